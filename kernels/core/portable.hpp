@@ -1,0 +1,74 @@
+// The few things that are spelt differently on the CPU and on the GPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Kernel code is always inlined. The CPU compiles it once per instruction set, and a shared
+// out-of-line copy would let the linker hand AVX-512 code to a machine without it.
+#ifdef __CUDACC__
+#define VRIMMEL_HD __host__ __device__ __forceinline__
+#else
+#define VRIMMEL_HD inline __attribute__((always_inline))
+#endif
+
+// Unrolling lets a small array live in registers.
+#ifdef __CUDA_ARCH__
+#define VRIMMEL_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define VRIMMEL_UNROLL
+#else
+#define VRIMMEL_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace vrimmel {
+
+using std::int32_t;
+using std::int64_t;
+using std::size_t;
+using std::uint16_t;
+using std::uint32_t;
+using std::uint64_t;
+using std::uint8_t;
+
+// Atomics are used on integers only, where the order of arrival cannot change a total.
+
+/// Returns the value before the addition.
+VRIMMEL_HD uint32_t atomic_add(uint32_t& total, uint32_t amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&total, amount);
+#else
+  return __atomic_fetch_add(&total, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+VRIMMEL_HD void atomic_add(uint64_t& total, uint64_t amount) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(&total), amount);
+#else
+  __atomic_fetch_add(&total, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+/// For a value that another thread may be writing.
+VRIMMEL_HD uint32_t relaxed_load(const uint32_t& value) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile uint32_t*>(&value);
+#else
+  return __atomic_load_n(&value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Reads first: nearly every call leaves the value as it is, and then nothing is contended.
+VRIMMEL_HD void atomic_max(uint32_t& greatest, uint32_t value) {
+  uint32_t seen = relaxed_load(greatest);
+#ifdef __CUDA_ARCH__
+  if (value > seen) atomicMax(&greatest, value);
+#else
+  while (value > seen && !__atomic_compare_exchange_n(&greatest, &seen, value, true,
+                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+#endif
+}
+
+}  // namespace vrimmel

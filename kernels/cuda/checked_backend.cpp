@@ -1,0 +1,16 @@
+#include "cuda/checked_device.hpp"
+#include "cuda/gpu_backend.hpp"
+#include "cuda/gpu_executor.cuh"
+
+namespace vrimmel {
+
+void report_index_out_of_range(size_t index, size_t size) {
+  throw std::logic_error("a kernel used item " + std::to_string(index) + " of an array of " +
+                         std::to_string(size));
+}
+
+std::unique_ptr<Backend> checked_gpu::make_backend() {
+  return std::make_unique<Stepper<GpuExecutor<Device>>>();
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,27 @@
+// The GPU executor, built twice from one source: by nvcc as `cuda`, and by the host compiler as
+// `checked`, which runs anywhere and looks for the faults that would only show on a GPU.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "step/backend.hpp"
+
+namespace vrimmel {
+
+namespace cuda_gpu {
+
+/// Why no GPU can be used, or nothing if one can.
+std::optional<std::string> why_unavailable();
+std::unique_ptr<Backend> make_backend();
+
+}  // namespace cuda_gpu
+
+namespace checked_gpu {
+
+std::unique_ptr<Backend> make_backend();
+
+}  // namespace checked_gpu
+
+}  // namespace vrimmel

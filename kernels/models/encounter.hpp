@@ -1,0 +1,46 @@
+// What a walking model is told about an agent and about each of its neighbours.
+#pragma once
+
+#include "avoidance/agent_plane.hpp"
+#include "core/random.hpp"
+#include "step/batch.hpp"
+
+namespace vrimmel {
+
+template <class Batch>
+struct Walker {
+  using F = typename Batch::Float;
+
+  typename Batch::Int slot;
+  BodyLanes<Batch> body;
+  IntentLanes<F> intent;
+  F pace;
+  F speed;
+
+  VRIMMEL_HD Walker(const World& world, const Batch& batch)
+      : slot(batch.slots()),
+        body(load_bodies<Batch>(world.agents.body, slot)),
+        intent(load_intents<Batch>(world, slot)),
+        pace(Batch::each(slot, [&](Slot own) { return world.paces[own]; })),
+        speed(as_float(Batch::words(world.agents.traits, slot)[2])) {}
+};
+
+/// Two people on one spot have no direction between them. Each id has a tiny shift of its own, and
+/// the difference gives one that both agree on and that spreads a whole heap outward.
+template <class Batch, class I>
+VRIMMEL_HD Pair<typename Batch::Float> offset_to_neighbour(const World& world, I self, I other,
+                                                           Pair<I> from, Pair<I> to) {
+  const auto offset = offset_between(from, to);
+  const auto same_spot = from == to && !(self == other);
+  if (!any(same_spot)) return offset;
+  const auto shift_along = [&](uint64_t axis) {
+    const auto shift = [&](Slot slot) {
+      const auto id = static_cast<uint64_t>(world.agents.traits[slot].id);
+      return unit_float(random_bits(0, Purpose::parting, axis, id)) * kMetresPerTick;
+    };
+    return Batch::each(other, shift) - Batch::each(self, shift);
+  };
+  return select(same_spot, decltype(offset){shift_along(0), shift_along(1)}, offset);
+}
+
+}  // namespace vrimmel

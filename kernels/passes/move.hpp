@@ -1,0 +1,102 @@
+// Moves everybody, in one straight walk through the mesh, and notes who has arrived.
+#pragma once
+
+#include "passes/route.hpp"
+#include "step/state_hash.hpp"
+
+namespace vrimmel {
+
+/// Shifts `target` until a body there is clear of the walls that `from` faces.
+VRIMMEL_HD Point clear_of_walls(const WallGridView& grid, Point from, Point target, float radius) {
+  constexpr int kMostRounds = 3;  // One push can undo another in a sharp corner.
+  const WallCell cell = grid.cell_at(from);
+  const float reach = 2.0F * radius + distance_between(from, target);
+  bool pushed = true;
+  for (int round = 0; pushed && round < kMostRounds; ++round) {
+    pushed = false;
+    for (uint32_t i = 0; i < cell.count && grid.near[cell.first + i].least_distance < reach; ++i) {
+      const Wall& wall = grid.walls[grid.near[cell.first + i].wall];
+      if (side_of(wall.start, wall.end, from) < 0) continue;
+      const WallInSight seen = seen_from(wall, target);
+      const float distance = length(seen.nearest());
+      if (distance >= radius - kMetresPerTick) continue;
+      const bool has_crossed = seen.height < 0.0F && seen.start <= 0.0F && seen.end >= 0.0F;
+      const Vec2 push =
+          has_crossed ? Vec2{0.0F, radius + distance} : seen.away(distance) * (radius - distance);
+      target = shifted(target, out_of_frame(wall.direction, push));
+      pushed = true;
+    }
+  }
+  return target;
+}
+
+template <class Model>
+struct Move : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const Place from = world.place_of(slot);
+    const Traits traits = world.agents.traits[slot];
+    const Proposal proposal = world.proposals[slot];
+    Point target = proposal.position;
+    if constexpr (Model::kCorrectsPositions) {
+      target = world.targets[slot];
+      const float room = world.surroundings[slot].clearance - traits.radius;
+      if (room < distance_between(from.point, target)) {
+        target = clear_of_walls(world.wall_grid, from.point, target, traits.radius);
+      }
+    }
+
+    const Place to = step_toward(world.plan, from, target);
+    const Vec2 moved = offset_between(from.point, to.point);
+    world.agents.body[slot] = {to.point, to.point == target
+                                             ? proposal.velocity
+                                             : moved * (1.0F / world.settings.time_step)};
+    world.agents.progress[slot].triangle = to.triangle;
+
+    const Goal& goal = world.goals[traits.goal];
+    if (goal.is_routed()) advance_on_route(world, slot, goal, to.point, moved);
+  }
+
+ private:
+  VRIMMEL_HD static void advance_on_route(const World& world, Slot slot, const Goal& goal,
+                                          Point position, Vec2 moved) {
+    Progress& progress = world.agents.progress[slot];
+    // Looking at every triangle on the way catches an exit that is thinner than one step.
+    bool entered_exit = false;
+    const auto enter = [&](int32_t triangle) {
+      entered_exit = entered_exit || (goal.kind == GoalKind::exits &&
+                                      world.maps.regions[goal.first + triangle].in_exit != 0);
+    };
+    enter(progress.route_triangle);
+    const Place anchor =
+        follow(world.route_mesh(goal), {world.agents.anchor[slot], progress.route_triangle},
+               position, enter);
+    world.agents.anchor[slot] = anchor.point;
+    progress.route_triangle = anchor.triangle;
+    if (progress.status != Status::walking) return;
+
+    // Whoever heads for the corner of an exit may touch it without entering a triangle.
+    const Intent intent = world.intents[slot];
+    const float remaining = intent.remaining - dot(moved, intent.heading);
+    if (goal.kind == GoalKind::exits) {
+      if ((entered_exit && !has_strayed(goal, position, anchor.point)) || remaining <= 0.0F) {
+        progress.status = Status::left;
+      }
+    } else if (remaining <= 2.0F * intent.radius &&
+               distance_between(position, goal.point) <= intent.radius) {
+      progress.status = Status::arrived;
+    } else if (progress.steps_held_up >= world.settings.patience_steps) {
+      progress.status = Status::arrived_near;
+    }
+    if (progress.status == Status::walking) return;
+
+    Counters& counters = world.counters();
+    atomic_add(counters.arrived, 1);
+    progress.wants_route = 0;
+    if (progress.status == Status::left) {
+      atomic_add(counters.departed, 1);
+      atomic_add(counters.hash_of_departed, hash_of(agent_at(world.agents, slot), counters.step));
+    }
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,146 @@
+// Works out anew, each step, which way everybody wants to go.
+#pragma once
+
+#include "routing/own_path.hpp"
+#include "step/world.hpp"
+
+namespace vrimmel {
+
+/// Those who are going nowhere give way to everybody who is.
+inline constexpr float kNoRightOfWay = 1e9F;
+
+/// In clearances: farther from one's anchor than standing in the corner of a room explains.
+inline constexpr float kStrayed = 1.5F;
+
+VRIMMEL_HD bool has_strayed(const Goal& goal, Point position, Point anchor) {
+  return distance_between(position, anchor) > kStrayed * goal.clearance;
+}
+
+/// Whether somebody who has arrived stands in the way, on the goal or in the crowd around it.
+VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
+  constexpr float kArmsLength = 0.25F;
+  const Point position = world.agents.body[self].position;
+  const float radius = world.agents.traits[self].radius;
+  for (int rank = 0; rank < kMaxNeighbours; ++rank) {
+    const Slot other = world.neighbour(self, rank);
+    if (other == self) break;
+    const Point theirs = world.agents.body[other].position;
+    const Traits traits = world.agents.traits[other];
+    const float touching = radius + traits.radius;
+    if (distance_between(position, theirs) > touching + kArmsLength) continue;
+    if (world.agents.progress[other].status == Status::walking) continue;
+    const bool is_ahead =
+        distance_between(theirs, goal.point) < distance_between(position, goal.point);
+    const bool claims_goal =
+        distance_between(world.goals[traits.goal].point, goal.point) < touching ||
+        distance_between(theirs, goal.point) < touching;
+    if (is_ahead && claims_goal) return true;
+  }
+  return false;
+}
+
+/// Writes the intent and the pace, and the fields of Progress that no neighbour reads.
+template <class Model>
+struct FollowRoute : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const Traits traits = world.agents.traits[slot];
+    const Goal& goal = world.goals[traits.goal];
+    Progress& progress = world.agents.progress[slot];
+    Intent intent{{0.0F, 0.0F}, kNoRightOfWay, traits.radius};
+    float pace = 0.0F;
+
+    if (goal.kind == GoalKind::direction) {
+      intent.heading = goal.direction;
+      pace = traits.speed;
+    } else if (goal.is_routed() && progress.status != Status::arrived_near) {
+      const Leg leg = next_leg(world, slot, goal, progress);
+      const bool walking = progress.status == Status::walking;
+      if (walking || leg.remaining > traits.radius) {
+        intent.heading = Model::heading(leg, world.surroundings[slot].away_from_walls, traits);
+        pace = goal.is_point()
+                   ? lesser(traits.speed, leg.remaining / Model::braking_time(world.settings))
+                   : traits.speed;
+      }
+      if (walking) intent.remaining = leg.remaining;
+      if (walking && goal.is_point()) count_hold_up(world, slot, goal, leg, progress);
+    }
+    world.intents[slot] = intent;
+    world.paces[slot] = pace;
+  }
+
+ private:
+  VRIMMEL_HD static Leg next_leg(const World& world, Slot slot, const Goal& goal,
+                                 Progress& progress) {
+    const Place anchor{world.agents.anchor[slot], progress.route_triangle};
+    bool on_route = true;
+    Leg leg{};
+    if (goal.kind == GoalKind::own_point) {
+      const View<const Corner> path = world.paths.from(goal.first);
+      const PathProgress next =
+          advance_on_path(world.route_mesh(goal), path, goal.count, progress.corner, anchor);
+      progress.corner = next.corner;
+      on_route = next.in_sight;
+      leg = leg_to(path[next.corner], anchor.point);
+    } else {
+      leg = leg_on_map(world.maps, goal, anchor);
+    }
+
+    const Point position = world.agents.body[slot].position;
+    if (!(position == anchor.point) && has_strayed(goal, position, anchor.point)) {
+      const Vec2 back = offset_between(position, anchor.point);
+      leg = {unit(back), length(back), length(back) + leg.remaining, 0.0F, leg.direction};
+      on_route = false;
+    }
+    progress.wants_route = on_route ? 0 : 1;
+    return leg;
+  }
+
+  VRIMMEL_HD static void count_hold_up(const World& world, Slot slot, const Goal& goal,
+                                       const Leg& leg, Progress& progress) {
+    constexpr float kCreeping = 0.2F;  // m/s
+    const bool creeps = dot(world.agents.body[slot].velocity, leg.direction) < kCreeping;
+    if (creeps && goal_is_taken(world, slot, goal)) {
+      ++progress.steps_held_up;
+    } else if (progress.steps_held_up > 0) {
+      --progress.steps_held_up;
+    }
+  }
+};
+
+/// Lists those who have lost their route, for the host to plan.
+struct CollectRouteRequests : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const Progress progress = world.agents.progress[slot];
+    if (progress.wants_route == 0 || progress.status == Status::left) return;
+    // The host makes room and asks again if the list was too short.
+    const uint32_t index = atomic_add(world.counters().route_requests, 1);
+    if (index < world.route_requests.size()) {
+      world.route_requests[index] = {slot, agent_at(world.agents, slot)};
+    }
+  }
+};
+
+struct ClearRouteRequests : Once {
+  VRIMMEL_HD static void run(const World& world, uint32_t /*item*/) {
+    world.counters().route_requests = 0;
+  }
+};
+
+struct ApplyRouteUpdates {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.route_updates.size(); }
+  VRIMMEL_HD static void run(const World& world, uint32_t item) {
+    const RouteUpdate update = world.route_updates[item];
+    world.agents.anchor[update.slot] = update.anchor.point;
+    Progress& progress = world.agents.progress[update.slot];
+    progress.route_triangle = update.anchor.triangle;
+    progress.corner = 0;
+    progress.wants_route = 0;
+    Goal& goal = world.goals[world.agents.traits[update.slot].goal];
+    if (goal.kind == GoalKind::own_point) {
+      goal.first = update.first_corner;
+      goal.count = update.corner_count;
+    }
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+
+#include "step/world.hpp"
+
+namespace vrimmel {
+
+/// The half-planes of the nearest walls, nearest first.
+class NearestWallPlanes {
+ public:
+  VRIMMEL_HD NearestWallPlanes() {
+    VRIMMEL_UNROLL
+    for (int k = 0; k < kMaxWallPlanes; ++k) kept_[k] = {no_constraint<float>(), kFar};
+  }
+
+  VRIMMEL_HD void offer(const HalfPlane<float>& plane, float distance) {
+    Entry carried{plane, distance};
+    VRIMMEL_UNROLL
+    for (int k = 0; k < kMaxWallPlanes; ++k) {
+      if (carried.distance >= kept_[k].distance) continue;
+      const Entry displaced = kept_[k];
+      kept_[k] = carried;
+      carried = displaced;
+    }
+  }
+
+  /// Returns how many there are.
+  VRIMMEL_HD uint32_t store(const World& world, Slot slot) const {
+    uint32_t count = 0;
+    VRIMMEL_UNROLL
+    for (int k = 0; k < kMaxWallPlanes; ++k) {
+      if (kept_[k].distance == kFar) break;
+      world.wall_planes[list_index(slot, k, kMaxWallPlanes)] = kept_[k].plane;
+      ++count;
+    }
+    return count;
+  }
+
+ private:
+  struct Entry {
+    HalfPlane<float> plane;
+    float distance;
+  };
+  static constexpr float kFar = 1e30F;
+  std::array<Entry, kMaxWallPlanes> kept_;
+};
+
+/// Finds the walls around each agent: its clearance, and the half-planes the model makes of them.
+template <class Model>
+struct SenseWalls : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const WallGridView& grid = world.wall_grid;
+    const Body body = world.agents.body[slot];
+    const WallCell cell = grid.cell_at(body.position);
+    Surroundings around{grid.reach, 0, {0.0F, 0.0F}};
+    if (cell.count == 0) {
+      world.surroundings[slot] = around;
+      return;
+    }
+
+    const Traits traits = world.agents.traits[slot];
+    const float speed_limit = Model::speed_limit(world.settings, traits.speed);
+    const float reach = Model::wall_reach(world.settings, traits.radius, traits.speed);
+    NearestWallPlanes planes;
+    for (uint32_t i = 0; i < cell.count; ++i) {
+      const NearWall near = grid.near[cell.first + i];
+      if (near.least_distance >= greater(reach, around.clearance)) break;
+      const Wall& wall = grid.walls[near.wall];
+      const WallInSight seen = seen_from(wall, body.position);
+      if (seen.height < 0.0F) continue;
+      const float distance = length(seen.nearest());
+      around.clearance = lesser(around.clearance, distance);
+      if (distance >= reach) continue;
+
+      const Vec2 velocity = into_frame(wall.direction, body.velocity);
+      const HalfPlane<float> plane =
+          Model::wall_plane(world.settings, seen, distance, velocity, traits.radius);
+      if (plane.least > -speed_limit) {
+        planes.offer({out_of_frame(wall.direction, plane.normal), plane.least}, distance);
+      }
+      around.away_from_walls =
+          around.away_from_walls + out_of_frame(wall.direction, Model::shun(seen, distance));
+    }
+    around.wall_planes = planes.store(world, slot);
+    world.surroundings[slot] = around;
+  }
+};
+
+}  // namespace vrimmel

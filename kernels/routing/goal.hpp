@@ -1,0 +1,70 @@
+// Where somebody is going, and the one question that steering asks of any kind of route.
+//
+// Routes live on a route mesh: the plan shrunk by a body's radius, so that any line in it leaves
+// room for the body. People move on the plan itself and may stand outside the route mesh, so each
+// has an anchor, the nearest place on it, from which the route is read.
+#pragma once
+
+#include "mesh/walk.hpp"
+
+namespace vrimmel {
+
+enum class GoalKind : uint8_t {
+  none,
+  direction,     ///< Walk one way for good.
+  exits,         ///< Follow a shared map, and leave the run on entering an exit.
+  shared_point,  ///< Follow a shared map, and stay at its end.
+  own_point,     ///< Follow a path of one's own, and stay at its end.
+};
+
+struct Goal {
+  GoalKind kind;
+  float clearance;  ///< By how much the route mesh is shrunk.
+  uint32_t mesh;    ///< The route mesh's first triangle.
+  uint32_t first;   ///< The map's first region, or the path's first corner.
+  uint32_t count;   ///< The path's corners, the goal included.
+  Point point;
+  Vec2 direction;
+
+  VRIMMEL_HD bool is_routed() const { return kind >= GoalKind::exits; }
+  VRIMMEL_HD bool is_point() const { return kind >= GoalKind::shared_point; }
+};
+
+/// Somewhere to head for in a straight line: a corner of the route mesh, or the goal.
+struct alignas(16) Corner {
+  Point at;
+  /// For the edge of an exit through `at`, a normal that points out of the exit; otherwise zero.
+  Point edge_normal;
+  Vec2 onward;  ///< The way on from here; zero at a point goal.
+  float remaining;
+  /// How wide the route mesh is here, signed: positive when the route turns left around the
+  /// corner, negative when right, and zero at the goal.
+  float passage;
+};
+
+/// The part of a route that lies straight ahead.
+struct Leg {
+  Vec2 direction;
+  float length;     ///< To the next corner.
+  float remaining;  ///< To the goal.
+  float passage;    ///< As in Corner.
+  Vec2 onward;
+};
+
+VRIMMEL_HD Vec2 offset_to(const Corner& corner, Point from) {
+  const Point normal = corner.edge_normal;
+  if (normal == Point{0, 0}) return offset_between(from, corner.at);
+  const float share = static_cast<float>(exact_dot(normal, corner.at - from)) /
+                      static_cast<float>(exact_dot(normal, normal));
+  return offset_between(Point{0, 0}, normal) * share;
+}
+
+VRIMMEL_HD Leg leg_to(const Corner& corner, Point from) {
+  constexpr float kOnTheCorner = 0.005F;  // Nearer, the direction to it is mostly rounding.
+  const Vec2 offset = offset_to(corner, from);
+  const float distance = length(offset);
+  return {distance > kOnTheCorner ? offset * (1.0F / distance) : corner.onward, distance,
+          distance + corner.remaining, corner.passage, corner.onward};
+}
+
+}  // namespace vrimmel

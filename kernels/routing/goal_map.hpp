@@ -1,0 +1,61 @@
+// A shortest path map: for each triangle, the few corners that are the next one on a shortest
+// path from somewhere in it, each with the cone in which it can be seen. Whoever is pushed aside
+// just looks up another triangle, so there is no path to go stale.
+#pragma once
+
+#include "routing/goal.hpp"
+
+namespace vrimmel {
+
+/// The cone from `corner` between the rays through `right` and `left`. From the edge of an exit
+/// the rays are parallel.
+struct Sightline {
+  Point right;
+  Point left;
+  uint32_t corner;
+};
+
+/// A triangle's sightlines. It has none if it lies in an exit or is cut off from the goal.
+struct alignas(8) MapRegion {
+  uint32_t first;
+  uint32_t count : 31;
+  uint32_t in_exit : 1;
+};
+
+VRIMMEL_HD Point ray_through(const Corner& corner, Point point) {
+  return corner.edge_normal == Point{0, 0} ? point - corner.at : corner.edge_normal;
+}
+
+/// Positive when `point` is left of the ray from `corner` through `through`.
+VRIMMEL_HD int64_t side_of_ray(const Corner& corner, Point through, Point point) {
+  return exact_cross(ray_through(corner, through), point - through);
+}
+
+struct GoalMapView {
+  View<const MapRegion> regions;
+  View<const Sightline> sightlines;
+  View<const Corner> corners;
+};
+
+VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor) {
+  const MapRegion region = map.regions[goal.first + anchor.triangle];
+  if (region.count == 0) return {};
+  uint32_t best = map.sightlines[region.first].corner;
+  float least = 1e30F;
+  for (uint32_t i = 0; region.count > 1 && i < region.count; ++i) {
+    const Sightline sight = map.sightlines[region.first + i];
+    const Corner corner = map.corners[sight.corner];
+    if (side_of_ray(corner, sight.right, anchor.point) < 0 ||
+        side_of_ray(corner, sight.left, anchor.point) > 0) {
+      continue;
+    }
+    const float remaining = length(offset_to(corner, anchor.point)) + corner.remaining;
+    if (remaining < least) {
+      least = remaining;
+      best = sight.corner;
+    }
+  }
+  return leg_to(map.corners[best], anchor.point);
+}
+
+}  // namespace vrimmel

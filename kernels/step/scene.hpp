@@ -1,0 +1,37 @@
+// A scenario baked into flat arrays in host memory: all that a backend needs to run it.
+#pragma once
+
+#include <vector>
+
+#include "step/world.hpp"
+
+namespace vrimmel {
+
+struct WallGrid {
+  std::vector<Wall> walls;
+  std::vector<WallCell> cells;
+  std::vector<NearWall> near;
+  float reach = 0.0F;
+};
+
+struct GoalMaps {
+  std::vector<MapRegion> regions;
+  std::vector<Sightline> sightlines;
+  std::vector<Corner> corners;
+};
+
+struct Scene {
+  StepSettings settings{};
+  Point extent{};  ///< The plan's width and height.
+  std::vector<Triangle> plan;
+  WallGrid wall_grid;
+  std::vector<Triangle> route_meshes;
+  GoalMaps maps;
+  std::vector<Goal> goals;
+  std::vector<Corner> paths;
+  std::vector<Agent> agents;      ///< Those who are there from the start.
+  std::vector<Entrant> entrants;  ///< By step, then id.
+  std::vector<uint32_t> entrants_ahead;
+};
+
+}  // namespace vrimmel

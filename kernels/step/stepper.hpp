@@ -1,0 +1,197 @@
+// The step, written once over an executor. An executor supplies:
+//
+//   Buffer<T>(size), with view()     memory where the step runs, not initialised
+//   upload, download, zero, scan     copies, clearing, and an exclusive prefix sum in place
+//   for_each<Pass>(world, bound)     Pass::run for each item; the host knows count <= bound
+//   for_each_batch<Pass>             the same for a pass over lanes
+//   find_neighbours                  FindNeighbours, or anything with the same result
+//   timed(pass, work), seconds()     the time spent in each pass
+//
+// Nothing in a step allocates, or waits for the executor.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "models/orca.hpp"
+#include "models/pedestrian.hpp"
+#include "passes/avoid.hpp"
+#include "passes/bin.hpp"
+#include "passes/enter.hpp"
+#include "passes/move.hpp"
+#include "passes/neighbours.hpp"
+#include "passes/route.hpp"
+#include "passes/walls.hpp"
+#include "step/inspection.hpp"
+#include "step/storage.hpp"
+
+namespace vrimmel {
+
+template <class Executor>
+class Stepper final : public Backend {
+ public:
+  template <class... Arguments>
+  explicit Stepper(Arguments... arguments) : executor_(arguments...) {}
+
+  std::string description() const override { return executor_.description(); }
+
+  void load(const Scene& scene) override {
+    world_ = {};
+    world_.settings = scene.settings;
+    storage_.load_plan_and_routes(executor_, scene, world_);
+    storage_.load_people(executor_, scene, world_);
+    extent_ = scene.extent;
+    present_at_start_ = static_cast<uint32_t>(scene.agents.size());
+    due_steps_.clear();
+    for (const Entrant& entrant : scene.entrants) due_steps_.push_back(entrant.step);
+    steps_launched_ = 0;
+    known_gone_ = 0;
+
+    const CellGrid largest = grid_for(present_at_start_ + scene.entrants.size());
+    world_.cell_starts = storage_.allocate(storage_.cell_starts, size_t{largest.size} + 1);
+    executor_.prepare_scan(world_.cell_starts);
+  }
+
+  void run(Pass pass) override {
+    executor_.timed(pass, [&] {
+      if (world_.settings.model == WalkingModel::orca) {
+        run_with<Orca>(pass);
+      } else {
+        run_with<Pedestrian>(pass);
+      }
+    });
+  }
+
+  Counters counters() override {
+    Counters counters{};
+    executor_.download(View<const Counters>(world_.counter_cell), std::span(&counters, 1));
+    // What the host learns here only narrows later launches.
+    known_gone_ = present_at_start_ + counters.first_waiting -
+                  std::min(present_at_start_ + counters.first_waiting, counters.slots);
+    world_.first_entrant = counters.first_waiting;
+    return counters;
+  }
+
+  void read_agents(const std::function<void(const Agent&)>& visit) override {
+    download_agents(executor_, world_.agents, counters().slots, visit);
+  }
+
+  std::vector<uint32_t> entry_steps() override {
+    std::vector<uint32_t> steps(due_steps_.size());
+    executor_.download(View<const uint32_t>(world_.entry_step), std::span(steps));
+    return steps;
+  }
+
+  Inspection inspect(Pass after) override {
+    return Inspector<Executor>(executor_, world_, counters().slots).after(after);
+  }
+
+  std::vector<RouteRequest> route_requests() override {
+    for (;;) {
+      executor_.template for_each<ClearRouteRequests>(world_, 1);
+      executor_.template for_each<CollectRouteRequests>(world_, bound());
+      std::vector<RouteRequest> requests(counters().route_requests);
+      if (requests.size() <= world_.route_requests.size()) {
+        executor_.download(View<const RouteRequest>(world_.route_requests), std::span(requests));
+        return requests;
+      }
+      world_.route_requests = storage_.allocate(storage_.route_requests, 2 * requests.size());
+    }
+  }
+
+  void update_paths(std::span<const Corner> paths, size_t unchanged) override {
+    if (paths.size() > world_.paths.size()) {
+      world_.paths = storage_.allocate(storage_.paths, paths.size() + paths.size() / 2);
+      unchanged = 0;
+    }
+    executor_.upload(paths.subspan(unchanged), storage_.paths.view().from(unchanged));
+  }
+
+  void update_goals(std::span<const Goal> goals) override { executor_.upload(goals, world_.goals); }
+
+  void update_routes(std::span<const RouteUpdate> updates) override {
+    if (updates.size() > storage_.route_updates.view().size()) {
+      storage_.allocate(storage_.route_updates, 2 * updates.size());
+    }
+    executor_.upload(updates, storage_.route_updates.view());
+    world_.route_updates = storage_.route_updates.view().first(updates.size());
+    executor_.template for_each<ApplyRouteUpdates>(world_, updates.size());
+  }
+
+  void time_passes() override { executor_.start_timing(); }
+  PassSeconds pass_seconds() override { return executor_.seconds(); }
+
+ private:
+  template <class Model>
+  void run_with(Pass pass) {
+    switch (pass) {
+      case Pass::bin:
+        return bin();
+      case Pass::walls:
+        return executor_.template for_each<SenseWalls<Model>>(world_, bound());
+      case Pass::neighbours:
+        return executor_.find_neighbours(world_, bound());
+      case Pass::sight:
+        return executor_.template for_each<DropHiddenNeighbours>(world_, bound());
+      case Pass::route:
+        return executor_.template for_each<FollowRoute<Model>>(world_, bound());
+      case Pass::avoid:
+        return executor_.template for_each_batch<ChooseVelocity<Model>>(world_, bound());
+      case Pass::least_violation:
+        return executor_.template for_each_batch<ChooseLeastViolation<Model>>(world_, bound());
+      case Pass::overlaps:
+        if (Model::kCorrectsPositions) {
+          executor_.template for_each_batch<CorrectOverlaps>(world_, bound());
+        }
+        return;
+      case Pass::move:
+        return executor_.template for_each<Move<Model>>(world_, bound());
+      case Pass::enter:
+        return enter();
+    }
+  }
+
+  void bin() {
+    world_.grid = grid_for(bound());
+    const View<uint32_t> cells = world_.cell_starts.first(size_t{world_.grid.size} + 1);
+    executor_.zero(cells);
+    executor_.template for_each<CountCells>(world_, bound());
+    executor_.scan(cells);
+    executor_.template for_each<GatherByCell>(world_, bound());
+    std::swap(world_.agents, world_.sorted);
+    executor_.template for_each<OpenStep>(world_, 1);
+  }
+
+  void enter() {
+    ++steps_launched_;
+    while (world_.end_entrant < due_steps_.size() &&
+           due_steps_[world_.end_entrant] <= steps_launched_) {
+      ++world_.end_entrant;
+    }
+    const uint32_t waiting = world_.end_entrant - world_.first_entrant;
+    executor_.template for_each<AdmitEntrants>(world_, waiting);
+    executor_.template for_each<AppendEntrants>(world_, waiting);
+    executor_.template for_each<CloseStep>(world_, 1);
+  }
+
+  /// No more slots than this are in use.
+  uint32_t bound() const { return present_at_start_ + world_.end_entrant - known_gone_; }
+
+  CellGrid grid_for(size_t crowd) const {
+    const float range =
+        std::max(world_.settings.neighbour_distance, entry_search_range(world_.settings));
+    return choose_cell_grid(static_cast<uint32_t>(crowd), extent_,
+                            rounded(1.01F * range * kTicksPerMetre));
+  }
+
+  Executor executor_;
+  Storage<Executor> storage_;
+  World world_{};
+  Point extent_{};
+  std::vector<uint32_t> due_steps_;
+  uint32_t present_at_start_ = 0;
+  uint32_t steps_launched_ = 0;
+  uint32_t known_gone_ = 0;  ///< At least this many have left and given up their slots.
+};
+
+}  // namespace vrimmel

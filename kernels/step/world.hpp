@@ -1,0 +1,164 @@
+// All that a pass can see. Each pass reads what earlier ones wrote and writes only its own output,
+// so its agents may be taken in any order, or all at once.
+#pragma once
+
+#include "avoidance/half_plane.hpp"
+#include "mesh/walls.hpp"
+#include "neighbours/cell_grid.hpp"
+#include "routing/goal_map.hpp"
+#include "step/agent.hpp"
+
+namespace vrimmel {
+
+inline constexpr int kMaxNeighbours = 10;
+inline constexpr int kMaxWallPlanes = 6;
+
+enum class WalkingModel : uint8_t { pedestrian, orca };
+
+struct StepSettings {
+  WalkingModel model;
+  float time_step;
+  float neighbour_distance;
+  float time_horizon;  ///< `orca` only, as are the next two.
+  float wall_time_horizon;
+  float top_speed;
+  float least_radius;
+  float greatest_radius;
+  float longest_move;  ///< The farthest that anybody can get in one step.
+  /// Overlap is recorded from this step on, because given starts may overlap.
+  uint32_t first_overlap_step;
+  uint32_t patience_steps;  ///< How long somebody tries to reach a goal that others stand on.
+  uint32_t with_goal;       ///< How many people have a goal, entered or not.
+  bool ends_on_arrival;     ///< Everybody has one.
+};
+
+/// Lives where the step runs, so that no pass waits for the host to learn a count.
+struct Counters {
+  uint64_t hash_of_departed;
+  uint32_t step;
+  uint32_t finished;  ///< Everybody has arrived; further steps change nothing.
+  uint32_t slots;     ///< In use, by those who have just left too.
+  uint32_t arrived;
+  uint32_t departed;
+  uint32_t infeasible;        ///< Linear programs without a solution in the last step.
+  uint32_t greatest_overlap;  ///< In ticks.
+  uint32_t route_requests;
+  uint32_t first_waiting;  ///< Every entrant before this one has entered.
+};
+
+struct alignas(16) Surroundings {
+  float clearance;  ///< No wall is nearer.
+  uint32_t wall_planes;
+  Vec2 away_from_walls;
+};
+
+/// What an agent means to do, as its neighbours see it.
+struct alignas(16) Intent {
+  Vec2 heading;
+  float remaining;  ///< Whoever has less has right of way.
+  float radius;
+};
+
+/// Where the chosen velocity would take an agent, before overlaps are corrected.
+struct alignas(16) Proposal {
+  Point position;
+  Vec2 velocity;
+};
+
+struct alignas(8) CellRank {
+  uint32_t key;
+  uint32_t rank;
+};
+
+/// Somebody who enters during the run.
+struct Entrant {
+  Agent agent;
+  uint32_t step;  ///< The earliest.
+  /// Earlier entrants on the same spot, who go first.
+  uint32_t first_ahead;
+  uint32_t ahead_count;
+};
+
+struct RouteRequest {
+  Slot slot;
+  Agent agent;
+};
+
+struct RouteUpdate {
+  Slot slot;
+  Place anchor;
+  uint32_t first_corner;
+  uint32_t corner_count;
+};
+
+/// Per-agent lists are stored in blocks of 32 agents, item by item, so that the same item of
+/// adjacent agents is adjacent: one coalesced read for a warp, one vector load for the CPU.
+inline constexpr uint32_t kListBlock = 32;
+
+VRIMMEL_HD size_t list_index(Slot slot, int item, int items) {
+  return (size_t{slot / kListBlock} * items + item) * kListBlock + slot % kListBlock;
+}
+
+struct World {
+  StepSettings settings;
+  View<Counters> counter_cell;
+
+  MeshView plan;
+  WallGridView wall_grid;
+  MeshView route_meshes;
+  GoalMapView maps;
+  View<Goal> goals;
+  View<const Corner> paths;
+
+  View<const Entrant> entrants;
+  View<const uint32_t> entrants_ahead;
+  View<uint32_t> entry_step;  ///< When each entered; 0 while they wait.
+  uint32_t first_entrant;     ///< The entrants that may be waiting now.
+  uint32_t end_entrant;
+
+  AgentViews agents;
+  AgentViews sorted;  ///< The sort's output, which then changes places with `agents`.
+  CellGrid grid;
+  View<uint32_t> cell_starts;
+  View<CellRank> cell_ranks;
+
+  View<Slot> neighbours;  ///< Nearest first; a list is filled up with the agent's own slot.
+  View<Surroundings> surroundings;
+  View<HalfPlane<float>> wall_planes;
+  View<Intent> intents;
+  View<float> paces;  ///< The speed wanted on a free way.
+  View<Proposal> proposals;
+  View<Slot> infeasible;
+  View<Point> targets;
+
+  View<RouteRequest> route_requests;
+  View<const RouteUpdate> route_updates;
+
+  VRIMMEL_HD Counters& counters() const { return counter_cell[0]; }
+  VRIMMEL_HD Slot& neighbour(Slot slot, int rank) const {
+    return neighbours[list_index(slot, rank, kMaxNeighbours)];
+  }
+  VRIMMEL_HD MeshView route_mesh(const Goal& goal) const { return route_meshes.from(goal.mesh); }
+  VRIMMEL_HD Place place_of(Slot slot) const {
+    return {agents.body[slot].position, agents.progress[slot].triangle};
+  }
+};
+
+// A pass has `count(world)` items and a `run(world, item)` for each.
+
+struct EachAgent {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.counters().slots; }
+};
+
+/// For the passes that would change a finished run, and the costly ones that feed them.
+struct EachMovingAgent {
+  VRIMMEL_HD static uint32_t count(const World& world) {
+    return world.counters().finished != 0 ? 0 : world.counters().slots;
+  }
+};
+
+struct Once {
+  VRIMMEL_HD static uint32_t count(const World& /*world*/) { return 1; }
+};
+
+}  // namespace vrimmel
