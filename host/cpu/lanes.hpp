@@ -1,0 +1,287 @@
+// The wide forms of core/lane.hpp, one agent per lane. This file is compiled once per instruction
+// set, into the namespace that VRIMMEL_ISA names, and is the only one with intrinsics.
+#pragma once
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#include <array>
+#include <bit>
+
+#include "core/lane.hpp"
+
+// NOLINTBEGIN(portability-simd-intrinsics)
+namespace vrimmel::VRIMMEL_ISA {
+
+#ifdef __AVX512F__
+inline constexpr int kLanes = 16;
+#elif defined(__AVX2__)
+inline constexpr int kLanes = 8;
+#else
+inline constexpr int kLanes = 4;
+#endif
+
+using RawFloat = float __attribute__((vector_size(4 * kLanes)));
+using RawInt = int32_t __attribute__((vector_size(4 * kLanes)));
+using RawUnsigned = uint32_t __attribute__((vector_size(4 * kLanes)));
+
+struct Mask {
+#ifdef __AVX512F__
+  using Raw = __mmask16;
+  VRIMMEL_HD explicit Mask(bool all) : raw(all ? 0xffff : 0) {}
+#else
+  using Raw = RawInt;
+  VRIMMEL_HD explicit Mask(bool all) : raw(RawInt{} - (all ? 1 : 0)) {}
+#endif
+  Mask() = default;
+  VRIMMEL_HD explicit Mask(Raw lanes) : raw(lanes) {}
+  VRIMMEL_HD friend Mask operator&&(Mask a, Mask b) { return Mask(Raw(a.raw & b.raw)); }
+  VRIMMEL_HD friend Mask operator||(Mask a, Mask b) { return Mask(Raw(a.raw | b.raw)); }
+  VRIMMEL_HD Mask operator!() const { return Mask(Raw(~raw)); }
+  Raw raw;
+};
+
+/// Bit i is set if lane i is.
+VRIMMEL_HD uint32_t bits_of(Mask mask) {
+#ifdef __AVX512F__
+  return mask.raw;
+#elif defined(__AVX2__)
+  return _mm256_movemask_ps(__m256(mask.raw));
+#elif defined(__SSE2__)
+  return _mm_movemask_ps(__m128(mask.raw));
+#else
+  const RawInt bits = mask.raw & RawInt{1, 2, 4, 8};
+  return bits[0] | bits[1] | bits[2] | bits[3];
+#endif
+}
+VRIMMEL_HD bool any(Mask mask) {
+  return bits_of(mask) != 0;
+}
+
+#ifdef __AVX512F__
+#define VRIMMEL_COMPARE_FLOATS(a, op, b, name) Mask(_mm512_cmp_ps_mask(a, b, _CMP_##name##_OQ))
+#define VRIMMEL_COMPARE_INTS(a, op, b, name) \
+  Mask(_mm512_cmp_epi32_mask(__m512i(a), __m512i(b), _MM_CMPINT_##name))
+#else
+#define VRIMMEL_COMPARE_FLOATS(a, op, b, name) Mask((a)op(b))
+#define VRIMMEL_COMPARE_INTS(a, op, b, name) Mask((a)op(b))
+#endif
+
+struct Float {
+  using Scalar = float;
+  Float() = default;
+  VRIMMEL_HD Float(float all) : raw(all - RawFloat{}) {}  // Subtracting keeps the sign of -0.
+  VRIMMEL_HD explicit Float(RawFloat lanes) : raw(lanes) {}
+  VRIMMEL_HD Float operator-() const { return Float(-raw); }
+  VRIMMEL_HD friend Float operator+(Float a, Float b) { return Float(a.raw + b.raw); }
+  VRIMMEL_HD friend Float operator-(Float a, Float b) { return Float(a.raw - b.raw); }
+  VRIMMEL_HD friend Float operator*(Float a, Float b) { return Float(a.raw * b.raw); }
+  VRIMMEL_HD friend Float operator/(Float a, Float b) { return Float(a.raw / b.raw); }
+  VRIMMEL_HD friend Mask operator<(Float a, Float b) {
+    return VRIMMEL_COMPARE_FLOATS(a.raw, <, b.raw, LT);
+  }
+  VRIMMEL_HD friend Mask operator<=(Float a, Float b) {
+    return VRIMMEL_COMPARE_FLOATS(a.raw, <=, b.raw, LE);
+  }
+  VRIMMEL_HD friend Mask operator==(Float a, Float b) {
+    return VRIMMEL_COMPARE_FLOATS(a.raw, ==, b.raw, EQ);
+  }
+  VRIMMEL_HD friend Mask operator>(Float a, Float b) { return b < a; }
+  VRIMMEL_HD friend Mask operator>=(Float a, Float b) { return b <= a; }
+  RawFloat raw;
+};
+
+struct Int {
+  using Scalar = int32_t;
+  Int() = default;
+  VRIMMEL_HD Int(int32_t all) : raw(RawInt{} + all) {}
+  VRIMMEL_HD explicit Int(RawInt lanes) : raw(lanes) {}
+  VRIMMEL_HD friend Int operator+(Int a, Int b) { return Int(a.raw + b.raw); }
+  VRIMMEL_HD friend Int operator-(Int a, Int b) { return Int(a.raw - b.raw); }
+  VRIMMEL_HD friend Int operator&(Int a, Int b) { return Int(a.raw & b.raw); }
+  VRIMMEL_HD friend Int operator|(Int a, Int b) { return Int(a.raw | b.raw); }
+  VRIMMEL_HD friend Int operator>>(Int a, int bits) { return Int(a.raw >> bits); }
+  VRIMMEL_HD friend Mask operator<(Int a, Int b) {
+    return VRIMMEL_COMPARE_INTS(a.raw, <, b.raw, LT);
+  }
+  VRIMMEL_HD friend Mask operator==(Int a, Int b) {
+    return VRIMMEL_COMPARE_INTS(a.raw, ==, b.raw, EQ);
+  }
+  RawInt raw;
+};
+
+#undef VRIMMEL_COMPARE_FLOATS
+#undef VRIMMEL_COMPARE_INTS
+
+/// Modulo 2^32.
+VRIMMEL_HD Int times_plus(Int a, uint32_t factor, Int b) {
+  return Int(RawInt(RawUnsigned(a.raw) * factor + RawUnsigned(b.raw)));
+}
+
+VRIMMEL_HD Float as_float(Int bits) {
+  return Float(RawFloat(bits.raw));
+}
+VRIMMEL_HD Int as_int(Float value) {
+  return Int(RawInt(value.raw));
+}
+VRIMMEL_HD Float to_float(Int a) {
+  return Float(__builtin_convertvector(a.raw, RawFloat));
+}
+VRIMMEL_HD Int truncated(Float a) {
+  return Int(__builtin_convertvector(a.raw, RawInt));
+}
+VRIMMEL_HD Float magnitude(Float a) {
+  return as_float(as_int(a) & 0x7fffffff);
+}
+
+VRIMMEL_HD Float select(Mask mask, Float yes, Float no) {
+#ifdef __AVX512F__
+  return Float(_mm512_mask_blend_ps(mask.raw, no.raw, yes.raw));
+#elif defined(__AVX2__)
+  return Float(_mm256_blendv_ps(no.raw, yes.raw, __m256(mask.raw)));
+#else
+  return as_float(Int((as_int(yes).raw & mask.raw) | (as_int(no).raw & ~mask.raw)));
+#endif
+}
+VRIMMEL_HD Int select(Mask mask, Int yes, Int no) {
+  return as_int(select(mask, as_float(yes), as_float(no)));
+}
+
+// The masked forms with a full mask are the same instructions. GCC 12 warns about the plain ones.
+#ifdef __AVX512F__
+#define VRIMMEL_X86(name, ...) Float(_mm512_maskz_##name##_ps(0xffff, __VA_ARGS__))
+#elif defined(__AVX2__)
+#define VRIMMEL_X86(name, ...) Float(_mm256_##name##_ps(__VA_ARGS__))
+#elif defined(__SSE2__)
+#define VRIMMEL_X86(name, ...) Float(_mm_##name##_ps(__VA_ARGS__))
+#endif
+
+#ifdef VRIMMEL_X86
+VRIMMEL_HD Float lesser(Float a, Float b) {
+  return VRIMMEL_X86(min, a.raw, b.raw);
+}
+VRIMMEL_HD Float greater(Float a, Float b) {
+  return VRIMMEL_X86(max, a.raw, b.raw);
+}
+VRIMMEL_HD Float square_root(Float a) {
+  return VRIMMEL_X86(sqrt, a.raw);
+}
+#undef VRIMMEL_X86
+#else
+VRIMMEL_HD Float lesser(Float a, Float b) {
+  return select(a < b, a, b);
+}
+VRIMMEL_HD Float greater(Float a, Float b) {
+  return select(a > b, a, b);
+}
+VRIMMEL_HD Float square_root(Float a) {
+  for (int lane = 0; lane < kLanes; ++lane) a.raw[lane] = __builtin_sqrtf(a.raw[lane]);
+  return a;
+}
+#endif
+
+VRIMMEL_HD Int lesser(Int a, Int b) {
+  return Int(a.raw < b.raw ? a.raw : b.raw);
+}
+VRIMMEL_HD Int greater(Int a, Int b) {
+  return Int(a.raw > b.raw ? a.raw : b.raw);
+}
+
+VRIMMEL_HD Int lane_numbers() {
+  RawInt numbers{};
+  for (int lane = 0; lane < kLanes; ++lane) numbers[lane] = lane;
+  return Int(numbers);
+}
+
+VRIMMEL_HD int32_t greatest_lane(Int values) {
+  VRIMMEL_UNROLL
+  for (int apart = kLanes / 2; apart > 0; apart /= 2) {
+#ifdef __clang__
+    const Int other = values;
+    for (int lane = 0; lane < kLanes; ++lane) values.raw[lane] = other.raw[lane ^ apart];
+    values = greater(values, other);
+#else
+    values = greater(values, Int(__builtin_shuffle(values.raw, lane_numbers().raw ^ apart)));
+#endif
+  }
+  return values.raw[0];
+}
+
+template <class Wide>
+VRIMMEL_HD Wide load_lanes(const void* from) {
+  Wide lanes;
+  __builtin_memcpy(&lanes.raw, from, sizeof(lanes.raw));
+  return lanes;
+}
+
+/// Lanes that are about to be read one by one. Hiding the store from the optimiser makes each a
+/// plain load, which is several times cheaper than extracting it from a register.
+template <class Wide>
+struct Spilled {
+  VRIMMEL_HD explicit Spilled(Wide wide) {
+    __builtin_memcpy(lane, &wide.raw, sizeof(lane));
+    asm("" : "+m"(lane));
+  }
+  alignas(sizeof(Wide)) typename Wide::Scalar lane[kLanes];  // NOLINT(*-c-arrays)
+};
+
+VRIMMEL_HD Int look_up(const uint32_t* table, Int indices) {
+#ifdef __AVX512F__
+  return Int(
+      RawInt(_mm512_mask_i32gather_epi32(__m512i{}, 0xffff, __m512i(indices.raw), table, 4)));
+#else
+  Spilled<Int> values(indices);
+  for (int32_t& value : values.lane) value = static_cast<int32_t>(table[value]);
+  return load_lanes<Int>(values.lane);
+#endif
+}
+
+/// Reads a 16-byte record for each lane, and transposes them into its four words. One load per
+/// record and eight shuffles beat four hardware gathers several times over.
+VRIMMEL_HD std::array<Int, 4> load_records(const void* records, Int indices) {
+  using Quad = int32_t __attribute__((vector_size(16), may_alias));
+  const Spilled<Int> index(indices);
+  const auto record = [&](int lane) __attribute__((always_inline)) {
+    return static_cast<const Quad*>(records)[static_cast<uint32_t>(index.lane[lane])];
+  };
+  // Row r holds the records of lanes r, r + 4, ...; shuffles then stay within 128-bit blocks.
+  const auto row = [&](int r) __attribute__((always_inline)) {
+#ifdef __AVX512F__
+    __m512i blocks = _mm512_maskz_broadcast_i32x4(0xffff, __m128i(record(r)));
+    blocks = _mm512_mask_broadcast_i32x4(blocks, 0x00f0, __m128i(record(r + 4)));
+    blocks = _mm512_mask_broadcast_i32x4(blocks, 0x0f00, __m128i(record(r + 8)));
+    return RawInt(_mm512_mask_broadcast_i32x4(blocks, 0xf000, __m128i(record(r + 12))));
+#elif defined(__AVX2__)
+    return RawInt(_mm256_set_m128i(__m128i(record(r + 4)), __m128i(record(r))));
+#else
+    return RawInt(record(r));
+#endif
+  };
+#define VRIMMEL_BLOCK(k, i, j) (k) + (i), (k) + (i) + kLanes, (k) + (j), (k) + (j) + kLanes
+#ifdef __AVX512F__
+#define VRIMMEL_BLOCKS(i, j) \
+  VRIMMEL_BLOCK(0, i, j), VRIMMEL_BLOCK(4, i, j), VRIMMEL_BLOCK(8, i, j), VRIMMEL_BLOCK(12, i, j)
+#elif defined(__AVX2__)
+#define VRIMMEL_BLOCKS(i, j) VRIMMEL_BLOCK(0, i, j), VRIMMEL_BLOCK(4, i, j)
+#else
+#define VRIMMEL_BLOCKS(i, j) VRIMMEL_BLOCK(0, i, j)
+#endif
+  const auto low = [](RawInt a, RawInt b) __attribute__((always_inline)) {
+    return __builtin_shufflevector(a, b, VRIMMEL_BLOCKS(0, 1));
+  };
+  const auto high = [](RawInt a, RawInt b) __attribute__((always_inline)) {
+    return __builtin_shufflevector(a, b, VRIMMEL_BLOCKS(2, 3));
+  };
+#undef VRIMMEL_BLOCKS
+#undef VRIMMEL_BLOCK
+  const RawInt a = row(0);
+  const RawInt b = row(1);
+  const RawInt c = row(2);
+  const RawInt d = row(3);
+  return {Int(low(low(a, c), low(b, d))), Int(high(low(a, c), low(b, d))),
+          Int(low(high(a, c), high(b, d))), Int(high(high(a, c), high(b, d)))};
+}
+
+}  // namespace vrimmel::VRIMMEL_ISA
+// NOLINTEND(portability-simd-intrinsics)

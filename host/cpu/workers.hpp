@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace vrimmel {
+
+/// A fixed number of threads, the caller's included.
+class Workers {
+ public:
+  /// 0 means one per core.
+  explicit Workers(int threads);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  int threads() const { return threads_; }
+
+  /// Calls `work(begin, end)` on ranges that cover [0, count) and begin at multiples of `grain`.
+  void for_ranges(size_t count, size_t grain,
+                  const std::function<void(size_t, size_t)>& work) const;
+
+ private:
+  struct Arena;
+  int threads_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace vrimmel

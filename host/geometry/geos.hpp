@@ -1,0 +1,37 @@
+// Ownership and errors for the GEOS C API. Only host/geometry includes this.
+#pragma once
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geometry/shape.hpp"
+
+namespace vrimmel::geos {
+
+/// This thread's context.
+GEOSContextHandle_t context();
+
+struct Destroy {
+  void operator()(GEOSGeometry* geometry) const { GEOSGeom_destroy_r(context(), geometry); }
+};
+using Geometry = std::unique_ptr<GEOSGeometry, Destroy>;
+
+/// Takes over what a GEOS call returned, or throws ShapeError with the reason it failed.
+Geometry own(GEOSGeometry* result);
+
+Geometry collection_of(std::vector<Geometry> parts);
+
+/// The points of a line or ring; a ring's first point is repeated at its end.
+Ring points_of(const GEOSGeometry* line);
+
+/// The parts that are no collections themselves, and not empty.
+std::vector<const GEOSGeometry*> leaves_of(const GEOSGeometry* geometry);
+
+/// Parts of lower dimension are passed over.
+std::vector<Outline> outlines_of(const GEOSGeometry* geometry);
+
+}  // namespace vrimmel::geos

@@ -1,0 +1,200 @@
+#include "geometry/shape.hpp"
+
+#include <fmt/format.h>
+
+#include "geometry/geos.hpp"
+
+namespace vrimmel {
+
+using geos::context;
+using geos::Geometry;
+using geos::own;
+
+namespace {
+
+constexpr double kOneTick = 1.0;
+
+double area_of(const GEOSGeometry* geometry) {
+  double area = 0.0;
+  GEOSArea_r(context(), geometry, &area);
+  return area;
+}
+
+bool is_valid(const Geometry& geometry) {
+  return GEOSisValid_r(context(), geometry.get()) == 1;
+}
+
+/// Overlays also return the lines and points where areas only touch.
+Geometry polygons_in(const Geometry& geometry) {
+  std::vector<GEOSGeometry*> polygons;
+  for (const GEOSGeometry* part : geos::leaves_of(geometry.get())) {
+    if (GEOSGeomTypeId_r(context(), part) == GEOS_POLYGON) {
+      polygons.push_back(GEOSGeom_clone_r(context(), part));
+    }
+  }
+  return own(
+      GEOSGeom_createCollection_r(context(), GEOS_MULTIPOLYGON, polygons.data(), polygons.size()));
+}
+
+Geometry snapped(const Geometry& geometry) {
+  return polygons_in(own(GEOSGeom_setPrecision_r(context(), geometry.get(), kOneTick, 0)));
+}
+
+Geometry union_of(std::vector<Geometry> parts) {
+  if (parts.size() == 1) return std::move(parts.front());
+  const Geometry all = polygons_in(geos::collection_of(std::move(parts)));
+  return polygons_in(own(GEOSUnaryUnionPrec_r(context(), all.get(), kOneTick)));
+}
+
+GEOSGeometry* ring_in_ticks(const Ring& ring, const Frame& frame) {
+  GEOSCoordSequence* points = GEOSCoordSeq_create_r(context(), ring.size(), 2);
+  for (unsigned i = 0; i < ring.size(); ++i) {
+    // Rounded here, so that pieces which touch as drawn still touch.
+    const Coordinates ticks = frame.to_ticks(ring[i]);
+    GEOSCoordSeq_setXY_r(context(), points, i, std::round(ticks.x), std::round(ticks.y));
+  }
+  return own(GEOSGeom_createLinearRing_r(context(), points)).release();
+}
+
+Geometry polygon_of(const Ring& outer, std::span<const Ring> holes, const Frame& frame) {
+  std::vector<GEOSGeometry*> inner;
+  for (const Ring& hole : holes) inner.push_back(ring_in_ticks(hole, frame));
+  return own(
+      GEOSGeom_createPolygon_r(context(), ring_in_ticks(outer, frame), inner.data(), inner.size()));
+}
+
+[[noreturn]] void refuse_crossing(const Geometry& polygon, const Frame& frame) {
+  GEOSGeometry* found = nullptr;
+  GEOSisValidDetail_r(context(), polygon.get(), 0, nullptr, &found);
+  const Geometry location = own(found);
+  const Coordinates at = frame.to_metres(geos::points_of(location.get()).front());
+  throw ShapeError(fmt::format(
+      "an outline crosses itself at ({:.3f}, {:.3f}). List its corners in order around it", at.x,
+      at.y));
+}
+
+/// A ring may touch itself or run back along itself: that leaves no doubt about what is inside.
+Geometry inside_of(const Ring& ring, const Frame& frame) {
+  Geometry polygon = polygon_of(ring, {}, frame);
+  if (is_valid(polygon)) return polygon;
+  const Geometry repaired = polygons_in(own(GEOSMakeValid_r(context(), polygon.get())));
+  constexpr double kSliver = 1e-4 * Frame::kTicks * Frame::kTicks;  // 1 cm2, as rounding makes.
+  if (std::abs(area_of(repaired.get()) - area_of(polygon.get())) > kSliver) {
+    refuse_crossing(polygon, frame);
+  }
+  return snapped(repaired);
+}
+
+Geometry inside_of(const Outline& outline, const Frame& frame) {
+  Geometry polygon = polygon_of(outline.outer, outline.holes, frame);
+  if (is_valid(polygon)) return polygon;
+  std::vector<Geometry> holes;
+  holes.reserve(outline.holes.size());
+  for (const Ring& hole : outline.holes) holes.push_back(inside_of(hole, frame));
+  return polygons_in(own(GEOSDifferencePrec_r(context(), inside_of(outline.outer, frame).get(),
+                                              union_of(std::move(holes)).get(), kOneTick)));
+}
+
+/// Leaves out points in the middle of a straight run, such as two joined pieces leave behind.
+void add_segments(const Ring& line, std::vector<Segment>& segments) {
+  std::vector<Point> points;
+  const auto is_straight = [](Point a, Point b, Point c) {
+    return side_of(a, b, c) == 0 && exact_dot(b - a, c - b) > 0;
+  };
+  for (const Coordinates& coordinates : line) {
+    const Point point = nearest_point(coordinates);
+    if (!points.empty() && points.back() == point) continue;
+    if (points.size() >= 2 && is_straight(points.end()[-2], points.back(), point)) {
+      points.pop_back();
+    }
+    points.push_back(point);
+  }
+  if (points.size() > 3 && points.front() == points.back() &&
+      is_straight(points.end()[-2], points.front(), points[1])) {
+    points.pop_back();
+    points.front() = points.back();
+  }
+  for (size_t i = 1; i < points.size(); ++i) segments.push_back({points[i - 1], points[i]});
+}
+
+}  // namespace
+
+struct Shape::Data {
+  explicit Data(Geometry polygons) : geometry(std::move(polygons)) {}
+  Data(const Data&) = delete;
+  Data& operator=(const Data&) = delete;
+  ~Data() {
+    if (prepared != nullptr) GEOSPreparedGeom_destroy_r(context(), prepared);
+  }
+
+  Geometry geometry;
+  const GEOSPreparedGeometry* prepared = nullptr;
+};
+
+Shape Shape::covering(std::span<const Outline> outlines, const Frame& frame) {
+  std::vector<Geometry> parts;
+  for (const Outline& outline : outlines) parts.push_back(inside_of(outline, frame));
+  return Shape(std::make_shared<Data>(union_of(std::move(parts))));
+}
+
+Shape Shape::joining(std::span<const Shape> shapes) {
+  std::vector<Geometry> parts;
+  for (const Shape& shape : shapes) parts.push_back(polygons_in(shape.data_->geometry));
+  return Shape(std::make_shared<Data>(union_of(std::move(parts))));
+}
+
+Shape Shape::without(const Shape& other) const {
+  if (other.empty()) return *this;
+  return Shape(std::make_shared<Data>(polygons_in(own(GEOSDifferencePrec_r(
+      context(), data_->geometry.get(), other.data_->geometry.get(), kOneTick)))));
+}
+
+Shape Shape::within(const Shape& other) const {
+  return Shape(std::make_shared<Data>(polygons_in(own(GEOSIntersectionPrec_r(
+      context(), data_->geometry.get(), other.data_->geometry.get(), kOneTick)))));
+}
+
+Shape Shape::grown(double metres) const {
+  constexpr int kStepsPerRightAngle = 3;
+  if (metres == 0.0) return *this;
+  return Shape(std::make_shared<Data>(snapped(own(GEOSBuffer_r(
+      context(), data_->geometry.get(), metres * Frame::kTicks, kStepsPerRightAngle)))));
+}
+
+bool Shape::empty() const {
+  return GEOSisEmpty_r(context(), data_->geometry.get()) == 1;
+}
+
+double Shape::square_metres() const {
+  return area_of(data_->geometry.get()) / (Frame::kTicks * Frame::kTicks);
+}
+
+bool Shape::contains(Coordinates ticks) const {
+  if (data_->prepared == nullptr) data_->prepared = GEOSPrepare_r(context(), data_->geometry.get());
+  const Geometry point = own(GEOSGeom_createPointFromXY_r(context(), ticks.x, ticks.y));
+  return GEOSPreparedIntersects_r(context(), data_->prepared, point.get()) == 1;
+}
+
+std::vector<Outline> Shape::outlines() const {
+  return geos::outlines_of(data_->geometry.get());
+}
+
+std::vector<Segment> Shape::borders_with(std::span<const Shape> cuts) const {
+  Geometry lines = own(GEOSBoundary_r(context(), data_->geometry.get()));
+  if (!cuts.empty()) {
+    std::vector<Geometry> all;
+    all.push_back(std::move(lines));
+    for (const Shape& cut : cuts) {
+      all.push_back(own(GEOSBoundary_r(context(), cut.data_->geometry.get())));
+    }
+    lines =
+        own(GEOSUnaryUnionPrec_r(context(), geos::collection_of(std::move(all)).get(), kOneTick));
+  }
+  std::vector<Segment> segments;
+  for (const GEOSGeometry* line : geos::leaves_of(lines.get())) {
+    add_segments(geos::points_of(line), segments);
+  }
+  return segments;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "geometry/frame.hpp"
+
+namespace vrimmel {
+
+/// A shape cannot be read or used. The message says why, but not where the shape came from.
+class ShapeError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Closed: the last point repeats the first.
+using Ring = std::vector<Coordinates>;
+
+/// A polygon as it was drawn: in either winding, with holes that may overlap or stick out.
+struct Outline {
+  Ring outer;
+  std::vector<Ring> holes;
+};
+
+struct Segment {
+  Point start;
+  Point end;
+};
+
+/// A valid set of polygons whose corners, crossings included, all lie on whole ticks. A Shape is
+/// immutable and cheap to copy, but not for use by two threads at once.
+class Shape {
+ public:
+  /// The union of outlines given in metres. Throws ShapeError if one crosses itself.
+  static Shape covering(std::span<const Outline> outlines, const Frame& frame);
+  static Shape joining(std::span<const Shape> shapes);
+
+  Shape without(const Shape& other) const;
+  Shape within(const Shape& other) const;
+  /// Shrinks for a negative distance. Corners are rounded off in steps of about 30 degrees.
+  Shape grown(double metres) const;
+
+  bool empty() const;
+  double square_metres() const;
+  bool contains(Coordinates ticks) const;
+  /// In ticks.
+  std::vector<Outline> outlines() const;
+
+  /// The borders of this shape and of `cuts`, split where they cross.
+  std::vector<Segment> borders_with(std::span<const Shape> cuts) const;
+
+ private:
+  struct Data;
+  explicit Shape(std::shared_ptr<Data> data) : data_(std::move(data)) {}
+  std::shared_ptr<Data> data_;
+};
+
+}  // namespace vrimmel

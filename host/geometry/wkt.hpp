@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "geometry/shape.hpp"
+
+namespace vrimmel {
+
+/// Reads a polygon, a multipolygon or a collection of them. Throws ShapeError for anything else.
+std::vector<Outline> read_wkt(std::string_view text);
+
+/// In the user's coordinates.
+std::string write_wkt(const Shape& shape, const Frame& frame);
+
+Bounds bounds_of(std::span<const Outline> outlines);
+
+}  // namespace vrimmel

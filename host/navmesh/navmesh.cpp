@@ -1,0 +1,176 @@
+#include "navmesh/navmesh.hpp"
+
+#include <algorithm>
+
+#include "navmesh/triangle_index.hpp"
+#include "navmesh/triangulation.hpp"
+
+namespace vrimmel {
+namespace {
+
+constexpr uint32_t kUnseen = ~0U;
+
+/// For each region, the centre of its roomiest triangle: far enough from every border that
+/// rounding cannot put it on the wrong side.
+std::vector<Coordinates> region_samples(const Triangulation& all) {
+  std::vector<Coordinates> samples(all.region_count);
+  std::vector<double> best_room(all.region_count, -1.0);
+  for (size_t i = 0; i < all.triangles.size(); ++i) {
+    const Coordinates a = to_coordinates(all.triangles[i].corner[0]);
+    const Coordinates b = to_coordinates(all.triangles[i].corner[1]);
+    const Coordinates c = to_coordinates(all.triangles[i].corner[2]);
+    const double room = cross(b - a, c - a) / (norm(b - a) + norm(c - b) + norm(a - c));
+    if (room <= best_room[all.region[i]]) continue;
+    best_room[all.region[i]] = room;
+    samples[all.region[i]] = (a + b + c) * (1.0 / 3.0);
+  }
+  return samples;
+}
+
+bool holds(const Triangle& triangle, Point point) {
+  return side_of(triangle.corner[0], triangle.corner[1], point) >= 0 &&
+         side_of(triangle.corner[1], triangle.corner[2], point) >= 0 &&
+         side_of(triangle.corner[2], triangle.corner[0], point) >= 0;
+}
+
+}  // namespace
+
+double square_metres(const Triangle& triangle) {
+  const auto twice = side_of(triangle.corner[0], triangle.corner[1], triangle.corner[2]);
+  return 0.5 * static_cast<double>(twice) / (Frame::kTicks * Frame::kTicks);
+}
+
+Navmesh::Navmesh(const Shape& area, std::span<const Shape> cuts) {
+  const Triangulation all = triangulate(area.borders_with(cuts));
+  region_samples_ = region_samples(all);
+  std::vector<bool> inside(all.region_count);
+  for (size_t i = 0; i < inside.size(); ++i) inside[i] = area.contains(region_samples_[i]);
+
+  std::vector<int32_t> kept_as(all.triangles.size(), kNone);
+  for (size_t i = 0; i < all.triangles.size(); ++i) {
+    if (!inside[all.region[i]]) continue;
+    kept_as[i] = static_cast<int32_t>(triangles_.size());
+    triangles_.push_back(all.triangles[i]);
+    regions_.push_back(all.region[i]);
+  }
+  for (Triangle& triangle : triangles_) {
+    for (int32_t& other : triangle.across) other = other == kNone ? kNone : kept_as[other];
+  }
+  number_vertices();
+  number_pieces();
+  index_ = std::make_unique<TriangleIndex>(triangles_);
+}
+
+Navmesh::Navmesh(Navmesh&&) noexcept = default;
+Navmesh& Navmesh::operator=(Navmesh&&) noexcept = default;
+Navmesh::~Navmesh() = default;
+
+std::optional<MeshCorner> Navmesh::twin_of(MeshCorner edge) const {
+  const int32_t other = triangles_[edge.triangle].across[edge.corner];
+  if (other == kNone) return std::nullopt;
+  const auto& across = triangles_[other].across;
+  return MeshCorner{other, across[0] == edge.triangle ? 0 : 1 + int{across[1] != edge.triangle}};
+}
+
+std::vector<MeshCorner> Navmesh::fan_of(uint32_t vertex) const {
+  std::vector<MeshCorner> fan{vertices_[vertex].first};
+  for (auto next = turned_left(fan.front()); next && *next != fan.front();
+       next = turned_left(*next)) {
+    fan.push_back(*next);
+  }
+  return fan;
+}
+
+void Navmesh::number_vertices() {
+  corner_vertices_.assign(triangles_.size(), {kUnseen, kUnseen, kUnseen});
+  // Fans that begin at a wall come first; every corner left after them is in a closed one.
+  for (const bool on_border : {true, false}) {
+    for (int32_t triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
+      for (int corner = 0; corner < 3; ++corner) {
+        if (corner_vertices_[triangle][corner] != kUnseen) continue;
+        if (on_border && triangles_[triangle].across[corner] != kNone) continue;
+        const auto vertex = static_cast<uint32_t>(vertices_.size());
+        const MeshCorner first{triangle, corner};
+        vertices_.push_back(
+            {point_at(first), first, on_border, {}, point_at({triangle, next_of(corner)})});
+        for (const MeshCorner& around : fan_of(vertex)) {
+          corner_vertices_[around.triangle][around.corner] = vertex;
+          vertices_.back().previous = point_at({around.triangle, previous_of(around.corner)});
+        }
+      }
+    }
+  }
+}
+
+void Navmesh::number_pieces() {
+  pieces_.assign(triangles_.size(), kUnseen);
+  std::vector<int32_t> open;
+  for (int32_t seed = 0; seed < std::ssize(triangles_); ++seed) {
+    if (pieces_[seed] != kUnseen) continue;
+    pieces_[seed] = piece_count_;
+    for (open.push_back(seed); !open.empty();) {
+      const Triangle& triangle = triangles_[open.back()];
+      open.pop_back();
+      for (const int32_t next : triangle.across) {
+        if (next == kNone || pieces_[next] != kUnseen) continue;
+        pieces_[next] = piece_count_;
+        open.push_back(next);
+      }
+    }
+    ++piece_count_;
+  }
+}
+
+std::vector<int32_t> Navmesh::triangles_in(const Shape& cut) const {
+  std::vector<std::optional<bool>> inside(region_samples_.size());
+  std::vector<int32_t> found;
+  for (int32_t triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
+    std::optional<bool>& known = inside[regions_[triangle]];
+    if (!known) known = cut.contains(region_samples_[regions_[triangle]]);
+    if (*known) found.push_back(triangle);
+  }
+  return found;
+}
+
+std::optional<Place> Navmesh::locate(Point point) const {
+  std::optional<Place> found;
+  for (const int32_t triangle : index_->near(point, 0)) {
+    if (holds(triangles_[triangle], point) && (!found || triangle < found->triangle)) {
+      found = Place{point, triangle};
+    }
+  }
+  return found;
+}
+
+std::vector<Place> Navmesh::places_near(Point point, double metres) const {
+  const double reach = metres * Frame::kTicks;
+  const Coordinates from = to_coordinates(point);
+  std::vector<std::pair<double, Place>> found;
+  for (const int32_t index : index_->near(point, static_cast<int32_t>(reach) + 1)) {
+    const Triangle& triangle = triangles_[index];
+    if (holds(triangle, point)) {
+      found.emplace_back(0.0, Place{point, index});
+      continue;
+    }
+    std::array<double, 3> distances{};
+    for (int edge = 0; edge < 3; ++edge) {
+      distances[edge] =
+          norm(nearest_on_segment(to_coordinates(triangle.corner[edge]),
+                                  to_coordinates(triangle.corner[next_of(edge)]), from) -
+               from);
+    }
+    const auto edge = static_cast<int>(std::ranges::min_element(distances) - distances.begin());
+    if (distances[edge] > reach) continue;
+    found.emplace_back(distances[edge], beside_edge(view(), index, edge, point));
+  }
+  std::ranges::sort(found, {}, [](const auto& entry) {
+    return std::tuple(entry.first, entry.second.triangle, entry.second.point.x,
+                      entry.second.point.y);
+  });
+  std::vector<Place> places;
+  places.reserve(found.size());
+  for (const auto& entry : found) places.push_back(entry.second);
+  return places;
+}
+
+}  // namespace vrimmel

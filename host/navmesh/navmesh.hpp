@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "geometry/shape.hpp"
+#include "mesh/walk.hpp"
+
+namespace vrimmel {
+
+/// Lets host code call the kernels' functions on its own arrays.
+template <class T>
+View<const T> host_view(const std::vector<T>& values) {
+  return {ResidentMemory{}, values.data(), values.size()};
+}
+
+/// A corner of a triangle, or the edge that starts there.
+struct MeshCorner {
+  int32_t triangle;
+  int corner;
+
+  bool operator==(const MeshCorner&) const = default;
+};
+
+/// Where the area pinches to a point there is one vertex for each side, so none joins the two.
+struct MeshVertex {
+  Point at;
+  /// The most clockwise corner around the vertex. On the border, its edge is the wall that leaves.
+  MeshCorner first;
+  bool on_border;
+  Point previous;  ///< On the border: the vertices before and after, with the area on the left.
+  Point next;
+
+  /// Only at such a vertex can a shortest path turn.
+  bool juts() const { return on_border && side_of(previous, at, next) < 0; }
+};
+
+class TriangleIndex;
+
+/// The triangles of an area. Safe for any number of threads to read.
+class Navmesh {
+ public:
+  /// No triangle straddles the border of one of `cuts`.
+  explicit Navmesh(const Shape& area, std::span<const Shape> cuts = {});
+  Navmesh(Navmesh&&) noexcept;
+  Navmesh& operator=(Navmesh&&) noexcept;
+  ~Navmesh();
+
+  const std::vector<Triangle>& triangles() const { return triangles_; }
+  const std::vector<MeshVertex>& vertices() const { return vertices_; }
+  MeshView view() const { return host_view(triangles_); }
+
+  uint32_t vertex_at(MeshCorner at) const { return corner_vertices_[at.triangle][at.corner]; }
+  Point point_at(MeshCorner at) const { return triangles_[at.triangle].corner[at.corner]; }
+
+  /// The same edge, as the triangle on its other side has it.
+  std::optional<MeshCorner> twin_of(MeshCorner edge) const;
+  /// The next corner counter-clockwise around the same vertex; none at a wall.
+  std::optional<MeshCorner> turned_left(MeshCorner at) const {
+    return twin_of({at.triangle, previous_of(at.corner)});
+  }
+  /// All corners around a vertex, counter-clockwise.
+  std::vector<MeshCorner> fan_of(uint32_t vertex) const;
+
+  /// One can walk between two triangles exactly when they are of the same piece.
+  uint32_t piece_of(int32_t triangle) const { return pieces_[triangle]; }
+  uint32_t piece_count() const { return piece_count_; }
+
+  /// `cut` is one of those that the mesh was made with.
+  std::vector<int32_t> triangles_in(const Shape& cut) const;
+
+  std::optional<Place> locate(Point point) const;
+  /// The nearest place in each triangle that comes within `metres`, nearest first.
+  std::vector<Place> places_near(Point point, double metres) const;
+
+ private:
+  void number_vertices();
+  void number_pieces();
+
+  std::vector<Triangle> triangles_;
+  std::vector<MeshVertex> vertices_;
+  std::vector<std::array<uint32_t, 3>> corner_vertices_;
+  std::vector<uint32_t> regions_;
+  std::vector<Coordinates> region_samples_;
+  std::vector<uint32_t> pieces_;
+  uint32_t piece_count_ = 0;
+  std::unique_ptr<TriangleIndex> index_;
+};
+
+double square_metres(const Triangle& triangle);
+
+}  // namespace vrimmel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "mesh/walk.hpp"
+
+namespace vrimmel {
+
+/// An R-tree over the triangles' boxes.
+class TriangleIndex {
+ public:
+  explicit TriangleIndex(std::span<const Triangle> triangles);
+  TriangleIndex(const TriangleIndex&) = delete;
+  TriangleIndex& operator=(const TriangleIndex&) = delete;
+  ~TriangleIndex();
+
+  /// The triangles whose box comes within `ticks` of `point` in x and y, in no particular order.
+  std::vector<int32_t> near(Point point, int32_t ticks) const;
+
+ private:
+  struct Tree;
+  std::unique_ptr<Tree> tree_;
+};
+
+}  // namespace vrimmel

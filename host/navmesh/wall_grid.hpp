@@ -1,0 +1,14 @@
+#pragma once
+
+#include "navmesh/navmesh.hpp"
+#include "step/scene.hpp"
+
+namespace vrimmel {
+
+/// The mesh's border, edge by edge.
+std::vector<Wall> walls_of(const Navmesh& mesh);
+
+/// Lists for each cell the walls within `reach` metres. Memory follows the length of the walls.
+WallGrid make_wall_grid(std::vector<Wall> walls, float reach);
+
+}  // namespace vrimmel

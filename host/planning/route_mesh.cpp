@@ -1,0 +1,71 @@
+#include "planning/route_mesh.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// Searches outward from a vertex through the triangles in front of it. Its own obstacle curves
+/// away behind, and does not count.
+class PassageSearch {
+ public:
+  explicit PassageSearch(const Navmesh& mesh)
+      : mesh_(mesh), seen_by_(mesh.triangles().size(), ~0U) {}
+
+  double metres_from(uint32_t index) {
+    const MeshVertex& vertex = mesh_.vertices()[index];
+    const Coordinates at = to_coordinates(vertex.at);
+    const Coordinates in = at - to_coordinates(vertex.previous);
+    const Coordinates out = to_coordinates(vertex.next) - at;
+    const Coordinates front = in * (1.0 / norm(in)) - out * (1.0 / norm(out));
+
+    double nearest = RouteMesh::kWidestPassage * Frame::kTicks;
+    open_.assign(1, vertex.first.triangle);
+    seen_by_[vertex.first.triangle] = index;
+    for (size_t next = 0; next < open_.size(); ++next) {
+      const Triangle& triangle = mesh_.triangles()[open_[next]];
+      for (int edge = 0; edge < 3; ++edge) {
+        const Coordinates offset =
+            nearest_on_segment(to_coordinates(triangle.corner[edge]),
+                               to_coordinates(triangle.corner[next_of(edge)]), at) -
+            at;
+        const int32_t beyond = triangle.across[edge];
+        if (norm(offset) >= nearest || dot(offset, front) < 0.0) continue;
+        if (beyond == kNone) {
+          if (dot(offset, front) > 0.0) nearest = norm(offset);
+        } else if (seen_by_[beyond] != index) {
+          seen_by_[beyond] = index;
+          open_.push_back(beyond);
+        }
+      }
+    }
+    return nearest / Frame::kTicks;
+  }
+
+ private:
+  const Navmesh& mesh_;
+  std::vector<uint32_t> seen_by_;
+  std::vector<int32_t> open_;
+};
+
+}  // namespace
+
+RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts)
+    : Navmesh(area, cuts), passages_(vertices().size(), 0.0F) {
+  PassageSearch search(*this);
+  for (uint32_t vertex = 0; vertex < passages_.size(); ++vertex) {
+    if (vertices()[vertex].juts())
+      passages_[vertex] = static_cast<float>(search.metres_from(vertex));
+  }
+}
+
+Corner RouteMesh::corner_at(uint32_t vertex, Coordinates onward, bool turns_left,
+                            double remaining) const {
+  // Never zero, because the sign says which way the route turns.
+  const float passage = std::max(passages_[vertex], kMetresPerTick);
+  return {vertices()[vertex].at,
+          {0, 0},
+          direction_of(onward),
+          static_cast<float>(remaining),
+          turns_left ? passage : -passage};
+}
+
+}  // namespace vrimmel
