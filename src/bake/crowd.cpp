@@ -1,0 +1,307 @@
+#include "bake/crowd.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "bake/draw.hpp"
+#include "bake/placement.hpp"
+#include "models/orca.hpp"
+#include "models/pedestrian.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// From about this many people on, one map costs less than a path for each.
+constexpr size_t kWorthAMap = 32;
+/// The share of a group's area that may lie in pockets with no way out before it is an error.
+constexpr double kMostCutOff = 0.05;
+
+std::vector<Agent> draw_bodies(const Scenario& scenario) {
+  const Distribution usual_radius =
+      scenario.model == Model::orca ? Orca::kDefaultRadius : Pedestrian::kDefaultRadius;
+  size_t total = 0;
+  for (const Group& group : scenario.groups) total += group.size();
+  std::vector<Agent> agents(total);
+  uint32_t id = 0;
+  for (const Group& group : scenario.groups) {
+    for (size_t row = 0; row < group.size(); ++row) {
+      Traits& traits = agents[id++].traits;
+      traits.id = AgentId{id};
+      traits.radius = static_cast<float>(
+          draw(group.radius.value_or(usual_radius), scenario.seed, Purpose::radius, id));
+      traits.speed = static_cast<float>(draw(group.speed, scenario.seed, Purpose::speed, id));
+      if (group.starts.empty()) continue;
+      traits.radius = group.starts[row].radius.value_or(traits.radius);
+      traits.speed = group.starts[row].speed.value_or(traits.speed);
+    }
+  }
+  return agents;
+}
+
+std::vector<float> radii_of(std::span<const Agent> agents) {
+  std::vector<float> radii;
+  radii.reserve(agents.size());
+  for (const Agent& agent : agents) radii.push_back(agent.traits.radius);
+  return radii;
+}
+
+std::optional<Position> point_goal_of(const Group& group, size_t row) {
+  if (!group.starts.empty() && group.starts[row].goal) return group.starts[row].goal;
+  const auto* point = std::get_if<Position>(&group.goal);
+  return point != nullptr ? std::optional(*point) : std::nullopt;
+}
+
+class CrowdMaker {
+ public:
+  CrowdMaker(const Scenario& scenario, const Plan& plan, Router& router,
+             std::vector<std::string>& warnings)
+      : scenario_(scenario),
+        plan_(plan),
+        router_(router),
+        warnings_(warnings),
+        agents_(draw_bodies(scenario)),
+        classes_(radii_of(agents_)) {}
+
+  std::vector<Agent> make() && {
+    for_each_group(&CrowdMaker::count_point_goals);
+    for_each_group(&CrowdMaker::give_goals);
+    for_each_group(&CrowdMaker::place_given);
+    if (std::ranges::any_of(scenario_.groups, [](const Group& group) { return group.count > 0; })) {
+      placer_.emplace(scenario_.seed, std::ranges::max(radii_of(agents_)));
+      for_each_group(&CrowdMaker::occupy_given);
+      for_each_group(&CrowdMaker::place_at_random);
+    }
+    return std::move(agents_);
+  }
+
+ private:
+  struct Members {
+    const Group& group;
+    GroupWording wording;
+    std::span<Agent> agents;
+  };
+
+  struct PointGoal {
+    size_t people = 0;
+    std::optional<uint32_t> shared;
+  };
+
+  void for_each_group(void (CrowdMaker::*work)(const Members&)) {
+    size_t first = 0;
+    for (size_t i = 0; i < scenario_.groups.size(); ++i) {
+      const Group& group = scenario_.groups[i];
+      if (group.size() > 0) {
+        (this->*work)({group, {scenario_, i}, std::span(agents_).subspan(first, group.size())});
+      }
+      first += group.size();
+    }
+  }
+
+  float clearance_of(const Agent& agent) const {
+    return classes_.clearance_for(agent.traits.radius);
+  }
+
+  static InputError goal_error(const Members& members, size_t row, const std::string& message) {
+    const bool is_own = !members.group.starts.empty() && members.group.starts[row].goal;
+    return is_own ? members.wording.error_in_row(row, message)
+                  : members.wording.error("goal", message);
+  }
+
+  void count_point_goals(const Members& members) {
+    for (size_t row = 0; row < members.agents.size(); ++row) {
+      const std::optional<Position> point = point_goal_of(members.group, row);
+      if (!point) continue;
+      if (!plan_.locate(*point)) {
+        throw goal_error(members, row,
+                         fmt::format("the goal {} {}", to_text(*point), plan_.why_outside(*point)));
+      }
+      ++point_goals_[{point->x, point->y, clearance_of(members.agents[row])}].people;
+    }
+  }
+
+  uint32_t goal_at(const Members& members, size_t row, Position point) {
+    const Agent& agent = members.agents[row];
+    PointGoal& known = point_goals_.at({point.x, point.y, clearance_of(agent)});
+    if (known.shared) return *known.shared;
+    const bool shared = known.people >= kWorthAMap;
+    const auto goal =
+        router_.add_point(plan_.locate(point).value_or(Place{}), clearance_of(agent), shared);
+    if (!goal) {
+      throw goal_error(members, row,
+                       fmt::format("at the goal {} there is no room for a body of radius {:.3g} m. "
+                                   "Move it away from the walls",
+                                   to_text(point), agent.traits.radius));
+    }
+    if (shared) known.shared = goal;
+    return *goal;
+  }
+
+  /// The goal of those in the group who have no point to go to.
+  uint32_t common_goal(const Destination& destination, float clearance) {
+    if (const auto* way = std::get_if<Direction>(&destination)) {
+      const double scale = std::max(std::abs(way->x), std::abs(way->y));
+      return router_.add_unrouted(GoalKind::direction,
+                                  direction_of({way->x / scale, way->y / scale}));
+    }
+    const auto* exits = std::get_if<ToExits>(&destination);
+    if (exits == nullptr) return router_.add_unrouted(GoalKind::none, {0.0F, 0.0F});
+    std::vector<uint32_t> indices;
+    for (const std::string& name : exits->names) {
+      indices.push_back(std::ranges::find(scenario_.exits, name, &Exit::name) -
+                        scenario_.exits.begin());
+    }
+    return router_.add_exits(indices, clearance);
+  }
+
+  void give_goals(const Members& members) {
+    std::map<float, uint32_t> common;
+    for (size_t row = 0; row < members.agents.size(); ++row) {
+      Agent& agent = members.agents[row];
+      if (const std::optional<Position> point = point_goal_of(members.group, row)) {
+        agent.traits.goal = goal_at(members, row, *point);
+        continue;
+      }
+      const auto [known, is_new] = common.try_emplace(clearance_of(agent), 0);
+      if (is_new) known->second = common_goal(members.group.goal, known->first);
+      agent.traits.goal = known->second;
+    }
+  }
+
+  /// Returns false if the goal cannot be reached from there.
+  bool stand_at(Agent& agent, Place place) const {
+    agent.body.position = place.point;
+    agent.progress.triangle = place.triangle;
+    if (!router_.goal(agent.traits.goal).is_routed()) return true;
+    const std::optional<Place> anchor = router_.anchor_for(place, agent.traits.goal);
+    if (!anchor) return false;
+    agent.anchor = anchor->point;
+    agent.progress.route_triangle = anchor->triangle;
+    return true;
+  }
+
+  std::string no_way(const Members& members, size_t row, const std::string& from) const {
+    const Agent& agent = members.agents[row];
+    const std::optional<Position> point = point_goal_of(members.group, row);
+    const std::string goal =
+        point ? "the goal " + to_text(*point)
+              : fmt::format("the exit \"{}\"",
+                            fmt::join(std::get<ToExits>(members.group.goal).names, "\" or \""));
+    return fmt::format(
+        "{} is unreachable from {} for a body of radius {:.3g} m. Open a way at least {:.3g} m "
+        "wide, or use a smaller radius",
+        goal, from, agent.traits.radius, std::ceil(200.0 * clearance_of(agent)) / 100.0);
+  }
+
+  void place_given(const Members& members) {
+    for (size_t row = 0; row < members.group.starts.size(); ++row) {
+      const Position start = members.group.starts[row].position;
+      const std::optional<Place> place = plan_.locate(start);
+      if (!place) {
+        throw members.wording.error_in_row(
+            row, fmt::format("the start {} {}", to_text(start), plan_.why_outside(start)));
+      }
+      if (!stand_at(members.agents[row], *place)) {
+        throw members.wording.error_in_row(row,
+                                           no_way(members, row, "the start " + to_text(start)));
+      }
+    }
+  }
+
+  void occupy_given(const Members& members) {
+    for (size_t row = 0; row < members.group.starts.size(); ++row) {
+      const Agent& agent = members.agents[row];
+      if (members.group.starts[row].time == 0.0) {
+        placer_->occupy(agent.body.position, agent.traits.radius);
+      }
+    }
+  }
+
+  /// Where the group's largest body fits, and has a way to the goal.
+  std::vector<Triangle> ground_for(const Members& members) {
+    const size_t largest = std::ranges::max_element(
+                               members.agents, {}, [](const Agent& a) { return a.traits.radius; }) -
+                           members.agents.begin();
+    Agent probe = members.agents[largest];
+    Shape room = router_.room_for(clearance_of(probe));
+    if (members.group.area) {
+      room =
+          room.within(plan_.shape_of(*members.group.area, "the area of " + members.wording.name()));
+    }
+    if (room.empty()) {
+      throw members.wording.error(
+          "area",
+          fmt::format("its area has no walkable room for a body of radius {:.3g} m. Move it "
+                      "onto the plan, or widen it",
+                      probe.traits.radius));
+    }
+
+    const Navmesh mesh(room);
+    std::vector<std::optional<bool>> has_way(mesh.piece_count());
+    std::vector<Triangle> ground;
+    double cut_off = 0.0;
+    Position example;
+    for (int32_t i = 0; i < std::ssize(mesh.triangles()); ++i) {
+      const Triangle& triangle = mesh.triangles()[i];
+      std::optional<bool>& known = has_way[mesh.piece_of(i)];
+      if (!known) {
+        const Position corner = plan_.position_of(triangle.corner[0]);
+        known = stand_at(probe, plan_.locate(corner).value_or(Place{}));
+        if (!*known) example = corner;
+      }
+      if (*known) ground.push_back(triangle);
+      cut_off += *known ? 0.0 : square_metres(triangle);
+    }
+    const std::string part =
+        fmt::format("{:.3g} m2 of its area, near {},", cut_off, to_text(example));
+    if (cut_off > kMostCutOff * room.square_metres()) {
+      throw members.wording.error("goal", no_way(members, largest, part));
+    }
+    if (cut_off > 0.0) {
+      warnings_.emplace_back(
+          members.wording.error("area", part + " has no way to the goal. Nobody starts there")
+              .what());
+    }
+    return ground;
+  }
+
+  void place_at_random(const Members& members) {
+    if (members.group.count == 0) return;
+    const std::vector<float> radii = radii_of(members.agents);
+    const std::vector<Point> points = placer_->place(
+        ground_for(members), radii, static_cast<uint32_t>(members.agents.front().traits.id));
+    if (points.size() < radii.size()) {
+      throw members.wording.error(
+          "count", fmt::format("count = {} is more people than fit in its area, which has room for "
+                               "{}. Lower the count or the radius, or enlarge the area",
+                               radii.size(), points.size()));
+    }
+    for (size_t row = 0; row < points.size(); ++row) {
+      const Position position = plan_.position_of(points[row]);
+      if (!stand_at(members.agents[row], plan_.locate(position).value_or(Place{}))) {
+        throw members.wording.error("goal", no_way(members, row, to_text(position)));
+      }
+    }
+  }
+
+  const Scenario& scenario_;
+  const Plan& plan_;
+  Router& router_;
+  std::vector<std::string>& warnings_;
+  std::vector<Agent> agents_;
+  RadiusClasses classes_;
+  std::map<std::tuple<double, double, float>, PointGoal> point_goals_;
+  std::optional<Placer> placer_;
+};
+
+}  // namespace
+
+std::vector<Agent> make_crowd(const Scenario& scenario, const Plan& plan, Router& router,
+                              std::vector<std::string>& warnings) {
+  return CrowdMaker(scenario, plan, router, warnings).make();
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,157 @@
+#include "bake/placement.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+
+#include "core/random.hpp"
+
+namespace vrimmel {
+namespace {
+
+constexpr uint32_t kNoDisc = ~0U;
+
+uint64_t key_of(Point cell) {
+  return std::bit_cast<uint64_t>(cell);
+}
+
+/// Where a row of constant `y` runs through a triangle.
+std::pair<double, double> span_at(const Triangle& triangle, double y) {
+  double west = Bounds::kInfinity;
+  double east = -Bounds::kInfinity;
+  for (int edge = 0; edge < 3; ++edge) {
+    Coordinates a = to_coordinates(triangle.corner[edge]);
+    Coordinates b = to_coordinates(triangle.corner[next_of(edge)]);
+    if (a.y > b.y) std::swap(a, b);  // Both triangles at an edge must round alike.
+    if (y < a.y || y >= b.y) continue;
+    const double x = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
+    west = std::min(west, x);
+    east = std::max(east, x);
+  }
+  return {west, east};
+}
+
+}  // namespace
+
+Placer::Placer(uint64_t seed, float greatest_radius)
+    : seed_(seed), cell_size_(4.0 * greatest_radius * Frame::kTicks + 4.0) {}
+
+Point Placer::cell_of(Point point) const {
+  return nearest_point({std::floor(point.x / cell_size_), std::floor(point.y / cell_size_)});
+}
+
+void Placer::occupy(Point point, float radius) {
+  uint32_t& last = last_in_cell_.try_emplace(key_of(cell_of(point)), kNoDisc).first->second;
+  discs_.push_back({point, radius, last});
+  last = static_cast<uint32_t>(discs_.size() - 1);
+}
+
+bool Placer::is_free(Point point, float radius) const {
+  // Cells are two diameters wide, so four of them hold all who could touch.
+  const auto half = static_cast<int32_t>(0.5 * cell_size_);
+  const Point first = cell_of(point - Point{half, half});
+  for (const Point step : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}}) {
+    const auto found = last_in_cell_.find(key_of(first + step));
+    if (found == last_in_cell_.end()) continue;
+    for (uint32_t i = found->second; i != kNoDisc; i = discs_[i].previous_in_cell) {
+      if (distance_between(point, discs_[i].centre) < radius + discs_[i].radius) return false;
+    }
+  }
+  return true;
+}
+
+void Placer::forget_all_from(size_t first) {
+  for (; discs_.size() > first; discs_.pop_back()) {
+    last_in_cell_[key_of(cell_of(discs_.back().centre))] = discs_.back().previous_in_cell;
+  }
+}
+
+std::vector<Point> Placer::place(std::span<const Triangle> ground, std::span<const float> radii,
+                                 uint32_t first_id) {
+  const size_t before = discs_.size();
+  std::vector<Point> scattered = scatter(ground, radii, first_id);
+  if (scattered.size() == radii.size()) return scattered;
+  forget_all_from(before);
+  std::vector<Point> packed = pack(ground, radii, first_id);
+  return packed.size() > scattered.size() ? packed : scattered;
+}
+
+/// Random tries fill about half of the floor before they all fail.
+std::vector<Point> Placer::scatter(std::span<const Triangle> ground, std::span<const float> radii,
+                                   uint32_t first_id) {
+  constexpr uint64_t kMostTries = 2000;
+  std::vector<double> area_up_to;
+  double area = 0.0;
+  for (const Triangle& triangle : ground) area_up_to.push_back(area += square_metres(triangle));
+
+  std::vector<Point> points;
+  for (uint64_t tries = 0; points.size() < radii.size() && tries < kMostTries;) {
+    const auto uniform = [&](uint64_t which) {
+      return unit_double(
+          random_bits(seed_, Purpose::placement, 3 * tries + which, first_id + points.size()));
+    };
+    const auto chosen =
+        std::lower_bound(area_up_to.begin(), area_up_to.end() - 1, uniform(0) * area);
+    const auto& [a, b, c] = ground[chosen - area_up_to.begin()].corner;
+    Coordinates share{uniform(1), uniform(2)};
+    if (share.x + share.y > 1.0) share = Coordinates{1.0, 1.0} - share;
+    const Point point = nearest_point(to_coordinates(a) + to_coordinates(b - a) * share.x +
+                                      to_coordinates(c - a) * share.y);
+    ++tries;
+    if (!is_free(point, radii[points.size()])) continue;
+    occupy(point, radii[points.size()]);
+    points.push_back(point);
+    tries = 0;
+  }
+  return points;
+}
+
+std::vector<Point> Placer::free_lattice_points(std::span<const Triangle> ground, double spacing,
+                                               float radius) const {
+  const double row_height = spacing * 0.5 * std::numbers::sqrt3;
+  Bounds bounds;
+  for (const Triangle& triangle : ground) {
+    for (const Point corner : triangle.corner) bounds.include(to_coordinates(corner));
+  }
+  const Coordinates origin = bounds.low + Coordinates{1.0, 1.0};
+  std::vector<Point> points;
+  for (const Triangle& triangle : ground) {
+    const auto& [a, b, c] = triangle.corner;
+    const auto [south, north] = std::minmax({a.y, b.y, c.y});
+    const auto first_row = static_cast<int64_t>(std::ceil((south - origin.y) / row_height));
+    for (int64_t row = first_row; origin.y + static_cast<double>(row) * row_height < north; ++row) {
+      const double y = origin.y + static_cast<double>(row) * row_height;
+      const auto [west, east] = span_at(triangle, y);
+      if (west > east) continue;
+      const double start = origin.x + (row % 2 == 0 ? 0.0 : 0.5 * spacing);
+      const auto end = static_cast<int64_t>(std::ceil((east - start) / spacing));
+      for (auto column = static_cast<int64_t>(std::ceil((west - start) / spacing)); column < end;
+           ++column) {
+        const Point point = nearest_point({start + static_cast<double>(column) * spacing, y});
+        if (is_free(point, radius)) points.push_back(point);
+      }
+    }
+  }
+  return points;
+}
+
+/// For denser crowds: a random choice from the widest hexagonal lattice that has enough points.
+std::vector<Point> Placer::pack(std::span<const Triangle> ground, std::span<const float> radii,
+                                uint32_t first_id) {
+  const float radius = *std::ranges::max_element(radii);
+  const double tightest = 2.0 * radius * Frame::kTicks + 2.0;
+  std::vector<Point> points;
+  for (int widening = 8; widening >= 0 && points.size() < radii.size(); --widening) {
+    points = free_lattice_points(ground, tightest * (1.0 + 0.04 * widening), radius);
+  }
+  const size_t count = std::min(points.size(), radii.size());
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t bits = random_bits(seed_, Purpose::lattice, 0, first_id + i);
+    std::swap(points[i], points[i + bits % (points.size() - i)]);
+    occupy(points[i], radii[i]);
+  }
+  points.resize(count);
+  return points;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "navmesh/navmesh.hpp"
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+/// The walkable area less its obstacles, with its mesh.
+class Plan {
+ public:
+  /// Throws InputError.
+  Plan(const Area& walkable, const std::vector<Area>& obstacles);
+
+  const Frame& frame() const { return frame_; }
+  const Shape& shape() const { return shape_; }
+  const Navmesh& mesh() const { return mesh_; }
+  /// In ticks.
+  const Bounds& bounds() const { return bounds_; }
+
+  /// `what` names the area in the InputError if it cannot be read or is empty.
+  Shape shape_of(const Area& area, std::string_view what) const;
+
+  /// A point on a wall counts as inside, to within the rounding of both.
+  std::optional<Place> locate(Position position) const;
+  Position position_of(Point point) const;
+
+  /// Why locate() finds nothing, and what to do; it completes "the start (1, 2) ...".
+  std::string why_outside(Position position) const;
+
+ private:
+  Plan(const std::vector<Outline>& walkable, const Area& source,
+       const std::vector<Area>& obstacles);
+
+  Frame frame_;
+  Shape shape_;
+  Navmesh mesh_;
+  Bounds bounds_;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,50 @@
+// What each command does. main.cpp fills in the options, and is the only file that parses them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel::cli {
+
+enum class Outcome : std::uint8_t { done = 0, failed = 1, bad_input = 2, out_of_time = 3 };
+
+struct RunOptions {
+  std::string scenario;
+  std::string output;
+  std::string summary;
+  double frames_per_second = 10.0;
+  std::optional<std::string> seed;
+  std::vector<std::string> overrides;
+  Hardware hardware;
+};
+Outcome run_command(const RunOptions& options);
+
+struct CheckOptions {
+  std::string file;
+  std::vector<std::string> overrides;
+  bool json = false;
+};
+Outcome check_command(const CheckOptions& options);
+
+struct BenchOptions {
+  std::string workload;
+  std::uint32_t agents = 100'000;
+  double density = 1.0;
+  Model model = Model::orca;
+  int repeats = 3;
+  Hardware hardware;
+  bool json = false;
+};
+Outcome bench_command(const BenchOptions& options);
+
+struct SelftestOptions {
+  std::string scenario;
+  std::uint32_t steps = 200;
+};
+Outcome selftest_command(const SelftestOptions& options);
+
+}  // namespace vrimmel::cli

@@ -1,0 +1,67 @@
+#include "files/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "vrimmel/errors.hpp"
+
+namespace vrimmel {
+
+namespace fs = std::filesystem;
+
+OutputFile::OutputFile(fs::path destination) : destination_(std::move(destination)) {
+  const std::string given = destination_.string();
+  std::error_code ignored;
+  const fs::file_status status = fs::status(destination_, ignored);
+  // /dev/stdout may lead to a regular file that the shell has open, which must not be replaced.
+  const bool is_stream = given.starts_with("/dev/std") || given.starts_with("/dev/fd/");
+  if (is_stream || (fs::exists(status) && !fs::is_regular_file(status))) {
+    working_ = destination_;
+    descriptor_ = ::open(working_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  } else if (!fs::exists(status) || ::access(destination_.c_str(), W_OK) == 0) {
+    if (fs::exists(status)) destination_ = fs::canonical(destination_);  // Keeps a link a link.
+    for (int attempt = 0; attempt == 0 || (descriptor_ < 0 && errno == EEXIST); ++attempt) {
+      working_ = fmt::format("{}.{}-{}.part", destination_.string(), ::getpid(), attempt);
+      descriptor_ = ::open(working_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    if (descriptor_ >= 0 && fs::exists(status))
+      fs::permissions(working_, status.permissions(), ignored);
+  }
+  if (descriptor_ < 0) {
+    throw InputError(
+        fmt::format("cannot write {}: {}. Name a file in a folder that exists and "
+                    "that you may write to",
+                    given, std::generic_category().message(errno)));
+  }
+}
+
+OutputFile::~OutputFile() {
+  ::close(descriptor_);
+  if (!committed_ && working_ != destination_) ::unlink(working_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+void OutputFile::commit() {
+  // Without the sync, a power cut could leave an empty file in the place of the old one.
+  if (working_ != destination_ &&
+      (::fsync(descriptor_) != 0 || ::rename(working_.c_str(), destination_.c_str()) != 0)) {
+    fail();
+  }
+  committed_ = true;
+}
+
+void OutputFile::fail() const {
+  throw std::system_error(errno, std::generic_category(), "cannot write " + destination_.string());
+}
+
+}  // namespace vrimmel

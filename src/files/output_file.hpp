@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace vrimmel {
+
+/// A file that is written under another name, and takes its own only when it is whole. Dropped
+/// before commit(), it leaves no trace. A device or a pipe is written to directly.
+class OutputFile {
+ public:
+  /// Throws InputError if the file cannot be created.
+  explicit OutputFile(std::filesystem::path destination);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// For a library that opens the file itself.
+  const std::filesystem::path& working_path() const { return working_; }
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path destination_;
+  std::filesystem::path working_;
+  int descriptor_ = -1;
+  bool committed_ = false;
+};
+
+}  // namespace vrimmel

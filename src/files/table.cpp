@@ -1,0 +1,174 @@
+#include "files/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "files/text_file.hpp"
+
+namespace vrimmel {
+namespace {
+
+struct Heading {
+  std::string name;
+  std::string unit;
+};
+
+/// "T Start (s)", "tStart" and "t-start/s" all name the column t_start.
+Heading split_heading(std::string_view cell) {
+  const std::string lower = lower_case(cell);
+  const size_t split = std::min(lower.find_first_of("([/"), lower.size());
+  Heading heading{lower.substr(0, split), lower.substr(std::min(split + 1, lower.size()))};
+  std::erase_if(heading.name,
+                [](char c) { return std::string_view(" _-#").find(c) != std::string_view::npos; });
+  std::erase_if(heading.unit, [](char c) { return c == ' ' || c == ')' || c == ']'; });
+  return heading;
+}
+
+}  // namespace
+
+TableReader::TableReader(std::string_view text, std::string file,
+                         std::span<const ColumnSpec> columns)
+    : text_(text), file_(std::move(file)), columns_(columns) {
+  find_heading();
+}
+
+bool TableReader::read_cells() {
+  cells_.clear();
+  row_line_ = line_;
+  if (at_ >= text_.size()) return false;
+  std::string cell;
+  const auto end_cell = [&] {
+    if (delimiter_ != ' ' || !cell.empty()) cells_.emplace_back(trimmed(cell));
+    cell.clear();
+  };
+  for (bool quoted = false; at_ < text_.size();) {
+    const char c = text_[at_++];
+    line_ += c == '\n' ? 1 : 0;
+    if (c == '"' && quoted && at_ < text_.size() && text_[at_] == '"') {
+      cell += text_[at_++];
+    } else if (c == '"' && (quoted || trimmed(cell).empty())) {
+      quoted = !quoted;
+      if (quoted && text_.find('"', at_) == std::string_view::npos) {
+        throw InputError(location(), "a quotation mark is never closed. Close or remove it");
+      }
+    } else if (!quoted && c == '\n') {
+      break;
+    } else if (!quoted && c == delimiter_) {
+      end_cell();
+    } else {
+      cell += c;
+    }
+  }
+  end_cell();
+  return true;
+}
+
+bool TableReader::row_is_heading() {
+  cell_of_column_.assign(columns_.size(), std::nullopt);
+  std::optional<std::string> fault;
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    const ColumnSpec& spec = columns_[column];
+    for (size_t cell = 0; cell < cells_.size(); ++cell) {
+      const Heading heading = split_heading(cells_[cell]);
+      if (heading.name != split_heading(spec.name).name) continue;
+      if (cell_of_column_[column]) {
+        fault = fmt::format("two columns are named {}. Rename or remove one", spec.name);
+      } else if (!heading.unit.empty() && heading.unit != spec.unit) {
+        fault = fmt::format("the column \"{}\" is not in {}. Convert it", excerpt(cells_[cell]),
+                            spec.unit);
+      }
+      cell_of_column_[column] = cell;
+    }
+    if (spec.required && !cell_of_column_[column]) return false;
+  }
+  if (fault) throw InputError(location(), *fault);
+  heading_width_ = cells_.size();
+  return true;
+}
+
+void TableReader::find_heading() {
+  constexpr uint32_t kMostTitleLines = 100;
+  for (size_t start = 0, line = 1; start < text_.size() && line <= kMostTitleLines; ++line) {
+    for (const char delimiter : {',', ';', '\t', '|', ' '}) {
+      delimiter_ = delimiter;
+      at_ = start;
+      line_ = static_cast<uint32_t>(line);
+      if (read_cells() && row_is_heading()) return;
+    }
+    start = std::min(text_.find('\n', start), text_.size()) + 1;
+  }
+  std::vector<std::string_view> required;
+  for (const ColumnSpec& spec : columns_) {
+    if (spec.required) required.push_back(spec.name);
+  }
+  throw InputError(
+      {file_, 1},
+      fmt::format("no row names the columns {}; the file begins \"{}\". Put the line "
+                  "\"{}\" above the values",
+                  fmt::join(required, " and "), excerpt(text_.substr(0, text_.find('\n'))),
+                  fmt::join(required, ",")));
+}
+
+bool TableReader::next_row() {
+  const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+  for (;;) {
+    const size_t start = at_;
+    if (!read_cells()) return false;
+    // A leading # is a comment only where it cannot be a value in a column of labels.
+    const bool is_comment = text_[start] == '#' && cells_.size() != heading_width_;
+    if (!is_comment && std::ranges::any_of(cells_, is_filled)) break;
+  }
+  const bool too_many = cells_.size() > heading_width_ &&
+                        std::any_of(cells_.begin() + static_cast<std::ptrdiff_t>(heading_width_),
+                                    cells_.end(), is_filled);
+  if (too_many || (delimiter_ == ' ' && cells_.size() < heading_width_)) {
+    throw InputError(location(),
+                     fmt::format("this row has {} values under {} headings. If it has decimal "
+                                 "commas, divide the columns with semicolons",
+                                 cells_.size(), heading_width_));
+  }
+  cells_.resize(heading_width_);
+  return true;
+}
+
+std::optional<double> TableReader::number(size_t column) {
+  const ColumnSpec& spec = columns_[column];
+  const std::optional<size_t> cell = cell_of_column_[column];
+  if (!cell || cells_[*cell].empty()) {
+    if (!spec.required) return std::nullopt;
+    throw InputError(location(),
+                     fmt::format("{} is empty. Fill it in, or remove the row", spec.name));
+  }
+  std::string digits = cells_[*cell];
+  const auto refuse = [&](std::string_view fault) {
+    return InputError(location(),
+                      fmt::format("{} = \"{}\" {}", spec.name, excerpt(cells_[*cell]), fault));
+  };
+
+  constexpr std::string_view kTypesetMinus = "\xe2\x88\x92";
+  if (digits.starts_with(kTypesetMinus)) digits.replace(0, kTypesetMinus.size(), "-");
+  if (digits.starts_with('+')) digits.erase(0, 1);
+  const size_t mark = digits.find_first_of(".,");
+  const char decimal_mark = mark == std::string::npos ? '\0' : std::exchange(digits[mark], '.');
+  double value = 0.0;
+  const char* end = digits.data() + digits.size();
+  const auto parsed = std::from_chars(digits.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) {
+    throw refuse(
+        fmt::format("is not a finite number. Write it plainly, in {}, as in 1234.5", spec.unit));
+  }
+  if (decimal_mark_ == '\0') decimal_mark_ = decimal_mark;
+  if (decimal_mark != '\0' && decimal_mark != decimal_mark_) {
+    throw refuse(
+        "has another decimal mark than the values before it. Use one throughout, and no "
+        "mark between thousands");
+  }
+  return value;
+}
+
+}  // namespace vrimmel

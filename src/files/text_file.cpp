@@ -1,0 +1,128 @@
+#include "files/text_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+namespace vrimmel {
+namespace {
+
+void append_utf8(std::string& text, char32_t code) {
+  const int tail = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
+  constexpr std::array<char32_t, 4> kLead{0x00, 0xc0, 0xe0, 0xf0};
+  text += static_cast<char>(kLead[tail] | (code >> (6 * tail)));
+  for (int i = tail - 1; i >= 0; --i)
+    text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3fU));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit_at = [&](size_t i) {
+    const char32_t first = static_cast<unsigned char>(bytes[i]);
+    const char32_t second = static_cast<unsigned char>(bytes[i + 1]);
+    return big_endian ? (first << 8U) | second : (second << 8U) | first;
+  };
+  std::string text;
+  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    char32_t code = unit_at(i);
+    if (code >= 0xd800 && code < 0xdc00 && i + 3 < bytes.size()) {
+      i += 2;
+      code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit_at(i) & 0x3ffU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+bool is_utf8(std::string_view bytes) {
+  int tail = 0;
+  for (const unsigned char byte : bytes) {
+    if (((byte & 0xc0U) == 0x80U) != (tail > 0)) return false;
+    tail = tail > 0 ? tail - 1 : int{byte >= 0xc0} + int{byte >= 0xe0} + int{byte >= 0xf0};
+  }
+  return tail == 0;
+}
+
+std::string decoded(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    return from_utf16(bytes.substr(2), bytes[0] == '\xfe');
+  }
+  if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
+    return from_utf16(bytes, bytes[0] == '\0');
+  }
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  if (is_utf8(bytes)) return std::string(bytes);
+  std::string text;
+  for (const unsigned char byte : bytes) append_utf8(text, byte);
+  return text;
+}
+
+void unify_line_ends(std::string& text) {
+  size_t kept = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && i + 1 < text.size() && text[i + 1] == '\n') continue;
+    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+}
+
+struct Close {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& file, const Location& named_at) {
+  const auto refuse = [&](const std::string& reason) {
+    return InputError(named_at, fmt::format("cannot read {}: {}", file.string(), reason));
+  };
+  const auto system_reason = [] {
+    return std::generic_category().message(errno) + ". Check the file's name and folder";
+  };
+  const std::unique_ptr<std::FILE, Close> stream(std::fopen(file.c_str(), "rb"));
+  if (!stream) throw refuse(system_reason());
+
+  constexpr size_t kLargest = size_t{1} << 31U;
+  std::string bytes;
+  std::string piece(size_t{1} << 16U, '\0');
+  for (size_t size = piece.size(); size == piece.size();) {
+    size = std::fread(piece.data(), 1, piece.size(), stream.get());
+    if (std::ferror(stream.get()) != 0) throw refuse(system_reason());
+    bytes.append(piece, 0, size);
+    if (bytes.size() > kLargest) throw refuse("it is larger than 2 GiB");
+  }
+  std::string text = decoded(bytes);
+  if (text.find('\0') != std::string::npos) throw refuse("it is no text file. Save it as text");
+  unify_line_ends(text);
+  return text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  for (size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {" ", "\t", "\n", "\r", "\xc2\xa0"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string excerpt(std::string_view text) {
+  size_t length = std::min<size_t>(text.size(), 60);
+  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
+  std::string part(text.substr(0, length));
+  std::ranges::replace_if(part, [](unsigned char c) { return c < ' '; }, ' ');
+  return length < text.size() ? part + "..." : part;
+}
+
+}  // namespace vrimmel

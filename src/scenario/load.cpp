@@ -1,0 +1,224 @@
+// From a TOML file to a Scenario. Types and names are checked here, ranges in validate.cpp.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "files/text_file.hpp"
+#include "scenario/limits.hpp"
+#include "scenario/starts_file.hpp"
+#include "scenario/toml_section.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+constexpr std::int64_t kFormat = 1;
+constexpr std::array<std::string_view, 2> kModelNames{"pedestrian", "orca"};
+
+size_t read_choice(const Entry& entry, std::span<const std::string_view> names) {
+  const std::string given = entry.text();
+  const auto found = std::ranges::find(names, given);
+  if (found == names.end()) throw entry.is_not("known. " + suggestion(given, names));
+  return found - names.begin();
+}
+
+void read_number(const Entry& table, std::string_view key, double& value) {
+  if (const auto entry = table.find(key)) value = entry->number();
+}
+
+Distribution read_distribution(const Entry& entry, const Range& range) {
+  if (!entry.is_table()) return entry.number();
+  constexpr std::array<std::string_view, 2> kKinds{"normal", "uniform"};
+  if (read_choice(entry.require("distribution", "distribution = \"normal\""), kKinds) == 1) {
+    entry.expect_keys({"distribution", "min", "max"});
+    return Uniform{entry.require("min", "the least value").number(),
+                   entry.require("max", "the greatest value").number()};
+  }
+  entry.expect_keys({"distribution", "mean", "sd", "min", "max"});
+  Normal normal{entry.require("mean", "the mean").number(),
+                entry.require("sd", "the standard deviation").number()};
+  normal.min = std::max({normal.mean - 3.0 * normal.sd, 0.1 * normal.mean, range.least});
+  normal.max = std::min(normal.mean + 3.0 * normal.sd, range.most);
+  read_number(entry, "min", normal.min);
+  read_number(entry, "max", normal.max);
+  return normal;
+}
+
+Destination read_goal(const Entry& entry) {
+  if (entry.is_text()) return ToExits{{entry.text()}};
+  constexpr std::string_view kExpected = "a goal. Give an exit's name, a list of names, or [x, y]";
+  const std::vector<Entry> items = entry.list(kExpected);
+  if (items.empty()) throw entry.is_not(kExpected);
+  if (items.front().is_number()) return entry.point();
+  ToExits exits;
+  for (const Entry& item : items) exits.names.push_back(item.text());
+  return exits;
+}
+
+class ScenarioReader {
+ public:
+  ScenarioReader(Scenario& scenario, std::filesystem::path folder)
+      : scenario_(scenario), folder_(std::move(folder)) {}
+
+  void read(const Entry& root) {
+    const Entry format = root.require("format", "the line \"format = 1\" at the top");
+    if (format.whole_number(1, std::numeric_limits<int>::max()) != kFormat) {
+      throw format.is_not("a format that this version reads. Use a newer Vrimmel");
+    }
+    root.expect_keys({"format", "simulation", "orca", "geometry", "exit", "group"});
+    if (const auto simulation = root.find("simulation")) read_simulation(*simulation);
+    if (const auto orca = root.find("orca")) read_orca(*orca);
+    read_geometry(root.require("geometry", "[geometry] with walkable = \"POLYGON (...)\""));
+    if (const auto exits = root.find("exit")) {
+      for (const Entry& exit : exits->list("a list. Begin each exit with [[exit]]"))
+        read_exit(exit);
+    }
+    const Entry groups = root.require("group", "a [[group]] of people");
+    for (const Entry& group : groups.list("a list. Begin each group with [[group]]")) {
+      read_group(group);
+    }
+  }
+
+ private:
+  void read_simulation(const Entry& table) {
+    table.expect_keys({"seed", "time_step", "time_limit", "model"});
+    if (const auto seed = table.find("seed")) {
+      scenario_.seed = seed->whole_number(0, std::numeric_limits<std::int64_t>::max());
+    }
+    read_number(table, "time_step", scenario_.time_step);
+    read_number(table, "time_limit", scenario_.time_limit);
+    if (const auto model = table.find("model")) {
+      scenario_.model = static_cast<Model>(read_choice(*model, kModelNames));
+    }
+  }
+
+  void read_orca(const Entry& table) {
+    table.expect_keys({"neighbour_distance", "time_horizon", "wall_time_horizon", "top_speed"});
+    read_number(table, "neighbour_distance", scenario_.orca.neighbour_distance);
+    read_number(table, "time_horizon", scenario_.orca.time_horizon);
+    read_number(table, "wall_time_horizon", scenario_.orca.wall_time_horizon);
+    read_number(table, "top_speed", scenario_.orca.top_speed);
+  }
+
+  void read_geometry(const Entry& table) {
+    table.expect_keys({"walkable", "obstacles"});
+    scenario_.walkable =
+        read_area(table.require("walkable", "WKT text, or the name of a WKT file"));
+    const auto obstacles = table.find("obstacles");
+    if (!obstacles) return;
+    for (const Entry& obstacle :
+         obstacles->is_text() ? std::vector{*obstacles} : obstacles->list("a list of shapes")) {
+      scenario_.obstacles.push_back(read_area(obstacle));
+    }
+  }
+
+  void read_exit(const Entry& table) {
+    table.expect_keys({"name", "area"});
+    scenario_.exits.push_back({table.require("name", "name = \"north\"").text(),
+                               read_area(table.require("area", "area = \"POLYGON (...)\""))});
+  }
+
+  void read_group(const Entry& table) {
+    table.expect_keys({"name", "count", "area", "starts", "goal", "direction", "speed", "radius"});
+    Group& group = scenario_.groups.emplace_back();
+    if (const auto name = table.find("name")) group.name = name->text();
+    const auto count = table.find("count");
+    const auto starts = table.find("starts");
+    if (count.has_value() == starts.has_value()) {
+      throw InputError(table.location(),
+                       fmt::format("a group has {} \"starts\". Give one of the two",
+                                   count ? "both \"count\" and" : "neither \"count\" nor"));
+    }
+    if (count) group.count = static_cast<std::uint32_t>(count->whole_number(0, kMaxAgents));
+    if (starts) read_group_starts(*starts, group);
+    if (const auto area = table.find("area")) group.area = read_area(*area);
+    if (const auto goal = table.find("goal")) group.goal = read_goal(*goal);
+    if (const auto direction = table.find("direction")) {
+      if (table.find("goal")) throw direction->is_not("allowed beside a goal. Remove one of them");
+      const Position way = direction->point();
+      group.goal = Direction{way.x, way.y};
+    }
+    if (const auto speed = table.find("speed"))
+      group.speed = read_distribution(*speed, kSpeedRange);
+    if (const auto radius = table.find("radius")) {
+      group.radius = read_distribution(*radius, kRadiusRange);
+    }
+  }
+
+  void read_group_starts(const Entry& entry, Group& group) {
+    if (entry.is_text()) {
+      const std::filesystem::path file = file_named_by(entry);
+      group.starts = read_starts(file, entry.location());
+      group.starts_file = file.string();
+      return;
+    }
+    constexpr std::string_view kExpected = "a file's name or a list of points, as in [[1, 2]]";
+    for (const Entry& point : entry.list(kExpected)) {
+      if (!point.is_list()) throw entry.is_not(kExpected);
+      group.starts.push_back({.position = point.point(), .line = point.location().line});
+      group.starts_file = point.location().file;
+    }
+  }
+
+  std::filesystem::path file_named_by(const Entry& entry) {
+    return scenario_.files.emplace_back(folder_ / entry.text());
+  }
+
+  Area read_area(const Entry& entry) {
+    const std::string text = entry.text();
+    // A file's name may have brackets too, as in "plan (2).wkt".
+    std::error_code ignored;
+    const bool looks_like_wkt =
+        text.find('(') != std::string::npos || lower_case(text).ends_with(" empty");
+    if (looks_like_wkt && !lower_case(text).ends_with(".wkt") &&
+        !std::filesystem::is_regular_file(folder_ / text, ignored)) {
+      return {text, entry.location()};
+    }
+    const std::filesystem::path file = file_named_by(entry);
+    return {read_text_file(file, entry.location()), {file.string(), 0}};
+  }
+
+  Scenario& scenario_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace
+
+std::string_view name_of(Model model) {
+  return kModelNames.at(static_cast<size_t>(model));
+}
+
+Scenario parse_scenario(std::string_view toml, const std::filesystem::path& file,
+                        const std::vector<std::string>& overrides) {
+  toml::table root;
+  try {
+    root = toml::parse(toml, file.string());
+  } catch (const toml::parse_error& error) {
+    const std::uint32_t line = error.source().begin.line;
+    for (std::uint32_t i = 1; i < line; ++i) toml.remove_prefix(toml.find('\n') + 1);
+    throw InputError({file.string(), line},
+                     fmt::format("this is not valid TOML: {}. Correct the line `{}`",
+                                 error.description(), excerpt(toml.substr(0, toml.find('\n')))));
+  }
+  for (const std::string& assignment : overrides) apply_override(root, assignment);
+
+  Scenario scenario;
+  ScenarioReader(scenario, file.parent_path()).read(Entry(root, "", scenario));
+  validate(scenario);
+  return scenario;
+}
+
+Scenario load_scenario(const std::filesystem::path& file,
+                       const std::vector<std::string>& overrides) {
+  Scenario scenario = parse_scenario(read_text_file(file), file, overrides);
+  scenario.files.push_back(file);
+  return scenario;
+}
+
+Area load_area(const std::filesystem::path& file) {
+  return {read_text_file(file), {file.string(), 0}};
+}
+
+}  // namespace vrimmel

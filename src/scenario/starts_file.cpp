@@ -1,0 +1,57 @@
+#include "scenario/starts_file.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "files/table.hpp"
+#include "files/text_file.hpp"
+
+namespace vrimmel {
+namespace {
+
+enum Column : std::uint8_t { kX, kY, kTime, kSpeed, kRadius, kGoalX, kGoalY };
+
+constexpr std::array<ColumnSpec, 7> kColumns{{{"x", "m", true},
+                                              {"y", "m", true},
+                                              {"t_start", "s", false},
+                                              {"speed", "m/s", false},
+                                              {"radius", "m", false},
+                                              {"goal_x", "m", false},
+                                              {"goal_y", "m", false}}};
+
+std::optional<float> narrowed(std::optional<double> value) {
+  constexpr double kLargest = 1e38;  // Whatever is this large is refused later, by its range.
+  if (!value) return std::nullopt;
+  return static_cast<float>(std::clamp(*value, -kLargest, kLargest));
+}
+
+}  // namespace
+
+std::vector<Start> read_starts(const std::filesystem::path& file, const Location& named_at) {
+  const std::string text = read_text_file(file, named_at);
+  TableReader table(text, file.string(), kColumns);
+  std::vector<Start> starts;
+  while (table.next_row()) {
+    Start& start = starts.emplace_back();
+    start.position = {table.number(kX).value_or(0.0), table.number(kY).value_or(0.0)};
+    start.time = table.number(kTime).value_or(0.0);
+    start.speed = narrowed(table.number(kSpeed));
+    start.radius = narrowed(table.number(kRadius));
+    start.line = table.location().line;
+    const std::optional<double> goal_x = table.number(kGoalX);
+    const std::optional<double> goal_y = table.number(kGoalY);
+    if (goal_x && goal_y) {
+      start.goal = Position{*goal_x, *goal_y};
+    } else if (goal_x || goal_y) {
+      throw InputError(table.location(),
+                       "only one of goal_x and goal_y is given. Give both or neither");
+    }
+  }
+  if (starts.empty()) {
+    throw InputError({file.string(), 0},
+                     "there is no row below the headings. Add one for each person");
+  }
+  return starts;
+}
+
+}  // namespace vrimmel

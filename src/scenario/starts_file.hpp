@@ -1,0 +1,9 @@
+#pragma once
+
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+std::vector<Start> read_starts(const std::filesystem::path& file, const Location& named_at);
+
+}  // namespace vrimmel

@@ -1,0 +1,173 @@
+#include "scenario/toml_section.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "files/text_file.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+Location location_of(const toml::node& node) {
+  const toml::source_region& source = node.source();
+  // Only what an override put there was never in a file.
+  return source.path ? Location{*source.path, source.begin.line} : Location{"--set", 0};
+}
+
+std::string as_written(const toml::node& node) {
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  if (const auto* text = node.as_string()) return fmt::format("\"{}\"", excerpt(text->get()));
+  std::ostringstream written;
+  node.visit([&](const auto& value) { written << value; });
+  return excerpt(written.str());
+}
+
+/// Takes the element's name or number off the front of `key`.
+toml::table& pick_element(toml::array& list, std::string_view kind, std::string_view& key,
+                          const Location& where) {
+  std::vector<std::string> names;
+  for (const bool by_name : {true, false}) {
+    for (size_t i = 0; i < list.size(); ++i) {
+      toml::table& element = *list[i].as_table();
+      const std::string number = std::to_string(i + 1);
+      const std::string name = by_name ? element["name"].value_or(number) : number;
+      if (key.starts_with(name + '.')) {
+        key.remove_prefix(name.size() + 1);
+        return element;
+      }
+      if (by_name) names.push_back(name);
+    }
+  }
+  const std::string_view given = key.substr(0, key.rfind('.'));
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  if (given == key) {
+    throw InputError(
+        where, fmt::format("say which {0} is meant, as in {0}.{1}.{2}", kind, names.front(), key));
+  }
+  throw InputError(where, fmt::format("no {} is named \"{}\". {}", kind, excerpt(given),
+                                      suggestion(given, known)));
+}
+
+}  // namespace
+
+Location Entry::location() const {
+  return location_of(node_);
+}
+
+std::string Entry::key_of(std::string_view child) const {
+  return key_.empty() ? std::string(child) : fmt::format("{}.{}", key_, child);
+}
+
+std::string Entry::title() const {
+  return key_.empty() ? "the scenario" : key_;
+}
+
+InputError Entry::is_not(std::string_view expected) const {
+  return {location(), fmt::format("{} = {} is not {}", key_, as_written(node_), expected)};
+}
+
+double Entry::number() const {
+  if (const auto* whole = node_.as_integer()) return static_cast<double>(whole->get());
+  const auto* real = node_.as_floating_point();
+  if (real == nullptr || !std::isfinite(real->get())) {
+    throw is_not("a finite number. Write one without quotes or a unit, as in 1.5");
+  }
+  return real->get();
+}
+
+std::int64_t Entry::whole_number(std::int64_t least, std::int64_t most) const {
+  // A float such as 1e6 is welcome if it is whole.
+  constexpr double kExact = 0x1p53;
+  std::optional<std::int64_t> value = node_.value_exact<std::int64_t>();
+  if (const auto real = node_.value_exact<double>();
+      real && std::abs(*real) < kExact && *real == std::floor(*real)) {
+    value = static_cast<std::int64_t>(*real);
+  }
+  if (!value || *value < least || *value > most) {
+    throw is_not(fmt::format("a whole number from {} to {}", least, most));
+  }
+  return *value;
+}
+
+std::string Entry::text() const {
+  const auto* text = node_.as_string();
+  if (text == nullptr) throw is_not("text. Put it in quotes");
+  return text->get();
+}
+
+Position Entry::point() const {
+  constexpr std::string_view kExpected = "a point. Write it as [x, y]";
+  const std::vector<Entry> parts = list(kExpected);
+  if (parts.size() != 2) throw is_not(kExpected);
+  return {parts[0].number(), parts[1].number()};
+}
+
+std::vector<Entry> Entry::list(std::string_view expected) const {
+  const toml::array* array = node_.as_array();
+  if (array == nullptr) throw is_not(expected);
+  std::vector<Entry> items;
+  items.reserve(array->size());
+  for (const toml::node& item : *array) {
+    items.emplace_back(item, key_of(std::to_string(items.size() + 1)), scenario_);
+  }
+  return items;
+}
+
+void Entry::expect_keys(std::initializer_list<std::string_view> known) const {
+  const toml::table* table = node_.as_table();
+  if (table == nullptr) throw is_not(fmt::format("a table. Begin it with the line [{}]", key_));
+  scenario_.origins[key_] = location();
+  for (const auto& [key, value] : *table) {
+    if (std::ranges::find(known, key.str()) == known.end()) {
+      throw InputError(location_of(value),
+                       fmt::format("unknown key \"{}\" in {}. {}", excerpt(key.str()), title(),
+                                   suggestion(key.str(), known)));
+    }
+    scenario_.origins[key_of(key.str())] = location_of(value);
+  }
+}
+
+std::optional<Entry> Entry::find(std::string_view key) const {
+  const toml::node* child = node_.is_table() ? node_.as_table()->get(key) : nullptr;
+  if (child == nullptr) return std::nullopt;
+  return Entry(*child, key_of(key), scenario_);
+}
+
+Entry Entry::require(std::string_view key, std::string_view example) const {
+  if (std::optional<Entry> child = find(key)) return *child;
+  throw InputError(location(), fmt::format("{} has no \"{}\". Add {}", title(), key, example));
+}
+
+void apply_override(toml::table& root, const std::string& assignment) {
+  const Location where{"--set " + excerpt(assignment), 0};
+  const size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(where, "there is no value. Write KEY=VALUE, as in simulation.seed=7");
+  }
+  std::string_view key = trimmed(std::string_view(assignment).substr(0, equals));
+  const std::string value(trimmed(std::string_view(assignment).substr(equals + 1)));
+
+  toml::table* table = &root;
+  for (size_t dot = key.find('.'); dot != std::string_view::npos; dot = key.find('.')) {
+    const std::string_view part = key.substr(0, dot);
+    key.remove_prefix(dot + 1);
+    toml::node& child = table->emplace<toml::table>(part).first->second;
+    table = child.is_array_of_tables() ? &pick_element(*child.as_array(), part, key, where)
+                                       : child.as_table();
+    if (table == nullptr) {
+      throw InputError(where, fmt::format("\"{}\" has no parts here. Set it as a whole", part));
+    }
+  }
+  try {
+    const toml::table parsed = toml::parse("value = " + value);
+    parsed["value"].visit([&](const auto& node) { table->insert_or_assign(key, node); });
+  } catch (const toml::parse_error&) {
+    table->insert_or_assign(key, value);  // A bare word, as a shell leaves it of a quoted one.
+  }
+}
+
+}  // namespace vrimmel

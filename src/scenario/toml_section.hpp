@@ -1,0 +1,52 @@
+// Typed access to a scenario file's tables, with errors that say where and what.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+/// One value, with its key as in "group.2.speed".
+class Entry {
+ public:
+  Entry(const toml::node& node, std::string key, Scenario& scenario)
+      : node_(node), key_(std::move(key)), scenario_(scenario) {}
+
+  Location location() const;
+  /// `expected` completes "... is not ".
+  InputError is_not(std::string_view expected) const;
+
+  bool is_number() const { return node_.is_number(); }
+  bool is_text() const { return node_.is_string(); }
+  bool is_list() const { return node_.is_array(); }
+  bool is_table() const { return node_.is_table(); }
+
+  double number() const;
+  std::int64_t whole_number(std::int64_t least, std::int64_t most) const;
+  std::string text() const;
+  Position point() const;
+  std::vector<Entry> list(std::string_view expected) const;
+
+  /// Refuses anything but a table with these keys alone, and notes where each was written.
+  void expect_keys(std::initializer_list<std::string_view> known) const;
+  std::optional<Entry> find(std::string_view key) const;
+  Entry require(std::string_view key, std::string_view example) const;
+
+ private:
+  std::string key_of(std::string_view child) const;
+  std::string title() const;
+
+  const toml::node& node_;
+  std::string key_;
+  Scenario& scenario_;
+};
+
+/// Applies one KEY=VALUE. A group or exit is picked by its name or its number.
+void apply_override(toml::table& root, const std::string& assignment);
+
+}  // namespace vrimmel

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "files/text_file.hpp"
+#include "scenario/limits.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+using Fault = std::optional<std::string>;
+
+/// NaN is out of every range. The margin admits a bound that was stored as a float.
+Fault range_fault(std::string_view name, double value, const Range& range) {
+  if (value >= range.least * (1.0 - 1e-7) && value <= range.most) return std::nullopt;
+  return fmt::format("{} = {:.7g} is out of range. Give {} to {} {}", name, value, range.least,
+                     range.most, range.unit);
+}
+
+Fault bounds_fault(const std::string& name, double min, double max, const Range& range) {
+  if (Fault fault = range_fault(name + ".min", min, range)) return fault;
+  if (Fault fault = range_fault(name + ".max", max, range)) return fault;
+  if (min <= max) return std::nullopt;
+  return fmt::format("{} has min = {} above max = {}. Exchange them", name, min, max);
+}
+
+Fault distribution_fault(const std::string& name, const Distribution& distribution,
+                         const Range& range) {
+  if (const auto* value = std::get_if<double>(&distribution))
+    return range_fault(name, *value, range);
+  if (const auto* uniform = std::get_if<Uniform>(&distribution)) {
+    return bounds_fault(name, uniform->min, uniform->max, range);
+  }
+  const auto& normal = std::get<Normal>(distribution);
+  if (Fault fault = range_fault(name + ".mean", normal.mean, range)) return fault;
+  if (Fault fault = range_fault(name + ".sd", normal.sd, {0.0, range.most, range.unit}))
+    return fault;
+  if (Fault fault = bounds_fault(name, normal.min, normal.max, range)) return fault;
+  if (normal.mean >= normal.min && normal.mean <= normal.max) return std::nullopt;
+  return fmt::format("{} has mean = {} outside min = {} and max = {}. Widen them", name,
+                     normal.mean, normal.min, normal.max);
+}
+
+Fault start_fault(const Start& start) {
+  if (Fault fault = range_fault("t_start", start.time, kTimeRange)) return fault;
+  if (Fault fault = range_fault("speed", start.speed.value_or(1.0F), kSpeedRange)) return fault;
+  return range_fault("radius", start.radius.value_or(1.0F), kRadiusRange);
+}
+
+void validate_settings(const Scenario& scenario) {
+  const auto require = [&](const std::string& key, double value, const Range& range) {
+    if (const Fault fault = range_fault(key, value, range)) {
+      throw InputError(origin_of(scenario, key), *fault);
+    }
+  };
+  require("simulation.time_step", scenario.time_step, kTimeStepRange);
+  require("simulation.time_limit", scenario.time_limit, kTimeRange);
+  require("orca.neighbour_distance", scenario.orca.neighbour_distance, kNeighbourDistanceRange);
+  require("orca.time_horizon", scenario.orca.time_horizon, kHorizonRange);
+  require("orca.wall_time_horizon", scenario.orca.wall_time_horizon, kHorizonRange);
+  require("orca.top_speed", scenario.orca.top_speed, kSpeedRange);
+}
+
+template <class Named>
+void require_distinct_names(const Scenario& scenario, std::string_view kind,
+                            const std::vector<Named>& all) {
+  std::set<std::string_view> seen;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (all[i].name.empty() || seen.insert(all[i].name).second) continue;
+    throw InputError(
+        origin_of(scenario, fmt::format("{}.{}.name", kind, i + 1)),
+        fmt::format("two {}s are named \"{}\". Rename one", kind, excerpt(all[i].name)));
+  }
+}
+
+void validate_goal(const Scenario& scenario, const Destination& goal, const GroupWording& wording) {
+  if (const auto* way = std::get_if<Direction>(&goal)) {
+    const double size = std::hypot(way->x, way->y);
+    if (size > 0.0 && std::isfinite(size)) return;
+    throw wording.error("direction", fmt::format("direction = [{}, {}] points nowhere. Give one "
+                                                 "such as [1, 0]",
+                                                 way->x, way->y));
+  }
+  const auto* exits = std::get_if<ToExits>(&goal);
+  if (exits == nullptr) return;
+  if (exits->names.empty()) throw wording.error("goal", "the list of exits is empty. Name one");
+  std::vector<std::string_view> known;
+  known.reserve(scenario.exits.size());
+  for (const Exit& exit : scenario.exits) known.emplace_back(exit.name);
+  for (const std::string& name : exits->names) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    throw wording.error("goal", fmt::format("no exit is named \"{}\". {}", excerpt(name),
+                                            known.empty() ? "Add an [[exit]] with that name"
+                                                          : suggestion(name, known)));
+  }
+}
+
+void validate_group(const Scenario& scenario, size_t index) {
+  const Group& group = scenario.groups[index];
+  const GroupWording wording(scenario, index);
+  if (!group.starts.empty() && (group.count > 0 || group.area)) {
+    const char* key = group.area ? "area" : "count";
+    throw wording.error(key, fmt::format("\"{}\" has no use beside \"starts\". Remove one", key));
+  }
+  validate_goal(scenario, group.goal, wording);
+  if (const Fault fault = distribution_fault("speed", group.speed, kSpeedRange)) {
+    throw wording.error("speed", *fault);
+  }
+  if (const Fault fault = distribution_fault("radius", group.radius.value_or(1.0), kRadiusRange)) {
+    throw wording.error("radius", *fault);
+  }
+  for (size_t row = 0; row < group.starts.size(); ++row) {
+    if (const Fault fault = start_fault(group.starts[row])) throw wording.error_in_row(row, *fault);
+  }
+}
+
+}  // namespace
+
+void validate(const Scenario& scenario) {
+  validate_settings(scenario);
+  require_distinct_names(scenario, "exit", scenario.exits);
+  require_distinct_names(scenario, "group", scenario.groups);
+  size_t people = 0;
+  for (size_t i = 0; i < scenario.groups.size(); ++i) {
+    validate_group(scenario, i);
+    people += scenario.groups[i].size();
+  }
+  if (people == 0 || people > kMaxAgents) {
+    throw InputError(origin_of(scenario, "group"),
+                     fmt::format("the groups hold {} people. Give 1 to {}", people, kMaxAgents));
+  }
+}
+
+}  // namespace vrimmel

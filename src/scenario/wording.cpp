@@ -1,0 +1,80 @@
+#include "scenario/wording.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "files/text_file.hpp"
+
+namespace vrimmel {
+namespace {
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t best =
+          std::min({diagonal + (c == b[j - 1] ? 0 : 1), row[j] + 1, row[j - 1] + 1});
+      diagonal = row[j];
+      row[j] = best;
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+Location origin_of(const Scenario& scenario, std::string key) {
+  for (;;) {
+    if (const auto found = scenario.origins.find(key); found != scenario.origins.end()) {
+      return found->second;
+    }
+    if (key.empty()) return {};
+    key.erase(key.find('.') == std::string::npos ? 0 : key.rfind('.'));
+  }
+}
+
+std::string suggestion(std::string_view given, std::span<const std::string_view> known) {
+  if (known.empty()) return "There is none to choose from";
+  const std::string lower = lower_case(excerpt(given));
+  const auto distance = [&](std::string_view name) {
+    return edit_distance(lower, lower_case(name));
+  };
+  const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
+  if (distance(nearest) <= 2 && distance(nearest) < nearest.size() / 2 + 1) {
+    return fmt::format("Did you mean \"{}\"?", nearest);
+  }
+  return fmt::format("Use one of: {}", fmt::join(known, ", "));
+}
+
+std::string to_text(Position position) {
+  return fmt::format("({:.10g}, {:.10g})", position.x, position.y);
+}
+
+std::string GroupWording::name() const {
+  const std::string& given = scenario_.groups[index_].name;
+  return given.empty() ? fmt::format("group {}", index_ + 1)
+                       : fmt::format("group \"{}\"", excerpt(given));
+}
+
+Location GroupWording::origin(std::string_view key) const {
+  return origin_of(scenario_, fmt::format("group.{}.{}", index_ + 1, key));
+}
+
+InputError GroupWording::error(std::string_view key, std::string_view message) const {
+  return {origin(key), fmt::format("{}: {}", name(), message)};
+}
+
+InputError GroupWording::error_in_row(size_t row, std::string_view message) const {
+  const Group& group = scenario_.groups[index_];
+  const Location where = group.starts_file.empty()
+                             ? origin("starts")
+                             : Location{group.starts_file, group.starts[row].line};
+  return {where, fmt::format("{}, row {}: {}", name(), row + 1, message)};
+}
+
+}  // namespace vrimmel

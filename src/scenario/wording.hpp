@@ -1,0 +1,38 @@
+// How messages name the parts of a scenario.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+/// Where a key such as "group.2.speed" was written or, failing that, the table that would hold it.
+Location origin_of(const Scenario& scenario, std::string key);
+
+/// "Did you mean ...?" for a near miss, and otherwise the whole choice.
+std::string suggestion(std::string_view given, std::span<const std::string_view> known);
+
+std::string to_text(Position position);
+
+/// One group, as the subject of messages.
+class GroupWording {
+ public:
+  GroupWording(const Scenario& scenario, size_t index) : scenario_(scenario), index_(index) {}
+
+  /// As in `group "visitors"`, or `group 2` if it has no name.
+  std::string name() const;
+  InputError error(std::string_view key, std::string_view message) const;
+  /// `row` counts from 0.
+  InputError error_in_row(size_t row, std::string_view message) const;
+
+ private:
+  Location origin(std::string_view key) const;
+
+  const Scenario& scenario_;
+  size_t index_;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "step/backend.hpp"
+#include "vrimmel/selftest.hpp"
+
+namespace vrimmel {
+
+// Both leave the step and the pass for the caller to fill in.
+std::optional<Difference> first_difference(const Inspection& expected, const Inspection& found);
+std::optional<Difference> first_difference(const Counters& expected, const Counters& found);
+
+}  // namespace vrimmel

@@ -1,0 +1,95 @@
+// Built in, so that the test needs no files on the machine that it checks.
+#include "vrimmel/benchmark.hpp"
+#include "vrimmel/selftest.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// Thin walls, a door, a column, exits, every kind of goal, mixed radii, a heap on one spot and a
+/// queue of late entrants, at UTM coordinates.
+Scenario two_rooms(Model model) {
+  Scenario scenario = parse_scenario(
+      R"toml(
+    format = 1
+    [geometry]
+    walkable = "POLYGON ((395000 5268000, 395024 5268000, 395024 5268014, 395000 5268014, 395000 5268000))"
+    obstacles = [
+      "POLYGON ((395012 5267999, 395012.05 5267999, 395012.05 5268006, 395012 5268006, 395012 5267999))",
+      "POLYGON ((395012 5268007.4, 395012.05 5268007.4, 395012.05 5268012, 395012 5268012, 395012 5268007.4))",
+      "POLYGON ((395006 5268006, 395007 5268007, 395006 5268008, 395005 5268007, 395006 5268006))"]
+    [[exit]]
+    name = "east"
+    area = "POLYGON ((395023 5268000, 395025 5268000, 395025 5268003, 395023 5268003, 395023 5268000))"
+    [[exit]]
+    name = "west"
+    area = "POLYGON ((394999 5268011, 395000.05 5268011, 395000.05 5268014, 394999 5268014, 394999 5268011))"
+    [[group]]
+    count = 350
+    goal = "east"
+    radius = { distribution = "uniform", min = 0.13, max = 0.22 }
+    [[group]]
+    count = 150
+    goal = ["west", "east"]
+    [[group]]
+    count = 60
+    goal = [395018, 5268010]
+    [[group]]
+    count = 25
+    goal = [395003, 5268002]
+    [[group]]
+    count = 10
+    [[group]]
+    count = 10
+    direction = [1, 2]
+    [[group]]
+    goal = "west"
+  )toml"
+      "starts = [[395002, 5268002], [395002, 5268002], [395002, 5268002], [395000, 5268005]]");
+  scenario.model = model;
+  for (int i = 0; i < 30; ++i) {
+    scenario.groups.back().starts.push_back({{395016.0 + 0.1 * (i % 3), 5268004.0}, 0.1 * i});
+  }
+  return scenario;
+}
+
+/// Every neighbour list is full of ties, which only ids can break.
+Scenario exact_lattice() {
+  Scenario scenario;
+  scenario.walkable.wkt = "POLYGON ((-9 -9, 39 -9, 39 39, -9 39, -9 -9))";
+  Group& group = scenario.groups.emplace_back();
+  group.goal = Position{15.0, 15.0};
+  group.speed = 1.34;
+  for (int row = 0; row < 40; ++row) {
+    for (int column = 0; column < 40; ++column)
+      group.starts.push_back({{0.75 * column, 0.75 * row}});
+  }
+  return scenario;
+}
+
+/// Far more cells than the table has, so that distant ones share their keys.
+Scenario wide_plain() {
+  return parse_scenario(R"toml(
+    format = 1
+    [geometry]
+    walkable = "POLYGON ((0 0, 40000 0, 40000 40000, 0 40000, 0 0))"
+    [[group]]
+    count = 2000
+    goal = [20000, 20000]
+    [[group]]
+    count = 2000
+    area = "POLYGON ((0 0, 20 0, 20 20, 0 20, 0 0))"
+    direction = [-1, -0.3]
+  )toml");
+}
+
+}  // namespace
+
+std::vector<SelftestScene> selftest_scenes() {
+  return {{"two rooms, pedestrian", two_rooms(Model::pedestrian), 300},
+          {"two rooms, orca", two_rooms(Model::orca), 300},
+          {"exact lattice", exact_lattice(), 40},
+          {"wide plain", wide_plain(), 20},
+          {"open field", open_field(20'000, 3.0), 8}};
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "bake/bake.hpp"
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel {
+
+/// A baked scene on a backend, with the host's share of the work between steps.
+class Engine {
+ public:
+  Engine(const Scenario& scenario, const Hardware& hardware);
+
+  /// After the last pass of every few steps, those who have lost their route get a new one. That
+  /// happens at fixed steps, so the result does not depend on how fast either side is.
+  void run(Pass pass);
+  void step();
+
+  Backend& backend() const { return *backend_; }
+  const std::string& backend_name() const { return backend_name_; }
+  const Plan& plan() const { return *baked_.plan; }
+  const Router& router() const { return *baked_.router; }
+  const std::vector<std::string>& warnings() const { return baked_.warnings; }
+  const StepSettings& settings() const { return baked_.scene.settings; }
+  const std::vector<Entrant>& entrants() const { return baked_.scene.entrants; }
+  uint32_t agent_count() const { return agent_count_; }
+
+ private:
+  Workers workers_;
+  std::string backend_name_;
+  std::unique_ptr<Backend> backend_;
+  Baked baked_;
+  uint32_t agent_count_;
+  uint32_t steps_between_plans_;
+  uint32_t steps_ = 0;
+};
+
+}  // namespace vrimmel

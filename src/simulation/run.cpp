@@ -1,0 +1,80 @@
+#include "vrimmel/run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vrimmel {
+namespace {
+
+/// Those who are in both, moved `share` of the way. A step is a straight line, so this is exact.
+Snapshot between(const Snapshot& before, const Snapshot& after, double share) {
+  Snapshot frame{std::lerp(before.time, after.time, share), {}, {}, {}};
+  for (size_t i = 0, j = 0; j < after.ids.size(); ++j) {
+    while (i < before.ids.size() && before.ids[i] < after.ids[j]) ++i;
+    if (i == before.ids.size() || before.ids[i] != after.ids[j]) continue;
+    frame.ids.push_back(after.ids[j]);
+    frame.positions.push_back({std::lerp(before.positions[i].x, after.positions[j].x, share),
+                               std::lerp(before.positions[i].y, after.positions[j].y, share)});
+    frame.velocities.push_back(after.velocities[j]);
+  }
+  return frame;
+}
+
+/// Writes frames at their own rate, which need not divide that of the steps.
+class Recorder {
+ public:
+  Recorder(TrajectoryWriter& writer, double time_step)
+      : writer_(writer), steps_per_frame_(1.0 / (writer.frames_per_second() * time_step)) {}
+
+  /// The next step that record() has to see.
+  double next_step(std::uint32_t now) const {
+    return std::max(std::floor(due() + kRounding), now + 1.0);
+  }
+
+  void record(const Simulation& simulation, const Tally& tally) {
+    const double now = tally.steps;
+    if (due() >= now + 1.0 - kRounding && !tally.finished) return;
+    Snapshot current = simulation.snapshot();
+    bool current_is_written = false;
+    for (; due() <= now + kRounding; ++frames_) {
+      current_is_written = due() >= now - kRounding;
+      writer_.write(current_is_written ? current
+                                       : between(previous_, current, due() - (now - 1.0)));
+    }
+    // Those who have arrived stay where they are, so the last frame can show them there.
+    if (tally.finished && !current_is_written && !current.ids.empty()) writer_.write(current);
+    previous_ = std::move(current);
+  }
+
+ private:
+  static constexpr double kRounding = 1e-6;
+
+  /// The time of the next frame, in steps.
+  double due() const { return static_cast<double>(frames_) * steps_per_frame_; }
+
+  TrajectoryWriter& writer_;
+  double steps_per_frame_;
+  std::uint64_t frames_ = 0;
+  Snapshot previous_;
+};
+
+}  // namespace
+
+Tally run(Simulation& simulation, TrajectoryWriter* trajectory,
+          const std::function<void(const Tally&)>& on_progress) {
+  constexpr double kStepsBetweenLooks = 10;  // Each look waits for the GPU.
+  std::optional<Recorder> recorder;
+  if (trajectory != nullptr) recorder.emplace(*trajectory, simulation.time_step());
+  for (;;) {
+    const Tally tally = simulation.tally();
+    if (recorder) recorder->record(simulation, tally);
+    if (on_progress) on_progress(tally);
+    if (tally.finished || tally.steps >= simulation.step_limit()) return tally;
+
+    double until = std::min<double>(tally.steps + kStepsBetweenLooks, simulation.step_limit());
+    if (recorder) until = std::min(until, recorder->next_step(tally.steps));
+    simulation.step(static_cast<std::uint32_t>(until) - tally.steps);
+  }
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,143 @@
+#include "vrimmel/simulation.hpp"
+
+#include <algorithm>
+
+#include "geometry/wkt.hpp"
+#include "simulation/engine.hpp"
+#include "step/state_hash.hpp"
+#include "vrimmel/version.hpp"
+
+namespace vrimmel {
+
+std::string_view version() {
+  return VRIMMEL_VERSION;
+}
+
+struct Simulation::Parts {
+  Parts(const Scenario& scenario, const Hardware& hardware)
+      : engine(scenario, hardware),
+        time_step(scenario.time_step),
+        step_limit(steps_until(scenario.time_limit, scenario.time_step)) {}
+
+  /// Calls `visit` with each agent who is in the run, in no particular order.
+  template <class Visit>
+  void for_each_present(Visit visit) const {
+    engine.backend().read_agents([&](const Agent& agent) {
+      if (agent.progress.status != Status::left) visit(agent);
+    });
+  }
+
+  Engine engine;
+  double time_step;
+  uint32_t step_limit;
+};
+
+Simulation::Simulation(const Scenario& scenario, const Hardware& hardware)
+    : parts_(std::make_unique<Parts>(scenario, hardware)) {}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+void Simulation::step(uint32_t steps) {
+  for (uint32_t i = 0; i < steps; ++i) parts_->engine.step();
+}
+
+Tally Simulation::tally() const {
+  const Counters counters = parts_->engine.backend().counters();
+  return {.steps = counters.step,
+          .time = counters.step * parts_->time_step,
+          .agents = parts_->engine.agent_count(),
+          .arrived = counters.arrived,
+          .remaining = parts_->engine.settings().with_goal - counters.arrived,
+          .infeasible = counters.infeasible,
+          .max_overlap = counters.greatest_overlap / Frame::kTicks,
+          .finished = counters.finished != 0};
+}
+
+Snapshot Simulation::snapshot() const {
+  std::vector<std::pair<AgentId, Body>> present;
+  parts_->for_each_present(
+      [&](const Agent& agent) { present.emplace_back(agent.traits.id, agent.body); });
+  // Ids are dense, so one pass over them orders the crowd faster than a sort.
+  constexpr uint32_t kAbsent = ~0U;
+  std::vector<uint32_t> index_of(size_t{parts_->engine.agent_count()} + 1, kAbsent);
+  for (uint32_t i = 0; i < present.size(); ++i) index_of[static_cast<size_t>(present[i].first)] = i;
+
+  Snapshot snapshot{tally().time, {}, {}, {}};
+  snapshot.ids.reserve(present.size());
+  snapshot.positions.reserve(present.size());
+  snapshot.velocities.reserve(present.size());
+  for (const uint32_t index : index_of) {
+    if (index == kAbsent) continue;
+    const auto& [id, body] = present[index];
+    snapshot.ids.push_back(static_cast<uint32_t>(id));
+    snapshot.positions.push_back(parts_->engine.plan().position_of(body.position));
+    snapshot.velocities.push_back({body.velocity.x, body.velocity.y});
+  }
+  return snapshot;
+}
+
+std::vector<Straggler> Simulation::stragglers(size_t most) const {
+  const Engine& engine = parts_->engine;
+  std::vector<Straggler> found;
+  const auto consider = [&](const Agent& agent) {
+    if (agent.progress.status == Status::walking &&
+        engine.router().goal(agent.traits.goal).is_routed()) {
+      found.push_back(
+          {static_cast<uint32_t>(agent.traits.id), engine.plan().position_of(agent.body.position)});
+    }
+  };
+  parts_->for_each_present(consider);
+  const std::vector<uint32_t> entry_steps = engine.backend().entry_steps();
+  for (size_t i = 0; i < entry_steps.size(); ++i) {
+    if (entry_steps[i] == 0) consider(engine.entrants()[i].agent);
+  }
+  std::ranges::sort(found, {}, &Straggler::id);
+  found.resize(std::min(most, found.size()));
+  return found;
+}
+
+uint64_t Simulation::state_hash() const {
+  const Counters counters = parts_->engine.backend().counters();
+  uint64_t sum = counters.hash_of_departed;
+  parts_->for_each_present([&](const Agent& agent) { sum += hash_of(agent, counters.step); });
+  return hash_with(sum, counters.step);
+}
+
+double Simulation::time_step() const {
+  return parts_->time_step;
+}
+
+uint32_t Simulation::step_limit() const {
+  return parts_->step_limit;
+}
+
+std::string Simulation::plan_wkt() const {
+  return write_wkt(parts_->engine.plan().shape(), parts_->engine.plan().frame());
+}
+
+const std::vector<std::string>& Simulation::warnings() const {
+  return parts_->engine.warnings();
+}
+
+const std::string& Simulation::backend() const {
+  return parts_->engine.backend_name();
+}
+
+std::string Simulation::hardware() const {
+  return parts_->engine.backend().description();
+}
+
+void Simulation::time_passes() {
+  parts_->engine.backend().time_passes();
+}
+
+std::vector<PassTime> Simulation::pass_times() const {
+  const PassSeconds seconds = parts_->engine.backend().pass_seconds();
+  std::vector<PassTime> times;
+  for (size_t i = 0; i < seconds.size(); ++i)
+    times.push_back({std::string(kPassNames[i]), seconds[i]});
+  return times;
+}
+
+}  // namespace vrimmel

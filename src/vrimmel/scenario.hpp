@@ -1,0 +1,133 @@
+// What is to be simulated, as plain values in metres and seconds. docs/scenarios.md describes the
+// file that they are read from, with each range.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "vrimmel/errors.hpp"
+
+namespace vrimmel {
+
+struct Position {
+  double x = 0.0;
+  double y = 0.0;
+};
+
+/// A polygon, a multipolygon or a collection of them.
+struct Area {
+  std::string wkt;
+  Location origin = {};
+};
+
+struct Uniform {
+  double min = 0.0;
+  double max = 0.0;
+};
+
+/// Values outside [min, max] are drawn again.
+struct Normal {
+  double mean = 0.0;
+  double sd = 0.0;
+  double min = 0.0;
+  double max = 0.0;
+};
+
+/// One value for everybody, or a draw for each person.
+using Distribution = std::variant<double, Uniform, Normal>;
+
+/// The nearest on foot of these exits, by name.
+struct ToExits {
+  std::vector<std::string> names;
+};
+
+/// Walk this way for good. Its length does not matter.
+struct Direction {
+  double x = 0.0;
+  double y = 0.0;
+};
+
+/// Nowhere, exits, a point to stay at, or a direction.
+using Destination = std::variant<std::monostate, ToExits, Position, Direction>;
+
+/// One person, whose own values take the place of the group's.
+struct Start {
+  Position position;
+  double time = 0.0;  ///< When they enter, or as soon after as their spot is free.
+  std::optional<float> speed = {};
+  std::optional<float> radius = {};
+  std::optional<Position> goal = {};
+  std::uint32_t line = 0;  ///< In Group::starts_file.
+};
+
+/// Has either `starts`, or a `count` of people who are placed at random.
+struct Group {
+  std::string name;
+  std::vector<Start> starts;
+  std::string starts_file;  ///< Where the starts were read, for messages.
+  std::uint32_t count = 0;
+  std::optional<Area> area;  ///< The whole plan if absent.
+  Destination goal;
+  Distribution speed = Normal{1.34, 0.26, 0.5, 2.2};
+  std::optional<Distribution> radius;  ///< The model's own if absent.
+
+  std::size_t size() const { return starts.size() + count; }
+};
+
+struct Exit {
+  std::string name;
+  Area area;
+};
+
+enum class Model : std::uint8_t { pedestrian, orca };
+
+/// Read by the `orca` model only.
+struct OrcaSettings {
+  double neighbour_distance = 3.0;
+  double time_horizon = 2.0;
+  double wall_time_horizon = 2.0;
+  double top_speed = 2.0;  ///< Or a person's own speed, if that is higher.
+};
+
+struct Scenario {
+  std::uint64_t seed = 1;
+  double time_step = 0.05;
+  double time_limit = 600.0;
+  Model model = Model::pedestrian;
+  OrcaSettings orca;
+
+  Area walkable;
+  std::vector<Area> obstacles;
+  std::vector<Exit> exits;
+  std::vector<Group> groups;  ///< Ids count from 1, in the order of groups and their starts.
+
+  /// Where each key was written, as in "simulation.seed" or "group.2.speed"; for messages only.
+  std::map<std::string, Location> origins;
+  /// The files that it was read from.
+  std::vector<std::filesystem::path> files;
+};
+
+/// Each override reads KEY=VALUE, as in "group.visitors.speed=1.0". Throws InputError.
+Scenario load_scenario(const std::filesystem::path& file,
+                       const std::vector<std::string>& overrides = {});
+
+/// The same for text. `file` names it in messages, and other files are looked for beside it.
+Scenario parse_scenario(std::string_view toml, const std::filesystem::path& file = "scenario",
+                        const std::vector<std::string>& overrides = {});
+
+/// Reads a file of WKT. Throws InputError.
+Area load_area(const std::filesystem::path& file);
+
+/// Throws InputError for a value out of range or a name that is unknown. What takes geometry to
+/// find is reported by check() and by Simulation, which both call this first.
+void validate(const Scenario& scenario);
+
+std::string_view name_of(Model model);
+
+}  // namespace vrimmel

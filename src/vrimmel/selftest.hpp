@@ -1,0 +1,46 @@
+// Checks that backends give the same bits, and finds where they part if they do not.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel {
+
+struct Difference {
+  std::uint32_t step = 0;  ///< From 1.
+  std::string pass;
+  std::uint32_t agent = 0;  ///< The lowest id that differs; 0 for a counter of the whole run.
+  std::string field;
+  std::string expected;
+  std::string found;
+};
+
+struct Comparison {
+  std::string backend;  ///< In words.
+  std::optional<Difference> difference;
+};
+
+struct SelftestScene {
+  std::string name;
+  Scenario scenario;
+  std::uint32_t steps = 0;
+};
+
+/// Between them, these take every branch of the step that a scenario can choose.
+std::vector<SelftestScene> selftest_scenes();
+
+/// Every backend and instruction set that this machine has. The first is the plainest.
+std::vector<Hardware> hardware_at_hand();
+
+/// Why the `cuda` backend cannot be used here, or nothing if it can.
+std::optional<std::string> why_no_gpu();
+
+/// Runs the scenario on each, and compares every pass's output with that of the first.
+std::vector<Comparison> compare_backends(const Scenario& scenario,
+                                         const std::vector<Hardware>& hardware,
+                                         std::uint32_t steps);
+
+}  // namespace vrimmel

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+enum class BackendKind : std::uint8_t {
+  automatic,  ///< `cuda` if there is a GPU, otherwise `cpu`.
+  cpu,
+  cuda,
+  checked,  ///< The GPU's code on the CPU, with every access checked. Slow.
+};
+
+enum class Simd : std::uint8_t { automatic, baseline, avx2, avx512 };
+
+/// Where a simulation runs. No result depends on it.
+struct Hardware {
+  BackendKind backend = BackendKind::automatic;
+  int threads = 0;  ///< 0 means one per core. Routes are planned on these with any backend.
+  Simd simd = Simd::automatic;
+};
+
+/// Everybody who is in the run at one moment, by rising id.
+struct Snapshot {
+  double time = 0.0;
+  std::vector<std::uint32_t> ids;
+  std::vector<Position> positions;
+  std::vector<Direction> velocities;  ///< In m/s.
+};
+
+struct Tally {
+  std::uint32_t steps = 0;
+  double time = 0.0;
+  std::uint32_t agents = 0;      ///< In the scenario, entered or not.
+  std::uint32_t arrived = 0;     ///< At a point goal, or through an exit.
+  std::uint32_t remaining = 0;   ///< Those with a goal who have not reached it.
+  std::uint32_t infeasible = 0;  ///< Who found no velocity free of collisions in the last step.
+  double max_overlap = 0.0;      ///< Between two bodies, at any step after the first second.
+  bool finished = false;         ///< Everybody has a goal and has arrived.
+};
+
+struct Straggler {
+  std::uint32_t id = 0;
+  Position position;
+};
+
+struct PassTime {
+  std::string name;
+  double seconds = 0.0;
+};
+
+/// One run of a scenario. For use by one thread at a time.
+class Simulation {
+ public:
+  /// Meshes the plan, places the people and plans their routes. Throws InputError if the scenario
+  /// cannot be run, or the hardware asked for is not there.
+  explicit Simulation(const Scenario& scenario, const Hardware& hardware = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  /// Goes on past the time limit, but changes nothing once the run has finished. On a GPU it may
+  /// return before the steps are done; whatever reads a result waits for them.
+  void step(std::uint32_t steps = 1);
+
+  Tally tally() const;
+  Snapshot snapshot() const;
+  /// The first `most` by id of those who are still short of their goal, entered or not.
+  std::vector<Straggler> stragglers(std::size_t most) const;
+  /// Of all that later steps depend on, and of when and where each person left.
+  std::uint64_t state_hash() const;
+
+  double time_step() const;
+  /// The number of steps that reaches the scenario's time limit.
+  std::uint32_t step_limit() const;
+  /// The walkable area less its obstacles, as WKT.
+  std::string plan_wkt() const;
+  /// What is doubtful in the scenario, though it runs.
+  const std::vector<std::string>& warnings() const;
+
+  /// "cpu", "cuda" or "checked".
+  const std::string& backend() const;
+  /// As in "8 threads, AVX2", or the GPU's name.
+  std::string hardware() const;
+
+  /// Starts timing the passes of the step from zero.
+  void time_passes();
+  std::vector<PassTime> pass_times() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace vrimmel

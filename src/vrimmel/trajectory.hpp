@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel {
+
+/// Streams frames to a file (docs/outputs.md has the formats). The file takes its name only in
+/// finish(), so whatever had that name before survives a run that fails.
+class TrajectoryWriter {
+ public:
+  TrajectoryWriter() = default;
+  TrajectoryWriter(const TrajectoryWriter&) = delete;
+  TrajectoryWriter& operator=(const TrajectoryWriter&) = delete;
+  virtual ~TrajectoryWriter() = default;
+
+  virtual double frames_per_second() const = 0;
+  /// Frames are numbered from 0 in the order of the calls.
+  virtual void write(const Snapshot& frame) = 0;
+  virtual void finish() = 0;
+};
+
+/// The format follows the extension: .txt or .sqlite. Throws InputError if it is another, or the
+/// file cannot be created.
+std::unique_ptr<TrajectoryWriter> create_trajectory(const std::filesystem::path& file,
+                                                    double frames_per_second,
+                                                    const std::string& plan_wkt);
+
+}  // namespace vrimmel
