@@ -8,10 +8,10 @@
 namespace vrimmel {
 namespace {
 
-/// A* whose nodes are mesh edges. Each carries the last corner that the path to it turns at and
-/// the part of the edge in sight from there, so its cost is that of a taut path rather than of a
-/// zigzag through midpoints. An edge keeps only its best path: the result is nearly always the
-/// shortest, but that is not guaranteed.
+/// A* whose nodes are mesh edges. Each carries the last corner that the path to it turns at, and
+/// the two corners between which the edge is seen from there, so its cost is that of a taut path
+/// rather than of a zigzag through midpoints. An edge keeps only its best path: the result is
+/// nearly always the shortest, but that is not guaranteed.
 class ChannelSearch {
  public:
   /// The edges to cross; the start and the goal are in the same piece.
@@ -51,7 +51,7 @@ class ChannelSearch {
     uint32_t parent;
     Coordinates pivot;
     double to_pivot;
-    Coordinates right;  ///< The part of the edge that is in sight from the pivot.
+    Coordinates right;  ///< The corners that bound the view from the pivot.
     Coordinates left;
     double estimate;
   };
@@ -64,10 +64,10 @@ class ChannelSearch {
     Node node = from;
     node.entry = *entry;
     node.parent = from_index;
-    node.right = to_coordinates(mesh_->point_at(edge));
-    node.left = to_coordinates(mesh_->point_at({edge.triangle, next_of(edge.corner)}));
-    if (from_index != kUnvisited) narrow(from, node);
-    node.estimate = node.to_pivot + least_through(node);
+    const Coordinates right = to_coordinates(mesh_->point_at(edge));
+    const Coordinates left = to_coordinates(mesh_->point_at({edge.triangle, next_of(edge.corner)}));
+    look_through(node, right, left);
+    node.estimate = node.to_pivot + least_through(node, right, left);
 
     uint32_t& best = best_of(*entry);
     // The margin keeps rounding from reopening an edge for ever.
@@ -78,39 +78,51 @@ class ChannelSearch {
     std::ranges::push_heap(open_, std::greater<>());
   }
 
-  /// Clips the new edge to what the pivot sees through the old one, or moves the pivot on to the
-  /// side that hides it.
-  static void narrow(const Node& from, Node& node) {
-    const auto side = [&](Coordinates through, Coordinates point) {
-      return vrimmel::cross(through - from.pivot, point - from.pivot);
-    };
-    const Coordinates right = node.right;
-    const Coordinates left = node.left;
-    const auto where_ray_meets = [&](Coordinates through) {
-      const double share = side(through, right) / (side(through, right) - side(through, left));
-      return right + (left - right) * share;
-    };
-    const bool hidden_on_right = side(from.right, left) < 0.0;
-    if (hidden_on_right || side(from.left, right) > 0.0) {
-      node.pivot = hidden_on_right ? from.right : from.left;
-      node.to_pivot += norm(node.pivot - from.pivot);
-      return;
-    }
-    if (side(from.right, right) < 0.0) node.right = where_ray_meets(from.right);
-    if (side(from.left, left) > 0.0) node.left = where_ray_meets(from.left);
+  static double side(const Node& node, Coordinates through, Coordinates point) {
+    return vrimmel::cross(through - node.pivot, point - node.pivot);
   }
 
-  /// The shortest way from the pivot to the goal that touches the node's part of the edge.
-  double least_through(const Node& node) const {
-    const Coordinates span = node.left - node.right;
-    const double pivot_side = vrimmel::cross(span, node.pivot - node.right);
-    const double goal_side = vrimmel::cross(span, goal_ - node.right);
-    const double sides = std::abs(pivot_side) + std::abs(goal_side);
-    // The point of the edge's line that the way touches divides the two feet as their heights.
-    const double share = sides > 0.0 ? std::abs(pivot_side) / sides : 0.0;
-    const Coordinates touch =
-        nearest_on_segment(node.right, node.left, node.pivot + (goal_ - node.pivot) * share);
-    return norm(touch - node.pivot) + norm(goal_ - touch);
+  /// Narrows the view to a new edge, or moves the pivot on to the corner that hides it.
+  static void look_through(Node& node, Coordinates right, Coordinates left) {
+    const bool hidden_on_right = side(node, node.right, left) < 0.0;
+    if (hidden_on_right || side(node, node.left, right) > 0.0) {
+      const auto turn_at = [&node](Coordinates corner) {
+        node.to_pivot += norm(corner - node.pivot);
+        node.pivot = node.right = node.left = corner;
+      };
+      turn_at(hidden_on_right ? node.right : node.left);
+      // From there the edge may be seen from behind, as round the end of a thin wall.
+      if (side(node, right, left) < 0.0) turn_at(hidden_on_right ? right : left);
+    }
+    if (side(node, node.right, right) >= 0.0) node.right = right;
+    if (side(node, node.left, left) <= 0.0) node.left = left;
+  }
+
+  /// The shortest way from a point to the goal that touches a segment.
+  double by_way_of(Coordinates from, Coordinates a, Coordinates b) const {
+    const double height = std::abs(vrimmel::cross(b - a, from - a));
+    const double heights = height + std::abs(vrimmel::cross(b - a, goal_ - a));
+    // The way meets the segment's line at the point that divides the two feet as their heights.
+    const double share = heights > 0.0 ? height / heights : 0.0;
+    const Coordinates touch = nearest_on_segment(a, b, from + (goal_ - from) * share);
+    return norm(touch - from) + norm(goal_ - touch);
+  }
+
+  /// From the pivot to the goal across an edge: straight to the part in view, or round a corner to
+  /// a part that it hides.
+  double least_through(const Node& node, Coordinates right, Coordinates left) const {
+    double least = Bounds::kInfinity;
+    const auto in_view = [&](Coordinates corner, Coordinates end) {
+      if (corner == end) return end;
+      const double at_right = side(node, corner, right);
+      const double span = at_right - side(node, corner, left);
+      const Coordinates limit = span != 0.0 ? right + (left - right) * (at_right / span) : end;
+      least = std::min(least, norm(corner - node.pivot) + by_way_of(corner, end, limit));
+      return limit;
+    };
+    const Coordinates first = in_view(node.right, right);
+    const Coordinates last = in_view(node.left, left);
+    return std::min(least, by_way_of(node.pivot, first, last));
   }
 
   void trace_back(uint32_t index) {

@@ -12,12 +12,12 @@ namespace vrimmel {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path destination) : destination_(std::move(destination)) {
-  const std::string given = destination_.string();
+OutputFile::OutputFile(fs::path destination)
+    : name_(destination.string()), destination_(std::move(destination)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(destination_, ignored);
   // /dev/stdout may lead to a regular file that the shell has open, which must not be replaced.
-  const bool is_stream = given.starts_with("/dev/std") || given.starts_with("/dev/fd/");
+  const bool is_stream = name_.starts_with("/dev/std") || name_.starts_with("/dev/fd/");
   if (is_stream || (fs::exists(status) && !fs::is_regular_file(status))) {
     working_ = destination_;
     descriptor_ = ::open(working_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -34,7 +34,7 @@ OutputFile::OutputFile(fs::path destination) : destination_(std::move(destinatio
     throw InputError(
         fmt::format("cannot write {}: {}. Name a file in a folder that exists and "
                     "that you may write to",
-                    given, std::generic_category().message(errno)));
+                    name_, std::generic_category().message(errno)));
   }
 }
 
@@ -61,7 +61,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail() const {
-  throw std::system_error(errno, std::generic_category(), "cannot write " + destination_.string());
+  throw std::system_error(errno, std::generic_category(), "cannot write " + name_);
 }
 
 }  // namespace vrimmel

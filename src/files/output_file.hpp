@@ -24,6 +24,7 @@ class OutputFile {
  private:
   [[noreturn]] void fail() const;
 
+  std::string name_;  ///< As the user gave it.
   std::filesystem::path destination_;
   std::filesystem::path working_;
   int descriptor_ = -1;

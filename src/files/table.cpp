@@ -98,6 +98,7 @@ void TableReader::find_heading() {
       delimiter_ = delimiter;
       at_ = start;
       line_ = static_cast<uint32_t>(line);
+      if (text_[at_] == '#') ++at_;  // As NumPy writes a heading.
       if (read_cells() && row_is_heading()) return;
     }
     start = std::min(text_.find('\n', start), text_.size()) + 1;
@@ -119,8 +120,9 @@ bool TableReader::next_row() {
   for (;;) {
     const size_t start = at_;
     if (!read_cells()) return false;
-    // A leading # is a comment only where it cannot be a value in a column of labels.
-    const bool is_comment = text_[start] == '#' && cells_.size() != heading_width_;
+    // "#7" may be a label in the first column.
+    const bool is_comment = text_[start] == '#' && (cells_.size() != heading_width_ ||
+                                                    text_.substr(start).starts_with("# "));
     if (!is_comment && std::ranges::any_of(cells_, is_filled)) break;
   }
   const bool too_many = cells_.size() > heading_width_ &&

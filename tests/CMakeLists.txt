@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(vrimmel_tests
+  host/navmesh_test.cpp
+  host/routes_test.cpp
+  kernels/neighbours_test.cpp
+  kernels/orca_reference_test.cpp
+  kernels/solver_test.cpp
+  library/cases_test.cpp
+  library/crowd_test.cpp
+  library/determinism_test.cpp
+  library/input_test.cpp
+  library/walking_test.cpp
+  support/plain_geometry.cpp
+  support/runs.cpp)
+target_include_directories(vrimmel_tests PRIVATE .)
+target_compile_definitions(vrimmel_tests PRIVATE VRIMMEL_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(vrimmel_tests PRIVATE
+  vrimmel vrimmel_host GTest::gmock GTest::gtest_main fmt::fmt nlohmann_json::nlohmann_json)
+
+# A program of its own, because it compiles the kernels' headers with their checks on.
+add_executable(vrimmel_device_tests kernels/checked_device_test.cpp)
+target_link_libraries(vrimmel_device_tests PRIVATE
+  vrimmel_checked vrimmel_checked_device GTest::gtest_main)
+
+function(add_tests program filter)
+  gtest_discover_tests(${program} TEST_FILTER ${filter} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900 ${ARGN})
+endfunction()
+
+add_tests(vrimmel_tests "OrcaReference.*" LABELS orca-reference)
+add_tests(vrimmel_tests "Gpu.*" LABELS gpu)
+add_tests(vrimmel_tests "*Long*" LABELS long)
+add_tests(vrimmel_tests "-OrcaReference.*:Gpu.*:*Long*")
+add_tests(vrimmel_device_tests "*")
+add_test(NAME selftest COMMAND vrimmel_cli selftest)

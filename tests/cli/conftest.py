@@ -1,0 +1,36 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def program():
+    return Path(os.environ.get("VRIMMEL_PROGRAM", ROOT / "build/bin/vrimmel")).resolve()
+
+
+@pytest.fixture
+def vrimmel(program, tmp_path):
+    """Runs the program in an empty folder, and checks its exit status."""
+
+    def run(*arguments, status=0, **options):
+        done = subprocess.run(
+            [program, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, **options
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def examples():
+    return ROOT / "data"
+
+
+@pytest.fixture
+def doorway(examples):
+    return examples / "doorway.toml"

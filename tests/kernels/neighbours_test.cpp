@@ -1,0 +1,114 @@
+// Every backend's neighbour lists against a search of all pairs.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "simulation/engine.hpp"
+#include "support/plain_geometry.hpp"
+#include "support/runs.hpp"
+#include "vrimmel/selftest.hpp"
+
+namespace vrimmel::test {
+namespace {
+
+const std::vector<uint32_t>& field(const Inspection& inspection, std::string_view name) {
+  return std::ranges::find(inspection.fields, name, &FieldCopy::name)->words;
+}
+
+/// Ids, nearest first and filled up with zeros. `walls` are in ticks.
+std::vector<uint32_t> by_brute_force(const Inspection& state, const std::vector<Line>& walls,
+                                     double range) {
+  const std::vector<uint32_t>& bodies = field(state, "body");
+  const auto at = [&](size_t i) {
+    return to_coordinates(
+        {std::bit_cast<int32_t>(bodies[4 * i]), std::bit_cast<int32_t>(bodies[4 * i + 1])});
+  };
+  const auto limit = static_cast<float>(range * Frame::kTicks);
+  std::vector<uint32_t> lists;
+  for (size_t i = 0; i < state.ids.size(); ++i) {
+    std::vector<std::pair<float, uint32_t>> near;
+    for (size_t j = 0; j < state.ids.size(); ++j) {
+      const auto x = static_cast<float>(at(j).x - at(i).x);
+      const auto y = static_cast<float>(at(j).y - at(i).y);
+      const auto hides = [&](const Line& wall) { return cross_properly({at(i), at(j)}, wall); };
+      if (i == j || x * x + y * y >= limit * limit || std::ranges::any_of(walls, hides)) continue;
+      near.emplace_back(x * x + y * y, static_cast<uint32_t>(state.ids[j]));
+    }
+    std::ranges::sort(near);
+    near.resize(kMaxNeighbours);
+    for (const auto& entry : near) lists.push_back(entry.second);
+  }
+  return lists;
+}
+
+/// Returns how many entries of the lists the walls changed.
+size_t expect_brute_force(const Scenario& scenario) {
+  std::vector<uint32_t> unhidden;
+  std::vector<uint32_t> visible;
+  for (const Hardware& hardware : hardware_at_hand()) {
+    Engine engine(scenario, hardware);
+    SCOPED_TRACE(engine.backend().description());
+    for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours}) engine.run(pass);
+    const Inspection state = engine.backend().inspect(Pass::neighbours);
+    if (unhidden.empty()) {
+      const double range = engine.settings().neighbour_distance;
+      unhidden = by_brute_force(state, {}, range);
+      visible = by_brute_force(state, lines_of(engine.plan().shape().outlines()), range);
+    }
+    EXPECT_EQ(field(state, "neighbours"), unhidden);
+    engine.run(Pass::sight);
+    EXPECT_EQ(field(engine.backend().inspect(Pass::sight), "neighbours"), visible);
+  }
+  size_t changed = 0;
+  for (size_t i = 0; i < visible.size(); ++i) changed += visible[i] != unhidden[i] ? 1 : 0;
+  return changed;
+}
+
+TEST(Neighbours, EqualBruteForceInClumpsOfAnyDensityOnPlansOfAnySize) {
+  for (uint64_t seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    const double size = std::pow(10.0, dice.between(1.0, 4.9));
+    Scenario scenario = on_plan(box(-100, -100, size + 100, size + 100));
+    scenario.model = Model::orca;
+    scenario.orca.neighbour_distance = seed % 3 == 0 ? dice.between(1, 20) : 3.0;
+    for (int clumps = 1 + dice.below(5); clumps > 0; --clumps) {
+      const Position centre{dice.between(0, size), dice.between(0, size)};
+      const double width = std::pow(10.0, dice.between(-0.5, 2));
+      const double height = std::pow(10.0, dice.between(-0.5, 2));
+      std::vector<Position> starts(1 + dice.below(seed % 4 == 0 ? 700 : 200));
+      for (Position& start : starts) {
+        start = {centre.x + dice.between(-width, width), centre.y + dice.between(-height, height)};
+      }
+      add_people(scenario, starts, {});
+    }
+    expect_brute_force(scenario);
+  }
+}
+
+TEST(Neighbours, TiesGoToTheLowerIdAndTheRangeIsStrict) {
+  for (const double spacing : {0.0, 0.5, 1.5, 3.0}) {
+    Dice dice(7);
+    std::vector<Position> starts(400);
+    for (Position& start : starts) start = {spacing * dice.below(20), spacing * dice.below(20)};
+    Scenario scenario = on_plan(box(-9, -9, 70, 70));
+    add_people(scenario, starts, {});
+    expect_brute_force(scenario);
+  }
+}
+
+TEST(Neighbours, ThoseBehindAWallAreReplacedByTheNextInSight) {
+  size_t changed = 0;
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    Scenario scenario = on_plan(box(0, 0, 16, 16), random_obstacles(dice, 16, 16));
+    add_crowd(scenario, seed % 2 == 0 ? 400 : 60, box(0, 0, 16, 16), {});
+    changed += expect_brute_force(scenario);
+  }
+  EXPECT_GT(changed, 1000U);
+}
+
+}  // namespace
+}  // namespace vrimmel::test

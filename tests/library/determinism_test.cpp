@@ -1,0 +1,119 @@
+#include <gmock/gmock.h>
+
+#include "selftest/first_difference.hpp"
+#include "selftest/lockstep.hpp"
+#include "support/plain_geometry.hpp"
+#include "support/reference_data.hpp"
+#include "support/runs.hpp"
+#include "vrimmel/benchmark.hpp"
+
+namespace vrimmel::test {
+namespace {
+
+Scenario example(const std::vector<std::string>& overrides) {
+  return load_scenario(source_folder() / "data/concert-hall.toml", overrides);
+}
+
+TEST(Determinism, OneHashForAnyBackendThreadCountAndInstructionSet) {
+  for (const std::string model : {"pedestrian", "orca"}) {
+    const Scenario scenario = example({"simulation.time_limit=8", "simulation.model=" + model});
+    std::vector<Hardware> all = hardware_at_hand();
+    for (const int threads : {1, 2, 7}) all.push_back({BackendKind::cpu, threads});
+    const uint64_t expected = final_hash(scenario, all.front());
+    for (size_t i = 1; i < all.size(); ++i)
+      EXPECT_EQ(final_hash(scenario, all[i]), expected) << model << i;
+  }
+}
+
+// These change only when a model is changed on purpose. They hold on every machine.
+TEST(Determinism, TheOpenFieldHasItsPinnedHashes) {
+  const auto hash = [](Model model) {
+    Scenario scenario = open_field(3000, 3.0, model);
+    scenario.time_limit = 3;
+    return final_hash(scenario, test_hardware());
+  };
+  EXPECT_EQ(hash(Model::orca), 14843397603870220183U);
+  EXPECT_EQ(hash(Model::pedestrian), 159115670147086446U);
+}
+
+TEST(Determinism, TheHashRemembersThoseWhoLeft) {
+  std::set<uint64_t> hashes;
+  for (const double y : {1.0, 1.0001, 3.0}) {
+    Scenario scenario = on_plan(box(0, 0, 10, 4));
+    add_people(scenario, {{1, y}}, add_exit(scenario, box(9, 0, 10, 4)));
+    hashes.insert(final_hash(scenario, test_hardware()));
+  }
+  EXPECT_EQ(hashes.size(), 3U);
+}
+
+TEST(Determinism, NeitherLookingNorSteppingPastTheEndChangesARun) {
+  Scenario scenario = on_plan(box(0, 0, 20, 8), {box(9, 2, 10, 8)});
+  add_crowd(scenario, 20, box(0, 0, 8, 8), Position{18, 6});
+  add_crowd(scenario, 20, box(11, 0, 20, 8), add_exit(scenario, box(0, 0, 1, 8)));
+  Simulation blind(scenario, test_hardware());
+  blind.step(3000);
+  ASSERT_TRUE(blind.tally().finished);
+  EXPECT_EQ(blind.state_hash(), final_hash(scenario, test_hardware()));
+}
+
+TEST(Selftest, NamesTheFirstStepPassAgentAndFieldThatDiffer) {
+  Scenario scenario = on_plan(box(0, 0, 40, 40));
+  add_people(scenario, {{5, 5}, {5, 15}, {5, 25}}, Direction{1, 0});
+  // Only the third walker meets anybody, and so can feel the shorter horizon of the last run.
+  add_people(scenario, {{10, 25}}, {});
+  std::vector<std::unique_ptr<Engine>> engines;
+  for (const double horizon : {2.0, 2.0, 1.0}) {
+    scenario.model = Model::orca;
+    scenario.orca.time_horizon = horizon;
+    engines.push_back(std::make_unique<Engine>(scenario, test_hardware()));
+  }
+  const std::vector<Comparison> results = run_in_lockstep(engines, 100);
+  EXPECT_FALSE(results[1].difference);
+  const Difference found = results[2].difference.value_or(Difference{});
+  // They come within 3 m of each other after 2 m at 1.34 m/s, which is 30 steps.
+  EXPECT_EQ(found.step, 31U);
+  EXPECT_EQ(found.pass, "avoid");
+  EXPECT_EQ(found.agent, 3U);
+  EXPECT_EQ(found.field, "proposal.position.x");
+}
+
+TEST(Selftest, NoticesOneBitAMissingAgentAndACounter) {
+  const Inspection expected{{AgentId{1}, AgentId{4}},
+                            {{"wall_planes", 6, std::vector<uint32_t>(12)}}};
+  Inspection found = expected;
+  EXPECT_FALSE(first_difference(expected, found));
+  found.fields[0].words[10] = 0x80000000;
+  const Difference sign = first_difference(expected, found).value_or(Difference{});
+  EXPECT_EQ(sign.agent, 4U);
+  EXPECT_EQ(sign.field, "wall_planes[1].normal.y");
+  EXPECT_EQ(sign.found, "-0 (0x80000000)");
+
+  found.ids.pop_back();
+  EXPECT_EQ(first_difference(expected, found).value_or(Difference{}).found, "absent");
+  Counters counters{};
+  counters.arrived = 1;
+  EXPECT_EQ(first_difference(Counters{}, counters).value_or(Difference{}).field, "arrived");
+}
+
+TEST(Gpu, IsUsedIfThereIsOneAndIsAClearErrorIfNot) {
+  const Scenario scenario = open_field(100, 1.0);
+  if (why_no_gpu()) {
+    EXPECT_EQ(Simulation(scenario).backend(), "cpu");
+    EXPECT_THAT(refusal([&] { const Simulation unused(scenario, {BackendKind::cuda}); }),
+                testing::HasSubstr("needs an NVIDIA GPU"));
+  } else {
+    EXPECT_EQ(Simulation(scenario).backend(), "cuda");
+  }
+}
+
+TEST(Gpu, AMillionAgentsEndInTheHashOfTheCpu) {
+  if (const auto reason = why_no_gpu()) GTEST_SKIP() << *reason;
+  for (const Model model : {Model::orca, Model::pedestrian}) {
+    Scenario scenario = open_field(1'000'000, 3.0, model);
+    scenario.time_limit = 2;
+    EXPECT_EQ(final_hash(scenario, {BackendKind::cuda}), final_hash(scenario, {BackendKind::cpu}));
+  }
+}
+
+}  // namespace
+}  // namespace vrimmel::test

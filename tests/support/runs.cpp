@@ -1,0 +1,134 @@
+#include "support/runs.hpp"
+
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+
+#include "geometry/wkt.hpp"
+#include "support/plain_geometry.hpp"
+#include "vrimmel/run.hpp"
+
+namespace vrimmel::test {
+namespace {
+
+/// The walls near each square metre, found when somebody first stands on it.
+class WallsByTile {
+ public:
+  explicit WallsByTile(const std::string& wkt) : walls_(lines_of(read_wkt(wkt))) {}
+
+  const std::vector<Line>& near(Coordinates point) {
+    const Coordinates centre{std::round(point.x), std::round(point.y)};
+    const auto [tile, is_new] = tiles_.try_emplace({centre.x, centre.y});
+    for (size_t i = 0; is_new && i < walls_.size(); ++i) {
+      // Farther than any test's step from anywhere on the tile.
+      if (distance_to({walls_[i]}, centre) < 5.0) tile->second.push_back(walls_[i]);
+    }
+    return tile->second;
+  }
+
+ private:
+  std::vector<Line> walls_;
+  std::map<std::pair<double, double>, std::vector<Line>> tiles_;
+};
+
+}  // namespace
+
+Hardware test_hardware() {
+  const char* given = std::getenv("VRIMMEL_TEST_BACKEND");
+  const std::map<std::string, BackendKind> kinds{
+      {"cpu", BackendKind::cpu}, {"cuda", BackendKind::cuda}, {"checked", BackendKind::checked}};
+  return {kinds.at(given != nullptr ? given : "cpu"), 1};
+}
+
+Outcome watch(const Scenario& scenario) {
+  Simulation simulation(scenario, test_hardware());
+  WallsByTile walls(simulation.plan_wkt());
+  Outcome outcome;
+  for (;; simulation.step()) {
+    outcome.tally = simulation.tally();
+    const Snapshot now = simulation.snapshot();
+    for (size_t i = 0; i < now.ids.size(); ++i) {
+      std::vector<Position>& track = outcome.tracks[now.ids[i]];
+      if (track.empty()) outcome.first_steps[now.ids[i]] = outcome.tally.steps;
+      const Coordinates to{now.positions[i].x, now.positions[i].y};
+      const Coordinates from = track.empty() ? to : Coordinates{track.back().x, track.back().y};
+      track.push_back(now.positions[i]);
+      const std::vector<Line>& near = walls.near(to);
+      for (const Line& wall : near)
+        outcome.wall_crossings += cross_properly({from, to}, wall) ? 1 : 0;
+      if (now.time >= 1.0) {
+        outcome.least_wall_distance = std::min(outcome.least_wall_distance, distance_to(near, to));
+      }
+    }
+    if (outcome.tally.finished || outcome.tally.steps >= simulation.step_limit()) return outcome;
+  }
+}
+
+std::uint64_t final_hash(const Scenario& scenario, const Hardware& hardware) {
+  Simulation simulation(scenario, hardware);
+  run(simulation);
+  return simulation.state_hash();
+}
+
+double distance(Position a, Position b) {
+  return std::hypot(a.x - b.x, a.y - b.y);
+}
+
+Scenario on_plan(const std::string& walkable, const std::vector<std::string>& obstacles) {
+  Scenario scenario;
+  scenario.time_limit = 120;
+  scenario.walkable = {walkable};
+  for (const std::string& obstacle : obstacles) scenario.obstacles.push_back({obstacle});
+  return scenario;
+}
+
+Group& add_people(Scenario& scenario, const std::vector<Position>& starts, Destination goal) {
+  Group& group = scenario.groups.emplace_back();
+  for (const Position start : starts) group.starts.push_back({start});
+  group.goal = std::move(goal);
+  group.speed = 1.34;
+  return group;
+}
+
+Group& add_crowd(Scenario& scenario, std::uint32_t count, const std::string& area,
+                 Destination goal) {
+  Group& group = scenario.groups.emplace_back();
+  group.count = count;
+  group.area = Area{area};
+  group.goal = std::move(goal);
+  return group;
+}
+
+ToExits add_exit(Scenario& scenario, const std::string& area) {
+  const std::string name = "exit " + std::to_string(scenario.exits.size() + 1);
+  scenario.exits.push_back({name, {area}});
+  return {{name}};
+}
+
+std::string refusal(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "(nothing was refused)";
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "vrimmel-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path TemporaryFolder::write(const std::string& name,
+                                             std::string_view content) const {
+  std::ofstream(path_ / name, std::ios::binary) << content;
+  return path_ / name;
+}
+
+}  // namespace vrimmel::test

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel::test {
+
+/// The CPU, or the backend that VRIMMEL_TEST_BACKEND names.
+Hardware test_hardware();
+
+struct Outcome {
+  Tally tally;
+  /// Each person's position at every step that they were there for, and the first of those steps.
+  std::map<std::uint32_t, std::vector<Position>> tracks;
+  std::map<std::uint32_t, std::uint32_t> first_steps;
+  std::size_t wall_crossings = 0;
+  /// After the first second, of any centre, as far as 0.5 m.
+  double least_wall_distance = 0.5;
+};
+
+/// Runs to the end, and tests every step of everybody against the walls.
+Outcome watch(const Scenario& scenario);
+
+/// Steps until the run is over, and returns its state hash.
+std::uint64_t final_hash(const Scenario& scenario, const Hardware& hardware);
+
+double distance(Position a, Position b);
+
+/// A scenario with no people yet.
+Scenario on_plan(const std::string& walkable, const std::vector<std::string>& obstacles = {});
+
+/// Adds a group of people who walk at 1.34 m/s.
+Group& add_people(Scenario& scenario, const std::vector<Position>& starts, Destination goal);
+Group& add_crowd(Scenario& scenario, std::uint32_t count, const std::string& area,
+                 Destination goal);
+ToExits add_exit(Scenario& scenario, const std::string& area);
+
+/// The message of the InputError that `work` throws, or a note that it threw none.
+std::string refusal(const std::function<void()>& work);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  std::filesystem::path write(const std::string& name, std::string_view content) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace vrimmel::test
