@@ -144,8 +144,8 @@ TEST(PathFinder, PathsAreFreeAndNearlyTheShortest) {
   }
   std::cout << "excess length: mean " << 100 * excess / found << "%, greatest " << 100 * worst
             << "%\n";
-  EXPECT_LT(excess / found, 0.002);
-  EXPECT_LT(worst, 0.15);
+  EXPECT_LT(excess / found, 0.001);
+  EXPECT_LT(worst, 0.05);
 }
 
 TEST(RouteMesh, KnowsTheWidthOfADoor) {
