@@ -36,9 +36,13 @@ struct Mask {
 #endif
   Mask() = default;
   VRIMMEL_HD explicit Mask(Raw lanes) : raw(lanes) {}
-  VRIMMEL_HD friend Mask operator&&(Mask a, Mask b) { return Mask(Raw(a.raw & b.raw)); }
-  VRIMMEL_HD friend Mask operator||(Mask a, Mask b) { return Mask(Raw(a.raw | b.raw)); }
-  VRIMMEL_HD Mask operator!() const { return Mask(Raw(~raw)); }
+  VRIMMEL_HD friend Mask operator&&(Mask a, Mask b) {
+    return Mask(static_cast<Raw>(a.raw & b.raw));
+  }
+  VRIMMEL_HD friend Mask operator||(Mask a, Mask b) {
+    return Mask(static_cast<Raw>(a.raw | b.raw));
+  }
+  VRIMMEL_HD Mask operator!() const { return Mask(static_cast<Raw>(~raw)); }
   Raw raw;
 };
 

@@ -43,10 +43,10 @@ Point corner_of(Face face, int corner) {
 /// A face with its lowest corner first. Sorted, these are the same whatever order CGAL worked in.
 struct OrderedFace {
   Face face;
-  int first;
+  int first = 0;
   std::tuple<int32_t, int32_t, int32_t, int32_t> first_edge;
 
-  explicit OrderedFace(Face of) : face(of), first(0), first_edge(edge_from(0)) {
+  explicit OrderedFace(Face of) : face(of), first_edge(edge_from(0)) {
     for (int corner = 1; corner < 3; ++corner) {
       if (edge_from(corner) < first_edge) {
         first = corner;

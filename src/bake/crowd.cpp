@@ -71,7 +71,7 @@ class CrowdMaker {
     for_each_group(&CrowdMaker::give_goals);
     for_each_group(&CrowdMaker::place_given);
     if (std::ranges::any_of(scenario_.groups, [](const Group& group) { return group.count > 0; })) {
-      placer_.emplace(scenario_.seed, std::ranges::max(radii_of(agents_)));
+      Placer placer(scenario_.seed, std::ranges::max(radii_of(agents_)));
       for_each_group(&CrowdMaker::occupy_given);
       for_each_group(&CrowdMaker::place_at_random);
     }
@@ -150,6 +150,7 @@ class CrowdMaker {
     const auto* exits = std::get_if<ToExits>(&destination);
     if (exits == nullptr) return router_.add_unrouted(GoalKind::none, {0.0F, 0.0F});
     std::vector<uint32_t> indices;
+    indices.reserve(exits->names.size());
     for (const std::string& name : exits->names) {
       indices.push_back(std::ranges::find(scenario_.exits, name, &Exit::name) -
                         scenario_.exits.begin());
@@ -211,11 +212,11 @@ class CrowdMaker {
     }
   }
 
-  void occupy_given(const Members& members) {
+  static void occupy_given(const Members& members, Placer& placer) {
     for (size_t row = 0; row < members.group.starts.size(); ++row) {
       const Agent& agent = members.agents[row];
       if (members.group.starts[row].time == 0.0) {
-        placer_->occupy(agent.body.position, agent.traits.radius);
+        placer.occupy(agent.body.position, agent.traits.radius);
       }
     }
   }
@@ -268,10 +269,10 @@ class CrowdMaker {
     return ground;
   }
 
-  void place_at_random(const Members& members) {
+  void place_at_random(const Members& members, Placer& placer) {
     if (members.group.count == 0) return;
     const std::vector<float> radii = radii_of(members.agents);
-    const std::vector<Point> points = placer_->place(
+    const std::vector<Point> points = placer.place(
         ground_for(members), radii, static_cast<uint32_t>(members.agents.front().traits.id));
     if (points.size() < radii.size()) {
       throw members.wording.error(
@@ -294,7 +295,6 @@ class CrowdMaker {
   std::vector<Agent> agents_;
   RadiusClasses classes_;
   std::map<std::tuple<double, double, float>, PointGoal> point_goals_;
-  std::optional<Placer> placer_;
 };
 
 }  // namespace

@@ -103,7 +103,7 @@ void validate_group(const Scenario& scenario, size_t index) {
   const GroupWording wording(scenario, index);
   if (!group.starts.empty() && (group.count > 0 || group.area)) {
     const char* key = group.area ? "area" : "count";
-    throw wording.error(key, fmt::format("\"{}\" has no use beside \"starts\". Remove one", key));
+    throw wording.error(key, fmt::format(R"("{}" has no use beside "starts". Remove one)", key));
   }
   validate_goal(scenario, group.goal, wording);
   if (const Fault fault = distribution_fault("speed", group.speed, kSpeedRange)) {

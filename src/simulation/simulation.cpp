@@ -135,8 +135,10 @@ void Simulation::time_passes() {
 std::vector<PassTime> Simulation::pass_times() const {
   const PassSeconds seconds = parts_->engine.backend().pass_seconds();
   std::vector<PassTime> times;
-  for (size_t i = 0; i < seconds.size(); ++i)
+  times.reserve(seconds.size());
+  for (size_t i = 0; i < seconds.size(); ++i) {
     times.push_back({std::string(kPassNames[i]), seconds[i]});
+  }
   return times;
 }
 

@@ -58,7 +58,7 @@ TEST(Scenario, MistakesAreRefusedWithFileLineValueAndRemedy) {
       {"1.2", "{distribution = \"normal\", mean = 1}", ":14: group.1.speed has no \"sd\""},
       {"20", "2.5", ":12: group.1.count = 2.5 is not a whole number"},
       {"20", "2000", ":12: group \"visitors\": count = 2000 is more people than fit"},
-      {"count = 20", "", ":10: a group has neither \"count\" nor \"starts\""},
+      {"count = 20", "", R"(:10: a group has neither "count" nor "starts")"},
       {"goal = \"east\"", "goal = \"eest\"",
        R"(:13: group "visitors": no exit is named "eest". Did you mean "east"?)"},
       {"[8, 2]", "[80, 2]", ":18: group 2: the goal (80, 2) is off the plan"},
@@ -72,7 +72,7 @@ TEST(Scenario, MistakesAreRefusedWithFileLineValueAndRemedy) {
        ":16: group 2, row 1: the goal (8, 2) is unreachable from the start (1, 1) for a body of "
        "radius 0.15 m"},
       {obstacle, "8.5 0, 8.6 0, 8.6 5, 8.5 5, 8.5 0",
-       ":13: group \"visitors\": the exit \"east\" is unreachable"},
+       R"(:13: group "visitors": the exit "east" is unreachable)"},
       {obstacle, "4 1, 5 4, 5 1, 4 4, 4 1",
        ":6: obstacle 1: an outline crosses itself at (4.500, 2.500)"},
       {obstacle, "4 1, 5 1, 5 4", ":6: obstacle 1: the WKT cannot be read"},
