@@ -11,6 +11,7 @@ add_library(vrimmel STATIC
   files/output_file.cpp
   files/table.cpp
   files/text_file.cpp
+  measure/meter.cpp
   scenario/load.cpp
   scenario/starts_file.cpp
   scenario/toml_section.cpp
@@ -22,8 +23,12 @@ add_library(vrimmel STATIC
   simulation/engine.cpp
   simulation/run.cpp
   simulation/simulation.cpp
+  trajectory/database.cpp
   trajectory/formats.cpp
+  trajectory/sqlite_reader.cpp
   trajectory/sqlite_writer.cpp
+  trajectory/text_header.cpp
+  trajectory/text_reader.cpp
   trajectory/text_writer.cpp)
 add_library(vrimmel::vrimmel ALIAS vrimmel)
 target_include_directories(vrimmel PUBLIC .)
@@ -37,6 +42,7 @@ add_executable(vrimmel_cli
   cli/bench_command.cpp
   cli/check_command.cpp
   cli/main.cpp
+  cli/measure_command.cpp
   cli/progress_bar.cpp
   cli/run_command.cpp
   cli/selftest_command.cpp)

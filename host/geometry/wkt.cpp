@@ -29,7 +29,8 @@ void check_brackets(std::string_view text) {
   if (depth > 0) throw ShapeError("a bracket is never closed. Is the text cut off?");
 }
 
-geos::Geometry parse(const std::string& text) {
+geos::Geometry parse(const std::string& text, std::string_view example) {
+  check_brackets(text);
   GEOSWKTReader* reader = GEOSWKTReader_create_r(context());
   GEOSGeometry* geometry = GEOSWKTReader_read_r(context(), reader, text.c_str());
   GEOSWKTReader_destroy_r(context(), reader);
@@ -38,10 +39,7 @@ geos::Geometry parse(const std::string& text) {
   } catch (const ShapeError& error) {
     std::string reason = error.what();
     reason.erase(reason.find_last_not_of(kBlank) + 1);
-    throw ShapeError(fmt::format(
-        "the WKT cannot be read ({}). Write it as POLYGON ((0 0, 4 0, 4 3, 0 0)), with the last "
-        "point repeating the first",
-        reason));
+    throw ShapeError(fmt::format("the WKT cannot be read ({}). Write it as {}", reason, example));
   }
 }
 
@@ -66,8 +64,8 @@ void append_ring(std::string& text, const Ring& ring, const Frame& frame) {
 }  // namespace
 
 std::vector<Outline> read_wkt(std::string_view text) {
-  check_brackets(text);
-  const geos::Geometry geometry = parse(std::string(text));
+  const geos::Geometry geometry = parse(
+      std::string(text), "POLYGON ((0 0, 4 0, 4 3, 0 0)), with the last point repeating the first");
   for (const GEOSGeometry* part : geos::leaves_of(geometry.get())) {
     const int type = GEOSGeomTypeId_r(context(), part);
     if (type == GEOS_POLYGON) continue;
@@ -80,6 +78,20 @@ std::vector<Outline> read_wkt(std::string_view text) {
     for (const Ring& hole : outline.holes) check_finite(hole);
   }
   return outlines;
+}
+
+std::vector<Coordinates> read_wkt_line(std::string_view text) {
+  constexpr std::string_view kExample = "LINESTRING (0 0, 2 0)";
+  const geos::Geometry geometry = parse(std::string(text), kExample);
+  if (GEOSGeomTypeId_r(context(), geometry.get()) != GEOS_LINESTRING) {
+    throw ShapeError(fmt::format("it is another kind of shape. Write it as {}", kExample));
+  }
+  const std::vector<Coordinates> points = geos::points_of(geometry.get());
+  check_finite(points);
+  if (std::ranges::all_of(points, [&](Coordinates point) { return point == points.front(); })) {
+    throw ShapeError("it has no length. Give two different points");
+  }
+  return points;
 }
 
 std::string write_wkt(const Shape& shape, const Frame& frame) {
@@ -102,6 +114,20 @@ Bounds bounds_of(std::span<const Outline> outlines) {
     for (const Coordinates& point : outline.outer) bounds.include(point);
   }
   return bounds;
+}
+
+Frame frame_around(std::span<const Outline> outlines) {
+  if (outlines.empty()) return {};
+  const Bounds bounds = bounds_of(outlines);
+  // Beyond this, a double no longer tells ticks apart.
+  constexpr double kFarthest = 1e10;
+  if (std::max(bounds.size().x, bounds.size().y) > Frame::kMaxExtent ||
+      std::max(std::abs(bounds.low.x), std::abs(bounds.low.y)) > kFarthest) {
+    throw ShapeError(fmt::format(
+        "it reaches from ({}, {}) to ({}, {}), and may span {} km. Check that it is in metres",
+        bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y, Frame::kMaxExtent / 1000));
+  }
+  return Frame(bounds);
 }
 
 }  // namespace vrimmel

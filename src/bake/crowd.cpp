@@ -72,8 +72,8 @@ class CrowdMaker {
     for_each_group(&CrowdMaker::place_given);
     if (std::ranges::any_of(scenario_.groups, [](const Group& group) { return group.count > 0; })) {
       Placer placer(scenario_.seed, std::ranges::max(radii_of(agents_)));
-      for_each_group(&CrowdMaker::occupy_given);
-      for_each_group(&CrowdMaker::place_at_random);
+      for_each_group(&CrowdMaker::occupy_given, placer);
+      for_each_group(&CrowdMaker::place_at_random, placer);
     }
     return std::move(agents_);
   }
@@ -90,12 +90,14 @@ class CrowdMaker {
     std::optional<uint32_t> shared;
   };
 
-  void for_each_group(void (CrowdMaker::*work)(const Members&)) {
+  template <class... More>
+  void for_each_group(void (CrowdMaker::*work)(const Members&, More&...), More&... more) {
     size_t first = 0;
     for (size_t i = 0; i < scenario_.groups.size(); ++i) {
       const Group& group = scenario_.groups[i];
       if (group.size() > 0) {
-        (this->*work)({group, {scenario_, i}, std::span(agents_).subspan(first, group.size())});
+        (this->*work)({group, {scenario_, i}, std::span(agents_).subspan(first, group.size())},
+                      more...);
       }
       first += group.size();
     }
@@ -212,7 +214,7 @@ class CrowdMaker {
     }
   }
 
-  static void occupy_given(const Members& members, Placer& placer) {
+  void occupy_given(const Members& members, Placer& placer) {
     for (size_t row = 0; row < members.group.starts.size(); ++row) {
       const Agent& agent = members.agents[row];
       if (members.group.starts[row].time == 0.0) {

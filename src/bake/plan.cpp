@@ -23,24 +23,6 @@ std::vector<Outline> outlines_of(const Area& area, std::string_view what) {
   return blaming(area, what, [&] { return read_wkt(area.wkt); });
 }
 
-Frame frame_around(const std::vector<Outline>& outlines, const Area& source) {
-  if (outlines.empty()) return {};
-  const Bounds bounds = bounds_of(outlines);
-  const double extent = std::max(bounds.size().x, bounds.size().y);
-  // Beyond this, a double no longer tells ticks apart.
-  constexpr double kFarthest = 1e10;
-  if (extent > Frame::kMaxExtent ||
-      std::max(std::abs(bounds.low.x), std::abs(bounds.low.y)) > kFarthest) {
-    throw InputError(
-        source.origin,
-        fmt::format("{} reaches from {} to {}, and a plan may span {} km. Check that "
-                    "it is in metres",
-                    kWalkable, to_text({bounds.low.x, bounds.low.y}),
-                    to_text({bounds.high.x, bounds.high.y}), Frame::kMaxExtent / 1000));
-  }
-  return Frame(bounds);
-}
-
 Shape shape_from(const std::vector<Outline>& outlines, const Frame& frame, const Area& source,
                  std::string_view what) {
   return blaming(source, what, [&] {
@@ -85,7 +67,7 @@ Plan::Plan(const Area& walkable, const std::vector<Area>& obstacles)
 
 Plan::Plan(const std::vector<Outline>& walkable, const Area& source,
            const std::vector<Area>& obstacles)
-    : frame_(frame_around(walkable, source)),
+    : frame_(blaming(source, kWalkable, [&] { return frame_around(walkable); })),
       shape_(without_obstacles(shape_from(walkable, frame_, source, kWalkable), obstacles, frame_)),
       mesh_(shape_) {
   for (const MeshVertex& vertex : mesh_.vertices()) bounds_.include(to_coordinates(vertex.at));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vrimmel/simulation.hpp"
+#include "vrimmel/trajectory.hpp"
 
 namespace vrimmel::cli {
 
@@ -29,6 +30,16 @@ struct CheckOptions {
   bool json = false;
 };
 Outcome check_command(const CheckOptions& options);
+
+struct MeasureOptions {
+  std::string trajectory;
+  std::optional<std::string> line;
+  std::optional<std::string> area;
+  std::vector<double> window;  ///< Empty, or its start and its end.
+  TrajectoryHints hints;
+  bool json = false;
+};
+Outcome measure_command(const MeasureOptions& options);
 
 struct BenchOptions {
   std::string workload;

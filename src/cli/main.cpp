@@ -79,6 +79,41 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   return command;
 }
 
+void add_hints(CLI::App& command, TrajectoryHints& hints) {
+  add_choice(
+      command, "--unit", hints.unit,
+      {{"m", LengthUnit::metres}, {"cm", LengthUnit::centimetres}, {"mm", LengthUnit::millimetres}},
+      "The trajectory's unit, if it states none");
+  command
+      .add_option("--fps", hints.frames_per_second,
+                  "The trajectory's frame rate, if it states none")
+      ->type_name("F");
+}
+
+CLI::App* add_measure(CLI::App& app, MeasureOptions& options) {
+  CLI::App* command = app.add_subcommand("measure", "Flow, density and speed in a trajectory");
+  command->add_option("TRAJECTORY", options.trajectory, "Text or SQLite, simulated or recorded")
+      ->required()
+      ->type_name("");
+  command->add_option("--line", options.line, "Count the flow across this LINESTRING")
+      ->type_name("WKT");
+  command->add_option("--area", options.area, "Take density and speed in this POLYGON")
+      ->type_name("WKT");
+  command
+      ->add_option("--window", options.window,
+                   "Average over these seconds, counted from the first frame")
+      ->delimiter(',')
+      ->expected(2)
+      ->option_text("T0,T1");
+  add_hints(*command, options.hints);
+  command->add_flag("--json", options.json, "Print JSON");
+  command->footer(
+      "Shapes are in metres, as WKT text or the name of a file. The window is by default from the\n"
+      "20th to the 80th percentile of crossing times, or everything if there is no line.\n\n"
+      "Example: vrimmel measure door.txt --line 'LINESTRING (10 4, 10 6)'");
+  return command;
+}
+
 CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
   CLI::App* command = app.add_subcommand("bench", "Time the step on a standard workload");
   command->add_option("WORKLOAD", options.workload, "open-field: people crossing a plain")
@@ -120,10 +155,12 @@ Outcome dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   RunOptions run_options;
   CheckOptions check_options;
+  MeasureOptions measure_options;
   BenchOptions bench_options;
   SelftestOptions selftest_options;
   const CLI::App* run = add_run(app, run_options);
   const CLI::App* check = add_check(app, check_options);
+  const CLI::App* measure = add_measure(app, measure_options);
   const CLI::App* bench = add_bench(app, bench_options);
   add_selftest(app, selftest_options);
   app.footer(
@@ -146,6 +183,7 @@ Outcome dispatch(int argc, char** argv) {
   }
   if (run->parsed()) return run_command(run_options);
   if (check->parsed()) return check_command(check_options);
+  if (measure->parsed()) return measure_command(measure_options);
   if (bench->parsed()) return bench_command(bench_options);
   return selftest_command(selftest_options);
 }

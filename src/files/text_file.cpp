@@ -11,6 +11,8 @@
 namespace vrimmel {
 namespace {
 
+constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
+
 void append_utf8(std::string& text, char32_t code) {
   const int tail = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
   constexpr std::array<char32_t, 4> kLead{0x00, 0xc0, 0xe0, 0xf0};
@@ -53,7 +55,7 @@ std::string decoded(std::string_view bytes) {
   if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
     return from_utf16(bytes, bytes[0] == '\0');
   }
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
   if (is_utf8(bytes)) return std::string(bytes);
   std::string text;
   for (const unsigned char byte : bytes) append_utf8(text, byte);
@@ -73,31 +75,92 @@ struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 
+/// Reads a file, or a pipe, piece by piece.
+class Source {
+ public:
+  Source(const std::filesystem::path& file, Location named_at)
+      : name_(file.string()),
+        named_at_(std::move(named_at)),
+        stream_(std::fopen(file.c_str(), "rb")) {
+    if (!stream_) throw system_error();
+  }
+
+  /// Returns whether there may be more.
+  bool append_piece(std::string& bytes) {
+    constexpr size_t kPiece = size_t{1} << 16U;
+    constexpr size_t kLargest = size_t{1} << 31U;
+    const size_t before = bytes.size();
+    if (before > kLargest) throw error("it is larger than 2 GiB");
+    bytes.resize(before + kPiece);
+    bytes.resize(before + std::fread(&bytes[before], 1, kPiece, stream_.get()));
+    if (std::ferror(stream_.get()) != 0) throw system_error();
+    return bytes.size() == before + kPiece;
+  }
+
+  /// `bytes` is what has been read so far.
+  std::string whole_text(std::string bytes) {
+    while (append_piece(bytes)) {
+    }
+    std::string text = decoded(bytes);
+    require_text(text);
+    unify_line_ends(text);
+    return text;
+  }
+
+  void require_text(std::string_view text) const {
+    if (text.find('\0') != std::string_view::npos)
+      throw error("it is no text file. Save it as text");
+  }
+
+ private:
+  InputError error(const std::string& reason) const {
+    return InputError(named_at_, fmt::format("cannot read {}: {}", name_, reason));
+  }
+  InputError system_error() const {
+    return error(std::generic_category().message(errno) + ". Check the file's name and folder");
+  }
+
+  std::string name_;
+  Location named_at_;
+  std::unique_ptr<std::FILE, Close> stream_;
+};
+
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& file, const Location& named_at) {
-  const auto refuse = [&](const std::string& reason) {
-    return InputError(named_at, fmt::format("cannot read {}: {}", file.string(), reason));
-  };
-  const auto system_reason = [] {
-    return std::generic_category().message(errno) + ". Check the file's name and folder";
-  };
-  const std::unique_ptr<std::FILE, Close> stream(std::fopen(file.c_str(), "rb"));
-  if (!stream) throw refuse(system_reason());
+  return Source(file, named_at).whole_text({});
+}
 
-  constexpr size_t kLargest = size_t{1} << 31U;
-  std::string bytes;
-  std::string piece(size_t{1} << 16U, '\0');
-  for (size_t size = piece.size(); size == piece.size();) {
-    size = std::fread(piece.data(), 1, piece.size(), stream.get());
-    if (std::ferror(stream.get()) != 0) throw refuse(system_reason());
-    bytes.append(piece, 0, size);
-    if (bytes.size() > kLargest) throw refuse("it is larger than 2 GiB");
+void for_each_line(const std::filesystem::path& file,
+                   const std::function<void(std::string_view)>& visit) {
+  Source source(file, {});
+  std::string text;
+  bool more = source.append_piece(text);
+  // What is not plainly one byte to a letter, with a "\n" to each line, is converted as a whole.
+  if (text.find('\0') != std::string::npos || text.find('\n') == std::string::npos || !more) {
+    text = source.whole_text(std::move(text));
+    more = false;
   }
-  std::string text = decoded(bytes);
-  if (text.find('\0') != std::string::npos) throw refuse("it is no text file. Save it as text");
-  unify_line_ends(text);
-  return text;
+  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
+  for (;;) {
+    source.require_text(text);
+    size_t start = 0;
+    for (size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
+      visit(std::string_view(text).substr(start, end - start));
+    }
+    text.erase(0, start);
+    if (!more) break;
+    more = source.append_piece(text);
+  }
+  if (!text.empty()) visit(text);
+}
+
+bool is_wkt_text(const std::string& given, const std::filesystem::path& folder) {
+  const std::string lower = lower_case(given);
+  if (given.find('(') == std::string::npos && !lower.ends_with(" empty")) return false;
+  // A file's name may have brackets too, as in "plan (2).wkt".
+  std::error_code ignored;
+  return !lower.ends_with(".wkt") && !std::filesystem::is_regular_file(folder / given, ignored);
 }
 
 std::string_view trimmed(std::string_view text) {

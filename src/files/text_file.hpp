@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,13 @@ namespace vrimmel {
 /// The file as UTF-8 with "\n" line ends, whether it was saved as UTF-8, UTF-16 or Latin-1.
 /// `named_at` is where the file's name was given, for the InputError if it cannot be read.
 std::string read_text_file(const std::filesystem::path& file, const Location& named_at = {});
+
+/// The same line by line, for a file of any size. Bytes outside ASCII may be left as they are.
+void for_each_line(const std::filesystem::path& file,
+                   const std::function<void(std::string_view)>& visit);
+
+/// Whether a user means `given` as WKT itself, and not as the name of a file in `folder`.
+bool is_wkt_text(const std::string& given, const std::filesystem::path& folder);
 
 /// Without blanks at either end, no-break spaces included.
 std::string_view trimmed(std::string_view text);

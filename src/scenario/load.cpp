@@ -168,14 +168,7 @@ class ScenarioReader {
 
   Area read_area(const Entry& entry) {
     const std::string text = entry.text();
-    // A file's name may have brackets too, as in "plan (2).wkt".
-    std::error_code ignored;
-    const bool looks_like_wkt =
-        text.find('(') != std::string::npos || lower_case(text).ends_with(" empty");
-    if (looks_like_wkt && !lower_case(text).ends_with(".wkt") &&
-        !std::filesystem::is_regular_file(folder_ / text, ignored)) {
-      return {text, entry.location()};
-    }
+    if (is_wkt_text(text, folder_)) return {text, entry.location()};
     const std::filesystem::path file = file_named_by(entry);
     return {read_text_file(file, entry.location()), {file.string(), 0}};
   }

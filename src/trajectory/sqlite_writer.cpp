@@ -1,11 +1,11 @@
 // Version 2 of JuPedSim's SQLite format, which is the one that PedPy reads whole.
 #include <fmt/format.h>
-#include <sqlite3.h>
 
 #include <cmath>
 
 #include "files/output_file.hpp"
 #include "geometry/wkt.hpp"
+#include "trajectory/database.hpp"
 #include "trajectory/formats.hpp"
 #include "vrimmel/version.hpp"
 
@@ -28,71 +28,12 @@ constexpr const char* kSchema = R"(
 
 constexpr int64_t kOnlyGeometry = 1;
 
-class Database {
- public:
-  struct Finalize {
-    void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
-  };
-  using Statement = std::unique_ptr<sqlite3_stmt, Finalize>;
-
-  Database(const std::filesystem::path& file, std::string name) : name_(std::move(name)) {
-    sqlite3* opened = nullptr;
-    // An absolute path cannot be taken for a "file:" URI.
-    const int status = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened,
-                                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
-    handle_.reset(opened);
-    check(status);
-  }
-
-  void execute(const char* sql) {
-    check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr));
-  }
-
-  Statement prepare(const char* sql) {
-    sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v2(handle_.get(), sql, -1, &statement, nullptr));
-    return Statement(statement);
-  }
-
-  template <class... Values>
-  void insert(const Statement& statement, const Values&... values) {
-    int index = 0;
-    (check(bind(statement.get(), ++index, values)), ...);
-    check(sqlite3_step(statement.get()));
-    sqlite3_reset(statement.get());
-  }
-
- private:
-  struct Close {
-    void operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
-  };
-
-  static int bind(sqlite3_stmt* statement, int index, int64_t value) {
-    return sqlite3_bind_int64(statement, index, value);
-  }
-  static int bind(sqlite3_stmt* statement, int index, double value) {
-    return sqlite3_bind_double(statement, index, value);
-  }
-  static int bind(sqlite3_stmt* statement, int index, std::string_view text) {
-    return sqlite3_bind_text64(statement, index, text.data(), text.size(), SQLITE_STATIC,
-                               SQLITE_UTF8);
-  }
-
-  void check(int status) const {
-    if (status == SQLITE_OK || status == SQLITE_DONE) return;
-    throw std::runtime_error(fmt::format("cannot write {}: {}", name_, sqlite3_errstr(status)));
-  }
-
-  std::string name_;
-  std::unique_ptr<sqlite3, Close> handle_;
-};
-
 class SqliteWriter final : public TrajectoryWriter {
  public:
   SqliteWriter(const std::filesystem::path& file, double frames_per_second,
                const std::string& plan_wkt)
       : file_(file),
-        database_(file_.working_path(), file.string()),
+        database_(file_.working_path(), file.string(), Database::Access::write),
         frames_per_second_(frames_per_second) {
     database_.execute(kSchema);
     add_row_ = database_.prepare("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)");

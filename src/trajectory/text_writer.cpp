@@ -17,8 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kFormat = 1;
-
 /// The header line by which a trajectory knows its plan.
 std::string plan_line(std::string_view plan_file_text) {
   uint64_t hash = 0;
@@ -59,7 +57,7 @@ class TextWriter final : public TrajectoryWriter {
     // Readers take the unit from the last line that seems to name one, so the columns come last.
     file_.write(fmt::format(
         "# vrimmel {} trajectory, format {}\n{}# framerate: {} fps\n# id frame x/m y/m z/m\n",
-        version(), kFormat, plan_line(plan_text), frames_per_second));
+        version(), kTextTrajectoryFormat, plan_line(plan_text), frames_per_second));
   }
 
   double frames_per_second() const override { return frames_per_second_; }

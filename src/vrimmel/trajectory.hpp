@@ -2,11 +2,20 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "vrimmel/simulation.hpp"
 
 namespace vrimmel {
+
+enum class LengthUnit : std::uint8_t { metres, centimetres, millimetres };
+
+/// For reading a file that does not state these itself. It is an error to contradict one that does.
+struct TrajectoryHints {
+  std::optional<double> frames_per_second = {};
+  std::optional<LengthUnit> unit = {};
+};
 
 /// Streams frames to a file (docs/outputs.md has the formats). The file takes its name only in
 /// finish(), so whatever had that name before survives a run that fails.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture
@@ -34,3 +34,12 @@ def examples():
 @pytest.fixture
 def doorway(examples):
     return examples / "doorway.toml"
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    folder = Path(os.environ.get("VRIMMEL_REFERENCE_DATA", ROOT.parent / "shared/data")).resolve()
+    if not folder.is_dir():
+        absent = pytest.fail if os.environ.get("CI") else pytest.skip
+        absent(f"there is no reference data in {folder}. Set VRIMMEL_REFERENCE_DATA")
+    return folder

@@ -1,0 +1,108 @@
+#include "trajectory/text_header.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "files/text_file.hpp"
+#include "trajectory/formats.hpp"
+
+namespace vrimmel {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || c == '_';
+}
+
+/// Runs of letters; all else divides them.
+Words words_of(std::string_view line) {
+  Words words;
+  for (size_t start = 0, end = 0; start < line.size(); start = end + 1) {
+    end = std::find_if_not(line.begin() + start, line.end(), is_letter) - line.begin();
+    if (end > start) words.push_back(line.substr(start, end - start));
+  }
+  return words;
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, word) != names.end();
+}
+
+std::optional<LengthUnit> unit_named(std::string_view word) {
+  if (word.ends_with('s') && word.size() > 2) word.remove_suffix(1);
+  if (is_among(word, {"m", "metre", "meter"})) return LengthUnit::metres;
+  if (is_among(word, {"cm", "centimetre", "centimeter"})) return LengthUnit::centimetres;
+  if (is_among(word, {"mm", "millimetre", "millimeter"})) return LengthUnit::millimetres;
+  return std::nullopt;
+}
+
+/// The number that follows `label`, with only blanks and punctuation between.
+std::optional<double> number_after(std::string_view line, std::string_view label) {
+  const size_t at = line.find(label);
+  if (at == std::string_view::npos) return std::nullopt;
+  const size_t start = line.find_first_not_of(" \t:=;,\"\xc2\xa0", at + label.size());
+  if (start == std::string_view::npos) return std::nullopt;
+  std::string text(line.substr(start));
+  std::ranges::replace(text, ',', '.');
+  double value = 0.0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+/// The places of id, frame, x and y, if the line names all four as its first columns.
+std::optional<std::array<size_t, 4>> columns_named(Words words) {
+  std::erase_if(words, [](std::string_view word) { return unit_named(word).has_value(); });
+  const auto place_of = [&](std::initializer_list<std::string_view> names) -> size_t {
+    return std::ranges::find_if(words, [&](auto word) { return is_among(word, names); }) -
+           words.begin();
+  };
+  const std::array columns{place_of({"id", "persid", "ped_id", "agent_id"}),
+                           place_of({"frame", "fr"}), place_of({"x", "pos_x"}),
+                           place_of({"y", "pos_y"})};
+  // Prose that happens to use these words has others in front of them.
+  if (words.size() < columns.size() || std::ranges::max(columns) >= columns.size()) return {};
+  return columns;
+}
+
+}  // namespace
+
+void TextHeader::read(std::string_view line, const Location& where) {
+  const std::string text = lower_case(line);
+  const Words words = words_of(text);
+  if (words.size() > 1 && words[0] == "vrimmel" && words[1] == "trajectory") {
+    written_by_vrimmel = true;
+    if (const double format = number_after(text, "format").value_or(1);
+        format > kTextTrajectoryFormat) {
+      throw InputError(
+          where, fmt::format("format {} is newer than this program reads. Update Vrimmel", format));
+    }
+  }
+  for (const std::string_view label : {"framerate", "frame rate", "frame_rate", "fps"}) {
+    if (!frames_per_second) frames_per_second = number_after(text, label);
+  }
+  columns = columns_named(words).value_or(columns);
+
+  // Others' units, as of a height or a speed, stand on lines that do not speak of x.
+  const bool is_about_x = std::ranges::any_of(words, [](std::string_view word) {
+    return is_among(word, {"x", "pos_x", "coordinates", "positions", "unit", "units"});
+  });
+  for (size_t i = 1; is_about_x && i < words.size(); ++i) {
+    if (!is_among(words[i - 1], {"x", "pos_x", "in", "unit", "units"})) continue;
+    if (const std::optional<LengthUnit> named = unit_named(words[i])) {
+      unit = named;
+      return;
+    }
+    if (is_among(words[i], {"ft", "feet", "px", "pixel", "pixels", "km", "dm", "inch", "inches"})) {
+      throw InputError(
+          where, fmt::format("the unit \"{}\" is not known. Convert to m, cm or mm", words[i]));
+    }
+  }
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,22 @@
+// What the lines above a text trajectory's rows say. Recordings word them in many ways.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "vrimmel/trajectory.hpp"
+
+namespace vrimmel {
+
+struct TextHeader {
+  std::optional<double> frames_per_second;
+  std::optional<LengthUnit> unit;
+  std::array<size_t, 4> columns{0, 1, 2, 3};  ///< Of id, frame, x and y.
+  bool written_by_vrimmel = false;
+
+  /// Takes in one line. Throws InputError for a format that is too new, or a unit that is unknown.
+  void read(std::string_view line, const Location& where);
+};
+
+}  // namespace vrimmel

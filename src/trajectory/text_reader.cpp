@@ -1,0 +1,156 @@
+// Recordings list one person after another, so the whole file is read and put in order of frame.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <tuple>
+
+#include "files/text_file.hpp"
+#include "trajectory/formats.hpp"
+#include "trajectory/text_header.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// Splits a row into cells. Commas divide them unless blanks or semicolons do: then commas are
+/// decimal.
+class Row {
+ public:
+  void read(std::string_view line) {
+    text_.assign(line);
+    if (text_.find_first_of(",;\"\xc2") != std::string::npos) unify();
+    cells_.clear();
+    const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+    for (auto at = text_.begin();
+         (at = std::find_if_not(at, text_.end(), is_blank)) != text_.end();) {
+      const auto end = std::find_if(at, text_.end(), is_blank);
+      cells_.emplace_back(at, end);
+      at = end;
+    }
+  }
+
+  size_t size() const { return cells_.size(); }
+  std::string_view cell(size_t index) const { return cells_[index]; }
+
+  std::optional<double> number(size_t index) const {
+    std::string_view text = cells_[index];
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0.0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc{} || end != text.end()) return std::nullopt;
+    return value;
+  }
+
+ private:
+  void unify() {
+    std::erase(text_, '"');
+    const bool commas_divide = text_[std::min(text_.find_first_of(",; \t"), text_.size())] == ',';
+    const char divider = commas_divide ? ',' : ';';
+    std::string unified;
+    bool cell_is_empty = true;
+    for (const char c : text_) {
+      // An empty cell must keep its place, or the later ones would move up.
+      if (c == divider && cell_is_empty) unified += '?';
+      const bool is_blank = c == ' ' || c == '\t' || c == '\xc2' || c == '\xa0';
+      cell_is_empty = c == divider || (cell_is_empty && is_blank);
+      unified += c == divider || is_blank ? ' ' : (c == ',' ? '.' : c);
+    }
+    text_ = unified.find_first_not_of("? ") == std::string::npos ? "" : unified;
+  }
+
+  std::string text_;
+  std::vector<std::string_view> cells_;
+};
+
+class TextReader final : public TrajectoryReader {
+ public:
+  TextReader(const std::filesystem::path& file, const TrajectoryHints& hints)
+      : where_{file.string()} {
+    for_each_line(file, [&](std::string_view line) { read_line(trimmed(line)); });
+    where_.line = 0;
+    if (records_.empty()) {
+      throw InputError(where_, "it holds no rows of id, frame, x and y. Is it a trajectory?");
+    }
+    frames_per_second_ = settle_frame_rate(file, header_.frames_per_second, hints);
+    constexpr std::array kPerMetre{1.0, 100.0, 1000.0};
+    const double per_metre = kPerMetre[static_cast<size_t>(settle_unit(file, header_.unit, hints))];
+    for (Record& record : records_) {
+      record.position = {record.position.x / per_metre, record.position.y / per_metre};
+    }
+    put_in_order();
+  }
+
+  double frames_per_second() const override { return frames_per_second_; }
+
+  // Text has no row for an empty frame, but Vrimmel's own frames are known to count from 0.
+  std::uint32_t first_frame() const override {
+    return header_.written_by_vrimmel ? 0 : records_.front().frame;
+  }
+
+  std::span<const Record> next_frame() override {
+    const size_t start = next_;
+    while (next_ < records_.size() && records_[next_].frame == records_[start].frame) ++next_;
+    return std::span(records_).subspan(start, next_ - start);
+  }
+
+ private:
+  void read_line(std::string_view line) {
+    ++where_.line;
+    row_.read(line.substr(0, line.find('#')));
+    if (records_.empty() && (row_.size() == 0 || !row_.number(0))) {
+      header_.read(line, where_);
+      return;
+    }
+    if (row_.size() == 0) return;
+    if (records_.empty()) width_ = row_.size();
+    if (row_.size() < std::max(width_, header_.columns.size())) {
+      throw InputError(where_,
+                       fmt::format("\"{}\" has too few columns. Each row needs id, frame, x "
+                                   "and y, and all that the first has. Is it cut off?",
+                                   excerpt(line)));
+    }
+    const auto [id, frame, x, y] = header_.columns;
+    records_.push_back({whole(frame, "frame"), whole(id, "id"), {finite(x, "x"), finite(y, "y")}});
+  }
+
+  double finite(size_t column, std::string_view name) const {
+    const std::optional<double> value = row_.number(column);
+    if (value && std::isfinite(*value)) return *value;
+    throw InputError(where_, fmt::format("{} is \"{}\", which is no finite number. Correct the row "
+                                         "or remove it",
+                                         name, excerpt(row_.cell(column))));
+  }
+
+  std::uint32_t whole(size_t column, std::string_view name) const {
+    const double value = finite(column, name);
+    if (is_frame_or_id(value)) return static_cast<std::uint32_t>(value);
+    throw InputError(where_, fmt::format("{} is {}, but must be a whole number from 0 to {}. The "
+                                         "columns are id, frame, x and y",
+                                         name, value, UINT32_MAX));
+  }
+
+  void put_in_order() {
+    const auto key = [](const Record& record) { return std::tuple(record.frame, record.id); };
+    if (!std::ranges::is_sorted(records_, {}, key)) std::ranges::sort(records_, {}, key);
+    const auto twice = std::ranges::adjacent_find(records_, {}, key);
+    if (twice != records_.end()) throw twice_in_frame(where_, *twice);
+  }
+
+  Location where_;
+  TextHeader header_;
+  Row row_;
+  size_t width_ = 0;
+  double frames_per_second_ = 0.0;
+  std::vector<Record> records_;
+  size_t next_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<TrajectoryReader> open_text_trajectory(const std::filesystem::path& file,
+                                                       const TrajectoryHints& hints) {
+  return std::make_unique<TextReader>(file, hints);
+}
+
+}  // namespace vrimmel
