@@ -7,6 +7,13 @@
 
 namespace vrimmel {
 
+/// What a model makes of the next leg of a route.
+struct Course {
+  Vec2 heading;
+  float room_left;  ///< As in Pace.
+  float room_right;
+};
+
 template <class Batch>
 struct Walker {
   using F = typename Batch::Float;
@@ -14,15 +21,13 @@ struct Walker {
   typename Batch::Int slot;
   BodyLanes<Batch> body;
   IntentLanes<F> intent;
-  F pace;
-  F speed;
+  PaceLanes<F> pace;
 
   VRIMMEL_HD Walker(const World& world, const Batch& batch)
       : slot(batch.slots()),
         body(load_bodies<Batch>(world.agents.body, slot)),
         intent(load_intents<Batch>(world, slot)),
-        pace(Batch::each(slot, [&](Slot own) { return world.paces[own]; })),
-        speed(as_float(Batch::words(world.agents.traits, slot)[2])) {}
+        pace(load_paces<Batch>(world, slot)) {}
 };
 
 /// Two people on one spot have no direction between them. Each id has a tiny shift of its own, and

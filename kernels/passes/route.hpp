@@ -1,6 +1,7 @@
 // Works out anew, each step, which way everybody wants to go.
 #pragma once
 
+#include "models/encounter.hpp"
 #include "routing/own_path.hpp"
 #include "step/world.hpp"
 
@@ -46,26 +47,22 @@ struct FollowRoute : EachMovingAgent {
     const Traits traits = world.agents.traits[slot];
     const Goal& goal = world.goals[traits.goal];
     Progress& progress = world.agents.progress[slot];
-    Intent intent{{0.0F, 0.0F}, kNoRightOfWay, traits.radius};
-    float pace = 0.0F;
-
-    if (goal.kind == GoalKind::direction) {
-      intent.heading = goal.direction;
-      pace = traits.speed;
-    } else if (goal.is_routed() && progress.status != Status::arrived_near) {
-      const Leg leg = next_leg(world, slot, goal, progress);
+    Leg leg{goal.direction, kNoRightOfWay, kNoRightOfWay, 0.0F, goal.direction};
+    float remaining = kNoRightOfWay;
+    bool moves = goal.kind == GoalKind::direction;
+    if (goal.is_routed() && progress.status != Status::arrived_near) {
+      leg = next_leg(world, slot, goal, progress);
       const bool walking = progress.status == Status::walking;
-      if (walking || leg.remaining > traits.radius) {
-        intent.heading = Model::heading(leg, world.surroundings[slot].away_from_walls, traits);
-        pace = goal.is_point()
-                   ? lesser(traits.speed, leg.remaining / Model::braking_time(world.settings))
-                   : traits.speed;
-      }
-      if (walking) intent.remaining = leg.remaining;
+      moves = walking || leg.remaining > traits.radius;
+      if (walking) remaining = leg.remaining;
       if (walking && goal.is_point()) count_hold_up(world, slot, goal, leg, progress);
     }
-    world.intents[slot] = intent;
-    world.paces[slot] = pace;
+
+    const Course course = moves ? Model::course(world, slot, leg) : Course{};
+    float speed = moves ? traits.speed : 0.0F;
+    if (goal.is_point()) speed = lesser(speed, leg.remaining / Model::braking_time(world.settings));
+    world.intents[slot] = {course.heading, remaining, traits.radius};
+    world.paces[slot] = {speed, traits.speed, course.room_left, course.room_right};
   }
 
  private:

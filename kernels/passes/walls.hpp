@@ -53,7 +53,7 @@ struct SenseWalls : EachMovingAgent {
     const WallGridView& grid = world.wall_grid;
     const Body body = world.agents.body[slot];
     const WallCell cell = grid.cell_at(body.position);
-    Surroundings around{grid.reach, 0, {0.0F, 0.0F}};
+    Surroundings around{grid.reach, 0, {cell.first, cell.count}};
     if (cell.count == 0) {
       world.surroundings[slot] = around;
       return;
@@ -79,8 +79,6 @@ struct SenseWalls : EachMovingAgent {
       if (plane.least > -speed_limit) {
         planes.offer({out_of_frame(wall.direction, plane.normal), plane.least}, distance);
       }
-      around.away_from_walls =
-          around.away_from_walls + out_of_frame(wall.direction, Model::shun(seen, distance));
     }
     around.wall_planes = planes.store(world, slot);
     world.surroundings[slot] = around;

@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "models/orca.hpp"
-#include "models/pedestrian.hpp"
+#include "models/pedestrian/model.hpp"
 #include "passes/avoid.hpp"
 #include "passes/bin.hpp"
 #include "passes/enter.hpp"

@@ -30,7 +30,7 @@ struct Storage {
   Buffer<Surroundings> surroundings;
   Buffer<HalfPlane<float>> wall_planes;
   Buffer<Intent> intents;
-  Buffer<float> paces;
+  Buffer<Pace> paces;
   Buffer<Proposal> proposals;
   Buffer<Point> targets;
   Buffer<RouteRequest> route_requests;

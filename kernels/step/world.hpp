@@ -49,7 +49,15 @@ struct Counters {
 struct alignas(16) Surroundings {
   float clearance;  ///< No wall is nearer.
   uint32_t wall_planes;
-  Vec2 away_from_walls;
+  NearWalls near;  ///< Saves later passes a look-up.
+};
+
+/// What only an agent's own steering needs to know of its route.
+struct alignas(16) Pace {
+  float wanted;     ///< The speed for now, were nobody in the way.
+  float free;       ///< As in Traits.
+  float room_left;  ///< How far a wall is on that hand.
+  float room_right;
 };
 
 /// What an agent means to do, as its neighbours see it.
@@ -126,7 +134,7 @@ struct World {
   View<Surroundings> surroundings;
   View<HalfPlane<float>> wall_planes;
   View<Intent> intents;
-  View<float> paces;  ///< The speed wanted on a free way.
+  View<Pace> paces;
   View<Proposal> proposals;
   View<Slot> infeasible;
   View<Point> targets;

@@ -8,7 +8,7 @@
 #include "bake/entries.hpp"
 #include "files/text_file.hpp"
 #include "models/orca.hpp"
-#include "models/pedestrian.hpp"
+#include "models/pedestrian/model.hpp"
 #include "navmesh/wall_grid.hpp"
 #include "passes/avoid.hpp"
 

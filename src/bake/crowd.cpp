@@ -9,7 +9,7 @@
 #include "bake/draw.hpp"
 #include "bake/placement.hpp"
 #include "models/orca.hpp"
-#include "models/pedestrian.hpp"
+#include "models/pedestrian/model.hpp"
 #include "scenario/wording.hpp"
 
 namespace vrimmel {

@@ -110,7 +110,7 @@ CLI::App* add_measure(CLI::App& app, MeasureOptions& options) {
   command->footer(
       "Shapes are in metres, as WKT text or the name of a file. The window is by default from the\n"
       "20th to the 80th percentile of crossing times, or everything if there is no line.\n\n"
-      "Example: vrimmel measure door.txt --line 'LINESTRING (10 4, 10 6)'");
+      "Example: vrimmel measure door.txt --line 'LINESTRING (6 2.5, 6 3.5)'");
   return command;
 }
 

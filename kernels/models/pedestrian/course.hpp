@@ -1,0 +1,60 @@
+// Shortest paths send everybody at the same corner point. People swing wide of it, keep off walls,
+// and in a crowd hold their lane until they reach the turn, which fills doors and bends.
+#pragma once
+
+#include "mesh/flanks.hpp"
+#include "models/encounter.hpp"
+#include "models/pedestrian/parameters.hpp"
+
+namespace vrimmel::pedestrian {
+
+/// As a tangent, positive to the left. It fades on reaching the corner, so nobody circles it.
+VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
+  const float berth = clamped(0.5F * leg.passage, -kCornerBerth, kCornerBerth);
+  return -berth * leg.length / (leg.length * leg.length + 4.0F * berth * berth + kTiny);
+}
+
+/// From 0 for somebody alone to 1 in a crowd.
+VRIMMEL_HD float company(const World& world, Slot slot) {
+  const Slot fourth = world.neighbour(slot, 3);
+  if (fourth == slot) return 0.0F;
+  const float distance =
+      distance_between(world.agents.body[slot].position, world.agents.body[fourth].position);
+  return clamped(kLaneCrowd * (1.0F - distance / kRange), 0.0F, 1.0F);
+}
+
+VRIMMEL_HD float turn_away_from(const Flank& wall, const Leg& leg, float company) {
+  const float farness = wall.distance / kRange;
+  const float before_turn =
+      clamped(lesser(leg.length + kLaneBeyond, leg.remaining) - wall.distance, 0.0F, 1.0F);
+  const float closing_in = greater(wall.bearing.x, 0.0F);
+  const float keep_lane =
+      kLaneKeeping * company * before_turn * (1.0F - farness * farness) * closing_in;
+  // A goal may lie by the wall, so the last metre is walked straight.
+  const float shun = kShun * greater(1.0F - wall.distance / kShunRange, 0.0F) *
+                     magnitude(wall.bearing.y) * lesser(leg.remaining, 1.0F);
+  return keep_lane + shun;
+}
+
+/// How far the wall's tangent is, straight to the side.
+VRIMMEL_HD float room_toward(const Flank& wall) {
+  return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
+}
+
+VRIMMEL_HD Course course_for(const World& world, Slot slot, const Leg& leg) {
+  Course course{{}, kRange, kRange};
+  float turn = turn_wide_of_corner(leg);
+  const Surroundings around = world.surroundings[slot];
+  if (around.clearance < kRange) {
+    const Flanks walls = flanks_of(world.wall_grid, around.near, world.agents.body[slot].position,
+                                   leg.direction, kRange);
+    const float crowd = company(world, slot);
+    turn += turn_away_from(walls.right, leg, crowd) - turn_away_from(walls.left, leg, crowd);
+    course.room_left = room_toward(walls.left);
+    course.room_right = room_toward(walls.right);
+  }
+  course.heading = unit(out_of_frame(leg.direction, Vec2{1.0F, turn}));
+  return course;
+}
+
+}  // namespace vrimmel::pedestrian

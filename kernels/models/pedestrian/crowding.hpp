@@ -1,0 +1,56 @@
+// How crowded it is where somebody is going, and how fast people walk then.
+#pragma once
+
+#include "core/vec2.hpp"
+#include "models/pedestrian/parameters.hpp"
+
+namespace vrimmel::pedestrian {
+
+/// By the cosine of a neighbour's bearing. Those straight ahead count most. Those beside count too,
+/// or people would march in rows, and those behind urge one on.
+template <class F>
+VRIMMEL_HD F weight_by_bearing(F cosine) {
+  const F ahead = greater(cosine - kAheadCosine, F(0.0F)) * (1.0F / (1.0F - kAheadCosine));
+  const F beside = clamped((cosine + kSideOffset) * (1.0F / kSideWidth), F(0.0F), F(1.0F));
+  const F behind = greater(-cosine, F(0.0F));
+  return (1.0F - kSide) * ahead + kSide * beside - kBehind * behind;
+}
+
+/// A kernel estimate of the density, over the disc that the nearest neighbours fill. Its radius is
+/// known only after the last of them, so the kernel 1 - (d/R)² is summed in two parts.
+template <class F>
+class Density {
+ public:
+  VRIMMEL_HD void add(MaskOf<F> present, F weight, F distance_squared) {
+    weight_ = select(present, weight_ + weight, weight_);
+    moment_ = select(present, moment_ + weight * distance_squared, moment_);
+  }
+
+  /// In 1/m². Nobody stands behind a wall, so those in the open part of the disc count for more.
+  VRIMMEL_HD F within(F radius_squared, F room_left, F room_right) const {
+    const F inverse_squared = 1.0F / radius_squared;
+    const F inverse = square_root(inverse_squared);
+    const F left = greater(1.0F - room_left * inverse, F(0.0F));
+    const F right = greater(1.0F - room_right * inverse, F(0.0F));
+    const F open = 1.0F - 0.5F * kWallShare * (left * left * left + right * right * right);
+    const F hemmed_in = left * right;
+    return (1.0F / open + kSingleFile * hemmed_in * hemmed_in) * kDensityScale *
+           (weight_ - moment_ * inverse_squared) * inverse_squared;
+  }
+
+ private:
+  F weight_ = 0.0F;
+  F moment_ = 0.0F;
+};
+
+/// A constant time gap, down to a shuffle that never quite stops. Fast walkers press on more.
+template <class F>
+VRIMMEL_HD F speed_in_crowd(F density, F free_speed) {
+  const F spacing = 1.0F / square_root(greater(density, F(1e-6F)));
+  const F walk = (spacing - kStandingSpacing) * (1.0F / kTimeGap);
+  const F shuffle = kShuffle + kShuffleSlope * (lesser(spacing, F(kShuffleEnd)) - kShuffleSpacing);
+  const F temper = 1.0F + kTemper * (free_speed * (1.0F / kUsualSpeed) - 1.0F);
+  return temper * greater(greater(walk, shuffle), F(kCreep));
+}
+
+}  // namespace vrimmel::pedestrian
