@@ -39,7 +39,7 @@ def plot(comparisons: dict[str, Comparison], report: Report) -> None:
             middle = (target.low + target.high) / 2
             panel.plot(middle, row, "k|", markersize=13, label="measured")
             for setting, value in values.items():
-                panel.plot(value, row, **(LINES[setting] | {"linestyle": "none"}))
+                panel.plot(value, row, **LINES[setting])[0].set_linestyle("none")
         panel.set(xlabel=quantity, xlim=(0, None))
     axes[0].set_yticks(range(len(comparisons)), list(comparisons))
     axes[0].invert_yaxis()

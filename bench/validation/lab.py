@@ -58,7 +58,7 @@ class Lab:
             for seed in range(1, 1 + (min(seeds, 3) if self.quick or setting == ORCA else seeds))
         ]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            done = list(pool.map(lambda job: self.trial(scene, *job, observe), jobs))
+            done = list(pool.map(lambda job: self.trial(scene, job[0], job[1], observe), jobs))
         trials: Trials = {}
         for (setting, _), trial in zip(jobs, done, strict=True):
             trials.setdefault(setting, []).append(trial)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .scenes import Scene
 from .tracks import Tracks
@@ -26,7 +27,7 @@ class Recording:
         return dict(json.loads((self.folder / "reference.json").read_text()))
 
     @cached_property
-    def people(self) -> Any:
+    def people(self) -> NDArray[Any]:
         return np.genfromtxt(self.folder / "starts.csv", delimiter=",", names=True)
 
     @property

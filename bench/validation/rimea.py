@@ -27,7 +27,7 @@ def free_walking(lab: Lab, report: Report) -> None:
 
     def fit(tracks: Tracks) -> dict[str, float]:
         speeds = (tracks.at(10) - tracks.at(5))[:, 0] / 5
-        return {"p": stats.kstest(speeds, stats.uniform(low, high - low).cdf).pvalue}
+        return {"p": float(stats.kstest(speeds, stats.uniform(low, high - low).cdf).pvalue)}
 
     scene = scenes.far_apart(1000, {"distribution": "uniform", "min": low, "max": high})
     fits = over_seeds(lab.trials(scene, observe=fit), "p", np.median)

@@ -1,4 +1,4 @@
-"""The scenes of the validation, as scenario files. Every crowd walks toward +x unless it says so."""
+"""The scenes of the validation, as scenario files. Crowds walk toward +x unless they say so."""
 
 import json
 import math
@@ -199,7 +199,8 @@ def counterflow(
 
 def large_room(doors: int) -> Scene:
     """RiMEA 9: 1,000 people in 30 x 20 m, with two doors of 1 m in one long wall or in both."""
-    pieces, exits = [box(0, 0, 30, 20)], {}
+    pieces = [box(0, 0, 30, 20)]
+    exits: dict[str, str] = {}
     for wall, outward in [(0, -1), (20, 1)][: doors // 2]:
         for x in (4, 25):
             face, near, far = (wall + outward * depth for depth in (0.3, 2.3, 3.3))

@@ -1,4 +1,4 @@
-"""Speed against density: Weidmann's curve, RiMEA 4 in a wide corridor and RiMEA 16 in single file."""
+"""Speed against density: Weidmann's curve, RiMEA 4 (a wide corridor) and 16 (single file)."""
 
 import itertools
 import math

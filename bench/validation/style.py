@@ -1,5 +1,6 @@
 """One look for all plots, in colours that the colour-blind can tell apart (Okabe and Ito)."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,16 @@ LINES: dict[Setting, dict[str, Any]] = {
 }
 
 
-def panels(rows: int, columns: int, height: float, **options: Any) -> tuple[Figure, list[Axes]]:
+def panels(
+    rows: int,
+    columns: int,
+    height: float,
+    sharey: bool = False,
+    height_ratios: Sequence[float] | None = None,
+) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(10, height), layout="constrained")
-    axes: list[Axes] = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    grid = figure.subplots(rows, columns, squeeze=False, sharey=sharey, height_ratios=height_ratios)
+    axes: list[Axes] = list(grid.flat)
     for panel in axes:
         panel.spines[["top", "right"]].set_visible(False)
     return figure, axes

@@ -82,7 +82,8 @@ def abreast_share(tracks: Tracks, window: tuple[float, float], reach: float) -> 
         points = frame[~np.isnan(frame[:, 0])]
         if len(points) < 2:
             continue
-        offsets = np.abs(points[KDTree(points).query(points, k=2)[1][:, 1]] - points)
+        nearest = np.asarray(KDTree(points).query(points, k=2)[1])[:, 1]
+        offsets = np.abs(points[nearest] - points)
         sideways = offsets[:, 1] < np.tan(np.pi / 8) * offsets[:, 0]
         beside.extend(sideways[np.abs(points[:, 1]) < reach])
     return float(np.mean(beside))

@@ -9,7 +9,7 @@ namespace vrimmel {
 class RouteMesh : public Navmesh {
  public:
   /// Passages are measured up to this width, in metres.
-  static constexpr double kWidestPassage = 8.0;
+  static constexpr double kWidestPassage = 20.0;
 
   explicit RouteMesh(const Shape& area, std::span<const Shape> cuts = {});
 

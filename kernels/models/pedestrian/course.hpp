@@ -23,6 +23,15 @@ VRIMMEL_HD float company(const World& world, Slot slot) {
   return clamped(kLaneCrowd * (1.0F - distance / kRange), 0.0F, 1.0F);
 }
 
+/// Where a bend is too wide for its walls to guide them, a crowd takes it on a wider arc.
+VRIMMEL_HD float turn_out_in_wide_bend(const Leg& leg, float company) {
+  const float width = magnitude(leg.passage);
+  const float wideness = clamped(width / kRange - 1.0F, 0.0F, 1.0F);
+  const float nearness = greater(1.0F - leg.length / (kDetourReach * width + kTiny), 0.0F);
+  const float turn = kDetour * company * wideness * nearness;
+  return leg.passage > 0.0F ? -turn : turn;
+}
+
 VRIMMEL_HD float turn_away_from(const Flank& wall, const Leg& leg, float company) {
   const float farness = wall.distance / kRange;
   const float before_turn =
@@ -43,12 +52,13 @@ VRIMMEL_HD float room_toward(const Flank& wall) {
 
 VRIMMEL_HD Course course_for(const World& world, Slot slot, const Leg& leg) {
   Course course{{}, kRange, kRange};
-  float turn = turn_wide_of_corner(leg);
   const Surroundings around = world.surroundings[slot];
+  const bool is_unguided = around.clearance >= kRange && leg.passage == 0.0F;
+  const float crowd = is_unguided ? 0.0F : company(world, slot);
+  float turn = turn_wide_of_corner(leg) + turn_out_in_wide_bend(leg, crowd);
   if (around.clearance < kRange) {
     const Flanks walls = flanks_of(world.wall_grid, around.near, world.agents.body[slot].position,
                                    leg.direction, kRange);
-    const float crowd = company(world, slot);
     turn += turn_away_from(walls.right, leg, crowd) - turn_away_from(walls.left, leg, crowd);
     course.room_left = room_toward(walls.left);
     course.room_right = room_toward(walls.right);

@@ -9,48 +9,51 @@ inline constexpr float kRange = 3.0F;        // m; people and walls farther away
 inline constexpr float kUsualSpeed = 1.34F;  // m/s
 
 // How much a neighbour counts toward the density.
-inline constexpr float kAheadCosine = 0.88F;
+inline constexpr float kAheadCosine = 0.92F;
 inline constexpr float kSide = 0.2F;
-inline constexpr float kSideOffset = 0.155F;
-inline constexpr float kSideWidth = 0.352F;
-inline constexpr float kBehind = 0.192F;
+inline constexpr float kSideOffset = 0.21F;
+inline constexpr float kSideWidth = 0.4F;
+inline constexpr float kBehind = 0.185F;
 /// 4 over the integral of the weight around the circle, so that an even crowd reads true.
-inline constexpr float kDensityScale = 5.25F;
-inline constexpr float kOncomingDiscount = 0.55F;
-inline constexpr float kLeavingDiscount = 0.411F;
-inline constexpr float kWallShare = 0.299F;
-inline constexpr float kSingleFile = 0.68F;
+inline constexpr float kDensityScale = 5.79F;
+inline constexpr float kOncomingDiscount = 0.51F;
+inline constexpr float kLeavingDiscount = 0.57F;
+inline constexpr float kWallShare = 0.3F;
+inline constexpr float kSingleFile = 0.55F;
 
 // Speed from spacing.
-inline constexpr float kStandingSpacing = 0.472F;  // m
-inline constexpr float kTimeGap = 0.622F;          // s
-inline constexpr float kShuffle = 0.085F;          // m/s, at kShuffleSpacing
+inline constexpr float kStandingSpacing = 0.468F;  // m
+inline constexpr float kTimeGap = 0.76F;           // s
+inline constexpr float kShuffle = 0.074F;          // m/s, at kShuffleSpacing
 inline constexpr float kShuffleSpacing = 0.45F;    // m
-inline constexpr float kShuffleSlope = 0.769F;     // 1/s
+inline constexpr float kShuffleSlope = 0.92F;      // 1/s
 inline constexpr float kShuffleEnd = 0.7F;         // m
 inline constexpr float kCreep = 0.03F;             // m/s
-inline constexpr float kTemper = 0.426F;
-inline constexpr float kRelaxation = 0.23F;        // s
-inline constexpr float kCrowdRelaxation = 0.671F;  // s
+inline constexpr float kTemper = 0.4F;
+inline constexpr float kRelaxation = 0.16F;       // s
+inline constexpr float kCrowdRelaxation = 0.74F;  // s
 
 // Stepping aside.
-inline constexpr float kSidestep = 0.476F;
-inline constexpr float kSidestepFade = 0.537F;  // m
+inline constexpr float kSidestep = 0.52F;
+inline constexpr float kEscape = 0.44F;
+inline constexpr float kSidestepFade = 0.49F;  // m
 inline constexpr float kOncomingSidestep = 1.6F;
 inline constexpr float kKeepRight = 0.25F;
 
 // The course among walls.
-inline constexpr float kCornerBerth = 0.453F;  // m
-inline constexpr float kShun = 0.861F;
-inline constexpr float kShunRange = 0.641F;  // m
-inline constexpr float kLaneKeeping = 0.931F;
-inline constexpr float kLaneBeyond = 0.374F;  // m
-inline constexpr float kLaneCrowd = 1.435F;
+inline constexpr float kCornerBerth = 0.58F;  // m
+inline constexpr float kDetour = 0.87F;
+inline constexpr float kDetourReach = 1.5F;  // In widths of the passage.
+inline constexpr float kShun = 0.66F;
+inline constexpr float kShunRange = 0.7F;  // m
+inline constexpr float kLaneKeeping = 0.9F;
+inline constexpr float kLaneBeyond = 0.34F;  // m
+inline constexpr float kLaneCrowd = 1.67F;
 
 // Contact.
-inline constexpr float kHorizon = 0.3F;       // s
-inline constexpr float kContactTime = 0.1F;   // s
-inline constexpr float kRightOfWay = 0.154F;  // m/s
+inline constexpr float kHorizon = 0.31F;     // s
+inline constexpr float kContactTime = 0.1F;  // s
+inline constexpr float kRightOfWay = 0.15F;  // m/s
 inline constexpr float kHurry = 1.2F;
 inline constexpr float kLeastSpeedLimit = 0.5F;  // m/s
 
