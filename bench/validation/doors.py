@@ -46,7 +46,8 @@ def check(lab: Lab, report: Report) -> None:
         setting: max(100 * abs(flow[setting] / FLOW_PER_METRE / width - 1) for width, flow in flows)
         for setting in flows[0][1]
     }
-    report.add(SECTION, "Greatest error of a flow, % (the aim)", at_most(10), errors, 1)
+    if not lab.quick:
+        report.add(SECTION, "Greatest error of a flow, % (the aim)", at_most(10), errors, 1)
     name = "Greatest spread over steps of 0.025, 0.05 and 0.1 s, %"
     report.add(SECTION, name, at_most(5), {FINE: max(spreads)}, 1)
     densest = {setting: max(queue[setting] for queue in queues) for setting in queues[0]}

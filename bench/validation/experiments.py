@@ -8,6 +8,7 @@ from .tracks import Tracks
 
 SECTION = "experiments"
 PLOTTED = ("flow, 1/s", "density, 1/m²", "speed, m/s", "travel time, s")
+SECONDS = (5, 10, 30, 100, 300)
 Comparison = dict[str, tuple[Target, dict[Setting, float]]]
 
 
@@ -41,6 +42,8 @@ def plot(comparisons: dict[str, Comparison], report: Report) -> None:
             for setting, value in values.items():
                 panel.plot(value, row, **LINES[setting])[0].set_linestyle("none")
         panel.set(xlabel=quantity, xlim=(0, None))
+    axes[-1].set(xlim=(4, 300), xscale="log")
+    axes[-1].set_xticks(SECONDS, map(str, SECONDS))
     axes[0].set_yticks(range(len(comparisons)), list(comparisons))
     axes[0].invert_yaxis()
     handles, labels = axes[0].get_legend_handles_labels()

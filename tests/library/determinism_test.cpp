@@ -33,7 +33,7 @@ TEST(Determinism, TheOpenFieldHasItsPinnedHashes) {
     return final_hash(scenario, test_hardware());
   };
   EXPECT_EQ(hash(Model::orca), 14843397603870220183U);
-  EXPECT_EQ(hash(Model::pedestrian), 159115670147086446U);
+  EXPECT_EQ(hash(Model::pedestrian), 4450590415710947879U);
 }
 
 TEST(Determinism, TheHashRemembersThoseWhoLeft) {

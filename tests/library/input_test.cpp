@@ -84,7 +84,7 @@ TEST(Scenario, MistakesAreRefusedWithFileLineValueAndRemedy) {
       {"9 0, 10 0, 10 5, 9 5, 9 0", "10 0, 11 0, 11 5, 10 5, 10 0",
        ":9: the exit \"east\" is unreachable, because"},
       {"0 0, 10 0, 10 5, 0 5, 0 0", "0 0, 1e6 0, 0 5, 0 0",
-       ":5: the walkable area reaches from (0, 0) to (1000000, 5)"},
+       ":5: the walkable area: it reaches from (0, 0) to (1000000, 5)"},
       {"POLYGON ((0 0, 10 0, 10 5, 0 5, 0 0))", "nowhere.wkt",
        ":5: cannot read nowhere.wkt: No such file"}};
   for (const Mistake& mistake : mistakes) {
