@@ -1,10 +1,13 @@
 # scripts/install-packages lists the Debian and Ubuntu packages for these.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 
 # CGAL's own target would add its compiler flags to every file of whatever links it.
 find_path(CGAL_INCLUDE_DIR CGAL/version.h REQUIRED)

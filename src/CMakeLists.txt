@@ -8,10 +8,18 @@ add_library(vrimmel STATIC
   bake/plan.cpp
   bake/router.cpp
   benchmark/benchmark.cpp
+  export/export.cpp
+  export/usd_text.cpp
+  export/usd_writer.cpp
   files/output_file.cpp
+  files/scratch_file.cpp
   files/table.cpp
   files/text_file.cpp
   measure/meter.cpp
+  playback/figure.cpp
+  playback/playback.cpp
+  playback/reel.cpp
+  playback/scenery.cpp
   scenario/load.cpp
   scenario/starts_file.cpp
   scenario/toml_section.cpp
@@ -21,10 +29,18 @@ add_library(vrimmel STATIC
   selftest/lockstep.cpp
   selftest/scenes.cpp
   simulation/engine.cpp
+  simulation/route_tracer.cpp
   simulation/run.cpp
   simulation/simulation.cpp
+  simulation/snapshots.cpp
   trajectory/database.cpp
+  trajectory/description_json.cpp
   trajectory/formats.cpp
+  trajectory/hdf5.cpp
+  trajectory/hdf5_reader.cpp
+  trajectory/hdf5_writer.cpp
+  trajectory/plan_file.cpp
+  trajectory/spool.cpp
   trajectory/sqlite_reader.cpp
   trajectory/sqlite_writer.cpp
   trajectory/text_header.cpp
@@ -34,18 +50,23 @@ add_library(vrimmel::vrimmel ALIAS vrimmel)
 target_include_directories(vrimmel PUBLIC .)
 target_compile_features(vrimmel PUBLIC cxx_std_20)
 target_link_libraries(vrimmel PRIVATE
-  vrimmel_host vrimmel_cuda vrimmel_checked fmt::fmt SQLite::SQLite3 tomlplusplus::tomlplusplus)
+  vrimmel_host vrimmel_cuda vrimmel_checked
+  fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::HDF5 SQLite::SQLite3 tomlplusplus::tomlplusplus)
 set_source_files_properties(simulation/simulation.cpp PROPERTIES
   COMPILE_DEFINITIONS VRIMMEL_VERSION="${PROJECT_VERSION}")
+
+# What the command line shares with the programs that draw pictures.
+add_library(vrimmel_program STATIC cli/arguments.cpp cli/program.cpp cli/progress_bar.cpp)
+target_link_libraries(vrimmel_program PUBLIC vrimmel vrimmel_options fmt::fmt PRIVATE CLI11::CLI11)
 
 add_executable(vrimmel_cli
   cli/bench_command.cpp
   cli/check_command.cpp
+  cli/export_command.cpp
   cli/main.cpp
   cli/measure_command.cpp
-  cli/progress_bar.cpp
   cli/run_command.cpp
   cli/selftest_command.cpp)
 set_target_properties(vrimmel_cli PROPERTIES OUTPUT_NAME vrimmel)
 target_link_libraries(vrimmel_cli PRIVATE
-  vrimmel vrimmel_options CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  vrimmel_program nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -11,13 +11,20 @@ add_executable(vrimmel_tests
   library/crowd_test.cpp
   library/determinism_test.cpp
   library/input_test.cpp
+  library/inspect_test.cpp
+  library/playback_test.cpp
   library/walking_test.cpp
   support/plain_geometry.cpp
   support/runs.cpp)
 target_include_directories(vrimmel_tests PRIVATE .)
 target_compile_definitions(vrimmel_tests PRIVATE VRIMMEL_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(vrimmel_tests PRIVATE
-  vrimmel vrimmel_host GTest::gmock GTest::gtest_main fmt::fmt nlohmann_json::nlohmann_json)
+  vrimmel vrimmel_host GTest::gmock GTest::gtest_main fmt::fmt glm::glm
+  nlohmann_json::nlohmann_json)
+if(VRIMMEL_VIEWER)
+  target_sources(vrimmel_tests PRIVATE viewer/stage_test.cpp)
+  target_link_libraries(vrimmel_tests PRIVATE vrimmel_stage)
+endif()
 
 # A program of its own, because it compiles the kernels' headers with their checks on.
 add_executable(vrimmel_device_tests kernels/checked_device_test.cpp)

@@ -68,6 +68,9 @@ class Backend {
   /// The agents' state, and what the pass that has just run wrote.
   virtual Inspection inspect(Pass after) = 0;
 
+  /// Rehearses the next step as far as the choice of velocity, and changes no result.
+  virtual Probe probe(AgentId id) = 0;
+
   /// Who has lost their route, in no particular order. Slots hold until the next step.
   virtual std::vector<RouteRequest> route_requests() = 0;
   /// `paths` is the whole pool, of which the first `unchanged` corners are as they were.

@@ -53,13 +53,7 @@ class Stepper final : public Backend {
   }
 
   void run(Pass pass) override {
-    executor_.timed(pass, [&] {
-      if (world_.settings.model == WalkingModel::orca) {
-        run_with<Orca>(pass);
-      } else {
-        run_with<Pedestrian>(pass);
-      }
-    });
+    executor_.timed(pass, [&] { with_model([&]<class Model>(Model) { run_with<Model>(pass); }); });
   }
 
   Counters counters() override {
@@ -84,6 +78,26 @@ class Stepper final : public Backend {
 
   Inspection inspect(Pass after) override {
     return Inspector<Executor>(executor_, world_, counters().slots).after(after);
+  }
+
+  Probe probe(AgentId id) override {
+    Probe probe{};
+    probe.id = id;
+    world_.probe = storage_.fill(executor_, storage_.probe, std::vector{probe});
+    Counters kept = counters();
+    with_model([&]<class Model>(Model) {
+      for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours, Pass::sight}) {
+        run_with<Model>(pass);
+      }
+      executor_.template for_each<KeepProgress>(world_, bound());
+      run_with<Model>(Pass::route);
+      std::swap(world_.agents.progress, world_.sorted.progress);
+      executor_.template for_each<FillProbe<Model>>(world_, bound());
+    });
+    kept.slots = counters().slots;
+    executor_.upload(std::span<const Counters>(&kept, 1), world_.counter_cell);
+    executor_.download(View<const Probe>(world_.probe), std::span(&probe, 1));
+    return probe;
   }
 
   std::vector<RouteRequest> route_requests() override {
@@ -122,6 +136,12 @@ class Stepper final : public Backend {
   PassSeconds pass_seconds() override { return executor_.seconds(); }
 
  private:
+  template <class Work>
+  void with_model(Work work) {
+    if (world_.settings.model == WalkingModel::orca) return work(Orca{});
+    work(Pedestrian{});
+  }
+
   template <class Model>
   void run_with(Pass pass) {
     switch (pass) {

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "passes/probe.hpp"
 #include "step/agent_transfer.hpp"
 #include "step/scene.hpp"
 
@@ -35,6 +36,7 @@ struct Storage {
   Buffer<Point> targets;
   Buffer<RouteRequest> route_requests;
   Buffer<RouteUpdate> route_updates;
+  Buffer<Probe> probe;
 
   template <class T>
   static View<T> allocate(Buffer<T>& buffer, size_t size) {

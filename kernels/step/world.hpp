@@ -107,6 +107,8 @@ VRIMMEL_HD size_t list_index(Slot slot, int item, int items) {
   return (size_t{slot / kListBlock} * items + item) * kListBlock + slot % kListBlock;
 }
 
+struct Probe;
+
 struct World {
   StepSettings settings;
   View<Counters> counter_cell;
@@ -141,6 +143,7 @@ struct World {
 
   View<RouteRequest> route_requests;
   View<const RouteUpdate> route_updates;
+  View<Probe> probe;
 
   VRIMMEL_HD Counters& counters() const { return counter_cell[0]; }
   VRIMMEL_HD Slot& neighbour(Slot slot, int rank) const {

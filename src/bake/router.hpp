@@ -38,6 +38,13 @@ class Router {
 
   const Goal& goal(uint32_t index) const { return goals_[index]; }
 
+  /// For a goal that is routed.
+  const RouteMesh& mesh_of(uint32_t goal) const { return targets_[goal].mesh->mesh; }
+  /// For a goal of one's own.
+  std::span<const Corner> path_to(const Goal& goal) const {
+    return std::span(paths_).subspan(goal.first, goal.count);
+  }
+
   /// Where the route from `standing` to a goal begins, or nothing if there is no way.
   std::optional<Place> anchor_for(Place standing, uint32_t goal) const;
 

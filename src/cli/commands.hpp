@@ -1,4 +1,5 @@
-// What each command does. main.cpp fills in the options, and is the only file that parses them.
+// What each command does. arguments.cpp fills in the options, and is the only file that parses
+// them.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "vrimmel/simulation.hpp"
-#include "vrimmel/trajectory.hpp"
+#include "cli/picture_options.hpp"
+#include "vrimmel/export.hpp"
 
 namespace vrimmel::cli {
 
@@ -40,6 +41,17 @@ struct MeasureOptions {
   bool json = false;
 };
 Outcome measure_command(const MeasureOptions& options);
+
+struct ExportOptions {
+  std::string trajectory;
+  std::string output;
+  std::optional<std::string> plan;
+  ExportRequest request;
+};
+Outcome export_command(const ExportOptions& options);
+
+inline constexpr const char* kNoPlanWarning =
+    "the trajectory has no plan, so there are no walls. Give one with --plan";
 
 struct BenchOptions {
   std::string workload;

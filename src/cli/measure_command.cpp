@@ -2,21 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
-#include "files/text_file.hpp"
+#include "cli/program.hpp"
 #include "vrimmel/measure.hpp"
 
 namespace vrimmel::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-template <class Drawn>
-std::optional<Drawn> text_or_file(const std::optional<std::string>& given) {
-  if (!given) return std::nullopt;
-  if (is_wkt_text(*given, {})) return Drawn{*given};
-  return Drawn{read_text_file(*given), {*given}};
-}
 
 Json or_null(std::optional<double> value) {
   return value ? Json(*value) : Json(nullptr);

@@ -18,27 +18,37 @@ size_t terminal_width() {
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::uint32_t step_limit)
-    : step_limit_(std::max(step_limit, 1U)), on_terminal_(isatty(STDERR_FILENO) == 1) {}
+ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) == 1) {}
 
 ProgressBar::~ProgressBar() {
   if (on_terminal_) std::fputs(kWipeLine, stderr);
 }
 
-void ProgressBar::show(const Tally& tally) {
+void ProgressBar::show_run(const Tally& tally, std::uint32_t step_limit) {
+  // The run ends at the time limit or when all have arrived, whichever comes first.
+  draw(std::max(static_cast<double>(tally.steps) / std::max(step_limit, 1U),
+                static_cast<double>(tally.arrived) / tally.agents),
+       fmt::format("{:.1f} s, {} of {} arrived, {:.1f}x real time", tally.time, tally.arrived,
+                   tally.arrived + tally.remaining, tally.time / elapsed()));
+}
+
+void ProgressBar::show_frames(std::uint64_t done, std::uint64_t frames) {
+  const double share = static_cast<double>(done) / static_cast<double>(frames);
+  draw(share, fmt::format("frame {} of {}, {:.0f} s to go", done, frames,
+                          elapsed() * (1.0 / share - 1.0)));
+}
+
+double ProgressBar::elapsed() const {
+  return std::max(std::chrono::duration<double>(Clock::now() - started_).count(), 1e-9);
+}
+
+void ProgressBar::draw(double share, std::string_view text) {
   const Clock::time_point now = Clock::now();
   if (!on_terminal_ || now - drawn_ < std::chrono::milliseconds(100)) return;
   drawn_ = now;
-
-  // The run ends at the time limit or when all have arrived, whichever comes first.
-  const double share = std::max(static_cast<double>(tally.steps) / step_limit_,
-                                static_cast<double>(tally.arrived) / tally.agents);
   constexpr size_t kWidth = 20;
   const std::string bar(static_cast<size_t>(share * kWidth), '#');
-  const double elapsed = std::chrono::duration<double>(now - started_).count();
-  const std::string line = fmt::format(
-      "[{:-<{}}] {:.1f} s, {} of {} arrived, {:.1f}x real time", bar, kWidth, tally.time,
-      tally.arrived, tally.arrived + tally.remaining, tally.time / std::max(elapsed, 1e-9));
+  const std::string line = fmt::format("[{:-<{}}] {}", bar, kWidth, text);
   // A line that wraps could not be wiped.
   fmt::print(stderr, "{}{}", kWipeLine, line.substr(0, terminal_width() - 1));
 }

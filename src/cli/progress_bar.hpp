@@ -9,17 +9,20 @@ namespace vrimmel::cli {
 /// One line on standard error, drawn only if that is a terminal and wiped at the end.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::uint32_t step_limit);
+  ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void show(const Tally& tally);
+  void show_run(const Tally& tally, std::uint32_t step_limit);
+  void show_frames(std::uint64_t done, std::uint64_t frames);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::uint32_t step_limit_;
+  double elapsed() const;
+  void draw(double share, std::string_view text);
+
   bool on_terminal_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point drawn_;

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <csignal>
+
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/program.hpp"
 #include "cli/progress_bar.hpp"
 #include "files/output_file.hpp"
 #include "vrimmel/run.hpp"
@@ -13,42 +13,13 @@
 namespace vrimmel::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-volatile std::sig_atomic_t interrupted = 0;
-
-/// The first signal lets the run remove its unfinished files; a second ends it at once.
-void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto note = [](int caught) {
-      interrupted = 1;
-      std::signal(caught, SIG_DFL);
-    };
-    if (std::signal(signal, note) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
-  }
-}
-
 Scenario load(const RunOptions& options) {
-  std::vector<std::string> overrides = options.overrides;
-  if (options.seed) overrides.push_back("simulation.seed=" + *options.seed);
-  Scenario scenario = load_scenario(options.scenario, overrides);
-
-  std::vector<fs::path> taken = scenario.files;
-  for (const std::string& output : {options.output, options.summary}) {
-    if (output.empty()) continue;
-    for (const fs::path& other : taken) {
-      std::error_code ignored;
-      if (fs::equivalent(output, other, ignored) ||
-          fs::absolute(output).lexically_normal() == fs::absolute(other).lexically_normal()) {
-        throw InputError(
-            fmt::format("writing {} would replace a file that this run uses. Choose "
-                        "another name",
-                        output));
-      }
-    }
-    taken.emplace_back(output);
-  }
+  Scenario scenario = load_with_seed(options.scenario, options.overrides, options.seed);
+  protect_inputs(options.output, scenario.files);
+  protect_inputs(options.summary, scenario.files);
+  protect_inputs(options.summary, {options.output});
   return scenario;
 }
 
@@ -106,7 +77,7 @@ Outcome run_command(const RunOptions& options) {
   std::unique_ptr<TrajectoryWriter> trajectory;
   if (!options.output.empty()) {
     trajectory =
-        create_trajectory(options.output, options.frames_per_second, simulation.plan_wkt());
+        create_trajectory(options.output, options.frames_per_second, simulation.description());
   }
   std::optional<OutputFile> summary_file;
   if (!options.summary.empty() && options.summary != "-") summary_file.emplace(options.summary);
@@ -118,10 +89,10 @@ Outcome run_command(const RunOptions& options) {
 
   Tally tally;
   {
-    ProgressBar bar(simulation.step_limit());
+    ProgressBar bar;
     tally = run(simulation, trajectory.get(), [&](const Tally& now) {
-      if (interrupted != 0) throw std::runtime_error("interrupted; no file was written or changed");
-      bar.show(now);
+      stop_if_interrupted();
+      bar.show_run(now, simulation.step_limit());
     });
   }
   if (trajectory) trajectory->finish();

@@ -51,6 +51,13 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+void OutputFile::overwrite(size_t offset, std::string_view bytes) {
+  if (working_ == destination_) return;
+  if (::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) !=
+      std::ssize(bytes))
+    fail();
+}
+
 void OutputFile::commit() {
   // Without the sync, a power cut could leave an empty file in the place of the old one.
   if (working_ != destination_ &&

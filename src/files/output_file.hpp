@@ -19,6 +19,8 @@ class OutputFile {
   const std::filesystem::path& working_path() const { return working_; }
 
   void write(std::string_view bytes);
+  /// Does nothing in a device or a pipe.
+  void overwrite(size_t offset, std::string_view bytes);
   void commit();
 
  private:

@@ -181,11 +181,10 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
                  const TrajectoryHints& hints) {
   Meter meter(request);
   const std::unique_ptr<TrajectoryReader> reader = open_trajectory(trajectory, hints);
-  const double rate = reader->frames_per_second();
-  for (auto frame = reader->next_frame(); !frame.empty(); frame = reader->next_frame()) {
-    meter.add((frame.front().frame - reader->first_frame()) / rate, frame);
-  }
-  return meter.result(rate);
+  reader->for_each_frame([&](std::span<const Record> frame) {
+    meter.add(reader->facts.time_of(frame.front().frame), frame);
+  });
+  return meter.result(reader->facts.frames_per_second);
 }
 
 }  // namespace vrimmel

@@ -63,10 +63,7 @@ class ScenarioReader {
       : scenario_(scenario), folder_(std::move(folder)) {}
 
   void read(const Entry& root) {
-    const Entry format = root.require("format", "the line \"format = 1\" at the top");
-    if (format.whole_number(1, std::numeric_limits<int>::max()) != kFormat) {
-      throw format.is_not("a format that this version reads. Use a newer Vrimmel");
-    }
+    require_format(root, kFormat);
     root.expect_keys({"format", "simulation", "orca", "geometry", "exit", "group"});
     if (const auto simulation = root.find("simulation")) read_simulation(*simulation);
     if (const auto orca = root.find("orca")) read_orca(*orca);
@@ -185,20 +182,11 @@ std::string_view name_of(Model model) {
 
 Scenario parse_scenario(std::string_view toml, const std::filesystem::path& file,
                         const std::vector<std::string>& overrides) {
-  toml::table root;
-  try {
-    root = toml::parse(toml, file.string());
-  } catch (const toml::parse_error& error) {
-    const std::uint32_t line = error.source().begin.line;
-    for (std::uint32_t i = 1; i < line; ++i) toml.remove_prefix(toml.find('\n') + 1);
-    throw InputError({file.string(), line},
-                     fmt::format("this is not valid TOML: {}. Correct the line `{}`",
-                                 error.description(), excerpt(toml.substr(0, toml.find('\n')))));
-  }
+  toml::table root = parse_toml(toml, file);
   for (const std::string& assignment : overrides) apply_override(root, assignment);
 
   Scenario scenario;
-  ScenarioReader(scenario, file.parent_path()).read(Entry(root, "", scenario));
+  ScenarioReader(scenario, file.parent_path()).read(Entry(root, "", scenario.origins));
   validate(scenario);
   return scenario;
 }

@@ -63,7 +63,7 @@ std::string Entry::key_of(std::string_view child) const {
 }
 
 std::string Entry::title() const {
-  return key_.empty() ? "the scenario" : key_;
+  return key_.empty() ? "the file" : key_;
 }
 
 InputError Entry::is_not(std::string_view expected) const {
@@ -112,7 +112,7 @@ std::vector<Entry> Entry::list(std::string_view expected) const {
   std::vector<Entry> items;
   items.reserve(array->size());
   for (const toml::node& item : *array) {
-    items.emplace_back(item, key_of(std::to_string(items.size() + 1)), scenario_);
+    items.emplace_back(item, key_of(std::to_string(items.size() + 1)), origins_);
   }
   return items;
 }
@@ -120,26 +120,46 @@ std::vector<Entry> Entry::list(std::string_view expected) const {
 void Entry::expect_keys(std::initializer_list<std::string_view> known) const {
   const toml::table* table = node_.as_table();
   if (table == nullptr) throw is_not(fmt::format("a table. Begin it with the line [{}]", key_));
-  scenario_.origins[key_] = location();
+  origins_[key_] = location();
   for (const auto& [key, value] : *table) {
     if (std::ranges::find(known, key.str()) == known.end()) {
       throw InputError(location_of(value),
                        fmt::format("unknown key \"{}\" in {}. {}", excerpt(key.str()), title(),
                                    suggestion(key.str(), known)));
     }
-    scenario_.origins[key_of(key.str())] = location_of(value);
+    origins_[key_of(key.str())] = location_of(value);
   }
 }
 
 std::optional<Entry> Entry::find(std::string_view key) const {
   const toml::node* child = node_.is_table() ? node_.as_table()->get(key) : nullptr;
   if (child == nullptr) return std::nullopt;
-  return Entry(*child, key_of(key), scenario_);
+  return Entry(*child, key_of(key), origins_);
 }
 
 Entry Entry::require(std::string_view key, std::string_view example) const {
   if (std::optional<Entry> child = find(key)) return *child;
   throw InputError(location(), fmt::format("{} has no \"{}\". Add {}", title(), key, example));
+}
+
+toml::table parse_toml(std::string_view text, const std::filesystem::path& file) {
+  try {
+    return toml::parse(text, file.string());
+  } catch (const toml::parse_error& error) {
+    const std::uint32_t line = error.source().begin.line;
+    for (std::uint32_t i = 1; i < line; ++i) text.remove_prefix(text.find('\n') + 1);
+    throw InputError({file.string(), line},
+                     fmt::format("this is not valid TOML: {}. Correct the line `{}`",
+                                 error.description(), excerpt(text.substr(0, text.find('\n')))));
+  }
+}
+
+void require_format(const Entry& root, int newest) {
+  const Entry format =
+      root.require("format", fmt::format("the line \"format = {}\" at the top", newest));
+  if (format.whole_number(1, INT32_MAX) > newest) {
+    throw format.is_not("a format that this version reads. Use a newer Vrimmel");
+  }
 }
 
 void apply_override(toml::table& root, const std::string& assignment) {

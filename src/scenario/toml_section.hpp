@@ -1,4 +1,4 @@
-// Typed access to a scenario file's tables, with errors that say where and what.
+// Typed access to a TOML file's tables, with errors that say where and what.
 #pragma once
 
 #include <toml++/toml.h>
@@ -11,11 +11,14 @@
 
 namespace vrimmel {
 
+/// Where each key was written.
+using Origins = std::map<std::string, Location>;
+
 /// One value, with its key as in "group.2.speed".
 class Entry {
  public:
-  Entry(const toml::node& node, std::string key, Scenario& scenario)
-      : node_(node), key_(std::move(key)), scenario_(scenario) {}
+  Entry(const toml::node& node, std::string key, Origins& origins)
+      : node_(node), key_(std::move(key)), origins_(origins) {}
 
   Location location() const;
   /// `expected` completes "... is not ".
@@ -43,8 +46,14 @@ class Entry {
 
   const toml::node& node_;
   std::string key_;
-  Scenario& scenario_;
+  Origins& origins_;
 };
+
+/// Throws InputError. `file` names the text in messages.
+toml::table parse_toml(std::string_view text, const std::filesystem::path& file);
+
+/// Refuses a file that does not state its format, or states a newer one.
+void require_format(const Entry& root, int newest);
 
 /// Applies one KEY=VALUE. A group or exit is picked by its name or its number.
 void apply_override(toml::table& root, const std::string& assignment);

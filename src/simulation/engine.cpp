@@ -44,6 +44,16 @@ std::unique_ptr<Backend> make_backend(const std::string& name, const Workers& wo
   return make_cpu_backend(workers, instruction_set(simd));
 }
 
+std::vector<float> radii_in(const Scene& scene) {
+  std::vector<float> radii(scene.agents.size() + scene.entrants.size());
+  const auto note = [&](const Traits& traits) {
+    radii[static_cast<size_t>(traits.id) - 1] = traits.radius;
+  };
+  for (const Agent& agent : scene.agents) note(agent.traits);
+  for (const Entrant& entrant : scene.entrants) note(entrant.agent.traits);
+  return radii;
+}
+
 }  // namespace
 
 Engine::Engine(const Scenario& scenario, const Hardware& hardware)
@@ -51,12 +61,13 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
       backend_name_(choose_backend(hardware.backend)),
       backend_(make_backend(backend_name_, workers_, hardware.simd)),
       baked_(bake(scenario, workers_)),
-      agent_count_(baked_.scene.agents.size() + baked_.scene.entrants.size()),
+      radii_(radii_in(baked_.scene)),
       steps_between_plans_(steps_until(kSecondsBetweenPlans, scenario.time_step)) {
   backend_->load(baked_.scene);
   // The backend has its own copy of the rest.
   Scene kept;
   kept.settings = baked_.scene.settings;
+  kept.maps = std::move(baked_.scene.maps);
   kept.entrants = std::move(baked_.scene.entrants);
   baked_.scene = std::move(kept);
 }

@@ -22,14 +22,17 @@ class Engine {
   const std::vector<std::string>& warnings() const { return baked_.warnings; }
   const StepSettings& settings() const { return baked_.scene.settings; }
   const std::vector<Entrant>& entrants() const { return baked_.scene.entrants; }
-  uint32_t agent_count() const { return agent_count_; }
+  const GoalMaps& maps() const { return baked_.scene.maps; }
+  /// In order of id.
+  const std::vector<float>& radii() const { return radii_; }
+  uint32_t agent_count() const { return static_cast<uint32_t>(radii_.size()); }
 
  private:
   Workers workers_;
   std::string backend_name_;
   std::unique_ptr<Backend> backend_;
   Baked baked_;
-  uint32_t agent_count_;
+  std::vector<float> radii_;
   uint32_t steps_between_plans_;
   uint32_t steps_ = 0;
 };

@@ -3,22 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simulation/snapshots.hpp"
+
 namespace vrimmel {
 namespace {
-
-/// Those who are in both, moved `share` of the way. A step is a straight line, so this is exact.
-Snapshot between(const Snapshot& before, const Snapshot& after, double share) {
-  Snapshot frame{std::lerp(before.time, after.time, share), {}, {}, {}};
-  for (size_t i = 0, j = 0; j < after.ids.size(); ++j) {
-    while (i < before.ids.size() && before.ids[i] < after.ids[j]) ++i;
-    if (i == before.ids.size() || before.ids[i] != after.ids[j]) continue;
-    frame.ids.push_back(after.ids[j]);
-    frame.positions.push_back({std::lerp(before.positions[i].x, after.positions[j].x, share),
-                               std::lerp(before.positions[i].y, after.positions[j].y, share)});
-    frame.velocities.push_back(after.velocities[j]);
-  }
-  return frame;
-}
 
 /// Writes frames at their own rate, which need not divide that of the steps.
 class Recorder {

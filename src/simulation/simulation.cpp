@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "geometry/wkt.hpp"
+#include "passes/probe.hpp"
 #include "simulation/engine.hpp"
+#include "simulation/route_tracer.hpp"
 #include "step/state_hash.hpp"
 #include "vrimmel/version.hpp"
 
@@ -17,7 +19,12 @@ struct Simulation::Parts {
   Parts(const Scenario& scenario, const Hardware& hardware)
       : engine(scenario, hardware),
         time_step(scenario.time_step),
-        step_limit(steps_until(scenario.time_limit, scenario.time_step)) {}
+        step_limit(steps_until(scenario.time_limit, scenario.time_step)),
+        exits(scenario.exits) {
+    for (const Group& group : scenario.groups) {
+      groups.push_back({group.name, static_cast<uint32_t>(group.size())});
+    }
+  }
 
   /// Calls `visit` with each agent who is in the run, in no particular order.
   template <class Visit>
@@ -30,6 +37,8 @@ struct Simulation::Parts {
   Engine engine;
   double time_step;
   uint32_t step_limit;
+  std::vector<Exit> exits;
+  std::vector<GroupDescription> groups;
 };
 
 Simulation::Simulation(const Scenario& scenario, const Hardware& hardware)
@@ -104,6 +113,45 @@ uint64_t Simulation::state_hash() const {
   return hash_with(sum, counters.step);
 }
 
+std::optional<AgentReport> Simulation::inspect(uint32_t id) {
+  const Engine& engine = parts_->engine;
+  const Probe probe = engine.backend().probe(AgentId{id});
+  if (probe.found == 0) return std::nullopt;
+  const Agent& agent = probe.agent;
+  AgentReport report{.id = id,
+                     .position = engine.plan().position_of(agent.body.position),
+                     .velocity = {agent.body.velocity.x, agent.body.velocity.y},
+                     .radius = agent.traits.radius,
+                     .free_speed = agent.traits.speed,
+                     .has_arrived = agent.progress.status != Status::walking,
+                     .route = trace_route(engine, agent),
+                     .preferred_velocity = {probe.preferred.x, probe.preferred.y},
+                     .speed_limit = probe.constraints.speed_limit,
+                     .limits = {}};
+  for (int i = 0; i < probe.constraints.count; ++i) {
+    const HalfPlane<float> plane = probe.constraints.planes[i];
+    report.limits.push_back({{plane.normal.x, plane.normal.y}, plane.least, {}});
+    if (const int rank = i - probe.constraints.hard_count; rank >= 0) {
+      report.limits.back().neighbour = static_cast<uint32_t>(probe.neighbours[rank]);
+    }
+  }
+  return report;
+}
+
+std::vector<std::vector<Position>> Simulation::routes(size_t most) const {
+  std::map<AgentId, std::vector<Position>> by_id;
+  const size_t stride = (parts_->engine.agent_count() - 1) / std::max<size_t>(most, 1) + 1;
+  parts_->for_each_present([&](const Agent& agent) {
+    if (most == 0 || static_cast<size_t>(agent.traits.id) % stride != 0) return;
+    by_id[agent.traits.id] = trace_route(parts_->engine, agent);
+  });
+  std::vector<std::vector<Position>> routes;
+  for (auto& [id, route] : by_id) {
+    if (!route.empty()) routes.push_back(std::move(route));
+  }
+  return routes;
+}
+
 double Simulation::time_step() const {
   return parts_->time_step;
 }
@@ -114,6 +162,10 @@ uint32_t Simulation::step_limit() const {
 
 std::string Simulation::plan_wkt() const {
   return write_wkt(parts_->engine.plan().shape(), parts_->engine.plan().frame());
+}
+
+RunDescription Simulation::description() const {
+  return {plan_wkt(), parts_->exits, parts_->groups, parts_->engine.radii()};
 }
 
 const std::vector<std::string>& Simulation::warnings() const {

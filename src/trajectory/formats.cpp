@@ -17,34 +17,41 @@ void check_frame_rate(double frames_per_second, const Location& where = {}) {
                                       frames_per_second));
 }
 
-bool is_sqlite(const std::filesystem::path& file) {
-  constexpr std::string_view kMagic = "SQLite format 3";
+OpenTrajectory* opener_for(const std::filesystem::path& file) {
   // A look into a pipe would take the bytes away.
   std::error_code error;
-  if (!std::filesystem::is_regular_file(file, error)) return false;
-  std::string start(kMagic.size(), '\0');
+  if (!std::filesystem::is_regular_file(file, error)) return open_text_trajectory;
+  std::string start(16, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kMagic;
+  if (start.starts_with("SQLite format 3")) return open_sqlite_trajectory;
+  if (start.starts_with("\x89HDF")) return open_hdf5_trajectory;
+  return open_text_trajectory;
 }
 
 }  // namespace
 
+CreateTrajectory* creator_for(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".txt") return create_text_trajectory;
+  if (extension == ".sqlite") return create_sqlite_trajectory;
+  if (extension == ".h5" || extension == ".hdf5") return create_hdf5_trajectory;
+  return nullptr;
+}
+
 std::unique_ptr<TrajectoryWriter> create_trajectory(const std::filesystem::path& file,
                                                     double frames_per_second,
-                                                    const std::string& plan_wkt) {
+                                                    const RunDescription& run) {
   check_frame_rate(frames_per_second);
-  const std::string extension = lower_case(file.extension().string());
-  if (extension == ".txt") return create_text_trajectory(file, frames_per_second, plan_wkt);
-  if (extension == ".sqlite") return create_sqlite_trajectory(file, frames_per_second, plan_wkt);
-  throw InputError(
-      fmt::format("cannot tell a trajectory format from the name {}. End it in .txt or .sqlite",
-                  file.string()));
+  if (CreateTrajectory* create = creator_for(file)) return create(file, frames_per_second, run);
+  throw InputError(fmt::format(
+      "cannot tell a trajectory format from the name {}. End it in .txt, .sqlite or .h5",
+      file.string()));
 }
 
 std::unique_ptr<TrajectoryReader> open_trajectory(const std::filesystem::path& file,
                                                   const TrajectoryHints& hints) {
   if (hints.frames_per_second) check_frame_rate(*hints.frames_per_second);
-  return is_sqlite(file) ? open_sqlite_trajectory(file, hints) : open_text_trajectory(file, hints);
+  return opener_for(file)(file, hints);
 }
 
 double settle_frame_rate(const std::filesystem::path& file, std::optional<double> stated,
@@ -82,6 +89,20 @@ LengthUnit settle_unit(const std::filesystem::path& file, std::optional<LengthUn
 
 bool is_frame_or_id(double value) {
   return value >= 0.0 && value <= UINT32_MAX && value == std::floor(value);
+}
+
+Record checked_record(const Location& file, double frame, double id, Position position) {
+  if (is_frame_or_id(frame) && is_frame_or_id(id) && std::isfinite(position.x + position.y)) {
+    return {static_cast<std::uint32_t>(frame), static_cast<std::uint32_t>(id), position};
+  }
+  throw InputError(
+      file, fmt::format("the row with frame {}, id {} and position ({}, {}) cannot be "
+                        "used. Frames and ids are whole numbers from 0, and positions finite",
+                        frame, id, position.x, position.y));
+}
+
+InputError nobody_in(const Location& file) {
+  return {file, "nobody is in any of its frames"};
 }
 
 InputError twice_in_frame(const Location& file, const Record& record) {

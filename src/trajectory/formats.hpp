@@ -5,17 +5,17 @@
 
 namespace vrimmel {
 
-std::unique_ptr<TrajectoryWriter> create_text_trajectory(const std::filesystem::path& file,
-                                                         double frames_per_second,
-                                                         const std::string& plan_wkt);
-std::unique_ptr<TrajectoryWriter> create_sqlite_trajectory(const std::filesystem::path& file,
+using CreateTrajectory = std::unique_ptr<TrajectoryWriter>(const std::filesystem::path& file,
                                                            double frames_per_second,
-                                                           const std::string& plan_wkt);
+                                                           const RunDescription& run);
+CreateTrajectory create_text_trajectory, create_sqlite_trajectory, create_hdf5_trajectory;
 
-std::unique_ptr<TrajectoryReader> open_text_trajectory(const std::filesystem::path& file,
-                                                       const TrajectoryHints& hints);
-std::unique_ptr<TrajectoryReader> open_sqlite_trajectory(const std::filesystem::path& file,
+using OpenTrajectory = std::unique_ptr<TrajectoryReader>(const std::filesystem::path& file,
                                                          const TrajectoryHints& hints);
+OpenTrajectory open_text_trajectory, open_sqlite_trajectory, open_hdf5_trajectory;
+
+/// By the file's extension; null if that is none of a trajectory's.
+CreateTrajectory* creator_for(const std::filesystem::path& file);
 
 /// The version of the text format that is written, and the newest that is read.
 inline constexpr int kTextTrajectoryFormat = 1;
@@ -28,6 +28,9 @@ LengthUnit settle_unit(const std::filesystem::path& file, std::optional<LengthUn
                        const TrajectoryHints& hints);
 
 bool is_frame_or_id(double value);
+/// Throws InputError.
+Record checked_record(const Location& file, double frame, double id, Position position);
+InputError nobody_in(const Location& file);
 InputError twice_in_frame(const Location& file, const Record& record);
 
 }  // namespace vrimmel

@@ -14,6 +14,17 @@ struct Record {
   Position position;
 };
 
+struct TrajectoryFacts {
+  double frames_per_second = 0.0;
+  std::uint32_t last_frame = 0;
+  RunDescription run;  ///< No record is earlier than its first frame.
+
+  double time_of(std::uint32_t frame) const {
+    return (frame - run.first_frame) / frames_per_second;
+  }
+};
+
+/// Reads frames in any order, and holds only a few in memory. Somebody is in at least one of them.
 /// Throws InputError for whatever is wrong with the file.
 class TrajectoryReader {
  public:
@@ -22,12 +33,19 @@ class TrajectoryReader {
   TrajectoryReader& operator=(const TrajectoryReader&) = delete;
   virtual ~TrajectoryReader() = default;
 
-  virtual double frames_per_second() const = 0;
-  /// The frame that shows time 0. No record is earlier.
-  virtual std::uint32_t first_frame() const = 0;
-  /// The next frame that has anybody in it, by rising id and with no id twice; then nothing.
-  /// It lasts until the next call.
-  virtual std::span<const Record> next_frame() = 0;
+  /// The first frame from `frame` on that has anybody in it, by rising id and with no id twice; or
+  /// nothing. It lasts until the next call.
+  virtual std::span<const Record> frame_from(std::uint64_t frame) = 0;
+
+  /// Calls `visit` with each frame that has anybody in it.
+  template <class Visit>
+  void for_each_frame(Visit visit) {
+    for (auto frame = frame_from(0); !frame.empty(); frame = frame_from(frame[0].frame + 1ULL)) {
+      visit(frame);
+    }
+  }
+
+  TrajectoryFacts facts;
 };
 
 /// Tells the format from the content, not from the name.

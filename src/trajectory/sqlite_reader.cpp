@@ -1,10 +1,13 @@
-// Versions 1 to 3 of JuPedSim's SQLite format, which agree in all that is read here.
+// Versions 1 to 3 of JuPedSim's SQLite format.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
 #include "trajectory/database.hpp"
+#include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
+#include "trajectory/spool.hpp"
 
 namespace vrimmel {
 namespace {
@@ -14,75 +17,119 @@ constexpr int kNewestVersion = 3;
 class SqliteReader final : public TrajectoryReader {
  public:
   SqliteReader(const std::filesystem::path& file, const TrajectoryHints& hints)
-      : where_{file.string()}, database_(file, where_.file, Database::Access::read) {
+      : where_{file.string()},
+        database_(file, where_.file, Database::Access::read),
+        spool_(where_) {
     const double version = value_of("SELECT value FROM metadata WHERE key = 'version'").value_or(1);
     if (version > kNewestVersion) {
       throw InputError(
           where_,
           fmt::format("version {} is newer than this program reads. Update Vrimmel", version));
     }
-    frames_per_second_ =
+    facts.frames_per_second =
         settle_frame_rate(file, value_of("SELECT value FROM metadata WHERE key = 'fps'"), hints);
     settle_unit(file, LengthUnit::metres, hints);
-    rows_ =
-        database_.prepare("SELECT frame, id, pos_x, pos_y FROM trajectory_data ORDER BY frame, id");
-    read_ahead();
-    if (!ahead_) throw InputError(where_, "nobody is in any of its frames");
-    // Empty frames at the start are listed only here.
-    const double listed =
-        version > 1 ? value_of("SELECT min(frame) FROM frame_data").value_or(-1) : -1;
-    first_frame_ =
-        listed >= 0 && listed < ahead_->frame ? static_cast<std::uint32_t>(listed) : ahead_->frame;
+    read_description();
+
+    facts.run.first_frame = edge_row("ASC").frame;
+    facts.last_frame = edge_row("DESC").frame;
+    if (has_table("frame_data")) {  // Empty frames are listed only there.
+      const double first = value_of("SELECT min(frame) FROM frame_data").value_or(-1);
+      const double last = value_of("SELECT max(frame) FROM frame_data").value_or(-1);
+      if (is_frame_or_id(first) && is_frame_or_id(last)) {
+        facts.run.first_frame = std::min(facts.run.first_frame, static_cast<std::uint32_t>(first));
+        facts.last_frame = std::max(facts.last_frame, static_cast<std::uint32_t>(last));
+      }
+    }
+
+    if (value_of(
+            "SELECT 1 FROM pragma_index_list('trajectory_data') AS list, "
+            "pragma_index_info(list.name) AS part WHERE part.seqno = 0 AND part.name = 'frame'")) {
+      frame_rows_ = rows(
+          "WHERE frame = (SELECT min(frame) FROM trajectory_data WHERE frame >= ?) "
+          "ORDER BY id");
+      return;
+    }
+    for (const Database::Statement all = rows(""); database_.step(all);) spool_.add(record_in(all));
+    spool_.close();
   }
 
-  double frames_per_second() const override { return frames_per_second_; }
-  std::uint32_t first_frame() const override { return first_frame_; }
-
-  std::span<const Record> next_frame() override {
+  std::span<const Record> frame_from(std::uint64_t frame) override {
+    if (!frame_rows_) return spool_.frame_from(frame);
     frame_.clear();
-    while (ahead_ && (frame_.empty() || ahead_->frame == frame_.back().frame)) {
-      if (!frame_.empty() && ahead_->id == frame_.back().id) throw twice_in_frame(where_, *ahead_);
-      frame_.push_back(*ahead_);
-      read_ahead();
+    sqlite3_reset(frame_rows_.get());
+    // Just above the frame before, so that a row between two frames is met and refused.
+    sqlite3_bind_double(frame_rows_.get(), 1, static_cast<double>(frame) - 0.999);
+    while (database_.step(frame_rows_)) {
+      const Record record = record_in(frame_rows_);
+      if (!frame_.empty() && record.id == frame_.back().id) throw twice_in_frame(where_, record);
+      frame_.push_back(record);
     }
     return frame_;
   }
 
  private:
-  std::optional<double> value_of(const char* query) {
-    const Database::Statement statement = database_.prepare(query);
-    if (!database_.step(statement) || sqlite3_column_type(statement.get(), 0) == SQLITE_NULL)
+  std::optional<double> value_of(const std::string& query) {
+    const Database::Statement statement = database_.prepare(query.c_str());
+    if (!database_.step(statement) || sqlite3_column_type(statement.get(), 0) == SQLITE_NULL) {
       return {};
+    }
     return sqlite3_column_double(statement.get(), 0);
   }
 
-  void read_ahead() {
-    ahead_.reset();
-    if (!database_.step(rows_)) return;
+  std::vector<std::string> texts_of(const std::string& query) {
+    std::vector<std::string> texts;
+    for (const Database::Statement found = database_.prepare(query.c_str());
+         database_.step(found);) {
+      const unsigned char* text = sqlite3_column_text(found.get(), 0);
+      if (text != nullptr) texts.emplace_back(text, text + sqlite3_column_bytes(found.get(), 0));
+    }
+    return texts;
+  }
+
+  bool has_table(std::string_view name) {
+    return value_of(fmt::format("SELECT 1 FROM sqlite_master WHERE name = '{}'", name)).has_value();
+  }
+
+  void read_description() {
+    const std::vector<std::string> stored =
+        texts_of(fmt::format("SELECT value FROM metadata WHERE key = '{}'", kDescriptionKey));
+    if (!stored.empty()) facts.run = description_from_json(stored.front(), where_);
+    if (!has_table("geometry")) return;
+    // A plan that changed during the run is shown as all that was ever walkable.
+    const std::vector<std::string> plans = texts_of("SELECT wkt FROM geometry");
+    if (plans.size() == 1) facts.run.plan_wkt = plans.front();
+    if (plans.size() > 1) {
+      facts.run.plan_wkt = fmt::format("GEOMETRYCOLLECTION ({})", fmt::join(plans, ", "));
+    }
+  }
+
+  Database::Statement rows(std::string_view which) {
+    return database_.prepare(
+        fmt::format("SELECT frame, id, pos_x, pos_y FROM trajectory_data {}", which).c_str());
+  }
+
+  /// Frames that are no numbers sort to either end, so they are found here too.
+  Record edge_row(std::string_view order) {
+    const Database::Statement edge = rows(fmt::format("ORDER BY frame {} LIMIT 1", order));
+    if (!database_.step(edge)) throw nobody_in(where_);
+    return record_in(edge);
+  }
+
+  Record record_in(const Database::Statement& row) const {
     const auto number = [&](int column) {
-      const int type = sqlite3_column_type(rows_.get(), column);
+      const int type = sqlite3_column_type(row.get(), column);
       return type == SQLITE_INTEGER || type == SQLITE_FLOAT
-                 ? sqlite3_column_double(rows_.get(), column)
+                 ? sqlite3_column_double(row.get(), column)
                  : std::nan("");
     };
-    const double frame = number(0);
-    const double id = number(1);
-    const Position position{number(2), number(3)};
-    if (!is_frame_or_id(frame) || !is_frame_or_id(id) || !std::isfinite(position.x + position.y)) {
-      throw InputError(
-          where_, fmt::format("the row with frame {}, id {} and position ({}, {}) cannot be "
-                              "used. Frames and ids are whole numbers from 0, and positions finite",
-                              frame, id, position.x, position.y));
-    }
-    ahead_ = {static_cast<std::uint32_t>(frame), static_cast<std::uint32_t>(id), position};
+    return checked_record(where_, number(0), number(1), {number(2), number(3)});
   }
 
   Location where_;
   Database database_;
-  Database::Statement rows_;
-  double frames_per_second_ = 0.0;
-  std::uint32_t first_frame_ = 0;
-  std::optional<Record> ahead_;
+  Database::Statement frame_rows_;
+  Spool spool_;  ///< Used where there is no index.
   std::vector<Record> frame_;
 };
 

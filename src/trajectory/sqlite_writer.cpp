@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <unordered_map>
 
 #include "files/output_file.hpp"
 #include "geometry/wkt.hpp"
 #include "trajectory/database.hpp"
+#include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "vrimmel/version.hpp"
 
@@ -31,21 +33,22 @@ constexpr int64_t kOnlyGeometry = 1;
 class SqliteWriter final : public TrajectoryWriter {
  public:
   SqliteWriter(const std::filesystem::path& file, double frames_per_second,
-               const std::string& plan_wkt)
+               const RunDescription& run)
       : file_(file),
         database_(file_.working_path(), file.string(), Database::Access::write),
-        frames_per_second_(frames_per_second) {
+        frames_per_second_(frames_per_second),
+        frame_(run.first_frame) {
     database_.execute(kSchema);
     add_row_ = database_.prepare("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)");
     add_frame_ = database_.prepare("INSERT INTO frame_data VALUES (?, ?)");
     database_.insert(database_.prepare("INSERT INTO geometry VALUES (?, ?)"), kOnlyGeometry,
-                     plan_wkt);
+                     run.plan_wkt);
 
     const Database::Statement add_value = database_.prepare("INSERT INTO metadata VALUES (?, ?)");
     const auto add = [&](std::string_view key, const auto& value) {
       database_.insert(add_value, key, fmt::format("{}", value));
     };
-    const Bounds bounds = bounds_of(read_wkt(plan_wkt));
+    const Bounds bounds = bounds_of(read_wkt(run.plan_wkt));
     add("version", 2);
     add("fps", frames_per_second);
     add("xmin", bounds.low.x);
@@ -53,6 +56,7 @@ class SqliteWriter final : public TrajectoryWriter {
     add("ymin", bounds.low.y);
     add("ymax", bounds.high.y);
     add("vrimmel_version", version());
+    add(kDescriptionKey, description_to_json(run));
   }
 
   double frames_per_second() const override { return frames_per_second_; }
@@ -60,10 +64,10 @@ class SqliteWriter final : public TrajectoryWriter {
   void write(const Snapshot& frame) override {
     for (size_t i = 0; i < frame.ids.size(); ++i) {
       const Direction facing = facing_of(frame.ids[i], frame.velocities[i]);
-      database_.insert(add_row_, frames_, int64_t{frame.ids[i]}, frame.positions[i].x,
+      database_.insert(add_row_, frame_, int64_t{frame.ids[i]}, frame.positions[i].x,
                        frame.positions[i].y, facing.x, facing.y);
     }
-    database_.insert(add_frame_, frames_++, kOnlyGeometry);
+    database_.insert(add_frame_, frame_++, kOnlyGeometry);
   }
 
   void finish() override {
@@ -75,10 +79,10 @@ class SqliteWriter final : public TrajectoryWriter {
   /// Whoever stands keeps facing the way they last walked.
   Direction facing_of(uint32_t id, Direction velocity) {
     constexpr double kStanding = 0.05;  // m/s
-    if (id >= facings_.size()) facings_.resize(size_t{id} + 1, {1.0, 0.0});
+    Direction& facing = facings_.try_emplace(id, Direction{1.0, 0.0}).first->second;
     const double speed = norm({velocity.x, velocity.y});
-    if (speed > kStanding) facings_[id] = {velocity.x / speed, velocity.y / speed};
-    return facings_[id];
+    if (speed > kStanding) facing = {velocity.x / speed, velocity.y / speed};
+    return facing;
   }
 
   OutputFile file_;
@@ -86,16 +90,22 @@ class SqliteWriter final : public TrajectoryWriter {
   Database::Statement add_row_;
   Database::Statement add_frame_;
   double frames_per_second_;
-  int64_t frames_ = 0;
-  std::vector<Direction> facings_;
+  int64_t frame_;
+  std::unordered_map<uint32_t, Direction> facings_;
 };
 
 }  // namespace
 
 std::unique_ptr<TrajectoryWriter> create_sqlite_trajectory(const std::filesystem::path& file,
                                                            double frames_per_second,
-                                                           const std::string& plan_wkt) {
-  return std::make_unique<SqliteWriter>(file, frames_per_second, plan_wkt);
+                                                           const RunDescription& run) {
+  if (run.plan_wkt.empty()) {
+    throw InputError(
+        fmt::format("{} must hold a plan, and none is known. Give it with --plan, or "
+                    "write .txt or .h5",
+                    file.string()));
+  }
+  return std::make_unique<SqliteWriter>(file, frames_per_second, run);
 }
 
 }  // namespace vrimmel

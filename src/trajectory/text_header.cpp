@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "files/text_file.hpp"
+#include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
+#include "trajectory/plan_file.hpp"
 
 namespace vrimmel {
 namespace {
@@ -73,6 +75,12 @@ std::optional<std::array<size_t, 4>> columns_named(Words words) {
 }  // namespace
 
 void TextHeader::read(std::string_view line, const Location& where) {
+  // It holds the user's names, which must not be taken for a frame rate or a unit.
+  if (line.find(kDescriptionKey) < line.find('{')) {
+    const size_t start = std::min(line.find('{'), line.size());
+    run = description_from_json(line.substr(start, line.rfind('}') + 1 - start), where);
+    return;
+  }
   const std::string text = lower_case(line);
   const Words words = words_of(text);
   if (words.size() > 1 && words[0] == "vrimmel" && words[1] == "trajectory") {
@@ -83,6 +91,10 @@ void TextHeader::read(std::string_view line, const Location& where) {
           where, fmt::format("format {} is newer than this program reads. Update Vrimmel", format));
     }
   }
+  if (const size_t at = text.find(kPlanChecksumLabel); at != std::string::npos) {
+    plan_checksum = text.substr(at + kPlanChecksumLabel.size(), 16);
+  }
+  if (written_by_vrimmel && !rows) rows = number_after(text, "rows");
   for (const std::string_view label : {"framerate", "frame rate", "frame_rate", "fps"}) {
     if (!frames_per_second) frames_per_second = number_after(text, label);
   }

@@ -13,7 +13,12 @@ struct TextHeader {
   std::optional<double> frames_per_second;
   std::optional<LengthUnit> unit;
   std::array<size_t, 4> columns{0, 1, 2, 3};  ///< Of id, frame, x and y.
+
+  // Only Vrimmel writes these.
   bool written_by_vrimmel = false;
+  std::string plan_checksum;
+  std::optional<double> rows;
+  RunDescription run;
 
   /// Takes in one line. Throws InputError for a format that is too new, or a unit that is unknown.
   void read(std::string_view line, const Location& where);

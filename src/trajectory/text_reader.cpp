@@ -1,13 +1,14 @@
-// Recordings list one person after another, so the whole file is read and put in order of frame.
+// Recordings list one person after another, so the whole file goes through a spool.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <tuple>
 
 #include "files/text_file.hpp"
 #include "trajectory/formats.hpp"
+#include "trajectory/plan_file.hpp"
+#include "trajectory/spool.hpp"
 #include "trajectory/text_header.hpp"
 
 namespace vrimmel {
@@ -66,44 +67,44 @@ class Row {
 class TextReader final : public TrajectoryReader {
  public:
   TextReader(const std::filesystem::path& file, const TrajectoryHints& hints)
-      : where_{file.string()} {
+      : where_{file.string()}, file_(file), hints_(hints), spool_(where_) {
     for_each_line(file, [&](std::string_view line) { read_line(trimmed(line)); });
     where_.line = 0;
-    if (records_.empty()) {
+    if (header_.rows && static_cast<double>(rows_) < *header_.rows) {
+      throw InputError(where_,
+                       fmt::format("it is cut off: it has {} of its {} rows. Get it whole, or "
+                                   "remove the line \"# rows\" to use what is there",
+                                   rows_, *header_.rows));
+    }
+    if (rows_ == 0) {
       throw InputError(where_, "it holds no rows of id, frame, x and y. Is it a trajectory?");
     }
-    frames_per_second_ = settle_frame_rate(file, header_.frames_per_second, hints);
-    constexpr std::array kPerMetre{1.0, 100.0, 1000.0};
-    const double per_metre = kPerMetre[static_cast<size_t>(settle_unit(file, header_.unit, hints))];
-    for (Record& record : records_) {
-      record.position = {record.position.x / per_metre, record.position.y / per_metre};
+    spool_.close();
+
+    facts.run = std::move(header_.run);
+    if (!header_.plan_checksum.empty())
+      facts.run.plan_wkt = plan_beside(file, header_.plan_checksum);
+    // Text has no row for an empty frame, but Vrimmel states which is its first.
+    if (!header_.written_by_vrimmel || spool_.first_frame() < facts.run.first_frame) {
+      facts.run.first_frame = spool_.first_frame();
     }
-    put_in_order();
+    facts.last_frame = spool_.last_frame();
   }
 
-  double frames_per_second() const override { return frames_per_second_; }
-
-  // Text has no row for an empty frame, but Vrimmel's own frames are known to count from 0.
-  std::uint32_t first_frame() const override {
-    return header_.written_by_vrimmel ? 0 : records_.front().frame;
-  }
-
-  std::span<const Record> next_frame() override {
-    const size_t start = next_;
-    while (next_ < records_.size() && records_[next_].frame == records_[start].frame) ++next_;
-    return std::span(records_).subspan(start, next_ - start);
+  std::span<const Record> frame_from(std::uint64_t frame) override {
+    return spool_.frame_from(frame);
   }
 
  private:
   void read_line(std::string_view line) {
     ++where_.line;
     row_.read(line.substr(0, line.find('#')));
-    if (records_.empty() && (row_.size() == 0 || !row_.number(0))) {
+    if (rows_ == 0 && (row_.size() == 0 || !row_.number(0))) {
       header_.read(line, where_);
       return;
     }
     if (row_.size() == 0) return;
-    if (records_.empty()) width_ = row_.size();
+    if (rows_ == 0) width_ = row_.size();
     if (row_.size() < std::max(width_, header_.columns.size())) {
       throw InputError(where_,
                        fmt::format("\"{}\" has too few columns. Each row needs id, frame, x "
@@ -111,7 +112,17 @@ class TextReader final : public TrajectoryReader {
                                    excerpt(line)));
     }
     const auto [id, frame, x, y] = header_.columns;
-    records_.push_back({whole(frame, "frame"), whole(id, "id"), {finite(x, "x"), finite(y, "y")}});
+    const Record record{whole(frame, "frame"), whole(id, "id"), {finite(x, "x"), finite(y, "y")}};
+    if (rows_++ == 0) settle_header();
+    spool_.add({record.frame,
+                record.id,
+                {record.position.x / per_metre_, record.position.y / per_metre_}});
+  }
+
+  void settle_header() {
+    constexpr std::array kPerMetre{1.0, 100.0, 1000.0};
+    facts.frames_per_second = settle_frame_rate(file_, header_.frames_per_second, hints_);
+    per_metre_ = kPerMetre[static_cast<size_t>(settle_unit(file_, header_.unit, hints_))];
   }
 
   double finite(size_t column, std::string_view name) const {
@@ -130,20 +141,15 @@ class TextReader final : public TrajectoryReader {
                                          name, value, UINT32_MAX));
   }
 
-  void put_in_order() {
-    const auto key = [](const Record& record) { return std::tuple(record.frame, record.id); };
-    if (!std::ranges::is_sorted(records_, {}, key)) std::ranges::sort(records_, {}, key);
-    const auto twice = std::ranges::adjacent_find(records_, {}, key);
-    if (twice != records_.end()) throw twice_in_frame(where_, *twice);
-  }
-
   Location where_;
+  std::filesystem::path file_;
+  TrajectoryHints hints_;
   TextHeader header_;
   Row row_;
   size_t width_ = 0;
-  double frames_per_second_ = 0.0;
-  std::vector<Record> records_;
-  size_t next_ = 0;
+  double per_metre_ = 1.0;
+  std::uint64_t rows_ = 0;
+  Spool spool_;
 };
 
 }  // namespace

@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <fstream>
-#include <iterator>
 #include <optional>
 
-#include "core/random.hpp"
 #include "files/output_file.hpp"
+#include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
+#include "trajectory/plan_file.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
@@ -17,47 +16,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The header line by which a trajectory knows its plan.
-std::string plan_line(std::string_view plan_file_text) {
-  uint64_t hash = 0;
-  for (const unsigned char byte : plan_file_text) hash = hash_with(hash, byte);
-  return fmt::format("# plan checksum: {:016x}\n", hash);
-}
-
-std::string beginning_of(const fs::path& file, size_t most) {
-  std::error_code error;
-  const size_t size = fs::file_size(file, error);
-  std::string text(error ? 0 : std::min(size, most), '\0');
-  std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text));
-  return text;
-}
-
-/// NAME.wkt, unless that is a file of the user's own rather than the plan of the trajectory which
-/// is being replaced; then NAME.plan.wkt, and so on.
-fs::path plan_file_for(const fs::path& trajectory, const std::string& plan_text) {
-  constexpr size_t kHeaderSize = 1024;
-  const std::string old_header = beginning_of(trajectory, kHeaderSize);
-  for (fs::path file = fs::path(trajectory).replace_extension(".wkt");;
-       file.replace_extension(".plan.wkt")) {
-    if (!fs::exists(file)) return file;
-    const std::string text = beginning_of(file, std::string::npos);
-    if (text == plan_text || old_header.find(plan_line(text)) != std::string::npos) return file;
-  }
-}
+constexpr size_t kRowCountWidth = 15;
 
 class TextWriter final : public TrajectoryWriter {
  public:
-  TextWriter(const fs::path& file, double frames_per_second, const std::string& plan_text)
-      : file_(file), frames_per_second_(frames_per_second) {
-    const fs::path plan_file = plan_file_for(file, plan_text);
-    // A file that is right already is left alone: it may be the scenario's own plan.
-    if (beginning_of(plan_file, std::string::npos) != plan_text) {
-      plan_file_.emplace(plan_file).write(plan_text);
+  TextWriter(const fs::path& file, double frames_per_second, const RunDescription& run)
+      : file_(file), frames_per_second_(frames_per_second), frame_(run.first_frame) {
+    std::string header =
+        fmt::format("# vrimmel {} trajectory, format {}\n", version(), kTextTrajectoryFormat);
+    if (!run.plan_wkt.empty()) {
+      const std::string checksum = plan_checksum(run.plan_wkt);
+      header += fmt::format("# {}{}\n", kPlanChecksumLabel, checksum);
+      const fs::path plan_file = plan_file_for(file, checksum);
+      // A file that is right already is left alone: it may be the scenario's own plan.
+      if (!holds_plan(plan_file, checksum))
+        plan_file_.emplace(plan_file).write(run.plan_wkt + '\n');
     }
-    // Readers take the unit from the last line that seems to name one, so the columns come last.
-    file_.write(fmt::format(
-        "# vrimmel {} trajectory, format {}\n{}# framerate: {} fps\n# id frame x/m y/m z/m\n",
-        version(), kTextTrajectoryFormat, plan_line(plan_text), frames_per_second));
+    header += fmt::format("# framerate: {} fps\n# rows: ", frames_per_second);
+    row_count_at_ = header.size();
+    // PedPy takes the first frame rate and the last unit, so names between the two do no harm.
+    file_.write(fmt::format("{}{:<{}}\n# {}: {}\n# id frame x/m y/m z/m\n", header, "unknown",
+                            kRowCountWidth, kDescriptionKey, description_to_json(run)));
   }
 
   double frames_per_second() const override { return frames_per_second_; }
@@ -65,17 +44,19 @@ class TextWriter final : public TrajectoryWriter {
   void write(const Snapshot& frame) override {
     constexpr size_t kFlushAt = size_t{1} << 20U;
     for (size_t i = 0; i < frame.ids.size(); ++i) {
-      fmt::format_to(fmt::appender(pending_), FMT_COMPILE("{} {} "), frame.ids[i], frames_);
+      fmt::format_to(fmt::appender(pending_), FMT_COMPILE("{} {} "), frame.ids[i], frame_);
       append_metres(frame.positions[i].x);
       append_metres(frame.positions[i].y);
       pending_.append(std::string_view("0\n"));
       if (pending_.size() >= kFlushAt) flush();
     }
-    ++frames_;
+    ++frame_;
+    rows_ += frame.ids.size();
   }
 
   void finish() override {
     flush();
+    file_.overwrite(row_count_at_, fmt::format("{:<{}}", rows_, kRowCountWidth));
     if (plan_file_) plan_file_->commit();
     file_.commit();
   }
@@ -97,7 +78,9 @@ class TextWriter final : public TrajectoryWriter {
   OutputFile file_;
   std::optional<OutputFile> plan_file_;
   double frames_per_second_;
-  uint64_t frames_ = 0;
+  uint64_t frame_;
+  uint64_t rows_ = 0;
+  size_t row_count_at_ = 0;
   fmt::memory_buffer pending_;
 };
 
@@ -105,8 +88,8 @@ class TextWriter final : public TrajectoryWriter {
 
 std::unique_ptr<TrajectoryWriter> create_text_trajectory(const fs::path& file,
                                                          double frames_per_second,
-                                                         const std::string& plan_wkt) {
-  return std::make_unique<TextWriter>(file, frames_per_second, plan_wkt + '\n');
+                                                         const RunDescription& run) {
+  return std::make_unique<TextWriter>(file, frames_per_second, run);
 }
 
 }  // namespace vrimmel

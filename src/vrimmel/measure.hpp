@@ -57,7 +57,7 @@ struct Measures {
   std::optional<AreaMeasures> area = {};
 };
 
-/// Reads text or SQLite, written by Vrimmel or by others. Throws InputError.
+/// Reads text, SQLite or HDF5, written by Vrimmel or by others. Throws InputError.
 Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& request,
                  const TrajectoryHints& hints = {});
 

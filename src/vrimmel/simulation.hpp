@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "vrimmel/description.hpp"
 #include "vrimmel/scenario.hpp"
 
 namespace vrimmel {
@@ -49,6 +50,27 @@ struct Straggler {
   Position position;
 };
 
+/// The velocities v with v.x * normal.x + v.y * normal.y >= least.
+struct VelocityLimit {
+  Direction normal;
+  double least = 0.0;
+  std::optional<std::uint32_t> neighbour;  ///< Whom it avoids; absent for a wall.
+};
+
+/// One person, and what they will choose their next velocity from.
+struct AgentReport {
+  std::uint32_t id = 0;
+  Position position;
+  Direction velocity;
+  double radius = 0.0;
+  double free_speed = 0.0;
+  bool has_arrived = false;
+  std::vector<Position> route;  ///< From their position on; empty if they have no way to go.
+  Direction preferred_velocity;
+  double speed_limit = 0.0;
+  std::vector<VelocityLimit> limits;  ///< Walls first, then neighbours from the nearest.
+};
+
 struct PassTime {
   std::string name;
   double seconds = 0.0;
@@ -75,11 +97,17 @@ class Simulation {
   /// Of all that later steps depend on, and of when and where each person left.
   std::uint64_t state_hash() const;
 
+  /// Nothing if that person is not in the run. It costs about a step, and changes no result.
+  std::optional<AgentReport> inspect(std::uint32_t id);
+  /// The ways still to go of about `most` people. It takes the same people from step to step.
+  std::vector<std::vector<Position>> routes(std::size_t most) const;
+
   double time_step() const;
   /// The number of steps that reaches the scenario's time limit.
   std::uint32_t step_limit() const;
   /// The walkable area less its obstacles, as WKT.
   std::string plan_wkt() const;
+  RunDescription description() const;
   /// What is doubtful in the scenario, though it runs.
   const std::vector<std::string>& warnings() const;
 

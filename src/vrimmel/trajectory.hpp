@@ -27,15 +27,15 @@ class TrajectoryWriter {
   virtual ~TrajectoryWriter() = default;
 
   virtual double frames_per_second() const = 0;
-  /// Frames are numbered from 0 in the order of the calls.
+  /// Frames are numbered from the description's first, in the order of the calls.
   virtual void write(const Snapshot& frame) = 0;
   virtual void finish() = 0;
 };
 
-/// The format follows the extension: .txt or .sqlite. Throws InputError if it is another, or the
-/// file cannot be created.
+/// The format follows the extension: .txt, .sqlite or .h5. Throws InputError if it is another, or
+/// the file cannot be created.
 std::unique_ptr<TrajectoryWriter> create_trajectory(const std::filesystem::path& file,
                                                     double frames_per_second,
-                                                    const std::string& plan_wkt);
+                                                    const RunDescription& run);
 
 }  // namespace vrimmel

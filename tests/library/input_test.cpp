@@ -39,7 +39,7 @@ struct Mistake {
 TEST(Scenario, MistakesAreRefusedWithFileLineValueAndRemedy) {
   const std::string obstacle = "4 1, 5 1, 5 4, 4 4, 4 1";
   const std::vector<Mistake> mistakes{
-      {"format = 1", "", "s.toml:1: the scenario has no \"format\". Add the line"},
+      {"format = 1", "", "s.toml:1: the file has no \"format\". Add the line"},
       {"format = 1", "format = 2", "s.toml:1: format = 2 is not a format that this version reads"},
       {"count = 20", "count = = 20", "s.toml:12: this is not valid TOML"},
       {"time_step", "timestep",

@@ -1,0 +1,44 @@
+// No part of the step: writes down what one agent is about to choose from, for showing it.
+#pragma once
+
+#include "passes/avoid.hpp"
+
+namespace vrimmel {
+
+struct Probe {
+  AgentId id;
+  uint32_t found;
+  Agent agent;
+  Vec2 preferred;
+  StepConstraints<float> constraints;
+  std::array<AgentId, kMaxNeighbours> neighbours;  ///< One for each plane that is no wall's.
+};
+
+/// Following a route changes the progress, so a rehearsal keeps it in the sort's spare column.
+struct KeepProgress : EachAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    world.sorted.progress[slot] = world.agents.progress[slot];
+  }
+};
+
+template <class Model>
+struct FillProbe : EachAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    Probe& probe = world.probe[0];
+    if (world.agents.traits[slot].id != probe.id) return;
+    probe.found = 1;
+    probe.agent = agent_at(world.agents, slot);
+    if (world.counters().finished != 0) return;
+
+    const SingleAgent batch(slot);
+    const Walker<SingleAgent> self(world, batch);
+    typename Model::template Outlook<SingleAgent> outlook(world);
+    gather_constraints<Model>(world, batch, self, outlook, probe.constraints);
+    probe.preferred = outlook.preferred_velocity(world, self);
+    for (int rank = 0; rank < kMaxNeighbours; ++rank) {
+      probe.neighbours[rank] = world.agents.traits[world.neighbour(slot, rank)].id;
+    }
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/picture_arguments.hpp"
+#include "cli/program.hpp"
+#include "vrimmel/version.hpp"
+
+namespace vrimmel::cli {
+namespace {
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App* command = app.add_subcommand("run", "Simulate a scenario");
+  command->add_option("SCENARIO", options.scenario, "A scenario file (TOML)")
+      ->required()
+      ->type_name("");
+  command->add_option("-o,--output", options.output, "Write the trajectory: .txt, .sqlite or .h5")
+      ->type_name("FILE");
+  command->add_option("--fps", options.frames_per_second, "Frames written per second (default: 10)")
+      ->type_name("F");
+  command
+      ->add_option("--summary", options.summary, "Write the outcome as JSON; - for standard output")
+      ->type_name("FILE");
+  add_seed(*command, options.seed);
+  add_overrides(*command, options.overrides);
+  add_hardware(*command, options.hardware);
+  command->footer(
+      "The result is the same for any backend, thread count and instruction set.\n\n"
+      "Example: vrimmel run data/concert-hall.toml -o hall.sqlite --set simulation.model=orca");
+  return command;
+}
+
+CLI::App* add_check(CLI::App& app, CheckOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("check", "Say what a scenario or a plan holds, or what is wrong with it");
+  command->add_option("FILE", options.file, "A scenario (.toml) or a plan (WKT)")
+      ->required()
+      ->type_name("");
+  add_overrides(*command, options.overrides);
+  command->add_flag("--json", options.json, "Print JSON");
+  return command;
+}
+
+CLI::App* add_measure(CLI::App& app, MeasureOptions& options) {
+  CLI::App* command = app.add_subcommand("measure", "Flow, density and speed in a trajectory");
+  command
+      ->add_option("TRAJECTORY", options.trajectory, "Text, SQLite or HDF5, simulated or recorded")
+      ->required()
+      ->type_name("");
+  command->add_option("--line", options.line, "Count the flow across this LINESTRING")
+      ->type_name("WKT");
+  command->add_option("--area", options.area, "Take density and speed in this POLYGON")
+      ->type_name("WKT");
+  command
+      ->add_option("--window", options.window,
+                   "Average over these seconds, counted from the first frame")
+      ->delimiter(',')
+      ->expected(2)
+      ->option_text("T0,T1");
+  add_hints(*command, options.hints);
+  command->add_flag("--json", options.json, "Print JSON");
+  command->footer(
+      "Shapes are in metres, as WKT text or the name of a file. The window is by default from the\n"
+      "20th to the 80th percentile of crossing times, or everything if there is no line.\n\n"
+      "Example: vrimmel measure door.txt --line 'LINESTRING (6 2.5, 6 3.5)'");
+  return command;
+}
+
+CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
+  CLI::App* command = app.add_subcommand("bench", "Time the step on a standard workload");
+  command->add_option("WORKLOAD", options.workload, "open-field: people crossing a plain")
+      ->required()
+      ->check(CLI::IsMember({"open-field"}).description(""))
+      ->type_name("");
+  command->add_option("--agents", options.agents, "How many (default: 100000)")->type_name("N");
+  command->add_option("--density", options.density, "People per square metre (default: 1)")
+      ->type_name("D");
+  add_choice(*command, "--model", options.model,
+             {{"orca", Model::orca}, {"pedestrian", Model::pedestrian}},
+             "The walking model (default: orca)");
+  command->add_option("--repeats", options.repeats, "Runs, of which the median counts (default: 3)")
+      ->check(CLI::Range(1, 1000).description(""))
+      ->type_name("N");
+  add_hardware(*command, options.hardware);
+  command->add_flag("--json", options.json, "Print JSON");
+  command->footer("Each run times steps 11 to 20, with everything in the step included.");
+  return command;
+}
+
+CLI::App* add_selftest(CLI::App& app, SelftestOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("selftest", "Check that every backend at hand gives the same bits");
+  CLI::Option* scenario = command
+                              ->add_option("SCENARIO", options.scenario,
+                                           "Compare on this instead of the built-in scenes")
+                              ->type_name("");
+  command->add_option("--steps", options.steps, "Steps of SCENARIO to compare (default: 200)")
+      ->needs(scenario)
+      ->check(CLI::Range(1U, 1'000'000'000U).description(""))
+      ->type_name("N");
+  return command;
+}
+
+CLI::App* add_export(CLI::App& app, ExportOptions& options) {
+  CLI::App* command = app.add_subcommand("export", "Convert a trajectory, or write it as USD");
+  command->add_option("TRAJECTORY", options.trajectory, "Text, SQLite or HDF5")
+      ->required()
+      ->type_name("");
+  command->add_option("-o,--output", options.output, ".usda, .txt, .sqlite or .h5")
+      ->required()
+      ->type_name("FILE");
+  ExportRequest& request = options.request;
+  add_time_range(*command, request.from, request.to);
+  add_number(*command, "--rate", request.rate, {0.001, 1000.0},
+             "Frames written per second (default: 24 for USD, or else the trajectory's)")
+      ->type_name("F");
+  add_choice(*command, "--crowd", request.crowd,
+             {{"instancer", UsdCrowd::instancer}, {"points", UsdCrowd::points}},
+             "In USD: walking figures (the default), or points");
+  add_wall_height(*command, request.wall_height);
+  add_plan(*command, options.plan);
+  add_hints(*command, request.hints);
+  command->footer("Example: vrimmel export hall.sqlite -o hall.usda --to 20");
+  return command;
+}
+
+/// Makes `chosen` the command's options once it has been parsed.
+template <class Options>
+void add_command(CLI::App& app, CLI::App* (*add)(CLI::App&, Options&), Command& chosen) {
+  const auto options = std::make_shared<Options>();
+  add(app, *options)->callback([options, &chosen] { chosen = *options; });
+}
+
+}  // namespace
+
+Command parse_arguments(int argc, char** argv) {
+  CLI::App app("Vrimmel simulates crowds, on the GPU or the CPU. Units are metres and seconds.",
+               "vrimmel");
+  app.set_version_flag("--version", fmt::format("vrimmel {}", version()));
+  app.require_subcommand(0, 1);
+  Command chosen = Outcome::bad_input;
+  add_command(app, add_run, chosen);
+  add_command(app, add_check, chosen);
+  add_command(app, add_view, chosen);
+  add_command(app, add_render, chosen);
+  add_command(app, add_export, chosen);
+  add_command(app, add_measure, chosen);
+  add_command(app, add_bench, chosen);
+  add_command(app, add_selftest, chosen);
+  app.footer(
+      "Exit status: 0 done; 2 bad input; 3 the time ran out with people short of their goal;\n"
+      "1 anything else. `vrimmel COMMAND --help` lists a command's options.");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Outcome::done;
+  } catch (const CLI::ParseError& error) {
+    const auto given = app.get_subcommands();
+    throw InputError(fmt::format("{}. See `vrimmel {}--help`", error.what(),
+                                 given.empty() ? "" : given.front()->get_name() + ' '));
+  }
+  if (app.get_subcommands().empty()) std::fputs(app.help().c_str(), stderr);
+  return chosen;
+}
+
+}  // namespace vrimmel::cli

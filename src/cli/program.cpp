@@ -1,0 +1,72 @@
+#include "cli/program.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace vrimmel::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+int fail(const char* message, Outcome outcome) {
+  std::fprintf(stderr, "error: %s\n", message);
+  return static_cast<int>(outcome);
+}
+
+}  // namespace
+
+int exit_status_of(const std::function<Outcome()>& work) {
+  // These become errors of the write that meets them, so that unfinished files are removed.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const Outcome outcome = work();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      return fail("cannot write to standard output", Outcome::failed);
+    }
+    return static_cast<int>(outcome);
+  } catch (const InputError& error) {
+    return fail(error.what(), Outcome::bad_input);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory. Use fewer agents, or a smaller plan", Outcome::failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), Outcome::failed);
+  }
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto note = [](int caught) {
+      interrupted = true;
+      std::signal(caught, SIG_DFL);
+    };
+    if (std::signal(signal, note) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
+  }
+}
+
+void stop_if_interrupted() {
+  if (interrupted) throw std::runtime_error("interrupted; no unfinished file is left");
+}
+
+void protect_inputs(const std::string& output, const std::vector<std::filesystem::path>& inputs) {
+  namespace fs = std::filesystem;
+  for (const fs::path& input : inputs) {
+    if (output.empty() || input.empty()) continue;
+    std::error_code ignored;
+    if (fs::equivalent(output, input, ignored) ||
+        fs::absolute(output).lexically_normal() == fs::absolute(input).lexically_normal()) {
+      throw InputError(fmt::format(
+          "writing {} would replace a file that this run uses. Choose another name", output));
+    }
+  }
+}
+
+Scenario load_with_seed(const std::string& file, std::vector<std::string> overrides,
+                        const std::optional<std::string>& seed) {
+  if (seed) overrides.push_back("simulation.seed=" + *seed);
+  return load_scenario(file, overrides);
+}
+
+}  // namespace vrimmel::cli

@@ -1,0 +1,52 @@
+// What the programs behind the commands share.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <variant>
+
+#include "cli/commands.hpp"
+#include "files/text_file.hpp"
+
+namespace vrimmel::cli {
+
+/// An Outcome if the arguments asked for help, or for nothing.
+using Command = std::variant<Outcome, RunOptions, CheckOptions, MeasureOptions, ExportOptions,
+                             ViewOptions, RenderOptions, BenchOptions, SelftestOptions>;
+
+/// Throws InputError.
+Command parse_arguments(int argc, char** argv);
+
+/// Turns what `work` returns or throws into an exit status, with a message.
+int exit_status_of(const std::function<Outcome()>& work);
+
+/// The whole of a program that `vrimmel` hands one command over to.
+template <class Options>
+int run_as(const std::string& name, int argc, char** argv, Outcome (*work)(const Options&)) {
+  return exit_status_of([&] {
+    const Command command = parse_arguments(argc, argv);
+    if (const auto* outcome = std::get_if<Outcome>(&command)) return *outcome;
+    if (const auto* options = std::get_if<Options>(&command)) return work(*options);
+    throw InputError("this program only serves `vrimmel " + name + "`. Run that");
+  });
+}
+
+/// The first signal lets a command remove its unfinished files; a second ends it at once.
+void catch_interrupts();
+void stop_if_interrupted();
+
+/// Throws InputError if `output` is one of `inputs`.
+void protect_inputs(const std::string& output, const std::vector<std::filesystem::path>& inputs);
+
+/// As WKT text, or the name of a file that holds it.
+template <class Drawn>
+std::optional<Drawn> text_or_file(const std::optional<std::string>& given) {
+  if (!given) return std::nullopt;
+  if (is_wkt_text(*given, {})) return Drawn{*given};
+  return Drawn{read_text_file(*given), {*given}};
+}
+
+Scenario load_with_seed(const std::string& file, std::vector<std::string> overrides,
+                        const std::optional<std::string>& seed);
+
+}  // namespace vrimmel::cli

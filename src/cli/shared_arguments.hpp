@@ -1,0 +1,99 @@
+// Options that several commands take. CLI11 is slow to compile, so only arguments.cpp includes
+// this.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+
+namespace vrimmel::cli {
+
+template <class Choice>
+void add_choice(CLI::App& command, const std::string& flag, Choice& choice,
+                const std::vector<std::pair<std::string, Choice>>& names, const std::string& help) {
+  std::vector<std::string> words;
+  words.reserve(names.size());
+  for (const auto& name : names) words.push_back(name.first);
+  const auto choose = [&choice, names](const std::string& given) {
+    choice = std::ranges::find(names, given, &std::pair<std::string, Choice>::first)->second;
+  };
+  command.add_option_function<std::string>(flag, choose, help)
+      ->check(CLI::IsMember(words).description(""))
+      ->type_name(CLI::detail::join(words, "|"));
+}
+
+inline void add_hardware(CLI::App& command, Hardware& hardware) {
+  add_choice(command, "--backend", hardware.backend,
+             {{"auto", BackendKind::automatic},
+              {"cpu", BackendKind::cpu},
+              {"cuda", BackendKind::cuda},
+              {"checked", BackendKind::checked}},
+             "Where the step runs; auto takes a GPU if there is one");
+  command.add_option("--threads", hardware.threads, "CPU threads (default: one per core)")
+      ->type_name("N");
+  add_choice(command, "--simd", hardware.simd,
+             {{"auto", Simd::automatic},
+              {"avx512", Simd::avx512},
+              {"avx2", Simd::avx2},
+              {"baseline", Simd::baseline}},
+             "The CPU's instruction set; auto takes the widest");
+}
+
+inline void add_overrides(CLI::App& command, std::vector<std::string>& overrides) {
+  command.add_option("--set", overrides, "Override a value, as in group.visitors.speed=1.0")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+inline void add_hints(CLI::App& command, TrajectoryHints& hints) {
+  add_choice(
+      command, "--unit", hints.unit,
+      {{"m", LengthUnit::metres}, {"cm", LengthUnit::centimetres}, {"mm", LengthUnit::millimetres}},
+      "The trajectory's unit, if it states none");
+  command
+      .add_option("--fps", hints.frames_per_second,
+                  "The trajectory's frame rate, if it states none")
+      ->type_name("F");
+}
+
+inline void add_seed(CLI::App& command, std::optional<std::string>& seed) {
+  command.add_option("--seed", seed, "Override the scenario's seed")->type_name("N");
+}
+
+inline void add_plan(CLI::App& command, std::optional<std::string>& plan) {
+  command.add_option("--plan", plan, "The trajectory's plan, as WKT text or a file of it")
+      ->type_name("WKT");
+}
+
+/// Unlike CLI11's own range check, it refuses NaN.
+template <class Number>
+CLI::Option* add_number(CLI::App& command, const std::string& flag, Number& number,
+                        std::pair<double, double> range, const std::string& help) {
+  const auto take = [&number, flag, range](double given) {
+    if (!(given >= range.first && given <= range.second)) {
+      throw CLI::ValidationError(flag, fmt::format("{} is out of range. Give {:g} to {:g}", given,
+                                                   range.first, range.second));
+    }
+    number = given;
+  };
+  return command.add_option_function<double>(flag, take, help);
+}
+
+inline constexpr std::pair kTimeRange{0.0, 1e9};
+
+inline void add_time_range(CLI::App& command, std::optional<double>& from,
+                           std::optional<double>& to) {
+  add_number(command, "--from", from, kTimeRange, "Begin at this time (default: 0)")
+      ->type_name("T");
+  add_number(command, "--to", to, kTimeRange, "End at this time (default: the end)")
+      ->type_name("T");
+}
+
+inline void add_wall_height(CLI::App& command, std::optional<double>& height) {
+  add_number(command, "--wall-height", height, {0.0, 1000.0}, "In metres (default: 1)")
+      ->type_name("M");
+}
+
+}  // namespace vrimmel::cli

@@ -1,0 +1,93 @@
+#include "vrimmel/export.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "export/usd_writer.hpp"
+#include "files/text_file.hpp"
+#include "playback/playback.hpp"
+#include "simulation/snapshots.hpp"
+#include "trajectory/formats.hpp"
+
+namespace vrimmel {
+namespace {
+
+namespace fs = std::filesystem;
+using Progress = std::function<void(std::uint64_t, std::uint64_t)>;
+
+constexpr double kRounding = 1e-6;  // Of a frame.
+
+ExportReport write_usd(Reel& reel, const Location& source, const fs::path& output,
+                       const ExportRequest& request, const Progress& on_progress) {
+  constexpr double kFilmRate = 24.0;
+  const Scenery scenery = make_scenery(reel, source);
+  Playback playback(reel, scenery.origin);
+  // Distances and strides then agree between files that hold parts of one run.
+  playback.lead_in = INFINITY;
+  const TimeSamples times =
+      time_samples(request.from, request.to, request.rate.value_or(kFilmRate), playback.duration());
+  UsdWriter writer(output, scenery, request.crowd, times.rate,
+                   request.wall_height.value_or(kDefaultWallHeight));
+  for (std::uint64_t i = 0; i < times.count(); ++i) {
+    writer.write(playback.at(times[i]));
+    if (on_progress) on_progress(i + 1, times.count());
+  }
+  writer.finish();
+  return {times.count(), times.rate, scenery.has_plan};
+}
+
+ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& request,
+                     const Progress& on_progress) {
+  const double own_rate = reel.frames_per_second();
+  TimeSamples times = time_samples(request.from, request.to, request.rate.value_or(own_rate),
+                                   reel.last() / own_rate);
+  RunDescription run = reel.description();
+  if (times.rate == own_rate) {
+    // Whole frames, under their own numbers.
+    const auto first = static_cast<std::uint32_t>(std::ceil(times.from * own_rate - kRounding));
+    run.first_frame += first;
+    times.from = first / own_rate;
+    times.to = std::max(times.to, times.from);
+  } else {
+    run.first_frame = 0;
+  }
+
+  const std::unique_ptr<TrajectoryWriter> writer = create_trajectory(output, times.rate, run);
+  for (std::uint64_t i = 0; i < times.count(); ++i) {
+    const double place = times[i] * own_rate;
+    const auto frame = static_cast<std::uint32_t>(place + kRounding);
+    const Snapshot before = reel.read(frame);
+    writer->write(place - frame < kRounding ? before
+                                            : between(before, reel.read(frame + 1), place - frame));
+    if (on_progress) on_progress(i + 1, times.count());
+  }
+  writer->finish();
+  return {times.count(), times.rate, !run.plan_wkt.empty()};
+}
+
+}  // namespace
+
+ExportReport export_trajectory(const fs::path& trajectory, const fs::path& output,
+                               const ExportRequest& request, const Progress& on_progress) {
+  const std::string extension = lower_case(output.extension().string());
+  const bool is_usd = extension == ".usda" || extension == ".usd";
+  if (extension == ".usdc" || extension == ".usdz") {
+    throw InputError(fmt::format(
+        "{} would be binary USD. Write .usda, and convert that with usdcat", output.string()));
+  }
+  if (!is_usd && creator_for(output) == nullptr) {
+    throw InputError(
+        fmt::format("cannot tell a format from the name {}. End it in .usda, .txt, .sqlite or .h5",
+                    output.string()));
+  }
+  if (request.wall_height && !(*request.wall_height >= 0.0 && *request.wall_height <= 1000.0)) {
+    throw InputError(
+        fmt::format("a wall height of {} is out of range. Give 0 to 1000 m", *request.wall_height));
+  }
+  const std::unique_ptr<Reel> reel = recorded_reel(trajectory, request.hints, request.plan);
+  return is_usd ? write_usd(*reel, {trajectory.string()}, output, request, on_progress)
+                : convert(*reel, output, request, on_progress);
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,42 @@
+// A crowd as pictures and caches need it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace vrimmel {
+
+struct Pose {
+  float x;  ///< In metres from the scenery's origin, as a float cannot hold map coordinates.
+  float y;
+  float velocity_x;
+  float velocity_y;
+  float heading;  ///< Radians, counter-clockwise from +x. Smoothed, like the speed.
+  float speed;
+  float walked;  ///< Metres since playing began.
+  float cycle;   ///< Strides, each of two steps; the fraction is the phase of the walk.
+  float radius;
+  std::uint32_t id;
+  std::uint32_t group;
+};
+
+/// One packed buffer, by rising id.
+struct PoseFrame {
+  double time = 0.0;
+  std::vector<Pose> poses;
+};
+
+/// A number from 0 to 1 that stays with a person, for variety.
+float variation_of(std::uint32_t id);
+
+/// Calls `visit(a, b)` for everybody in `later`, with `a` null for those who are not in `earlier`.
+template <class Earlier, class Later, class Visit>
+void match_ids(Earlier& earlier, Later& later, Visit visit) {
+  auto a = earlier.begin();
+  for (auto& b : later) {
+    while (a != earlier.end() && a->id < b.id) ++a;
+    visit(a != earlier.end() && a->id == b.id ? &*a : nullptr, b);
+  }
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,152 @@
+#include "playback/reel.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "bake/plan.hpp"
+#include "geometry/wkt.hpp"
+#include "playback/pose.hpp"
+#include "trajectory/reader.hpp"
+
+namespace vrimmel {
+namespace {
+
+class RecordedReel final : public Reel {
+ public:
+  RecordedReel(const std::filesystem::path& file, const TrajectoryHints& hints,
+               const std::optional<Area>& plan)
+      : reader_(open_trajectory(file, hints)) {
+    // Empty frames are played and written too, so one wild number would take days.
+    constexpr std::uint32_t kMostFrames = 20'000'000;
+    RunDescription& run = reader_->facts.run;
+    if (last() > kMostFrames) {
+      throw InputError({file.string()},
+                       fmt::format("its frames run from {} to {}, which is over the limit of {} "
+                                   "frames. Correct the frame numbers",
+                                   run.first_frame, reader_->facts.last_frame, kMostFrames));
+    }
+    if (plan) {
+      const Plan given(*plan, {});
+      run.plan_wkt = write_wkt(given.shape(), given.frame());
+    } else if (!run.plan_wkt.empty()) {
+      try {
+        read_wkt(run.plan_wkt);
+      } catch (const ShapeError& error) {
+        throw InputError({file.string()},
+                         fmt::format("its plan: {}. Or give another with --plan", error.what()));
+      }
+    }
+  }
+
+  const RunDescription& description() const override { return reader_->facts.run; }
+  double frames_per_second() const override { return reader_->facts.frames_per_second; }
+  std::uint32_t last() const override {
+    return reader_->facts.last_frame - reader_->facts.run.first_frame;
+  }
+
+  /// A velocity leads to the next frame or, where there is none, from the one before.
+  Snapshot read(std::uint32_t frame) override {
+    frame = std::min(frame, last());
+    std::erase_if(held_, [&](const auto& entry) { return std::abs(entry.first - frame) > 1; });
+    const std::vector<Record>& before = records_of(std::int64_t{frame} - 1);
+    const std::vector<Record>& now = records_of(frame);
+    const std::vector<Record>& after = records_of(std::int64_t{frame} + 1);
+
+    const double rate = frames_per_second();
+    const auto velocity = [rate](const Record& from, const Record& to) {
+      return Direction{(to.position.x - from.position.x) * rate,
+                       (to.position.y - from.position.y) * rate};
+    };
+    Snapshot snapshot{frame / rate, {}, {}, {}};
+    match_ids(before, now, [&](const Record* was, const Record& is) {
+      snapshot.ids.push_back(is.id);
+      snapshot.positions.push_back(is.position);
+      snapshot.velocities.push_back(was != nullptr ? velocity(*was, is) : Direction{});
+    });
+    match_ids(now, after, [&](const Record* is, const Record& next) {
+      if (is != nullptr) snapshot.velocities[is - now.data()] = velocity(*is, next);
+    });
+    return snapshot;
+  }
+
+  std::pair<Position, Position> bounds() override {
+    Bounds all;
+    reader_->for_each_frame([&](std::span<const Record> frame) {
+      for (const Record& record : frame) all.include({record.position.x, record.position.y});
+    });
+    return {{all.low.x, all.low.y}, {all.high.x, all.high.y}};
+  }
+
+ private:
+  const std::vector<Record>& records_of(std::int64_t frame) {
+    if (const auto found = held_.find(frame); found != held_.end()) return found->second;
+    const std::int64_t number = description().first_frame + frame;
+    std::span<const Record> records;
+    if (frame >= 0 && !(number >= gap_.first && number < gap_.second)) {
+      records = reader_->frame_from(number);
+      // Remembered, or each frame of a gap would read the one at its end.
+      gap_ = {number, records.empty() ? INT64_MAX : records.front().frame};
+      if (gap_.second != number) records = {};
+    }
+    return held_.try_emplace(frame, records.begin(), records.end()).first->second;
+  }
+
+  std::unique_ptr<TrajectoryReader> reader_;
+  std::map<std::int64_t, std::vector<Record>> held_;
+  std::pair<std::int64_t, std::int64_t> gap_;
+};
+
+class LiveReel final : public Reel {
+ public:
+  LiveReel(Scenario scenario, const Hardware& hardware, std::function<void(const Tally&)> on_step)
+      : scenario_(std::move(scenario)),
+        hardware_(hardware),
+        on_step_(std::move(on_step)),
+        simulation_(std::make_unique<Simulation>(scenario_, hardware_)),
+        description_(simulation_->description()),
+        last_(simulation_->step_limit()) {}
+
+  const RunDescription& description() const override { return description_; }
+  double frames_per_second() const override { return 1.0 / scenario_.time_step; }
+  std::uint32_t last() const override { return last_; }
+  Simulation* simulation() override { return simulation_.get(); }
+
+  Snapshot read(std::uint32_t frame) override {
+    frame = std::min(frame, last_);
+    if (frame < simulation_->tally().steps) {
+      simulation_.reset();  // Two at once might not fit in memory.
+      simulation_ = std::make_unique<Simulation>(scenario_, hardware_);
+    }
+    constexpr std::uint32_t kStepsBetweenLooks = 10;
+    for (Tally tally = simulation_->tally(); tally.steps < std::min(frame, last_);) {
+      simulation_->step(std::min(frame - tally.steps, kStepsBetweenLooks));
+      tally = simulation_->tally();
+      if (tally.finished) last_ = tally.steps;
+      if (on_step_) on_step_(tally);
+    }
+    return simulation_->snapshot();
+  }
+
+ private:
+  Scenario scenario_;
+  Hardware hardware_;
+  std::function<void(const Tally&)> on_step_;
+  std::unique_ptr<Simulation> simulation_;
+  RunDescription description_;
+  std::uint32_t last_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reel> recorded_reel(const std::filesystem::path& file, const TrajectoryHints& hints,
+                                    const std::optional<Area>& plan) {
+  return std::make_unique<RecordedReel>(file, hints, plan);
+}
+
+std::unique_ptr<Reel> live_reel(Scenario scenario, const Hardware& hardware,
+                                std::function<void(const Tally&)> on_step) {
+  return std::make_unique<LiveReel>(std::move(scenario), hardware, std::move(on_step));
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "vrimmel/trajectory.hpp"
+
+namespace vrimmel {
+
+/// Evenly spaced frames, numbered from 0: those of a trajectory, or the steps of a simulation.
+class Reel {
+ public:
+  Reel() = default;
+  Reel(const Reel&) = delete;
+  Reel& operator=(const Reel&) = delete;
+  virtual ~Reel() = default;
+
+  virtual const RunDescription& description() const = 0;
+  virtual double frames_per_second() const = 0;
+  /// For a simulation, the time limit until it is found to finish sooner.
+  virtual std::uint32_t last() const = 0;
+  /// Gives the last frame in place of any later one. Reading in order is fastest.
+  virtual Snapshot read(std::uint32_t frame) = 0;
+  /// Stands at the frame that was read last. Null for a trajectory.
+  virtual Simulation* simulation() { return nullptr; }
+  /// Of everybody in any frame. Only a trajectory can lack a plan and need them.
+  virtual std::pair<Position, Position> bounds() { return {}; }
+};
+
+/// `plan` takes the place of the trajectory's own. Throws InputError.
+std::unique_ptr<Reel> recorded_reel(const std::filesystem::path& file, const TrajectoryHints& hints,
+                                    const std::optional<Area>& plan);
+
+/// `on_step` is called every few steps, and may throw to stop a long read. Throws InputError.
+std::unique_ptr<Reel> live_reel(Scenario scenario, const Hardware& hardware,
+                                std::function<void(const Tally&)> on_step = {});
+
+}  // namespace vrimmel

@@ -1,0 +1,105 @@
+#include "playback/scenery.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+
+#include "bake/plan.hpp"
+
+namespace vrimmel {
+namespace {
+
+constexpr double kRim = 0.2;  // m
+
+std::string bare_ground(std::pair<Position, Position> bounds) {
+  constexpr double kMargin = 1.0;
+  const auto [low, high] = bounds;
+  return fmt::format("POLYGON (({0} {1}, {2} {1}, {2} {3}, {0} {3}, {0} {1}))", low.x - kMargin,
+                     low.y - kMargin, high.x + kMargin, high.y + kMargin);
+}
+
+class Builder {
+ public:
+  Builder(const Plan& plan, Scenery& scenery) : plan_(plan), scenery_(scenery) {}
+
+  Surface flat(const Navmesh& mesh, float height) const {
+    Surface surface;
+    for (const MeshVertex& vertex : mesh.vertices()) {
+      surface.vertices.push_back({{local(vertex.at), height}, {0, 0, 1}});
+    }
+    for (int32_t triangle = 0; triangle < std::ssize(mesh.triangles()); ++triangle) {
+      for (int corner = 0; corner < 3; ++corner) {
+        surface.indices.push_back(mesh.vertex_at({triangle, corner}));
+      }
+    }
+    return surface;
+  }
+
+  void add_walls() const {
+    std::vector<Outline> filled = plan_.shape().outlines();
+    for (Outline& outline : filled) {
+      outline.holes.clear();
+      for (Coordinates& point : outline.outer) point = plan_.frame().to_metres(point);
+    }
+    // Growing too far and back closes the notch where a thin wall meets the rim.
+    const Shape outer = Shape::covering(filled, plan_.frame()).grown(3.0 * kRim).grown(-2.0 * kRim);
+    const Navmesh solid(outer.without(plan_.shape()));
+
+    Surface& walls = scenery_.walls = flat(solid, 1.0F);
+    for (const Triangle& triangle : solid.triangles()) {
+      for (int edge = 0; edge < 3; ++edge) {
+        if (triangle.across[edge] != kNone) continue;
+        const Point start = triangle.corner[edge];
+        const Point end = triangle.corner[next_of(edge)];
+        const glm::vec3 outward = glm::normalize(glm::vec3(end.y - start.y, start.x - end.x, 0));
+        const auto [a, b] = scenery_.wall_edges.emplace_back(local(start), local(end));
+        const std::uint32_t first = walls.next_index();
+        for (const glm::vec3 corner : {glm::vec3(a, 0), {b, 0}, {b, 1}, {a, 1}}) {
+          walls.vertices.push_back({corner, outward});
+        }
+        walls.add_quad(first, first + 1, first + 2, first + 3);
+      }
+    }
+  }
+
+  void add_exit(const Exit& exit) const {
+    const Shape patch = plan_.shape_of(exit.area, "an exit").within(plan_.shape());
+    if (patch.empty()) return;  // As with another plan than the run's.
+    const Navmesh mesh(patch);
+    Bounds bounds;
+    for (const MeshVertex& vertex : mesh.vertices()) bounds.include(to_coordinates(vertex.at));
+    scenery_.exits.push_back(
+        {exit.name, flat(mesh, 0.0F), local(nearest_point((bounds.low + bounds.high) * 0.5))});
+  }
+
+ private:
+  glm::vec2 local(Point point) const { return scenery_.local(plan_.position_of(point)); }
+
+  const Plan& plan_;
+  Scenery& scenery_;
+};
+
+}  // namespace
+
+Scenery make_scenery(Reel& reel, const Location& file) {
+  const RunDescription& run = reel.description();
+  Scenery scenery;
+  scenery.has_plan = !run.plan_wkt.empty();
+  const Plan plan({scenery.has_plan ? run.plan_wkt : bare_ground(reel.bounds()), file}, {});
+
+  constexpr double kFarOut = 1000.0;  // m
+  const Position middle = plan.position_of({0, 0});
+  if (std::max(std::abs(middle.x), std::abs(middle.y)) > kFarOut) scenery.origin = middle;
+
+  const Builder builder(plan, scenery);
+  scenery.floor = builder.flat(plan.mesh(), 0.0F);
+  if (scenery.has_plan) builder.add_walls();
+  for (const Exit& exit : run.exits) builder.add_exit(exit);
+  for (const GroupDescription& group : run.groups) {
+    scenery.group_names.push_back(
+        group.name.empty() ? fmt::format("group {}", scenery.group_names.size() + 1) : group.name);
+  }
+  return scenery;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "playback/reel.hpp"
+#include "playback/surface.hpp"
+
+namespace vrimmel {
+
+/// All that stands still, in metres from `origin`.
+struct Scenery {
+  struct ExitPatch {
+    std::string name;
+    Surface floor;
+    glm::vec2 middle;
+  };
+
+  /// Zero, unless the plan lies so far out that floats would be coarse.
+  Position origin;
+  bool has_plan = false;  ///< Otherwise the floor is a rectangle around everybody, with no walls.
+  Surface floor;          ///< The navmesh.
+  /// Obstacles, and a rim around the plan. They are 1 m high: scale z for another height.
+  Surface walls;
+  std::vector<std::pair<glm::vec2, glm::vec2>> wall_edges;
+  std::vector<ExitPatch> exits;
+  std::vector<std::string> group_names;
+
+  glm::vec2 local(Position position) const {
+    return {position.x - origin.x, position.y - origin.y};
+  }
+};
+
+/// Low enough to see over.
+inline constexpr double kDefaultWallHeight = 1.0;
+
+/// Throws InputError. `file` is for messages.
+Scenery make_scenery(Reel& reel, const Location& file);
+
+}  // namespace vrimmel

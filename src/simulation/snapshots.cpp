@@ -1,0 +1,20 @@
+#include "simulation/snapshots.hpp"
+
+#include <cmath>
+
+namespace vrimmel {
+
+Snapshot between(const Snapshot& before, const Snapshot& after, double share) {
+  Snapshot frame{std::lerp(before.time, after.time, share), {}, {}, {}};
+  for (size_t i = 0, j = 0; j < after.ids.size(); ++j) {
+    while (i < before.ids.size() && before.ids[i] < after.ids[j]) ++i;
+    if (i == before.ids.size() || before.ids[i] != after.ids[j]) continue;
+    frame.ids.push_back(after.ids[j]);
+    frame.positions.push_back({std::lerp(before.positions[i].x, after.positions[j].x, share),
+                               std::lerp(before.positions[i].y, after.positions[j].y, share)});
+    frame.velocities.push_back(after.velocities[j]);
+  }
+  return frame;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,92 @@
+#include "trajectory/description_json.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "scenario/limits.hpp"
+
+namespace vrimmel {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+/// Runs of [people, millimetres], because most crowds have one radius.
+Json runs_of(const std::vector<float>& radii) {
+  std::vector<std::pair<std::uint32_t, long>> runs;
+  for (const float radius : radii) {
+    const long millimetres = std::lround(1000.0F * radius);
+    if (runs.empty() || runs.back().second != millimetres) runs.emplace_back(0, millimetres);
+    ++runs.back().first;
+  }
+  return runs;
+}
+
+std::uint32_t whole(const Json& value, std::uint64_t most) {
+  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > most) {
+    throw std::out_of_range("a number is out of range");
+  }
+  return value.get<std::uint32_t>();
+}
+
+RunDescription description_from(const Json& json, const Location& where) {
+  RunDescription run;
+  run.first_frame = whole(json.at("first_frame"), UINT32_MAX);
+  for (const Json& exit : json.at("exits")) {
+    run.exits.push_back({exit.at("name"), {exit.at("area"), where}});
+  }
+  for (const Json& group : json.at("groups")) {
+    run.groups.push_back({group.at("name"), whole(group.at("people"), kMaxAgents)});
+  }
+  for (const Json& alike : json.at("radii_mm")) {
+    constexpr std::uint32_t kLargest = 100'000;
+    run.radii.insert(run.radii.end(), whole(alike.at(0), kMaxAgents - run.radii.size()),
+                     static_cast<float>(whole(alike.at(1), kLargest)) / 1000.0F);
+  }
+  return run;
+}
+
+}  // namespace
+
+std::string description_to_json(const RunDescription& run) {
+  Json json{{"format", kFormat},
+            {"first_frame", run.first_frame},
+            {"exits", Json::array()},
+            {"groups", Json::array()},
+            {"radii_mm", runs_of(run.radii)}};
+  for (const Exit& exit : run.exits) {
+    json["exits"].push_back({{"name", exit.name}, {"area", exit.area.wkt}});
+  }
+  for (const GroupDescription& group : run.groups) {
+    json["groups"].push_back({{"name", group.name}, {"people", group.people}});
+  }
+  // In ASCII, it survives whatever encoding a text file is saved in.
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+RunDescription description_from_json(std::string_view json, const Location& where) {
+  int format = 0;
+  try {
+    const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+      constexpr int kDeepest = 16;
+      if (depth > kDeepest) throw std::out_of_range("it is nested too deeply");
+      return true;
+    };
+    const Json parsed = Json::parse(json, limit_depth);
+    format = static_cast<int>(whole(parsed.at("format"), INT32_MAX));
+    if (format <= kFormat) return description_from(parsed, where);
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw InputError(where, fmt::format("its {} entry is damaged ({}). Remove the entry: it only "
+                                        "holds the exits, groups and radii",
+                                        kDescriptionKey, error.what()));
+  }
+  throw InputError(
+      where, fmt::format("format {} is newer than this program reads. Update Vrimmel", format));
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,18 @@
+// A run's description, less its plan, as the one line of JSON that every format stores.
+#pragma once
+
+#include <string_view>
+
+#include "vrimmel/description.hpp"
+
+namespace vrimmel {
+
+/// The name that it is stored under.
+inline constexpr const char* kDescriptionKey = "vrimmel_run";
+
+std::string description_to_json(const RunDescription& run);
+
+/// Throws InputError.
+RunDescription description_from_json(std::string_view json, const Location& where);
+
+}  // namespace vrimmel

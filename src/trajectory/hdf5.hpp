@@ -1,0 +1,71 @@
+// Ownership and errors for the HDF5 C API, and the layout that its reader and writer share.
+#pragma once
+
+#include <hdf5.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+
+namespace vrimmel::hdf5 {
+
+inline constexpr const char* kRows = "trajectory";
+inline constexpr const char* kPlan = "wkt_geometry";
+/// For each frame, the number of rows up to its end.
+inline constexpr const char* kFrameEnds = "vrimmel_frame_ends";
+inline constexpr hsize_t kRowsPerChunk = hsize_t{1} << 14U;
+
+struct Row {
+  std::int64_t id;
+  std::int64_t frame;
+  double x;
+  double y;
+};
+
+class Handle {
+ public:
+  Handle() = default;
+  explicit Handle(hid_t id) : id_(id) {}
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Handle& operator=(Handle&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_ = H5I_INVALID_HID;
+};
+
+/// Turns the library's failures into exceptions.
+class Calls {
+ public:
+  /// `fail` is given the library's reason, and throws.
+  explicit Calls(std::function<void(const std::string&)> fail);
+
+  template <class Status>
+  Status check(Status status) const {
+    if (status < 0) fail_(last_reason());
+    return status;
+  }
+  Handle own(hid_t id) const { return Handle(check(id)); }
+
+  Handle row_type() const;
+  /// Of variable length, in UTF-8: the only kind that PedPy takes.
+  Handle text_type() const;
+  Handle space_of(hsize_t count) const;
+  /// The space of a dataset of one dimension, with a range selected.
+  Handle range_in(hid_t dataset, hsize_t first, hsize_t count) const;
+
+ private:
+  static std::string last_reason();
+
+  std::function<void(const std::string&)> fail_;
+};
+
+}  // namespace vrimmel::hdf5

@@ -1,0 +1,59 @@
+#include "trajectory/plan_file.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "core/random.hpp"
+#include "files/text_file.hpp"
+
+namespace vrimmel {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string beginning_of(const fs::path& file, size_t most = std::string::npos) {
+  std::error_code error;
+  const size_t size = fs::file_size(file, error);
+  std::string text(error ? 0 : std::min(size, most), '\0');
+  std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text));
+  return text;
+}
+
+/// The first of the plan's possible names that is free, or that `suits`.
+template <class Suits>
+fs::path first_name(const fs::path& trajectory, Suits suits) {
+  fs::path file = fs::path(trajectory).replace_extension(".wkt");
+  std::error_code ignored;
+  while (fs::exists(file, ignored) && !suits(file)) file.replace_extension(".plan.wkt");
+  return file;
+}
+
+}  // namespace
+
+std::string plan_checksum(std::string_view plan_wkt) {
+  uint64_t hash = 0;
+  for (const unsigned char byte : trimmed(plan_wkt)) hash = hash_with(hash, byte);
+  return fmt::format("{:016x}", hash);
+}
+
+bool holds_plan(const fs::path& file, std::string_view checksum) {
+  return plan_checksum(beginning_of(file)) == checksum;
+}
+
+fs::path plan_file_for(const fs::path& trajectory, std::string_view checksum) {
+  constexpr size_t kHeaderSize = 1024;
+  const std::string old_header = beginning_of(trajectory, kHeaderSize);
+  return first_name(trajectory, [&](const fs::path& file) {
+    const std::string found = plan_checksum(beginning_of(file));
+    return found == checksum ||
+           old_header.find(std::string(kPlanChecksumLabel) + found) != std::string::npos;
+  });
+}
+
+std::string plan_beside(const fs::path& trajectory, std::string_view checksum) {
+  return beginning_of(
+      first_name(trajectory, [&](const fs::path& file) { return holds_plan(file, checksum); }));
+}
+
+}  // namespace vrimmel
