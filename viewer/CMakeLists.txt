@@ -1,0 +1,46 @@
+find_package(glfw3 REQUIRED)
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+
+# What to show, and from where. No GL.
+add_library(vrimmel_stage STATIC
+  stage/camera.cpp
+  stage/camera_track.cpp
+  stage/density_field.cpp
+  stage/stage.cpp)
+target_include_directories(vrimmel_stage PUBLIC .)
+target_link_libraries(vrimmel_stage PUBLIC vrimmel_program glm::glm PRIVATE tomlplusplus::tomlplusplus)
+
+add_library(vrimmel_draw STATIC
+  draw/captions.cpp
+  draw/crowd.cpp
+  draw/figures.cpp
+  draw/gui.cpp
+  draw/lines.cpp
+  draw/renderer.cpp
+  draw/site.cpp
+  draw/sprites.cpp
+  gl/objects.cpp)
+target_link_libraries(vrimmel_draw PUBLIC
+  vrimmel_stage PkgConfig::EPOXY PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+
+add_executable(vrimmel-render
+  render/cameraman.cpp
+  render/ffmpeg.cpp
+  render/headless_context.cpp
+  render/main.cpp
+  render/output.cpp)
+target_link_libraries(vrimmel-render PRIVATE vrimmel_draw PNG::PNG nlohmann_json::nlohmann_json)
+
+add_executable(vrimmel-view
+  window/controls.cpp
+  window/main.cpp
+  window/panels.cpp
+  window/player.cpp
+  window/selection.cpp
+  window/window.cpp)
+target_link_libraries(vrimmel-view PRIVATE vrimmel_draw glfw Threads::Threads)
+
+add_dependencies(vrimmel_cli vrimmel-render vrimmel-view)

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "draw/figures.hpp"
+#include "draw/sprites.hpp"
+
+namespace vrimmel::viewer {
+
+/// Gives everybody in the picture as much detail as their size there calls for.
+class Crowd {
+ public:
+  /// Of more than `most_figures` who are large enough, only the nearest become figures.
+  explicit Crowd(size_t most_figures) : most_figures_(most_figures) {}
+
+  void arrange(std::span<const Pose> people, const Shot& shot, Colouring colouring,
+               const Lens& lens);
+
+  bool casts_shadows() const { return figure_count_ > 0 || !shadows_.empty(); }
+  void draw_shadows(const Lens& lens) const;
+  /// Under the figures of a top view: the bodies at their true size.
+  void draw_footprints(const Lens& lens) const;
+  void draw_figures(const Lens& lens) const { figures_.draw(lens); }
+  void draw_sprites(const Lens& lens) const;
+
+ private:
+  struct Candidate {
+    const Pose* pose;
+    Lens::Spot foot;
+    Rgba colour;
+  };
+
+  static void add_disc(const Candidate& person, const Lens& lens, std::vector<Sprite>& discs);
+  void add_pawn(const Candidate& person, const Lens& lens);
+  void add_sprite(const Candidate& person, const Lens& lens);
+
+  size_t most_figures_;
+  size_t figure_count_ = 0;
+  std::vector<Candidate> large_;
+  std::vector<Sprite> dots_;
+  std::vector<Sprite> bodies_;  ///< Discs or pawns.
+  std::vector<Sprite> footprints_;
+  std::vector<Sprite> shadows_;
+  Figures figures_;
+  Sprites sprites_;
+};
+
+}  // namespace vrimmel::viewer

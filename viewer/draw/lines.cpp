@@ -1,0 +1,106 @@
+#include "draw/lines.hpp"
+
+namespace vrimmel::viewer {
+namespace {
+
+constexpr std::string_view kVertex = R"(
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 colour;
+out vec4 tint;
+void main() {
+  tint = colour;
+  gl_Position = to_clip(position);
+})";
+
+constexpr std::string_view kFragment = R"(
+in vec4 tint;
+out vec4 result;
+void main() { result = tint; })";
+
+}  // namespace
+
+Lines::Lines() : program_(kWorldPrelude, kVertex, kFragment) {
+  glBindVertexArray(layout_);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer_);
+  gl::attribute(0, 3, sizeof(Vertex), offsetof(Vertex, position));
+  gl::attribute(1, 0, sizeof(Vertex), offsetof(Vertex, colour));
+}
+
+void Lines::add(glm::vec2 from, glm::vec2 to, Rgba colour, float height) {
+  vertices_.insert(vertices_.end(), {{{from, height}, colour}, {{to, height}, colour}});
+}
+
+void Lines::add_grid(const Lens& lens, std::pair<glm::vec2, glm::vec2> bounds) {
+  // Lines of 1, 10, 100 m and so on, each fading in as a zoom parts them.
+  const float least_gap = 9.0F * stroke_scale(lens) / lens.pixels_per_metre();
+  const float finest = std::max(1.0F, std::pow(10.0F, std::ceil(std::log10(least_gap))));
+  constexpr int kMostLines = 400;  // Toward the horizon there would be no end.
+  for (const float gap : {finest, 10.0F * finest}) {
+    const Rgba colour = rgba(palette::kInk, 0.06F * std::clamp(gap / least_gap - 1.0F, 0.0F, 1.0F));
+    const glm::vec2 reach(0.5F * kMostLines * gap);
+    const glm::vec2 low = glm::max(bounds.first, lens.camera().centre - reach);
+    const glm::vec2 high = glm::min(bounds.second, lens.camera().centre + reach);
+    const glm::vec2 first = glm::ceil(low / gap) * gap;
+    for (int i = 0; i < kMostLines; ++i) {
+      const glm::vec2 at = first + static_cast<float>(i) * gap;
+      if (at.x <= high.x) add({at.x, low.y}, {at.x, high.y}, colour);
+      if (at.y <= high.y) add({low.x, at.y}, {high.x, at.y}, colour);
+    }
+  }
+}
+
+void Lines::add_navmesh(const Scenery& scenery) {
+  const Surface& floor = scenery.floor;
+  for (size_t corner = 0; corner < floor.indices.size(); ++corner) {
+    const std::uint32_t from = floor.indices[corner];
+    const std::uint32_t to = floor.indices[corner % 3 == 2 ? corner - 2 : corner + 1];
+    // Two triangles list an inner edge, in opposite directions.
+    if (from < to)
+      add(floor.vertices[from].position, floor.vertices[to].position, rgba(0x5b7fb5, 0.6F));
+  }
+}
+
+void Lines::add_wall_edges(const Scenery& scenery, float height, float opacity) {
+  for (const auto& [from, to] : scenery.wall_edges)
+    add(from, to, rgba(palette::kInk, opacity), height);
+}
+
+void Lines::add_routes(const Shot& shot, const Scenery& scenery) {
+  const float opacity = std::clamp(40.0F / static_cast<float>(shot.routes.size() + 1), 0.15F, 0.6F);
+  for (const std::vector<Position>& route : shot.routes) {
+    for (size_t i = 1; i < route.size(); ++i) {
+      add(scenery.local(route[i - 1]), scenery.local(route[i]), rgba(0x7a3fa0, opacity));
+    }
+  }
+}
+
+void Lines::add_trails(const Shot& shot, Colouring colouring) {
+  const auto vertex = [&](const Pose& pose, double time) {
+    const double freshness = std::max(1.0 - (shot.crowd.time - time) / kTrailSeconds, 0.0);
+    // The density that somebody was in is not kept.
+    const Rgba colour =
+        colouring == Colouring::density ? rgba(palette::kInk) : colour_of(pose, colouring, shot);
+    return Vertex{{pose.x, pose.y, 0.0F},
+                  (colour & 0xffffffU) | rgba(0, 0.7F * static_cast<float>(freshness))};
+  };
+  for (size_t i = 0; i < shot.trail.size(); ++i) {
+    const PoseFrame& earlier = *shot.trail[i];
+    const PoseFrame& later = i + 1 < shot.trail.size() ? *shot.trail[i + 1] : shot.crowd;
+    match_ids(earlier.poses, later.poses, [&](const Pose* from, const Pose& to) {
+      if (from == nullptr) return;
+      vertices_.insert(vertices_.end(), {vertex(*from, earlier.time), vertex(to, later.time)});
+    });
+  }
+}
+
+void Lines::draw(const Lens& lens, float width) {
+  if (vertices_.empty()) return;
+  use_in_world(program_, lens);
+  glBindVertexArray(layout_);
+  buffer_.fill(GL_ARRAY_BUFFER, vertices_);
+  glLineWidth(width * stroke_scale(lens));
+  glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(vertices_.size()));
+  vertices_.clear();
+}
+
+}  // namespace vrimmel::viewer

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "draw/look.hpp"
+
+namespace vrimmel::viewer {
+
+/// Collects the lines of a layer, and draws them in one call.
+class Lines {
+ public:
+  Lines();
+
+  void add_grid(const Lens& lens, std::pair<glm::vec2, glm::vec2> bounds);
+  void add_navmesh(const Scenery& scenery);
+  void add_wall_edges(const Scenery& scenery, float height, float opacity);
+  void add_routes(const Shot& shot, const Scenery& scenery);
+  void add_trails(const Shot& shot, Colouring colouring);
+
+  /// Draws and forgets them. `width` is in pixels of a picture 720 high.
+  void draw(const Lens& lens, float width);
+
+ private:
+  struct Vertex {
+    glm::vec3 position;
+    Rgba colour;
+  };
+
+  void add(glm::vec2 from, glm::vec2 to, Rgba colour, float height = 0.0F);
+
+  std::vector<Vertex> vertices_;
+  gl::VertexArray layout_;
+  gl::Buffer buffer_;
+  gl::Program program_;
+};
+
+}  // namespace vrimmel::viewer

@@ -1,0 +1,116 @@
+#include "draw/renderer.hpp"
+
+namespace vrimmel::viewer {
+namespace {
+
+/// Half the picture's size, which makes shadows cheap and soft.
+glm::ivec2 mask_size(glm::ivec2 picture) {
+  return (picture + 1) / 2;
+}
+
+}  // namespace
+
+Renderer::Renderer(const Scenery& scenery, size_t most_figures)
+    : scenery_(scenery), site_(scenery), crowd_(most_figures) {}
+
+void Renderer::resize(glm::ivec2 size, int samples) {
+  if (picture_ && picture_->size() == size && samples == samples_) return;
+  samples_ = samples;
+  picture_ = std::make_unique<gl::Target>(size, 1);
+  multisampled_ = samples > 1 ? std::make_unique<gl::Target>(size, samples) : nullptr;
+  shadow_mask_.fill(GL_RGBA8, mask_size(size));
+  glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, shadow_mask_, 0);
+}
+
+const gl::Target& Renderer::draw(const Shot& shot, const Style& style, const Lens& lens) {
+  const glm::ivec2 size(lens.size());
+  resize(size, style.antialias);
+  const bool from_top = lens.camera().from_top;
+  const float wall_height =
+      from_top ? 0.0F : static_cast<float>(style.wall_height.value_or(kDefaultWallHeight));
+  crowd_.arrange(style.shows(Layer::people) ? std::span(shot.crowd.poses) : std::span<const Pose>(),
+                 shot, style.colouring, lens);
+  glEnable(GL_BLEND);
+  glDisable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
+  const bool has_shadows =
+      !from_top && (crowd_.casts_shadows() || wall_height * lens.pixels_per_metre() > 3.0F);
+  if (has_shadows) cast_shadows(lens, wall_height);
+
+  const gl::Target& canvas = multisampled_ ? *multisampled_ : *picture_;
+  canvas.bind();
+  const glm::vec4 background = channels(palette::kBackground);
+  glClearColor(background.r, background.g, background.b, 1.0F);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glBlendEquation(GL_FUNC_ADD);
+  glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+  paint_floor(shot, style, lens);
+  if (has_shadows) site_.draw_shade(lens, shadow_mask_);
+  crowd_.draw_footprints(lens);
+  canvas.bind();
+
+  glEnable(GL_DEPTH_TEST);
+  glEnable(GL_CULL_FACE);
+  raise_walls(lens, wall_height);
+  crowd_.draw_figures(lens);
+  glDisable(GL_CULL_FACE);
+
+  picture_->bind();
+  if (multisampled_) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, multisampled_->framebuffer());
+    glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y,
+                      GL_COLOR_BUFFER_BIT | (from_top ? 0 : GL_DEPTH_BUFFER_BIT), GL_NEAREST);
+  }
+  if (from_top) glDisable(GL_DEPTH_TEST);
+  glDepthMask(GL_FALSE);
+  crowd_.draw_sprites(lens);
+  picture_->bind();
+  return *picture_;
+}
+
+void Renderer::cast_shadows(const Lens& lens, float wall_height) {
+  const glm::ivec2 size = mask_size(lens.size());
+  glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_);
+  glViewport(0, 0, size.x, size.y);
+  glClearColor(0.0F, 0.0F, 0.0F, 0.0F);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glBlendEquation(GL_MAX);
+  // What faces the sun makes the whole shadow.
+  glEnable(GL_CULL_FACE);
+  site_.draw_wall_shadows(lens, wall_height);
+  crowd_.draw_shadows(lens);
+  glDisable(GL_CULL_FACE);
+}
+
+void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& lens) {
+  // The floor's depth keeps the grid within it; it is cleared for what stands on the floor.
+  glEnable(GL_DEPTH_TEST);
+  glDepthRange(0.0, 0.0);
+  site_.draw_floor(lens);
+  glDepthFunc(GL_EQUAL);
+  if (style.shows(Layer::grid)) lines_.add_grid(lens, site_.visible_bounds(lens));
+  lines_.draw(lens, 1.0F);
+  glDepthFunc(GL_LESS);
+  glDepthRange(0.0, 1.0);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  glDisable(GL_DEPTH_TEST);
+
+  if (style.shows(Layer::heat) && shot.density) site_.draw_heat(lens, *shot.density);
+  if (style.shows(Layer::exits)) site_.draw_exits(lens);
+  if (style.shows(Layer::navmesh)) lines_.add_navmesh(scenery_);
+  if (style.shows(Layer::routes)) lines_.add_routes(shot, scenery_);
+  if (style.shows(Layer::trails)) lines_.add_trails(shot, style.colouring);
+  lines_.draw(lens, 1.0F);
+}
+
+void Renderer::raise_walls(const Lens& lens, float height) {
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(1.5F, 2.0F);  // Or the walls would swallow their own edges.
+  site_.draw_walls(lens, height);
+  glDisable(GL_POLYGON_OFFSET_FILL);
+  lines_.add_wall_edges(scenery_, height, lens.camera().from_top ? 0.7F : 0.35F);
+  lines_.draw(lens, 0.8F);
+}
+
+}  // namespace vrimmel::viewer

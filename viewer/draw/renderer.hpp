@@ -1,0 +1,35 @@
+#pragma once
+
+#include "draw/crowd.hpp"
+#include "draw/lines.hpp"
+#include "draw/site.hpp"
+
+namespace vrimmel::viewer {
+
+/// The one renderer behind the window and offline pictures. It needs a current GL 3.3 context.
+class Renderer {
+ public:
+  /// The scenery must outlive it.
+  Renderer(const Scenery& scenery, size_t most_figures);
+
+  /// Draws all but the captions. The result is left bound, and lasts until the next call.
+  const gl::Target& draw(const Shot& shot, const Style& style, const Lens& lens);
+
+ private:
+  void resize(glm::ivec2 size, int samples);
+  void cast_shadows(const Lens& lens, float wall_height);
+  void paint_floor(const Shot& shot, const Style& style, const Lens& lens);
+  void raise_walls(const Lens& lens, float height);
+
+  const Scenery& scenery_;
+  Site site_;
+  Lines lines_;
+  Crowd crowd_;
+  int samples_ = 0;
+  std::unique_ptr<gl::Target> picture_;
+  std::unique_ptr<gl::Target> multisampled_;
+  gl::Texture shadow_mask_;
+  gl::Name shadow_framebuffer_{glGenFramebuffers, glDeleteFramebuffers};
+};
+
+}  // namespace vrimmel::viewer

@@ -1,0 +1,173 @@
+#include "draw/site.hpp"
+
+namespace vrimmel::viewer {
+namespace {
+
+constexpr std::string_view kGroundVertex = R"(
+layout(location = 0) in vec3 position;
+out vec2 ground;
+void main() {
+  ground = position.xy;
+  gl_Position = to_clip(position);
+})";
+
+constexpr std::string_view kFlatFragment = R"(
+uniform vec4 colour;
+out vec4 result;
+void main() { result = colour; })";
+
+constexpr std::string_view kHeatFragment = R"(
+uniform sampler2D density;
+uniform vec4 image;  // Its corner, and 1 over its size.
+uniform vec3 stops[8];
+uniform float top;
+in vec2 ground;
+out vec4 result;
+void main() {
+  // Four taps round off the creases of bilinear filtering.
+  vec2 place = (ground - image.xy) * image.zw;
+  vec2 texel = 0.35 / vec2(textureSize(density, 0));
+  float value = 0.25 * (texture(density, place + texel).r + texture(density, place - texel).r +
+                        texture(density, place + vec2(texel.x, -texel.y)).r +
+                        texture(density, place - vec2(texel.x, -texel.y)).r);
+  vec3 colour = stops[0];
+  for (int i = 1; i < 8; ++i) colour = mix(colour, stops[i], clamp(7.0 * value / top - float(i - 1), 0.0, 1.0));
+  result = vec4(colour, smoothstep(0.0, 0.7, value));
+})";
+
+constexpr std::string_view kShadeFragment = R"(
+uniform sampler2D mask;
+uniform vec2 pixel;
+out vec4 result;
+void main() {
+  vec2 place = gl_FragCoord.xy * pixel;
+  vec2 a = vec2(1.9, 0.8) * pixel;
+  vec2 b = vec2(-0.8, 1.9) * pixel;
+  float shade = texture(mask, place + a).r + texture(mask, place - a).r +
+                texture(mask, place + b).r + texture(mask, place - b).r;
+  if (shade == 0.0) discard;
+  result = vec4(0.1, 0.13, 0.24, 0.055 * shade);
+})";
+
+constexpr std::string_view kWallVertex = R"(
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+uniform float height;
+uniform vec4 colour;
+out vec3 lit;
+void main() {
+  // Less of the sky reaches the foot of a wall.
+  lit = colour.rgb * light(normal) * mix(0.9, 1.0, position.z);
+  gl_Position = to_clip(vec3(position.xy, position.z * height));
+})";
+
+constexpr std::string_view kWallFragment = R"(
+in vec3 lit;
+out vec4 result;
+void main() { result = vec4(lit, 1.0); })";
+
+constexpr std::string_view kWallShadowVertex = R"(
+layout(location = 0) in vec3 position;
+uniform float height;
+void main() { gl_Position = to_clip(shadow_of(vec3(position.xy, position.z * height))); })";
+
+Surface all_exits(const Scenery& scenery) {
+  Surface all;
+  for (const Scenery::ExitPatch& exit : scenery.exits) {
+    for (const std::uint32_t index : exit.floor.indices)
+      all.indices.push_back(all.next_index() + index);
+    all.vertices.insert(all.vertices.end(), exit.floor.vertices.begin(), exit.floor.vertices.end());
+  }
+  return all;
+}
+
+}  // namespace
+
+Site::Mesh::Mesh(const Surface& surface) : count_(static_cast<GLsizei>(surface.indices.size())) {
+  glBindVertexArray(layout_);
+  vertices_.fill(GL_ARRAY_BUFFER, surface.vertices, GL_STATIC_DRAW);
+  indices_.fill(GL_ELEMENT_ARRAY_BUFFER, surface.indices, GL_STATIC_DRAW);
+  gl::attribute(0, 3, sizeof(Surface::Vertex), offsetof(Surface::Vertex, position));
+  gl::attribute(1, 3, sizeof(Surface::Vertex), offsetof(Surface::Vertex, normal));
+}
+
+void Site::Mesh::draw() const {
+  glBindVertexArray(layout_);
+  glDrawElements(GL_TRIANGLES, count_, GL_UNSIGNED_INT, nullptr);
+}
+
+Site::Site(const Scenery& scenery)
+    : floor_(scenery.floor),
+      exits_(all_exits(scenery)),
+      walls_(scenery.walls),
+      flat_program_(kWorldPrelude, kGroundVertex, kFlatFragment),
+      heat_program_(kWorldPrelude, kGroundVertex, kHeatFragment),
+      shade_program_(kWorldPrelude, kGroundVertex, kShadeFragment),
+      wall_program_(kWorldPrelude, kWallVertex, kWallFragment),
+      wall_shadow_program_(kWorldPrelude, kWallShadowVertex, kFlatFragment) {
+  for (const Surface::Vertex& vertex : scenery.floor.vertices) {
+    low_ = glm::min(low_, glm::vec2(vertex.position));
+    high_ = glm::max(high_, glm::vec2(vertex.position));
+  }
+}
+
+void Site::draw_floor(const Lens& lens) const {
+  use_in_world(flat_program_, lens);
+  flat_program_.set("colour", channels(palette::kFloor));
+  floor_.draw();
+}
+
+void Site::draw_exits(const Lens& lens) const {
+  use_in_world(flat_program_, lens);
+  flat_program_.set("colour", channels(palette::kExit, 0.55F));
+  exits_.draw();
+}
+
+void Site::draw_heat(const Lens& lens, const DensityField& density) const {
+  constexpr int kLongestSide = 2048;
+  const auto [low, high] = visible_bounds(lens);
+  const DensityField::Image image =
+      density.image(low, high, std::min(kLongestSide, static_cast<int>(lens.size().x)));
+  heat_.fill(GL_R32F, image.size, image.values.data());
+  std::array<glm::vec3, palette::kDensity.size()> stops{};
+  std::ranges::transform(palette::kDensity, stops.begin(),
+                         [](auto stop) { return glm::vec3(channels(stop)); });
+  use_in_world(heat_program_, lens);
+  heat_program_.set("image", glm::vec4(image.corner, 1.0F / (image.texel * glm::vec2(image.size))));
+  heat_program_.set("stops", stops);
+  heat_program_.set("top", kDensityRamp.top);
+  floor_.draw();
+}
+
+void Site::draw_shade(const Lens& lens, const gl::Texture& mask) const {
+  glBindTexture(GL_TEXTURE_2D, mask);
+  use_in_world(shade_program_, lens);
+  shade_program_.set("pixel", 1.0F / lens.size());
+  floor_.draw();
+}
+
+void Site::draw_walls(const Lens& lens, float height) const {
+  use_in_world(wall_program_, lens);
+  wall_program_.set("colour", channels(palette::kWall));
+  wall_program_.set("height", height);
+  walls_.draw();
+}
+
+void Site::draw_wall_shadows(const Lens& lens, float height) const {
+  use_in_world(wall_shadow_program_, lens);
+  wall_shadow_program_.set("colour", glm::vec4(1.0F));
+  wall_shadow_program_.set("height", height);
+  walls_.draw();
+}
+
+std::pair<glm::vec2, glm::vec2> Site::visible_bounds(const Lens& lens) const {
+  glm::vec2 low(INFINITY);
+  glm::vec2 high(-INFINITY);
+  for (const glm::vec2 corner : {glm::vec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
+    low = glm::min(low, lens.ground_at(corner * lens.size()));
+    high = glm::max(high, lens.ground_at(corner * lens.size()));
+  }
+  return {glm::clamp(low, low_, high_), glm::clamp(high, low_, high_)};
+}
+
+}  // namespace vrimmel::viewer

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "draw/look.hpp"
+
+namespace vrimmel::viewer {
+
+/// Draws the floor, what is painted on it, and the walls.
+class Site {
+ public:
+  explicit Site(const Scenery& scenery);
+
+  void draw_floor(const Lens& lens) const;
+  void draw_exits(const Lens& lens) const;
+  void draw_heat(const Lens& lens, const DensityField& density) const;
+  /// Darkens the floor by a mask that covers the picture.
+  void draw_shade(const Lens& lens, const gl::Texture& mask) const;
+  void draw_walls(const Lens& lens, float height) const;
+  void draw_wall_shadows(const Lens& lens, float height) const;
+
+  /// The part of the plan's bounds that the lens may see.
+  std::pair<glm::vec2, glm::vec2> visible_bounds(const Lens& lens) const;
+
+ private:
+  class Mesh {
+   public:
+    explicit Mesh(const Surface& surface);
+    void draw() const;
+
+   private:
+    gl::VertexArray layout_;
+    gl::Buffer vertices_;
+    gl::Buffer indices_;
+    GLsizei count_;
+  };
+
+  glm::vec2 low_{INFINITY};
+  glm::vec2 high_{-INFINITY};
+  Mesh floor_;
+  Mesh exits_;
+  Mesh walls_;
+  gl::Texture heat_;
+  gl::Program flat_program_;
+  gl::Program heat_program_;
+  gl::Program shade_program_;
+  gl::Program wall_program_;
+  gl::Program wall_shadow_program_;
+};
+
+}  // namespace vrimmel::viewer

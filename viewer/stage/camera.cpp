@@ -1,0 +1,109 @@
+#include "stage/camera.hpp"
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace vrimmel::viewer {
+namespace {
+
+constexpr float kFieldOfView = glm::radians(30.0F);  // From top to bottom.
+
+/// The corners of the box of pixels that the plan covers.
+std::pair<glm::vec2, glm::vec2> covered(const Scenery& scenery, const Lens& lens) {
+  constexpr float kHeadroom = 1.8F;  // m
+  glm::vec2 low(INFINITY);
+  glm::vec2 high(-INFINITY);
+  for (const Surface::Vertex& vertex :
+       (scenery.has_plan ? scenery.walls : scenery.floor).vertices) {
+    for (const float height : {0.0F, kHeadroom}) {
+      const glm::vec2 pixel = lens.project({glm::vec2(vertex.position), height}).pixel;
+      low = glm::min(low, pixel);
+      high = glm::max(high, pixel);
+    }
+  }
+  return {low, high};
+}
+
+}  // namespace
+
+Lens::Lens(const Camera& camera, glm::ivec2 size) : camera_(camera), size_(size) {
+  const float azimuth = glm::radians(camera.azimuth);
+  const float elevation = glm::radians(camera.from_top ? 90.0F : camera.elevation);
+  const glm::vec3 onward{std::sin(azimuth), std::cos(azimuth), 0.0F};
+  right_ = {onward.y, -onward.x, 0.0F};
+  ahead_ = camera.from_top ? glm::vec3(0, 0, -1)
+                           : onward * std::cos(elevation) - glm::vec3(0, 0, std::sin(elevation));
+  up_ = glm::cross(right_, ahead_);
+
+  const glm::vec2 half = 0.5F * size_ / pixels_per_metre();
+  glm::mat4 projection;
+  if (camera.from_top) {
+    constexpr float kAboveAll = 50.0F;  // m
+    distance_ = kAboveAll;
+    focal_length_ = pixels_per_metre();
+    projection = glm::ortho(-half.x, half.x, -half.y, half.y, 0.0F, 2.0F * distance_);
+  } else {
+    distance_ = half.y / std::tan(0.5F * kFieldOfView);
+    focal_length_ = pixels_per_metre() * distance_;
+    projection = glm::infinitePerspective(kFieldOfView, size_.x / size_.y, 0.05F * distance_);
+  }
+  matrix_ = projection * glm::lookAt(-distance_ * ahead_, glm::vec3(0.0F), up_);
+}
+
+glm::vec2 Lens::ground_at(glm::vec2 pixel) const {
+  const glm::vec2 across = (pixel - 0.5F * size_) / pixels_per_metre();
+  const glm::vec3 target = right_ * across.x - up_ * across.y;
+  if (camera_.from_top) return camera_.centre + glm::vec2(target);
+  constexpr float kFarthest = 20.0F;  // Times the distance to the centre.
+  const glm::vec3 eye = -distance_ * ahead_;
+  const glm::vec3 ray = target - eye;
+  return camera_.centre + glm::vec2(eye + ray * (eye.z / std::max(-ray.z, eye.z / kFarthest)));
+}
+
+Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size) {
+  // Begin from so far off that all is in front of the camera.
+  const auto [low, high] = covered(scenery, Lens({.span = static_cast<float>(size.x)}, size));
+  camera.centre = Lens({.span = static_cast<float>(size.x)}, size).ground_at(0.5F * (low + high));
+  camera.span =
+      (glm::distance(low, high) + 4.0F) * std::max(1.0F, static_cast<float>(size.x) / size.y);
+
+  const glm::vec2 room =
+      glm::vec2(size) * (camera.from_top ? glm::vec2(0.9F, 0.84F) : glm::vec2(0.94F, 0.9F));
+  // Perspective changes with each move, so it takes several.
+  for (int round = 0; round < (camera.from_top ? 1 : 16); ++round) {
+    const Lens lens(camera, size);
+    const auto [first, last] = covered(scenery, lens);
+    const glm::vec2 share = (last - first) / room;
+    camera.centre = lens.ground_at(0.5F * (first + last));
+    camera.span *= std::pow(std::max(share.x, share.y), camera.from_top ? 1.0F : 0.5F);
+  }
+  return camera;
+}
+
+bool shows_whole_plan(const Camera& camera, const Scenery& scenery, glm::ivec2 size) {
+  const auto [low, high] = covered(scenery, Lens(camera, size));
+  return glm::all(glm::greaterThan(low, glm::vec2(0.0F))) &&
+         glm::all(glm::lessThan(high, glm::vec2(size)));
+}
+
+Camera framed(const cli::Framing& framing, const Scenery& scenery, glm::ivec2 size) {
+  Camera camera{.from_top = framing.from_top.value_or(false)};
+  camera.elevation = static_cast<float>(framing.elevation.value_or(camera.elevation));
+  camera.azimuth = static_cast<float>(framing.azimuth.value_or(0.0));
+  if (!camera.from_top && !framing.azimuth) {
+    // A little askew shows two faces of each wall. A long plan is best seen from its side.
+    constexpr float kAskew = 18.0F;
+    Camera turned = camera;
+    camera.azimuth = -kAskew;
+    turned.azimuth = -kAskew - 90.0F;
+    if (fitted(turned, scenery, size).span < 0.8F * fitted(camera, scenery, size).span)
+      camera = turned;
+  }
+  camera = fitted(camera, scenery, size);
+  if (framing.follow) camera.span = kFollowingSpan;
+  if (framing.centre) camera.centre = scenery.local(*framing.centre);
+  if (framing.span) camera.span = static_cast<float>(*framing.span);
+  return camera;
+}
+
+}  // namespace vrimmel::viewer

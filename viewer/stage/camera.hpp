@@ -1,0 +1,72 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include "cli/picture_options.hpp"
+#include "playback/scenery.hpp"
+
+namespace vrimmel::viewer {
+
+struct Camera {
+  bool from_top = true;    ///< In parallel projection; otherwise in perspective.
+  glm::vec2 centre{0.0F};  ///< On the ground, in the scenery's coordinates.
+  float span = 20.0F;      ///< Metres across the picture, at the centre.
+  float azimuth = 0.0F;    ///< The way it looks, in degrees clockwise from +y.
+  float elevation = 42.0F;
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// A camera on a picture of some size. Pixels count from the top left corner.
+class Lens {
+ public:
+  struct Spot {
+    glm::vec2 pixel;
+    float pixels_per_metre;  ///< Zero for what is behind the camera.
+    float depth;             ///< From -1 to 1.
+  };
+
+  Lens(const Camera& camera, glm::ivec2 size);
+
+  const Camera& camera() const { return camera_; }
+  glm::vec2 size() const { return size_; }
+  /// To clip space, from offsets to the camera's centre. Those stay precise on a large plan.
+  const glm::mat4& matrix() const { return matrix_; }
+  float pixels_per_metre() const { return size_.x / camera_.span; }
+
+  Spot project(glm::vec3 point) const {
+    const glm::vec3 offset = point - glm::vec3(camera_.centre, 0.0F);
+    const glm::vec4 clip =
+        matrix_[0] * offset.x + matrix_[1] * offset.y + matrix_[2] * offset.z + matrix_[3];
+    if (clip.z < -clip.w) return {};
+    const float inverse = 1.0F / clip.w;
+    return {0.5F * size_ * (1.0F + glm::vec2(clip.x, -clip.y) * inverse), focal_length_ * inverse,
+            clip.z * inverse};
+  }
+
+  /// The sky counts as ground that is far off.
+  glm::vec2 ground_at(glm::vec2 pixel) const;
+
+ private:
+  Camera camera_;
+  glm::vec2 size_;
+  glm::vec3 right_;
+  glm::vec3 up_;
+  glm::vec3 ahead_;
+  float distance_;
+  float focal_length_;
+  glm::mat4 matrix_;
+};
+
+/// Moves and zooms the camera until the whole plan is in the picture.
+Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size);
+
+bool shows_whole_plan(const Camera& camera, const Scenery& scenery, glm::ivec2 size);
+
+/// What the user asked for, with the rest fitted.
+Camera framed(const cli::Framing& framing, const Scenery& scenery, glm::ivec2 size);
+
+/// The span at which somebody is followed, unless the user gives one.
+inline constexpr float kFollowingSpan = 16.0F;
+
+}  // namespace vrimmel::viewer

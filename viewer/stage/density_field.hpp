@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <glm/glm.hpp>
+#include <span>
+#include <unordered_map>
+
+#include "playback/pose.hpp"
+
+namespace vrimmel::viewer {
+
+/// People per square metre, each spread over 1.5 m around them. Memory follows the crowd, not the
+/// area: values are kept in tiles, at the nodes of a grid.
+class DensityField {
+ public:
+  static constexpr float kSpacing = 0.5F;  // m
+
+  struct Image {
+    glm::vec2 corner;  ///< The outer corner of the first texel.
+    float texel;       ///< Its width in metres.
+    glm::ivec2 size;
+    std::vector<float> values;
+  };
+
+  explicit DensityField(std::span<const Pose> people);
+
+  float at(glm::vec2 point) const;
+
+  /// The part between two corners. A texel that spans several nodes takes their greatest value,
+  /// so that a small jam shows from afar.
+  Image image(glm::vec2 low, glm::vec2 high, int longest_side) const;
+
+ private:
+  static constexpr int kTile = 16;
+  /// A tile repeats the first nodes of the next, so that no look-up needs two.
+  static constexpr int kNodes = kTile + 1;
+
+  struct Tile {
+    glm::ivec2 first_node;
+    std::array<std::array<float, kNodes>, kNodes> rows;
+  };
+
+  void add(glm::vec2 point);
+
+  std::unordered_map<std::uint64_t, Tile> tiles_;
+};
+
+}  // namespace vrimmel::viewer

@@ -1,0 +1,111 @@
+#include "stage/stage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/program.hpp"
+
+namespace vrimmel::viewer {
+namespace {
+
+// More lines than these only hide each other.
+constexpr size_t kMostTrails = 20'000;
+constexpr size_t kMostRoutes = 2'000;
+
+std::unique_ptr<Reel> open_reel(const cli::PictureOptions& options,
+                                std::function<void(const Tally&)> on_step) {
+  const Location file{options.file};
+  if (lower_case(std::filesystem::path(options.file).extension().string()) != ".toml") {
+    if (options.seed || !options.overrides.empty()) {
+      throw InputError(
+          file, "--seed and --set change a scenario, and this is a trajectory. Leave them out");
+    }
+    if (options.style.shows(Layer::routes)) {
+      throw InputError(file,
+                       "a trajectory holds no routes. Give its scenario, or use --layers trails");
+    }
+    auto reel = recorded_reel(options.file, options.hints, cli::text_or_file<Area>(options.plan));
+    if (reel->description().plan_wkt.empty())
+      fmt::print(stderr, "warning: {}\n", cli::kNoPlanWarning);
+    return reel;
+  }
+  if (options.plan || options.hints.unit || options.hints.frames_per_second) {
+    throw InputError(file,
+                     "--plan, --unit and --fps describe a trajectory, and this is a scenario. "
+                     "Leave them out; a film's frame rate is --rate");
+  }
+  auto reel = live_reel(cli::load_with_seed(options.file, options.overrides, options.seed),
+                        options.hardware, std::move(on_step));
+  for (const std::string& warning : reel->simulation()->warnings()) {
+    fmt::print(stderr, "warning: {}\n", warning);
+  }
+  return reel;
+}
+
+}  // namespace
+
+const Pose* Shot::find(std::uint32_t id) const {
+  const auto found = std::ranges::lower_bound(crowd.poses, id, {}, &Pose::id);
+  return found != crowd.poses.end() && found->id == id ? &*found : nullptr;
+}
+
+Stage::Stage(const cli::PictureOptions& options, std::function<void(const Tally&)> on_step)
+    : reel_(open_reel(options, std::move(on_step))),
+      is_live_(reel_->simulation() != nullptr),
+      scenery_(make_scenery(*reel_, {options.file})),
+      playback_(*reel_, scenery_.origin) {
+  playback_.on_frame = [this](const PoseFrame& frame, bool follows) { remember(frame, follows); };
+}
+
+void Stage::remember(const PoseFrame& frame, bool follows) {
+  constexpr double kInterval = 0.199;  // s
+  if (!follows) {
+    trail_.clear();
+    trail_stride_ = 1;
+  }
+  if (!trail_.empty() && frame.time - trail_.back()->time < kInterval) return;
+  while (frame.poses.size() > trail_stride_ * kMostTrails) trail_stride_ *= 2;
+  auto thinned = std::make_shared<PoseFrame>();
+  thinned->time = frame.time;
+  std::ranges::copy_if(frame.poses, std::back_inserter(thinned->poses),
+                       [&](const Pose& pose) { return (pose.id & (trail_stride_ - 1)) == 0; });
+  trail_.push_back(std::move(thinned));
+  while (frame.time - trail_.front()->time > kTrailSeconds + kInterval) trail_.pop_front();
+}
+
+void Stage::time_passes(Simulation& simulation) {
+  constexpr std::uint32_t kStepsAveraged = 20;
+  const std::uint32_t steps = simulation.tally().steps;
+  if (steps > timed_since_ && (passes_.empty() || steps >= timed_since_ + kStepsAveraged)) {
+    passes_ = simulation.pass_times();
+    for (PassTime& pass : passes_) pass.seconds /= steps - timed_since_;
+  } else if (steps != 0 && steps >= timed_since_) {
+    return;
+  }
+  simulation.time_passes();
+  timed_since_ = steps;
+}
+
+Shot Stage::shoot(double time, const Style& style, std::optional<std::uint32_t> inspected) {
+  playback_.lead_in = style.shows(Layer::trails) ? kTrailSeconds : 1.0;
+  Shot shot;
+  shot.crowd = playback_.at(time);
+  shot.duration = duration();
+  if (style.colouring == Colouring::density || style.shows(Layer::heat)) {
+    shot.density.emplace(shot.crowd.poses);
+  }
+  if (style.shows(Layer::trails)) {
+    std::ranges::copy_if(trail_, std::back_inserter(shot.trail),
+                         [&](const auto& moment) { return moment->time < shot.crowd.time; });
+  }
+  if (Simulation* simulation = reel_->simulation()) {
+    if (style.shows(Layer::routes)) shot.routes = simulation->routes(kMostRoutes);
+    if (inspected) shot.report = simulation->inspect(*inspected);
+    time_passes(*simulation);
+    shot.passes = passes_;
+  }
+  return shot;
+}
+
+}  // namespace vrimmel::viewer

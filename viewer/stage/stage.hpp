@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+
+#include "cli/picture_options.hpp"
+#include "playback/playback.hpp"
+#include "playback/scenery.hpp"
+#include "stage/density_field.hpp"
+
+namespace vrimmel::viewer {
+
+using cli::Colouring;
+using cli::Layer;
+using cli::Style;
+
+/// All that moves, at one moment. It is what crosses from the simulation's thread to the window's.
+struct Shot {
+  PoseFrame crowd;
+  double duration = 0.0;
+  std::optional<DensityField> density;
+  std::vector<std::shared_ptr<const PoseFrame>> trail;  ///< Earlier moments, the oldest first.
+
+  // Of a simulation only.
+  std::vector<std::vector<Position>> routes;
+  std::optional<AgentReport> report;
+  std::vector<PassTime> passes;  ///< Seconds per step.
+
+  /// Null if that person is not there.
+  const Pose* find(std::uint32_t id) const;
+};
+
+inline constexpr double kTrailSeconds = 4.0;
+
+/// A scenario or a trajectory, ready to be shown at any time.
+class Stage {
+ public:
+  /// Prints any warnings. `on_step` is as for live_reel(). Throws InputError.
+  Stage(const cli::PictureOptions& options, std::function<void(const Tally&)> on_step);
+
+  const Scenery& scenery() const { return scenery_; }
+  bool is_live() const { return is_live_; }
+  double frames_per_second() const { return reel_->frames_per_second(); }
+  double duration() const { return playback_.duration(); }
+
+  /// Works out only what the style shows.
+  Shot shoot(double time, const Style& style, std::optional<std::uint32_t> inspected = {});
+
+ private:
+  void remember(const PoseFrame& frame, bool follows);
+  void time_passes(Simulation& simulation);
+
+  std::unique_ptr<Reel> reel_;
+  bool is_live_;
+  Scenery scenery_;
+  Playback playback_;
+  std::deque<std::shared_ptr<const PoseFrame>> trail_;
+  std::uint32_t trail_stride_ = 1;
+  std::uint32_t timed_since_ = 0;
+  std::vector<PassTime> passes_;
+};
+
+}  // namespace vrimmel::viewer

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "stage/camera.hpp"
+#include "window/player.hpp"
+#include "window/window.hpp"
+
+namespace vrimmel::viewer {
+
+/// All that the user can change, by key, by mouse or in the panels.
+class Controls {
+ public:
+  Controls(const cli::ViewOptions& options, const Scenery& scenery, bool live, glm::ivec2 size);
+
+  void handle(const Event& event);
+  /// Takes in a new shot, which the camera may follow.
+  void show(std::shared_ptr<const Shot> next);
+
+  void toggle_pause();
+  void step(int steps);
+  void restart() { orders.seek = 0.0; }
+  void change_speed(double factor);
+  void toggle(Layer layer);
+  void set_view(bool from_top);
+  void fit();
+  void toggle_following();
+
+  const Scenery& scenery;
+  const bool is_live;
+  std::shared_ptr<const Shot> shot = std::make_shared<Shot>();
+  Orders orders;
+  Camera camera;
+  glm::ivec2 picture_size;  ///< The picture lies in the window's top left corner.
+  bool is_following;
+  bool wants_to_quit = false;
+
+ private:
+  void on_key(const Event& event);
+  void on_letter(int letter);
+  void drag(glm::vec2 to);
+  void zoom(glm::vec2 toward, float notches);
+  void select(glm::vec2 place);
+  bool is_in_picture(glm::vec2 place) const;
+
+  std::optional<Event> press_;
+  glm::vec2 dragged_to_{0.0F};
+  bool has_dragged_ = false;
+  float other_azimuth_;  ///< That of the view which is not shown.
+};
+
+}  // namespace vrimmel::viewer
