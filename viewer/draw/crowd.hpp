@@ -14,7 +14,9 @@ class Crowd {
   void arrange(std::span<const Pose> people, const Shot& shot, Colouring colouring,
                const Lens& lens);
 
-  bool casts_shadows() const { return figure_count_ > 0 || !shadows_.empty(); }
+  bool has_figures() const { return figure_count_ > 0; }
+  bool has_sprites() const { return !dots_.empty() || !bodies_.empty(); }
+  bool casts_shadows() const { return has_figures() || !shadows_.empty(); }
   void draw_shadows(const Lens& lens) const;
   /// Under the figures of a top view: the bodies at their true size.
   void draw_footprints(const Lens& lens) const;

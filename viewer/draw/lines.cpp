@@ -30,25 +30,6 @@ void Lines::add(glm::vec2 from, glm::vec2 to, Rgba colour, float height) {
   vertices_.insert(vertices_.end(), {{{from, height}, colour}, {{to, height}, colour}});
 }
 
-void Lines::add_grid(const Lens& lens, std::pair<glm::vec2, glm::vec2> bounds) {
-  // Lines of 1, 10, 100 m and so on, each fading in as a zoom parts them.
-  const float least_gap = 9.0F * stroke_scale(lens) / lens.pixels_per_metre();
-  const float finest = std::max(1.0F, std::pow(10.0F, std::ceil(std::log10(least_gap))));
-  constexpr int kMostLines = 400;  // Toward the horizon there would be no end.
-  for (const float gap : {finest, 10.0F * finest}) {
-    const Rgba colour = rgba(palette::kInk, 0.06F * std::clamp(gap / least_gap - 1.0F, 0.0F, 1.0F));
-    const glm::vec2 reach(0.5F * kMostLines * gap);
-    const glm::vec2 low = glm::max(bounds.first, lens.camera().centre - reach);
-    const glm::vec2 high = glm::min(bounds.second, lens.camera().centre + reach);
-    const glm::vec2 first = glm::ceil(low / gap) * gap;
-    for (int i = 0; i < kMostLines; ++i) {
-      const glm::vec2 at = first + static_cast<float>(i) * gap;
-      if (at.x <= high.x) add({at.x, low.y}, {at.x, high.y}, colour);
-      if (at.y <= high.y) add({low.x, at.y}, {high.x, at.y}, colour);
-    }
-  }
-}
-
 void Lines::add_navmesh(const Scenery& scenery) {
   const Surface& floor = scenery.floor;
   for (size_t corner = 0; corner < floor.indices.size(); ++corner) {

@@ -9,7 +9,6 @@ class Lines {
  public:
   Lines();
 
-  void add_grid(const Lens& lens, std::pair<glm::vec2, glm::vec2> bounds);
   void add_navmesh(const Scenery& scenery);
   void add_wall_edges(const Scenery& scenery, float height, float opacity);
   void add_routes(const Shot& shot, const Scenery& scenery);

@@ -34,15 +34,18 @@ const gl::Target& Renderer::draw(const Shot& shot, const Style& style, const Len
   glEnable(GL_BLEND);
   glDisable(GL_DEPTH_TEST);
   glDepthMask(GL_TRUE);
+  constexpr float kLeastShadowCaster = 5.0F;  // Pixels high.
   const bool has_shadows =
-      !from_top && (crowd_.casts_shadows() || wall_height * lens.pixels_per_metre() > 3.0F);
+      !from_top &&
+      (crowd_.casts_shadows() || wall_height * lens.pixels_per_metre() > kLeastShadowCaster);
   if (has_shadows) cast_shadows(lens, wall_height);
 
   const gl::Target& canvas = multisampled_ ? *multisampled_ : *picture_;
   canvas.bind();
   const glm::vec4 background = channels(palette::kBackground);
   glClearColor(background.r, background.g, background.b, 1.0F);
-  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  const bool has_depth = !from_top || crowd_.has_figures();
+  glClear(GL_COLOR_BUFFER_BIT | (has_depth ? GL_DEPTH_BUFFER_BIT : 0));
   glBlendEquation(GL_FUNC_ADD);
   glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
   paint_floor(shot, style, lens);
@@ -50,23 +53,35 @@ const gl::Target& Renderer::draw(const Shot& shot, const Style& style, const Len
   crowd_.draw_footprints(lens);
   canvas.bind();
 
-  glEnable(GL_DEPTH_TEST);
+  if (has_depth) glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
   raise_walls(lens, wall_height);
   crowd_.draw_figures(lens);
   glDisable(GL_CULL_FACE);
 
+  // Sprites smooth their own edges, so they go into the resolved picture.
   picture_->bind();
-  if (multisampled_) {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, multisampled_->framebuffer());
-    glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y,
-                      GL_COLOR_BUFFER_BIT | (from_top ? 0 : GL_DEPTH_BUFFER_BIT), GL_NEAREST);
-  }
+  if (multisampled_) resolve(lens, wall_height);
   if (from_top) glDisable(GL_DEPTH_TEST);
   glDepthMask(GL_FALSE);
   crowd_.draw_sprites(lens);
   picture_->bind();
   return *picture_;
+}
+
+void Renderer::resolve(const Lens& lens, float wall_height) {
+  const glm::ivec2 size = picture_->size();
+  const bool needs_depth = !lens.camera().from_top && crowd_.has_sprites();
+  const bool copies_depth = needs_depth && crowd_.has_figures();
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, multisampled_->framebuffer());
+  glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y,
+                    GL_COLOR_BUFFER_BIT | (copies_depth ? GL_DEPTH_BUFFER_BIT : 0), GL_NEAREST);
+  if (!needs_depth || copies_depth) return;
+  // In software, drawing the walls again costs far less than copying their depth.
+  glClear(GL_DEPTH_BUFFER_BIT);
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  site_.draw_walls(lens, wall_height);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
 void Renderer::cast_shadows(const Lens& lens, float wall_height) {
@@ -84,18 +99,7 @@ void Renderer::cast_shadows(const Lens& lens, float wall_height) {
 }
 
 void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& lens) {
-  // The floor's depth keeps the grid within it; it is cleared for what stands on the floor.
-  glEnable(GL_DEPTH_TEST);
-  glDepthRange(0.0, 0.0);
-  site_.draw_floor(lens);
-  glDepthFunc(GL_EQUAL);
-  if (style.shows(Layer::grid)) lines_.add_grid(lens, site_.visible_bounds(lens));
-  lines_.draw(lens, 1.0F);
-  glDepthFunc(GL_LESS);
-  glDepthRange(0.0, 1.0);
-  glClear(GL_DEPTH_BUFFER_BIT);
-  glDisable(GL_DEPTH_TEST);
-
+  site_.draw_floor(lens, style.shows(Layer::grid));
   if (style.shows(Layer::heat) && shot.density) site_.draw_heat(lens, *shot.density);
   if (style.shows(Layer::exits)) site_.draw_exits(lens);
   if (style.shows(Layer::navmesh)) lines_.add_navmesh(scenery_);

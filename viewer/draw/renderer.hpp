@@ -17,6 +17,7 @@ class Renderer {
 
  private:
   void resize(glm::ivec2 size, int samples);
+  void resolve(const Lens& lens, float wall_height);
   void cast_shadows(const Lens& lens, float wall_height);
   void paint_floor(const Shot& shot, const Style& style, const Lens& lens);
   void raise_walls(const Lens& lens, float height);

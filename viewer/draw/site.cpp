@@ -16,6 +16,25 @@ uniform vec4 colour;
 out vec4 result;
 void main() { result = colour; })";
 
+constexpr std::string_view kGridFragment = R"(
+uniform vec4 colour;
+uniform float gap;
+uniform float stroke;
+in vec2 ground;
+out vec4 result;
+// Lines fade out as a zoom or the distance crowds them.
+float lines(vec2 cell, vec2 pixels_apart) {
+  vec2 away = abs(cell - floor(cell + 0.5)) * pixels_apart;
+  vec2 ink = clamp(0.5 + 0.5 * stroke - away, 0.0, 1.0) * clamp(pixels_apart / (8.0 * stroke) - 1.0, 0.0, 1.0);
+  return max(ink.x, ink.y);
+}
+void main() {
+  vec2 cell = ground / gap;
+  vec2 pixels_apart = 1.0 / fwidth(cell);
+  float ink = lines(cell, pixels_apart) + lines(0.1 * cell, 10.0 * pixels_apart);
+  result = vec4(colour.rgb * (1.0 - 0.045 * ink), 1.0);
+})";
+
 constexpr std::string_view kHeatFragment = R"(
 uniform sampler2D density;
 uniform vec4 image;  // Its corner, and 1 over its size.
@@ -101,6 +120,7 @@ Site::Site(const Scenery& scenery)
       exits_(all_exits(scenery)),
       walls_(scenery.walls),
       flat_program_(kWorldPrelude, kGroundVertex, kFlatFragment),
+      grid_program_(kWorldPrelude, kGroundVertex, kGridFragment),
       heat_program_(kWorldPrelude, kGroundVertex, kHeatFragment),
       shade_program_(kWorldPrelude, kGroundVertex, kShadeFragment),
       wall_program_(kWorldPrelude, kWallVertex, kWallFragment),
@@ -111,10 +131,17 @@ Site::Site(const Scenery& scenery)
   }
 }
 
-void Site::draw_floor(const Lens& lens) const {
-  use_in_world(flat_program_, lens);
-  flat_program_.set("colour", channels(palette::kFloor));
+void Site::draw_floor(const Lens& lens, bool with_grid) const {
+  const gl::Program& program = with_grid ? grid_program_ : flat_program_;
+  use_in_world(program, lens);
+  program.set("colour", channels(palette::kFloor));
+  // Lines of 1, 10, 100 m and so on: the two finest kinds that are far enough apart.
+  const float least_gap = 8.0F * stroke_scale(lens) / lens.pixels_per_metre();
+  program.set("gap", std::max(1.0F, std::pow(10.0F, std::ceil(std::log10(least_gap)))));
+  program.set("stroke", stroke_scale(lens));
+  glDisable(GL_BLEND);
   floor_.draw();
+  glEnable(GL_BLEND);
 }
 
 void Site::draw_exits(const Lens& lens) const {

@@ -9,16 +9,13 @@ class Site {
  public:
   explicit Site(const Scenery& scenery);
 
-  void draw_floor(const Lens& lens) const;
+  void draw_floor(const Lens& lens, bool with_grid) const;
   void draw_exits(const Lens& lens) const;
   void draw_heat(const Lens& lens, const DensityField& density) const;
   /// Darkens the floor by a mask that covers the picture.
   void draw_shade(const Lens& lens, const gl::Texture& mask) const;
   void draw_walls(const Lens& lens, float height) const;
   void draw_wall_shadows(const Lens& lens, float height) const;
-
-  /// The part of the plan's bounds that the lens may see.
-  std::pair<glm::vec2, glm::vec2> visible_bounds(const Lens& lens) const;
 
  private:
   class Mesh {
@@ -33,6 +30,9 @@ class Site {
     GLsizei count_;
   };
 
+  /// The part of the plan's bounds that the lens may see.
+  std::pair<glm::vec2, glm::vec2> visible_bounds(const Lens& lens) const;
+
   glm::vec2 low_{INFINITY};
   glm::vec2 high_{-INFINITY};
   Mesh floor_;
@@ -40,6 +40,7 @@ class Site {
   Mesh walls_;
   gl::Texture heat_;
   gl::Program flat_program_;
+  gl::Program grid_program_;
   gl::Program heat_program_;
   gl::Program shade_program_;
   gl::Program wall_program_;

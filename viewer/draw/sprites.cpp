@@ -41,7 +41,7 @@ void main() {
   float from_rim = length(at) - radius;
   float ahead = dot(at, axis);
   float aside = abs(at.x * axis.y - at.y * axis.x);
-  float detail = clamp(0.5 * radius - 1.25, 0.0, 1.0);
+  float detail = clamp(0.25 * radius - 0.7, 0.0, 1.0);
   float arrow = cover(max(0.92 * aside + 0.39 * (ahead - 0.9 * radius), -0.8 * ahead - 0.6 * aside - 0.04 * radius));
   float rim = cover(-from_rim - max(0.1 * radius, 0.6));
   vec3 contrast = vec3(dot(tint.rgb, vec3(0.3, 0.59, 0.11)) > 0.7 ? 0.15 : 1.0);
@@ -56,7 +56,8 @@ void main() {
   float legs = cover(length(at - axis * clamp(along, -0.9, 0.0)) - 0.7 * radius);
   float face = cover(length(at - axis) - 0.55 * radius);
   vec3 body = mix(mix(trousers.rgb, tint.rgb, chest / max(max(chest, legs), 1e-4)), head.rgb, face);
-  result = vec4(0.86 * body, max(max(chest, legs), face));
+  // The smallest are all shirt, like the dots beyond them.
+  result = vec4(mix(tint.rgb, 0.86 * body, clamp(radius - 0.9, 0.0, 1.0)), max(max(chest, legs), face));
 #endif
 #endif
 })";
