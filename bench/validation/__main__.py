@@ -28,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--data", type=Path, default=Path(data), help="the reference data")
     parser.add_argument("--out", type=Path, default=ROOT / "build/validation", metavar="FOLDER")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--quick", action="store_true", help="fewer scenes, and three seeds")
+    mode.add_argument("--quick", action="store_true", help="fewer scenes and seeds")
     mode.add_argument("--docs", action="store_true", help="update docs/validation.md and its plots")
     options = parser.parse_args()
     if not (options.data / "experiments").is_dir():

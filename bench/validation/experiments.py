@@ -1,6 +1,8 @@
 """Each recorded experiment, with its people entering where and when they did."""
 
-from .lab import ALL, Lab, Setting, Trials, over_seeds, unfinished
+from dataclasses import replace
+
+from .lab import ALL, MODEL, Lab, Setting, Trials, over_seeds, unfinished
 from .recordings import Recording
 from .report import NONE, Report, Target, within, within_share
 from .style import BAND, LINES, panels, save
@@ -19,7 +21,8 @@ def compare(lab: Lab, recording: Recording) -> tuple[Trials, Comparison]:
         # From the recorded time of entry, so that a wait for a free spot counts.
         return {"travel_s": tracks.leaving_times().mean() - people["t_start"].mean()}
 
-    trials = lab.trials(recording.scene, ALL, travel)
+    # Several targets are closer than the scatter of three seeds, so a quick run takes all ten too.
+    trials = replace(lab, quick=False).trials(recording.scene, MODEL if lab.quick else ALL, travel)
     targets = {
         "flow_per_s": within_share(known["flow_per_s"], 0.15),
         "density_per_m2": within_share(known["density_classic"], 0.2),

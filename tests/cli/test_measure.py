@@ -102,7 +102,7 @@ def test_other_forms_of_a_file_give_the_same(measure, content, arguments):
         (HEADER + "1 0 0 0\n1 0 1 1\n", [], "person 1 is in frame 0 twice"),
         (HEADER, [], "holds no rows"),
         ("# vrimmel 9.0 trajectory, format 2\n", [], "format 2 is newer"),
-        (b"\x89HDF\r\n\x1a\n\0\0\0", [], "no text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", [], "no text file"),
         (b"SQLite format 3\0 and no more", [], "cannot be read as a trajectory"),
         (HEADER + "1 0 0 0\n", ["--window=5,9"], "the trajectory ends at 0 s"),
         (HEADER + "1 0 0 0\n", ["--window=9,5"], "no span of time"),

@@ -113,29 +113,13 @@ def test_walls_and_people_cast_shadows(render):
 
 
 def test_the_stride_follows_the_distance_walked(vrimmel, render, tmp_path):
-    side_on = ["--size", "300x200", "--follow", 1, "--span", 6, "--azimuth", 0, "--elevation", 2]
-    vrimmel(
-        "render",
-        "pair.toml",
-        "-o",
-        "f%d.png",
-        *side_on,
-        *BARE,
-        "--set",
-        "group.stander.starts=[[19, 9]]",
-        "--from",
-        2,
-        "--to",
-        5.6,
-        "--rate",
-        10,
-    )
+    side_on = "--size 300x200 --follow 1 --span 6 --azimuth 0 --elevation 2 --wall-height 0"
+    times = "--from 2 --to 5.6 --rate 10 --set group.stander.starts=[[19,9]]"
+    vrimmel("render", "pair.toml", "-o", "f%d.png", *BARE, *side_on.split(), *times.split())
     widths = []
     for frame in range(12, 36):
-        columns = np.nonzero((load(tmp_path / f"f{frame}.png")[80:].max(axis=2) < 100).any(axis=0))[
-            0
-        ]
-        widths.append(np.ptp(columns))
+        legs = load(tmp_path / f"f{frame}.png")[80:, 110:210].max(axis=2) < 100
+        widths.append(np.ptp(np.nonzero(legs)[1]))
     # At 1 m/s a step is 0.6 m, so 2.4 m are four.
     assert np.abs(np.fft.rfft(widths))[1:].argmax() + 1 == 4
     assert np.ptp(widths) > 15
