@@ -29,7 +29,12 @@ def print_frame_times(program: Path, folder: Path, crowds: list[int]) -> None:
     for people in crowds:
         cells = []
         for style in ("--view=top", "--view=3d", "--colour=density --layers=heat"):
-            command = [program, "render", plaza(folder, people, 0.4), "-o", folder / "%d.png"]
+            command = [
+                f"{program}",
+                "render",
+                f"{plaza(folder, people, 0.4)}",
+                f"-o{folder}/%d.png",
+            ]
             done = subprocess.run(
                 [*command, "--json", *style.split()], check=True, stdout=subprocess.PIPE
             )
