@@ -19,7 +19,7 @@ Outcome export_command(const ExportOptions& options) {
                                  bar.show_frames(done, frames);
                                });
   }
-  if (!report.has_plan) fmt::print(stderr, "warning: {}\n", kNoPlanWarning);
+  print_warnings(report.warnings);
   fmt::print("Wrote {}: {} frames at {:g} a second\n", options.output, report.frames,
              report.frames_per_second);
   return Outcome::done;

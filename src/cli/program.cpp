@@ -4,11 +4,12 @@
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 namespace vrimmel::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<std::time_t> interrupted_at = 0;
 
 int fail(const char* message, Outcome outcome) {
   std::fprintf(stderr, "error: %s\n", message);
@@ -39,15 +40,23 @@ int exit_status_of(const std::function<Outcome()>& work) {
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     const auto note = [](int caught) {
-      interrupted = true;
+      const std::time_t now = std::time(nullptr);
+      if (interrupted_at == 0) interrupted_at = now;
+      // `timeout` signals twice in a row, which is no sign of impatience.
+      if (now - interrupted_at < 2) return;
       std::signal(caught, SIG_DFL);
+      std::raise(caught);
     };
     if (std::signal(signal, note) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
   }
 }
 
 void stop_if_interrupted() {
-  if (interrupted) throw std::runtime_error("interrupted; no unfinished file is left");
+  if (interrupted_at != 0) throw std::runtime_error("interrupted; no unfinished file is left");
+}
+
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
 }
 
 void protect_inputs(const std::string& output, const std::vector<std::filesystem::path>& inputs) {

@@ -31,9 +31,12 @@ int run_as(const std::string& name, int argc, char** argv, Outcome (*work)(const
   });
 }
 
-/// The first signal lets a command remove its unfinished files; a second ends it at once.
+/// The first signal lets a command remove its unfinished files; another, some seconds later, ends
+/// it.
 void catch_interrupts();
 void stop_if_interrupted();
+
+void print_warnings(const std::vector<std::string>& warnings);
 
 /// Throws InputError if `output` is one of `inputs`.
 void protect_inputs(const std::string& output, const std::vector<std::filesystem::path>& inputs);

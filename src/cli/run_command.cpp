@@ -20,6 +20,10 @@ Scenario load(const RunOptions& options) {
   protect_inputs(options.output, scenario.files);
   protect_inputs(options.summary, scenario.files);
   protect_inputs(options.summary, {options.output});
+  if (lower_case(options.output).ends_with(".txt")) {
+    protect_inputs(options.summary,
+                   {std::filesystem::path(options.output).replace_extension(".wkt")});
+  }
   return scenario;
 }
 
@@ -81,8 +85,7 @@ Outcome run_command(const RunOptions& options) {
   }
   std::optional<OutputFile> summary_file;
   if (!options.summary.empty() && options.summary != "-") summary_file.emplace(options.summary);
-  for (const std::string& warning : simulation.warnings())
-    fmt::print(stderr, "warning: {}\n", warning);
+  print_warnings(simulation.warnings());
   fmt::print(stderr, "Running {} agents on {} ({})\n", simulation.tally().agents,
              simulation.backend(), simulation.hardware());
   const double setup = elapsed();

@@ -34,7 +34,7 @@ ExportReport write_usd(Reel& reel, const Location& source, const fs::path& outpu
     if (on_progress) on_progress(i + 1, times.count());
   }
   writer.finish();
-  return {times.count(), times.rate, scenery.has_plan};
+  return {times.count(), times.rate, reel.warnings()};
 }
 
 ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& request,
@@ -63,7 +63,7 @@ ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& re
     if (on_progress) on_progress(i + 1, times.count());
   }
   writer->finish();
-  return {times.count(), times.rate, !run.plan_wkt.empty()};
+  return {times.count(), times.rate, reel.warnings()};
 }
 
 }  // namespace

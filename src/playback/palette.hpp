@@ -21,6 +21,7 @@ inline constexpr std::uint32_t kFloor = 0xeeece7;
 inline constexpr std::uint32_t kWall = 0xc3c8d0;
 inline constexpr std::uint32_t kExit = 0x3fb68b;
 inline constexpr std::uint32_t kInk = 0x2a2e35;
+inline constexpr std::uint32_t kMark = 0xd5005e;
 inline constexpr std::uint32_t kTrousers = 0x3b4252;
 inline constexpr std::uint32_t kHead = 0xd9c3ab;
 

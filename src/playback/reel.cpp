@@ -70,6 +70,21 @@ class RecordedReel final : public Reel {
     return snapshot;
   }
 
+  std::vector<std::string> warnings() override {
+    const RunDescription& run = description();
+    if (run.plan_wkt.empty())
+      return {"the trajectory has no plan, so there are no walls. Give one with --plan"};
+    const Bounds plan = bounds_of(read_wkt(run.plan_wkt));
+    const std::span<const Record> sample = reader_->frame_from(run.first_frame + last() / 2);
+    const auto outside = std::ranges::count_if(sample, [&](const Record& record) {
+      const auto [x, y] = record.position;
+      return x < plan.low.x || x > plan.high.x || y < plan.low.y || y > plan.high.y;
+    });
+    if (2 * outside <= std::ssize(sample)) return {};
+    return {
+        "most people are off the plan. Check --unit, and that the plan is theirs and in metres"};
+  }
+
   std::pair<Position, Position> bounds() override {
     Bounds all;
     reader_->for_each_frame([&](std::span<const Record> frame) {
@@ -110,6 +125,7 @@ class LiveReel final : public Reel {
   const RunDescription& description() const override { return description_; }
   double frames_per_second() const override { return 1.0 / scenario_.time_step; }
   std::uint32_t last() const override { return last_; }
+  std::vector<std::string> warnings() override { return simulation_->warnings(); }
   Simulation* simulation() override { return simulation_.get(); }
 
   Snapshot read(std::uint32_t frame) override {

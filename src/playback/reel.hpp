@@ -22,6 +22,8 @@ class Reel {
   virtual std::uint32_t last() const = 0;
   /// Gives the last frame in place of any later one. Reading in order is fastest.
   virtual Snapshot read(std::uint32_t frame) = 0;
+  /// What is doubtful, though it can be played.
+  virtual std::vector<std::string> warnings() = 0;
   /// Stands at the frame that was read last. Null for a trajectory.
   virtual Simulation* simulation() { return nullptr; }
   /// Of everybody in any frame. Only a trajectory can lack a plan and need them.

@@ -65,7 +65,8 @@ double settle_frame_rate(const std::filesystem::path& file, std::optional<double
   check_frame_rate(*stated, where);
   constexpr double kRounding = 1e-3;  // As between 29.97 and 30000 / 1001.
   if (given && std::abs(*given - *stated) > kRounding * *stated) {
-    throw InputError(where, fmt::format("it states {} frames per second, not {}. Leave --fps out",
+    throw InputError(where, fmt::format("it states {} frames per second, not {}. Leave --fps out: "
+                                        "it describes the input. The rate of an output is --rate",
                                         *stated, *given));
   }
   return *stated;

@@ -57,22 +57,45 @@ std::optional<double> number_after(std::string_view line, std::string_view label
   return value;
 }
 
-/// The places of id, frame, x and y, if the line names all four as its first columns.
+/// The place of each of id, frame, x and y among the names; their count for one that is absent.
+std::array<size_t, 4> places_in(const Words& names) {
+  const auto place_of = [&](std::initializer_list<std::string_view> known) -> size_t {
+    return std::ranges::find_if(names, [&](auto name) { return is_among(name, known); }) -
+           names.begin();
+  };
+  return {
+      place_of({"id", "persid", "ped_id", "agent_id", "track_id", "person_id", "agent", "person"}),
+      place_of({"frame", "fr", "frame_id"}), place_of({"x", "pos_x"}), place_of({"y", "pos_y"})};
+}
+
+/// If the line names all four as its first columns.
 std::optional<std::array<size_t, 4>> columns_named(Words words) {
   std::erase_if(words, [](std::string_view word) { return unit_named(word).has_value(); });
-  const auto place_of = [&](std::initializer_list<std::string_view> names) -> size_t {
-    return std::ranges::find_if(words, [&](auto word) { return is_among(word, names); }) -
-           words.begin();
-  };
-  const std::array columns{place_of({"id", "persid", "ped_id", "agent_id"}),
-                           place_of({"frame", "fr"}), place_of({"x", "pos_x"}),
-                           place_of({"y", "pos_y"})};
+  const std::array columns = places_in(words);
   // Prose that happens to use these words has others in front of them.
   if (words.size() < columns.size() || std::ranges::max(columns) >= columns.size()) return {};
   return columns;
 }
 
 }  // namespace
+
+void TextHeader::read_heading(std::span<const std::string_view> cells, const Location& where) {
+  std::vector<std::string> lowered;
+  for (const std::string_view cell : cells) lowered.push_back(lower_case(cell));
+  Words names;
+  for (const std::string& cell : lowered)
+    names.push_back(words_of(cell).empty() ? "" : words_of(cell).front());
+  const std::array places = places_in(names);
+  const auto found =
+      std::ranges::count_if(places, [&](size_t place) { return place < names.size(); });
+  if (found == std::ssize(places)) {
+    columns = places;
+  } else if (found >= 2) {
+    throw InputError(
+        where,
+        "this heading does not tell which columns are id, frame, x and y. Name those four so");
+  }
+}
 
 void TextHeader::read(std::string_view line, const Location& where) {
   // It holds the user's names, which must not be taken for a frame rate or a unit.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "vrimmel/trajectory.hpp"
@@ -20,6 +21,9 @@ struct TextHeader {
   std::optional<double> rows;
   RunDescription run;
 
+  /// Takes in the last line above the rows, if it has a cell for each column. Throws InputError if
+  /// it names some of the four and not all.
+  void read_heading(std::span<const std::string_view> cells, const Location& where);
   /// Takes in one line. Throws InputError for a format that is too new, or a unit that is unknown.
   void read(std::string_view line, const Location& where);
 };

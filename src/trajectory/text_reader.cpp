@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include "files/text_file.hpp"
 #include "trajectory/formats.hpp"
@@ -31,6 +32,7 @@ class Row {
     }
   }
 
+  std::span<const std::string_view> cells() const { return cells_; }
   size_t size() const { return cells_.size(); }
   std::string_view cell(size_t index) const { return cells_[index]; }
 
@@ -85,14 +87,21 @@ class TextReader final : public TrajectoryReader {
     if (!header_.plan_checksum.empty())
       facts.run.plan_wkt = plan_beside(file, header_.plan_checksum);
     // Text has no row for an empty frame, but Vrimmel states which is its first.
-    if (!header_.written_by_vrimmel || spool_.first_frame() < facts.run.first_frame) {
+    if (stride_ == 0 || header_.rows) stride_ = 1;
+    if (!header_.written_by_vrimmel || stride_ > 1 ||
+        spool_.first_frame() < facts.run.first_frame) {
       facts.run.first_frame = spool_.first_frame();
     }
     facts.last_frame = spool_.last_frame();
+    close_up_frames();
   }
 
   std::span<const Record> frame_from(std::uint64_t frame) override {
-    return spool_.frame_from(frame);
+    const std::span<const Record> found = spool_.frame_from(frame * stride_ + phase_);
+    if (stride_ == 1) return found;
+    renumbered_.assign(found.begin(), found.end());
+    for (Record& record : renumbered_) record.frame /= stride_;
+    return renumbered_;
   }
 
  private:
@@ -101,10 +110,12 @@ class TextReader final : public TrajectoryReader {
     row_.read(line.substr(0, line.find('#')));
     if (rows_ == 0 && (row_.size() == 0 || !row_.number(0))) {
       header_.read(line, where_);
+      if (line.find_first_not_of("# \t,;") != std::string_view::npos)
+        heading_ = {where_, std::string(line)};
       return;
     }
     if (row_.size() == 0) return;
-    if (rows_ == 0) width_ = row_.size();
+    if (rows_ == 0) read_heading();
     if (row_.size() < std::max(width_, header_.columns.size())) {
       throw InputError(where_,
                        fmt::format("\"{}\" has too few columns. Each row needs id, frame, x "
@@ -113,10 +124,33 @@ class TextReader final : public TrajectoryReader {
     }
     const auto [id, frame, x, y] = header_.columns;
     const Record record{whole(frame, "frame"), whole(id, "id"), {finite(x, "x"), finite(y, "y")}};
-    if (rows_++ == 0) settle_header();
+    if (rows_++ == 0) {
+      settle_header();
+      any_frame_ = record.frame;
+    }
+    if (stride_ != 1)
+      stride_ = std::gcd(stride_,
+                         std::max(record.frame, any_frame_) - std::min(record.frame, any_frame_));
     spool_.add({record.frame,
                 record.id,
                 {record.position.x / per_metre_, record.position.y / per_metre_}});
+  }
+
+  void read_heading() {
+    width_ = row_.size();
+    std::string& text = heading_.second;
+    text.erase(0, text.find_first_not_of("# \t"));
+    Row heading;
+    heading.read(text);
+    if (heading.size() == width_) header_.read_heading(heading.cells(), heading_.first);
+  }
+
+  /// A recording may keep only every so many frames. It is then one at a lower rate.
+  void close_up_frames() {
+    phase_ = facts.run.first_frame % stride_;
+    facts.frames_per_second /= stride_;
+    facts.run.first_frame /= stride_;
+    facts.last_frame /= stride_;
   }
 
   void settle_header() {
@@ -150,6 +184,11 @@ class TextReader final : public TrajectoryReader {
   double per_metre_ = 1.0;
   std::uint64_t rows_ = 0;
   Spool spool_;
+  std::pair<Location, std::string> heading_;
+  std::uint32_t any_frame_ = 0;
+  std::uint32_t stride_ = 0;
+  std::uint32_t phase_ = 0;
+  std::vector<Record> renumbered_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ struct ExportRequest {
 struct ExportReport {
   std::uint64_t frames = 0;
   double frames_per_second = 0.0;
-  bool has_plan = false;
+  std::vector<std::string> warnings;
 };
 
 /// The format follows the output's extension: .usda, .usd, .txt, .sqlite or .h5. `on_progress` is

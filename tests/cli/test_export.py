@@ -218,3 +218,23 @@ def test_usd_points_keep_their_precision_at_map_coordinates(vrimmel, tmp_path):
         origin + np.array(crowd.GetPointsAttr().Get(6))[0, :2], [400000.25, 5268000.1234], 1e-4
     )
     assert crowd.GetPrim().GetAttribute("primvars:walked").Get(24)[0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("heading", [",id,frame,x,y", "n,track_id,frame_id,X,Y"])
+def test_columns_go_by_their_heading_and_thinned_frames_close_up(vrimmel, tmp_path, heading):
+    table = [f"{row},7,{3 + 5 * row},{row},2" for row in range(3)]
+    (tmp_path / "in.csv").write_text("\n".join([heading, *table]))
+    vrimmel("export", "in.csv", "-o", "out.h5", "--unit", "m", "--fps", 10)
+    assert_same(rows(tmp_path / "out.h5"), [[7, 0, 0, 2], [7, 1, 1, 2], [7, 2, 2, 2]])
+    assert LOADERS[".h5"](trajectory_file=tmp_path / "out.h5").frame_rate == 2
+
+    (tmp_path / "in.csv").write_text("\n".join(["n,time,id,x,y", *table]))
+    done = vrimmel("export", "in.csv", "-o", "out.h5", "--unit", "m", "--fps", 10, status=2)
+    assert "in.csv:1: this heading does not tell" in done.stderr
+
+
+def test_a_plan_that_is_not_theirs_is_doubted(vrimmel, doorway):
+    vrimmel("run", doorway, "-o", "in.h5")
+    assert not vrimmel("export", "in.h5", "-o", "out.h5").stderr
+    elsewhere = "POLYGON ((90 0, 99 0, 99 9, 90 0))"
+    assert "off the plan" in vrimmel("export", "in.h5", "-o", "out.h5", "--plan", elsewhere).stderr

@@ -118,7 +118,7 @@ def test_the_stride_follows_the_distance_walked(vrimmel, render, tmp_path):
     vrimmel("render", "pair.toml", "-o", "f%d.png", *BARE, *side_on.split(), *times.split())
     widths = []
     for frame in range(12, 36):
-        legs = load(tmp_path / f"f{frame}.png")[80:, 110:210].max(axis=2) < 100
+        legs = load(tmp_path / f"f{frame}.png")[130:, 110:210].max(axis=2) < 100
         widths.append(np.ptp(np.nonzero(legs)[1]))
     # At 1 m/s a step is 0.6 m, so 2.4 m are four.
     assert np.abs(np.fft.rfft(widths))[1:].argmax() + 1 == 4
@@ -255,6 +255,7 @@ def test_no_driver_and_bad_requests_name_their_remedy(vrimmel, render, tmp_path)
         ("pair.toml -o a.png --time 13", "lasts from 0 to 12 s"),
         ("pair.toml -o a.png --to 3", "Give --time"),
         ("pair.toml -o a.mp4 --fps 30", "--rate"),
+        ("pair.toml -o a.gif --rate 60", "at most 50"),
         ("pair.toml -o a.png --follow 3", "Give another id"),
         ("pair.toml -o a.png --size 100", "1280x720"),
         ("pair.toml -o a.png --camera drone", "fixed, orbit"),

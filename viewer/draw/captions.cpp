@@ -39,6 +39,15 @@ class Sheet {
     text({em_, em_}, line);
   }
 
+  void point_at(const Pose& pose) const {
+    const bool from_top = lens_.camera().from_top;
+    const Lens::Spot spot = lens_.project({pose.x, pose.y, from_top ? 0.0F : 1.9F});
+    const glm::vec2 tip =
+        spot.pixel - glm::vec2(0.0F, from_top ? 1.5F * pose.radius * spot.pixels_per_metre : 0.0F);
+    list_.AddTriangleFilled(to_im(tip), to_im(tip - glm::vec2(0.45F, 0.8F) * em_),
+                            to_im(tip + glm::vec2(0.45F, -0.8F) * em_), rgba(palette::kMark));
+  }
+
   void scale_bar() const {
     const float longest = lens_.camera().span / 8.0F;
     const float decade = std::pow(10.0F, std::floor(std::log10(longest)));
@@ -143,10 +152,12 @@ class Sheet {
 
 }  // namespace
 
-void draw_captions(const Scenery& scenery, const Shot& shot, const Style& style, const Lens& lens) {
+void draw_captions(const Scenery& scenery, const Shot& shot, const Style& style, const Lens& lens,
+                   const Pose* marked) {
   if (!style.shows(Layer::captions)) return;
   Sheet sheet(lens);
   if (style.shows(Layer::exits)) sheet.exit_names(scenery);
+  if (marked != nullptr) sheet.point_at(*marked);
   sheet.clock(shot);
   sheet.scale_bar();
   const auto colours_by = [&](Colouring colouring) {

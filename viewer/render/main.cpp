@@ -31,11 +31,12 @@ class Darkroom {
     ImGui::GetIO().DisplaySize = to_im(size);
   }
 
-  std::span<const char> develop(const Shot& shot, const Style& style, const Camera& camera) {
+  std::span<const char> develop(const Shot& shot, const Style& style, const Camera& camera,
+                                std::optional<std::uint32_t> followed) {
     const Lens lens(camera, size_);
     renderer_.draw(shot, style, lens);
     Gui::begin_frame();
-    draw_captions(scenery_, shot, style, lens);
+    draw_captions(scenery_, shot, style, lens, followed ? shot.find(*followed) : nullptr);
     Gui::end_frame();
     // Drivers hand over their own layout far faster than they convert it.
     glReadPixels(0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, read_.data());
@@ -60,6 +61,9 @@ class Darkroom {
 };
 
 void check_times(const RenderOptions& options, OutputKind kind) {
+  if (kind == OutputKind::gif && options.rate > 50.0) {
+    throw InputError("a GIF plays at most 50 frames a second. Give a lower --rate, or write .mp4");
+  }
   if (kind == OutputKind::picture && (options.from || options.to)) {
     throw InputError(
         "one picture has no --from or --to. Give --time, or name a sequence as in frame-%04d.png");
@@ -135,7 +139,7 @@ cli::Outcome render(const RenderOptions& options) {
   for (;;) {
     const auto began = std::chrono::steady_clock::now();
     const std::span<const char> pixels =
-        darkroom.develop(shot, options.style, cameraman.frame(shot));
+        darkroom.develop(shot, options.style, cameraman.frame(shot), options.framing.follow);
     seconds.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
     most_people = std::max(most_people, shot.crowd.poses.size());

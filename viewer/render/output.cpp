@@ -60,15 +60,21 @@ class PngOutput final : public Output {
     file_.reset();
   }
 
-  void finish() override {}
+  void finish() override {
+    if (!field_ || !std::filesystem::exists(name_of(frames_))) return;
+    fmt::print(stderr, "warning: {} and any after it are left from an earlier, longer sequence\n",
+               name_of(frames_));
+  }
 
  private:
-  void open_next() {
+  std::string name_of(std::uint64_t frame) const {
     std::string name = name_;
     if (field_)
-      name.replace(field_->start, field_->length, fmt::format("{:0{}}", frames_++, field_->digits));
-    file_ = std::make_unique<OutputFile>(name);
+      name.replace(field_->start, field_->length, fmt::format("{:0{}}", frame, field_->digits));
+    return name;
   }
+
+  void open_next() { file_ = std::make_unique<OutputFile>(name_of(frames_++)); }
 
   std::string name_;
   std::optional<NumberField> field_;

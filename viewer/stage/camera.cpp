@@ -47,7 +47,8 @@ Lens::Lens(const Camera& camera, glm::ivec2 size) : camera_(camera), size_(size)
     focal_length_ = pixels_per_metre() * distance_;
     projection = glm::infinitePerspective(kFieldOfView, size_.x / size_.y, 0.05F * distance_);
   }
-  matrix_ = projection * glm::lookAt(-distance_ * ahead_, glm::vec3(0.0F), up_);
+  const glm::vec3 looked_at(0.0F, 0.0F, camera.height);
+  matrix_ = projection * glm::lookAt(looked_at - distance_ * ahead_, looked_at, up_);
 }
 
 glm::vec2 Lens::ground_at(glm::vec2 pixel) const {
@@ -55,8 +56,8 @@ glm::vec2 Lens::ground_at(glm::vec2 pixel) const {
   const glm::vec3 target = right_ * across.x - up_ * across.y;
   if (camera_.from_top) return camera_.centre + glm::vec2(target);
   constexpr float kFarthest = 20.0F;  // Times the distance to the centre.
-  const glm::vec3 eye = -distance_ * ahead_;
-  const glm::vec3 ray = target - eye;
+  const glm::vec3 eye = glm::vec3(0.0F, 0.0F, camera_.height) - distance_ * ahead_;
+  const glm::vec3 ray = target + distance_ * ahead_;
   return camera_.centre + glm::vec2(eye + ray * (eye.z / std::max(-ray.z, eye.z / kFarthest)));
 }
 
@@ -100,7 +101,10 @@ Camera framed(const cli::Framing& framing, const Scenery& scenery, glm::ivec2 si
       camera = turned;
   }
   camera = fitted(camera, scenery, size);
-  if (framing.follow) camera.span = kFollowingSpan;
+  if (framing.follow) {
+    camera.span = kFollowingSpan;
+    camera.height = kFollowingHeight;
+  }
   if (framing.centre) camera.centre = scenery.local(*framing.centre);
   if (framing.span) camera.span = static_cast<float>(*framing.span);
   return camera;

@@ -13,6 +13,7 @@ struct Camera {
   float span = 20.0F;      ///< Metres across the picture, at the centre.
   float azimuth = 0.0F;    ///< The way it looks, in degrees clockwise from +y.
   float elevation = 42.0F;
+  float height = 0.0F;  ///< Of the point looked at.
 
   bool operator==(const Camera&) const = default;
 };
@@ -68,5 +69,6 @@ Camera framed(const cli::Framing& framing, const Scenery& scenery, glm::ivec2 si
 
 /// The span at which somebody is followed, unless the user gives one.
 inline constexpr float kFollowingSpan = 16.0F;
+inline constexpr float kFollowingHeight = 1.0F;
 
 }  // namespace vrimmel::viewer

@@ -1,7 +1,5 @@
 #include "stage/stage.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "cli/program.hpp"
@@ -25,22 +23,15 @@ std::unique_ptr<Reel> open_reel(const cli::PictureOptions& options,
       throw InputError(file,
                        "a trajectory holds no routes. Give its scenario, or use --layers trails");
     }
-    auto reel = recorded_reel(options.file, options.hints, cli::text_or_file<Area>(options.plan));
-    if (reel->description().plan_wkt.empty())
-      fmt::print(stderr, "warning: {}\n", cli::kNoPlanWarning);
-    return reel;
+    return recorded_reel(options.file, options.hints, cli::text_or_file<Area>(options.plan));
   }
   if (options.plan || options.hints.unit || options.hints.frames_per_second) {
     throw InputError(file,
                      "--plan, --unit and --fps describe a trajectory, and this is a scenario. "
                      "Leave them out; a film's frame rate is --rate");
   }
-  auto reel = live_reel(cli::load_with_seed(options.file, options.overrides, options.seed),
-                        options.hardware, std::move(on_step));
-  for (const std::string& warning : reel->simulation()->warnings()) {
-    fmt::print(stderr, "warning: {}\n", warning);
-  }
-  return reel;
+  return live_reel(cli::load_with_seed(options.file, options.overrides, options.seed),
+                   options.hardware, std::move(on_step));
 }
 
 }  // namespace
@@ -55,6 +46,7 @@ Stage::Stage(const cli::PictureOptions& options, std::function<void(const Tally&
       is_live_(reel_->simulation() != nullptr),
       scenery_(make_scenery(*reel_, {options.file})),
       playback_(*reel_, scenery_.origin) {
+  cli::print_warnings(reel_->warnings());
   playback_.on_frame = [this](const PoseFrame& frame, bool follows) { remember(frame, follows); };
 }
 

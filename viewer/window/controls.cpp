@@ -130,7 +130,10 @@ void Controls::fit() {
 
 void Controls::toggle_following() {
   is_following = !is_following && orders.selected;
-  if (is_following) camera.span = std::min(camera.span, kFollowingSpan);
+  if (is_following) {
+    camera.span = std::min(camera.span, kFollowingSpan);
+    camera.height = kFollowingHeight;
+  }
   show(shot);
 }
 
