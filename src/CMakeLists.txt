@@ -4,9 +4,11 @@ add_library(vrimmel STATIC
   bake/crowd.cpp
   bake/draw.cpp
   bake/entries.cpp
+  bake/lookouts.cpp
   bake/placement.cpp
   bake/plan.cpp
   bake/router.cpp
+  bake/steering.cpp
   benchmark/benchmark.cpp
   export/export.cpp
   export/usd_text.cpp
@@ -20,10 +22,14 @@ add_library(vrimmel STATIC
   playback/playback.cpp
   playback/reel.cpp
   playback/scenery.cpp
+  scenario/behaviour_kinds.cpp
+  scenario/field_file.cpp
   scenario/load.cpp
+  scenario/load_steering.cpp
   scenario/starts_file.cpp
   scenario/toml_section.cpp
   scenario/validate.cpp
+  scenario/validate_steering.cpp
   scenario/wording.cpp
   selftest/first_difference.cpp
   selftest/lockstep.cpp
@@ -51,7 +57,8 @@ target_include_directories(vrimmel PUBLIC .)
 target_compile_features(vrimmel PUBLIC cxx_std_20)
 target_link_libraries(vrimmel PRIVATE
   vrimmel_host vrimmel_cuda vrimmel_checked
-  fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::HDF5 SQLite::SQLite3 tomlplusplus::tomlplusplus)
+  fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::HDF5 PNG::PNG SQLite::SQLite3
+   tomlplusplus::tomlplusplus)
 set_source_files_properties(simulation/simulation.cpp PROPERTIES
   COMPILE_DEFINITIONS VRIMMEL_VERSION="${PROJECT_VERSION}")
 

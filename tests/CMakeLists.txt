@@ -7,12 +7,15 @@ add_executable(vrimmel_tests
   kernels/neighbours_test.cpp
   kernels/orca_reference_test.cpp
   kernels/solver_test.cpp
+  kernels/steering_test.cpp
+  library/behaviours_test.cpp
   library/cases_test.cpp
   library/crowd_test.cpp
   library/determinism_test.cpp
   library/input_test.cpp
   library/inspect_test.cpp
   library/playback_test.cpp
+  library/steering_test.cpp
   library/walking_test.cpp
   support/plain_geometry.cpp
   support/runs.cpp)

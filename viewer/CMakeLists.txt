@@ -1,5 +1,4 @@
 find_package(glfw3 REQUIRED)
-find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)

@@ -152,6 +152,14 @@ VRIMMEL_HD Int select(Mask mask, Int yes, Int no) {
   return as_int(select(mask, as_float(yes), as_float(no)));
 }
 
+VRIMMEL_HD Int only(Mask mask, Int value) {
+#ifdef __AVX512F__
+  return Int(RawInt(_mm512_maskz_mov_epi32(mask.raw, __m512i(value.raw))));
+#else
+  return Int(value.raw & mask.raw);
+#endif
+}
+
 // The masked forms with a full mask are the same instructions. GCC 12 warns about the plain ones.
 #ifdef __AVX512F__
 #define VRIMMEL_X86(name, ...) Float(_mm512_maskz_##name##_ps(0xffff, __VA_ARGS__))

@@ -25,6 +25,9 @@ enum class Purpose : uint8_t {
   lattice = 4,
   parting = 5,
   workload = 6,
+  steering = 7,
+  heading = 8,
+  priority = 9,
 };
 
 /// `draw` is the step, or the attempt when something is drawn until it fits.

@@ -2,10 +2,22 @@
 #pragma once
 
 #include "avoidance/agent_plane.hpp"
+#include "avoidance/linear_program.hpp"
 #include "core/random.hpp"
 #include "step/batch.hpp"
 
 namespace vrimmel {
+
+template <class F>
+using StepConstraints = Constraints<F, kMaxWallPlanes + kMaxNeighbours>;
+
+/// For a model's outlook that gives half-planes.
+struct ByLinearProgram {
+  template <class F>
+  VRIMMEL_HD static Choice<F> choose(const StepConstraints<F>& all, Pair<F> preferred) {
+    return nearest_allowed_velocity(all, preferred);
+  }
+};
 
 /// What a model makes of the next leg of a route.
 struct Course {
@@ -22,12 +34,14 @@ struct Walker {
   BodyLanes<Batch> body;
   IntentLanes<F> intent;
   PaceLanes<F> pace;
+  MannerLanes<F> manner;
 
   VRIMMEL_HD Walker(const World& world, const Batch& batch)
       : slot(batch.slots()),
         body(load_bodies<Batch>(world.agents.body, slot)),
         intent(load_intents<Batch>(world, slot)),
-        pace(load_paces<Batch>(world, slot)) {}
+        pace(load_paces<Batch>(world, slot)),
+        manner(load_manners<Batch>(world, slot)) {}
 };
 
 /// Two people on one spot have no direction between them. Each id has a tiny shift of its own, and

@@ -10,6 +10,46 @@ VRIMMEL_HD float entry_search_range(const StepSettings& settings) {
   return 2.0F * settings.greatest_radius + settings.longest_move;
 }
 
+enum class Blocker : uint8_t { nobody, stays, passes };
+
+VRIMMEL_HD Blocker blocker_at(const World& world, Place place, float radius) {
+  const float range = entry_search_range(world.settings) * kTicksPerMetre;
+  Blocker blocker = Blocker::nobody;
+  for_slots_near(
+      world, place.point, [range] { return range * range; },
+      [&](Slot slot) {
+        const Point position = world.agents.body[slot].position;
+        const Traits traits = world.agents.traits[slot];
+        if (blocker == Blocker::passes ||
+            distance_between(place.point, position) >= radius + traits.radius)
+          return;
+        const Status status = world.agents.progress[slot].status;
+        if (status == Status::left || !in_sight(world.plan, place, position)) return;
+        const bool stays =
+            status != Status::walking || world.goals[traits.goal].kind == GoalKind::none;
+        blocker = stays ? Blocker::stays : Blocker::passes;
+      });
+  return blocker;
+}
+
+/// An entrant waits for whoever is passing, and enters beside whoever stays on their spot. While
+/// they must wait, the place has no triangle.
+VRIMMEL_HD Place place_to_enter(const World& world, const Agent& agent) {
+  constexpr int kTries = 40;
+  constexpr Vec2 kGoldenTurn{-0.7373689F, 0.6754903F};
+  const Place spot{agent.body.position, agent.progress.triangle};
+  Vec2 way{agent.traits.radius, 0.0F};
+  for (int attempt = 0; attempt < kTries; ++attempt, way = out_of_frame(kGoldenTurn, way)) {
+    const Point point = shifted(spot.point, way * square_root(static_cast<float>(attempt)));
+    const WalkEnd end = walk(world.plan, spot, point);
+    if (!end.reached()) continue;
+    const Blocker blocker = blocker_at(world, {point, end.triangle}, agent.traits.radius);
+    if (blocker == Blocker::nobody) return {point, end.triangle};
+    if (blocker == Blocker::passes) break;
+  }
+  return {spot.point, kNone};
+}
+
 struct EachEntrant {
   VRIMMEL_HD static uint32_t count(const World& world) {
     return world.counters().finished != 0 ? 0 : world.end_entrant - world.first_entrant;
@@ -29,24 +69,8 @@ struct AdmitEntrants : EachEntrant {
           relaxed_load(world.entry_step[world.entrants_ahead[entrant.first_ahead + i]]);
       if (entered == 0 || entered == now) return;
     }
-    if (is_free(world, entrant.agent)) atomic_max(world.entry_step[index], now);
-  }
-
- private:
-  VRIMMEL_HD static bool is_free(const World& world, const Agent& agent) {
-    const Place place{agent.body.position, agent.progress.triangle};
-    const float range = entry_search_range(world.settings) * kTicksPerMetre;
-    bool taken = false;
-    for_slots_near(
-        world, place.point, [range] { return range * range; },
-        [&](Slot slot) {
-          const Point position = world.agents.body[slot].position;
-          taken = taken || (distance_between(place.point, position) <
-                                agent.traits.radius + world.agents.traits[slot].radius &&
-                            world.agents.progress[slot].status != Status::left &&
-                            in_sight(world.plan, place, position));
-        });
-    return !taken;
+    if (place_to_enter(world, entrant.agent).triangle != kNone)
+      atomic_max(world.entry_step[index], now);
   }
 };
 
@@ -55,7 +79,12 @@ struct AppendEntrants : EachEntrant {
     const uint32_t index = world.first_entrant + item;
     Counters& counters = world.counters();
     if (world.entry_step[index] != counters.step + 1) return;
-    put_agent(world.agents, atomic_add(counters.slots, 1), world.entrants[index].agent);
+    // The cells do not list those who are being appended, so this finds the same place again.
+    Agent agent = world.entrants[index].agent;
+    const Place place = place_to_enter(world, agent);
+    agent.body.position = place.point;
+    agent.progress.triangle = place.triangle;
+    put_agent(world.agents, atomic_add(counters.slots, 1), agent);
   }
 };
 

@@ -9,6 +9,7 @@ struct Probe {
   AgentId id;
   uint32_t found;
   Agent agent;
+  uint32_t state;
   Vec2 preferred;
   StepConstraints<float> constraints;
   std::array<AgentId, kMaxNeighbours> neighbours;  ///< One for each plane that is no wall's.
@@ -29,12 +30,14 @@ struct FillProbe : EachAgent {
     probe.found = 1;
     probe.agent = agent_at(world.agents, slot);
     if (world.counters().finished != 0) return;
+    if (world.settings.steering.steering) probe.state = world.bearings[slot].state;
 
     const SingleAgent batch(slot);
     const Walker<SingleAgent> self(world, batch);
     typename Model::template Outlook<SingleAgent> outlook(world);
     gather_constraints<Model>(world, batch, self, outlook, probe.constraints);
     probe.preferred = outlook.preferred_velocity(world, self);
+    outlook.choose(probe.constraints, probe.preferred);
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       probe.neighbours[rank] = world.agents.traits[world.neighbour(slot, rank)].id;
     }

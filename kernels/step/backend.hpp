@@ -19,6 +19,8 @@ enum class Pass : uint8_t {
   neighbours,
   sight,
   route,
+  perceive,
+  steer,
   avoid,
   least_violation,
   overlaps,
@@ -26,9 +28,9 @@ enum class Pass : uint8_t {
   enter,
 };
 
-inline constexpr std::array<std::string_view, 10> kPassNames{
-    "bin",   "walls",           "neighbours", "sight", "route",
-    "avoid", "least_violation", "overlaps",   "move",  "enter"};
+inline constexpr std::array<std::string_view, 12> kPassNames{
+    "bin",   "walls", "neighbours",      "sight",    "route", "perceive",
+    "steer", "avoid", "least_violation", "overlaps", "move",  "enter"};
 
 using PassSeconds = std::array<double, kPassNames.size()>;
 
@@ -64,6 +66,9 @@ class Backend {
   virtual void read_agents(const std::function<void(const Agent&)>& visit) = 0;
   /// For each entrant, the step at which they entered, or 0.
   virtual std::vector<uint32_t> entry_steps() = 0;
+
+  /// All that steering remembers, as words. Empty in a scene that does not use it.
+  virtual std::vector<uint32_t> read_minds() = 0;
 
   /// The agents' state, and what the pass that has just run wrote.
   virtual Inspection inspect(Pass after) = 0;

@@ -33,6 +33,14 @@ class Inspector {
       case Pass::sight:
         add_neighbours();
         break;
+      case Pass::perceive:
+        if (world_.settings.steering.manners) add("manner", world_.manners);
+        if (world_.settings.steering.steering) add("bearing", world_.bearings);
+        if (world_.settings.steering.flocks) add("flock", world_.flocks);
+        break;
+      case Pass::steer:
+        if (world_.settings.steering.steering) add_minds();
+        [[fallthrough]];
       case Pass::route:
         add("intent", world_.intents);
         add("pace", world_.paces);
@@ -42,6 +50,7 @@ class Inspector {
         add("proposal", world_.proposals);
         break;
       case Pass::overlaps:
+        if (world_.settings.steering.solids) add("proposal", world_.proposals);
         if (world_.settings.model == WalkingModel::pedestrian) add("target", world_.targets);
         break;
       default:
@@ -90,6 +99,12 @@ class Inspector {
       }
       return ids;
     });
+  }
+
+  void add_minds() {
+    const std::vector<steering::Mind> minds =
+        copy(world_.program.minds, world_.program.minds.size());
+    add_each("mind", [&](Slot slot) { return minds[static_cast<size_t>(traits_[slot].id) - 1]; });
   }
 
   void add_wall_planes() {

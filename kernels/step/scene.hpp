@@ -20,6 +20,9 @@ struct GoalMaps {
   std::vector<Corner> corners;
 };
 
+template <class T>
+using HostArray = std::vector<T>;
+
 struct Scene {
   StepSettings settings{};
   Point extent{};  ///< The plan's width and height.
@@ -32,6 +35,7 @@ struct Scene {
   std::vector<Agent> agents;      ///< Those who are there from the start.
   std::vector<Entrant> entrants;  ///< By step, then id.
   std::vector<uint32_t> entrants_ahead;
+  steering::ProgramOf<HostArray> program;
 };
 
 }  // namespace vrimmel

@@ -13,15 +13,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/orca.hpp"
-#include "models/pedestrian/model.hpp"
+#include "models/models.hpp"
 #include "passes/avoid.hpp"
 #include "passes/bin.hpp"
 #include "passes/enter.hpp"
+#include "passes/keep_apart.hpp"
 #include "passes/move.hpp"
 #include "passes/neighbours.hpp"
+#include "passes/perceive.hpp"
 #include "passes/route.hpp"
+#include "passes/steer.hpp"
+#include "passes/steer_flocks.hpp"
 #include "passes/walls.hpp"
+#include "passes/without_neighbours.hpp"
 #include "step/inspection.hpp"
 #include "step/storage.hpp"
 
@@ -50,10 +54,15 @@ class Stepper final : public Backend {
     const CellGrid largest = grid_for(present_at_start_ + scene.entrants.size());
     world_.cell_starts = storage_.allocate(storage_.cell_starts, size_t{largest.size} + 1);
     executor_.prepare_scan(world_.cell_starts);
+    if (!world_.settings.lists_neighbours) {
+      executor_.template for_each<EmptyNeighbourLists>(world_, EmptyNeighbourLists::count(world_));
+    }
   }
 
   void run(Pass pass) override {
-    executor_.timed(pass, [&] { with_model([&]<class Model>(Model) { run_with<Model>(pass); }); });
+    executor_.timed(pass, [&] {
+      with_model(world_.settings.model, [&]<class Model>(Model) { run_with<Model>(pass); });
+    });
   }
 
   Counters counters() override {
@@ -70,10 +79,15 @@ class Stepper final : public Backend {
     download_agents(executor_, world_.agents, counters().slots, visit);
   }
 
-  std::vector<uint32_t> entry_steps() override {
-    std::vector<uint32_t> steps(due_steps_.size());
-    executor_.download(View<const uint32_t>(world_.entry_step), std::span(steps));
-    return steps;
+  std::vector<uint32_t> entry_steps() override { return copy_of(world_.entry_step); }
+
+  std::vector<uint32_t> read_minds() override {
+    std::vector<uint32_t> words = copy_of(world_.program.memories);
+    for (const steering::Mind& mind : copy_of(world_.program.minds)) {
+      const auto own = std::bit_cast<std::array<uint32_t, sizeof(mind) / sizeof(uint32_t)>>(mind);
+      words.insert(words.end(), own.begin(), own.end());
+    }
+    return words;
   }
 
   Inspection inspect(Pass after) override {
@@ -85,15 +99,19 @@ class Stepper final : public Backend {
     probe.id = id;
     world_.probe = storage_.fill(executor_, storage_.probe, std::vector{probe});
     Counters kept = counters();
-    with_model([&]<class Model>(Model) {
+    const auto minds = copy_of(world_.program.minds);
+    const auto memories = copy_of(world_.program.memories);
+    with_model(world_.settings.model, [&]<class Model>(Model) {
       for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours, Pass::sight}) {
         run_with<Model>(pass);
       }
       executor_.template for_each<KeepProgress>(world_, bound());
-      run_with<Model>(Pass::route);
+      for (const Pass pass : {Pass::route, Pass::perceive, Pass::steer}) run_with<Model>(pass);
       std::swap(world_.agents.progress, world_.sorted.progress);
       executor_.template for_each<FillProbe<Model>>(world_, bound());
     });
+    executor_.upload(std::span(minds), world_.program.minds);
+    executor_.upload(std::span(memories), world_.program.memories);
     kept.slots = counters().slots;
     executor_.upload(std::span<const Counters>(&kept, 1), world_.counter_cell);
     executor_.download(View<const Probe>(world_.probe), std::span(&probe, 1));
@@ -136,36 +154,53 @@ class Stepper final : public Backend {
   PassSeconds pass_seconds() override { return executor_.seconds(); }
 
  private:
-  template <class Work>
-  void with_model(Work work) {
-    if (world_.settings.model == WalkingModel::orca) return work(Orca{});
-    work(Pedestrian{});
+  template <class T>
+  std::vector<T> copy_of(View<T> view) {
+    std::vector<T> values(view.size());
+    executor_.download(View<const T>(view), std::span(values));
+    return values;
   }
 
   template <class Model>
   void run_with(Pass pass) {
+    using OnRoute = typename Model::OnRoute;
+    const steering::Needs& needs = world_.settings.steering;
     switch (pass) {
       case Pass::bin:
         return bin();
       case Pass::walls:
-        return executor_.template for_each<SenseWalls<Model>>(world_, bound());
+        return executor_.template for_each<SenseWalls<typename Model::AtWalls>>(world_, bound());
       case Pass::neighbours:
-        return executor_.find_neighbours(world_, bound());
+        if (world_.settings.lists_neighbours) return executor_.find_neighbours(world_, bound());
+        return executor_.template for_each_batch<MeasureOverlaps>(world_, bound());
       case Pass::sight:
+        if (!world_.settings.lists_neighbours) return;
         return executor_.template for_each<DropHiddenNeighbours>(world_, bound());
       case Pass::route:
-        return executor_.template for_each<FollowRoute<Model>>(world_, bound());
+        return executor_.template for_each<FollowRoute<OnRoute>>(world_, bound());
+      case Pass::perceive:
+        if (needs.manners) executor_.template for_each<TakeBearings>(world_, bound());
+        if (needs.flocks) executor_.template for_each_batch<SumFlocks>(world_, bound());
+        return;
+      case Pass::steer:
+        if (needs.flocks) executor_.template for_each_batch<SteerFlocks>(world_, bound());
+        if (needs.more_than_flocks) executor_.template for_each<Steer>(world_, bound());
+        return;
       case Pass::avoid:
         return executor_.template for_each_batch<ChooseVelocity<Model>>(world_, bound());
       case Pass::least_violation:
-        return executor_.template for_each_batch<ChooseLeastViolation<Model>>(world_, bound());
+        if constexpr (Model::kHasFallback) {
+          executor_.template for_each_batch<ChooseLeastViolation<Model>>(world_, bound());
+        }
+        return;
       case Pass::overlaps:
-        if (Model::kCorrectsPositions) {
+        if (needs.solids) executor_.template for_each_batch<KeepApart>(world_, bound());
+        if (OnRoute::kCorrectsPositions) {
           executor_.template for_each_batch<CorrectOverlaps>(world_, bound());
         }
         return;
       case Pass::move:
-        return executor_.template for_each<Move<Model>>(world_, bound());
+        return executor_.template for_each<Move<OnRoute>>(world_, bound());
       case Pass::enter:
         return enter();
     }
@@ -199,7 +234,8 @@ class Stepper final : public Backend {
 
   CellGrid grid_for(size_t crowd) const {
     const float range =
-        std::max(world_.settings.neighbour_distance, entry_search_range(world_.settings));
+        std::max({world_.settings.neighbour_distance, entry_search_range(world_.settings),
+                  world_.settings.steering.longest_search});
     return choose_cell_grid(static_cast<uint32_t>(crowd), extent_,
                             rounded(1.01F * range * kTicksPerMetre));
   }

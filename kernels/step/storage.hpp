@@ -37,6 +37,11 @@ struct Storage {
   Buffer<RouteRequest> route_requests;
   Buffer<RouteUpdate> route_updates;
   Buffer<Probe> probe;
+  steering::ProgramOf<Executor::template Buffer> program;
+  Buffer<Slot> slots_by_id;
+  Buffer<steering::Bearing> bearings;
+  Buffer<steering::Manner> manners;
+  Buffer<steering::Flock> flocks;
 
   template <class T>
   static View<T> allocate(Buffer<T>& buffer, size_t size) {
@@ -92,6 +97,19 @@ struct Storage {
     world.proposals = allocate(proposals, capacity);
     world.infeasible = allocate(infeasible, capacity);
     world.targets = allocate(targets, capacity);
+    if (scene.settings.steering.manners) load_steering(executor, scene, world, capacity);
+  }
+
+  void load_steering(Executor& executor, const Scene& scene, World& world, size_t capacity) {
+    steering::for_each_array([&](auto& buffer, auto& view,
+                                 const auto& values) { view = fill(executor, buffer, values); },
+                             program, world.program, scene.program);
+    world.manners = allocate(manners, capacity);
+    if (!scene.settings.steering.steering) return;
+    world.slots_by_id = allocate(slots_by_id, capacity);
+    executor.zero(world.slots_by_id);
+    world.bearings = allocate(bearings, capacity);
+    if (scene.settings.steering.flocks) world.flocks = allocate(flocks, capacity);
   }
 };
 

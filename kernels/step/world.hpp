@@ -6,6 +6,7 @@
 #include "mesh/walls.hpp"
 #include "neighbours/cell_grid.hpp"
 #include "routing/goal_map.hpp"
+#include "steering/program.hpp"
 #include "step/agent.hpp"
 
 namespace vrimmel {
@@ -13,13 +14,13 @@ namespace vrimmel {
 inline constexpr int kMaxNeighbours = 10;
 inline constexpr int kMaxWallPlanes = 6;
 
-enum class WalkingModel : uint8_t { pedestrian, orca };
+enum class WalkingModel : uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
 
 struct StepSettings {
   WalkingModel model;
   float time_step;
   float neighbour_distance;
-  float time_horizon;  ///< `orca` only, as are the next two.
+  float time_horizon;  ///< Of `orca` and the cones, as are the next two.
   float wall_time_horizon;
   float top_speed;
   float least_radius;
@@ -30,6 +31,8 @@ struct StepSettings {
   uint32_t patience_steps;  ///< How long somebody tries to reach a goal that others stand on.
   uint32_t with_goal;       ///< How many people have a goal, entered or not.
   bool ends_on_arrival;     ///< Everybody has one.
+  bool lists_neighbours;
+  steering::Needs steering;
 };
 
 /// Lives where the step runs, so that no pass waits for the host to learn a count.
@@ -55,7 +58,7 @@ struct alignas(16) Surroundings {
 /// What only an agent's own steering needs to know of its route.
 struct alignas(16) Pace {
   float wanted;     ///< The speed for now, were nobody in the way.
-  float free;       ///< As in Traits.
+  float free;       ///< As in Traits, or what a steering agent likes in its state.
   float room_left;  ///< How far a wall is on that hand.
   float room_right;
 };
@@ -140,6 +143,12 @@ struct World {
   View<Proposal> proposals;
   View<Slot> infeasible;
   View<Point> targets;
+
+  steering::ProgramOf<View> program;
+  View<Slot> slots_by_id;
+  View<steering::Bearing> bearings;
+  View<steering::Manner> manners;
+  View<steering::Flock> flocks;
 
   View<RouteRequest> route_requests;
   View<const RouteUpdate> route_updates;

@@ -6,16 +6,18 @@
 
 #include "bake/crowd.hpp"
 #include "bake/entries.hpp"
+#include "bake/steering.hpp"
 #include "files/text_file.hpp"
-#include "models/orca.hpp"
-#include "models/pedestrian/model.hpp"
+#include "geometry/wkt.hpp"
+#include "models/models.hpp"
 #include "navmesh/wall_grid.hpp"
 #include "passes/avoid.hpp"
 
 namespace vrimmel {
 namespace {
 
-std::vector<Shape> exit_shapes(const Scenario& scenario, const Plan& plan) {
+std::vector<Shape> exit_shapes(const Scenario& scenario, const Plan& plan,
+                               std::vector<std::string>& warnings) {
   std::vector<Shape> shapes;
   for (const Exit& exit : scenario.exits) {
     const std::string what = fmt::format("the exit \"{}\"", excerpt(exit.name));
@@ -26,13 +28,23 @@ std::vector<Shape> exit_shapes(const Scenario& scenario, const Plan& plan) {
                                    "Move it so that the two overlap",
                                    what, excerpt(exit.area.wkt)));
     }
+    constexpr double kNarrowestDoor = 0.5;  // m
+    if (const double across = norm(bounds_of(shapes.back().outlines()).size()) / Frame::kTicks;
+        across < kNarrowestDoor) {
+      warnings.emplace_back(
+          InputError(exit.area.origin, fmt::format("{} is only {:.2g} m across, so a crowd will "
+                                                   "queue for it. Make it as wide as the way out",
+                                                   what, across))
+              .what());
+    }
   }
   return shapes;
 }
 
 /// Returns how far from a wall anybody has to know of it.
 template <class Walking>
-float fit_settings_to_crowd(const std::vector<Agent>& agents, StepSettings& settings) {
+float fit_settings_to_crowd(const std::vector<Agent>& agents, SteeringReach reach,
+                            StepSettings& settings) {
   float fastest = 0.0F;
   settings.least_radius = settings.greatest_radius = agents.front().traits.radius;
   for (const Agent& agent : agents) {
@@ -45,26 +57,36 @@ float fit_settings_to_crowd(const std::vector<Agent>& agents, StepSettings& sett
   // Besides the stride: a correction of overlaps, and being pushed out of the walls of a corner.
   settings.longest_move = stride + (CorrectOverlaps::kLongestCorrection + 2.0F) * radius;
   // However large or fast two people are, they see each other before they touch.
-  settings.neighbour_distance = std::max(settings.neighbour_distance, 2.0F * (radius + stride));
-  return std::max({settings.neighbour_distance, Walking::wall_reach(settings, radius, fastest),
+  settings.neighbour_distance =
+      std::max(settings.neighbour_distance,
+               2.0F * radius + std::max(2.0F * stride, reach.neighbours.value_or(0.0F)));
+  return std::max({settings.neighbour_distance,
+                   Walking::AtWalls::wall_reach(settings, radius, fastest), reach.walls,
                    settings.longest_move + radius});
 }
 
 StepSettings settings_of(const Scenario& scenario) {
   constexpr double kTimeToPart = 1.0;
   constexpr double kPatience = 1.5;
-  const bool is_orca = scenario.model == Model::orca;
+
   StepSettings settings{};
-  settings.model = is_orca ? WalkingModel::orca : WalkingModel::pedestrian;
+  settings.model = static_cast<WalkingModel>(scenario.model);
   settings.time_step = static_cast<float>(scenario.time_step);
-  settings.neighbour_distance = is_orca ? static_cast<float>(scenario.orca.neighbour_distance)
-                                        : Pedestrian::kNeighbourDistance;
+  settings.neighbour_distance = static_cast<float>(scenario.orca.neighbour_distance);
+  if (scenario.model == Model::pedestrian)
+    settings.neighbour_distance = Pedestrian::kNeighbourDistance;
+  if (scenario.model == Model::none) settings.neighbour_distance = 0.0F;  // Raised to a touch.
   settings.time_horizon = static_cast<float>(scenario.orca.time_horizon);
   settings.wall_time_horizon = static_cast<float>(scenario.orca.wall_time_horizon);
   settings.top_speed = static_cast<float>(scenario.orca.top_speed);
   settings.first_overlap_step = steps_until(kTimeToPart, scenario.time_step);
   settings.patience_steps = steps_until(kPatience, scenario.time_step);
   return settings;
+}
+
+/// Only those who leave by an exit are sure to be done.
+bool goes_on_after_arriving(const Group& group) {
+  return group.states.size() > 1 && !std::holds_alternative<ToExits>(group.goal);
 }
 
 /// Moves those who enter later from the scene's agents to its entrants.
@@ -98,19 +120,24 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   Baked baked;
   baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles);
   const Plan& plan = *baked.plan;
-  baked.router = std::make_unique<Router>(plan, exit_shapes(scenario, plan), workers);
+  baked.router =
+      std::make_unique<Router>(plan, exit_shapes(scenario, plan, baked.warnings), workers);
 
   Scene& scene = baked.scene;
   scene.agents = make_crowd(scenario, plan, *baked.router, baked.warnings);
   scene.settings = settings_of(scenario);
-  const float wall_reach = scenario.model == Model::orca
-                               ? fit_settings_to_crowd<Orca>(scene.agents, scene.settings)
-                               : fit_settings_to_crowd<Pedestrian>(scene.agents, scene.settings);
+  const SteeringReach reach = bake_steering(scenario, plan, *baked.router, scene);
+  const float wall_reach = with_model(scene.settings.model, [&]<class Walking>(Walking) {
+    return fit_settings_to_crowd<Walking>(scene.agents, reach, scene.settings);
+  });
   scene.settings.with_goal = std::ranges::count_if(scene.agents, [&](const Agent& agent) {
     return baked.router->goal(agent.traits.goal).is_routed();
   });
-  scene.settings.ends_on_arrival = scene.settings.with_goal == scene.agents.size();
+  scene.settings.ends_on_arrival = scene.settings.with_goal == scene.agents.size() &&
+                                   std::ranges::none_of(scenario.groups, goes_on_after_arriving);
 
+  scene.settings.lists_neighbours = scenario.model != Model::none || scene.settings.with_goal > 0 ||
+                                    reach.neighbours || scene.settings.steering.solids;
   scene.extent = nearest_point(plan.bounds().size());
   scene.plan = plan.mesh().triangles();
   scene.wall_grid = make_wall_grid(walls_of(plan.mesh()), wall_reach);

@@ -22,7 +22,7 @@ constexpr double kMostCutOff = 0.05;
 
 std::vector<Agent> draw_bodies(const Scenario& scenario) {
   const Distribution usual_radius =
-      scenario.model == Model::orca ? Orca::kDefaultRadius : Pedestrian::kDefaultRadius;
+      scenario.model == Model::pedestrian ? Pedestrian::kDefaultRadius : Orca::kDefaultRadius;
   size_t total = 0;
   for (const Group& group : scenario.groups) total += group.size();
   std::vector<Agent> agents(total);
@@ -279,7 +279,8 @@ class CrowdMaker {
     if (points.size() < radii.size()) {
       throw members.wording.error(
           "count", fmt::format("count = {} is more people than fit in its area, which has room for "
-                               "{}. Lower the count or the radius, or enlarge the area",
+                               "{} beside earlier groups and at the spacing of its largest body. "
+                               "Lower the count or the radius, or enlarge the area",
                                radii.size(), points.size()));
     }
     for (size_t row = 0; row < points.size(); ++row) {

@@ -55,8 +55,12 @@ void schedule_entries(Scene& scene) {
   std::ranges::stable_sort(scene.entrants, {}, &Entrant::step);
   queue_on_shared_spots(scene);
   for (Entrant& entrant : scene.entrants) {
+    const Traits& traits = entrant.agent.traits;
+    const auto& minds = scene.program.minds;
+    const float cruise =
+        minds.empty() ? traits.speed : minds[static_cast<size_t>(traits.id) - 1].cruise;
     entrant.agent.body.velocity =
-        first_direction(scene, entrant.agent) * entrant.agent.traits.speed;
+        first_direction(scene, entrant.agent) * std::min(cruise, traits.speed);
   }
 }
 

@@ -51,6 +51,19 @@ Scenario open_field(uint32_t agents, double density, Model model) {
   return scenario;
 }
 
+Scenario flock(uint32_t agents, double density, Model model) {
+  Scenario scenario = open_field(agents, density, model);
+  Group all;
+  all.speed = scenario.groups.front().speed;
+  all.radius = scenario.groups.front().radius;
+  for (const Group& group : scenario.groups)
+    all.starts.insert(all.starts.end(), group.starts.begin(), group.starts.end());
+  all.locomotion = Locomotion{PointMass{}};
+  all.states = {{"", {{"separation"}, {"alignment"}, {"cohesion"}}}};
+  scenario.groups = {std::move(all)};
+  return scenario;
+}
+
 Timing time_steps(Simulation& simulation, uint32_t warm_up, uint32_t steps) {
   // Reading the tally waits for a GPU.
   simulation.step(warm_up);

@@ -68,16 +68,22 @@ CLI::App* add_measure(CLI::App& app, MeasureOptions& options) {
 
 CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
   CLI::App* command = app.add_subcommand("bench", "Time the step on a standard workload");
-  command->add_option("WORKLOAD", options.workload, "open-field: people crossing a plain")
+  command
+      ->add_option("WORKLOAD", options.workload,
+                   "open-field: people crossing a plain; flock: three group forces")
       ->required()
-      ->check(CLI::IsMember({"open-field"}).description(""))
+      ->check(CLI::IsMember({"open-field", "flock"}).description(""))
       ->type_name("");
   command->add_option("--agents", options.agents, "How many (default: 100000)")->type_name("N");
   command->add_option("--density", options.density, "People per square metre (default: 1)")
       ->type_name("D");
-  add_choice(*command, "--model", options.model,
-             {{"orca", Model::orca}, {"pedestrian", Model::pedestrian}},
-             "The walking model (default: orca)");
+  std::vector<std::pair<std::string, std::optional<Model>>> models;
+  for (const Model model :
+       {Model::orca, Model::pedestrian, Model::vo, Model::rvo, Model::hrvo, Model::none}) {
+    models.emplace_back(name_of(model), model);
+  }
+  add_choice(*command, "--model", options.model, models,
+             "How agents avoid each other (default: orca; none in a flock)");
   command->add_option("--repeats", options.repeats, "Runs, of which the median counts (default: 3)")
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");

@@ -25,10 +25,15 @@ struct Result {
   const Timing& median() const { return runs[runs.size() / 2]; }
 };
 
+Model model_of(const BenchOptions& options) {
+  return options.model.value_or(options.workload == "flock" ? Model::none : Model::orca);
+}
+
 Result measure(const BenchOptions& options) {
+  const auto workload = options.workload == "flock" ? flock : open_field;
   Result result;
   for (int repeat = 0; repeat < options.repeats; ++repeat) {
-    Simulation simulation(open_field(options.agents, options.density, options.model),
+    Simulation simulation(workload(options.agents, options.density, model_of(options)),
                           options.hardware);
     result.runs.push_back(time_steps(simulation, kWarmUpSteps, kTimedSteps));
     result.backend = simulation.backend();
@@ -51,7 +56,7 @@ void print_json(const BenchOptions& options, const Result& result) {
       {"workload", options.workload},
       {"agents", options.agents},
       {"density", options.density},
-      {"model", name_of(options.model)},
+      {"model", name_of(model_of(options))},
       {"backend", result.backend},
       {"hardware", result.hardware},
       {"agent_steps_per_s", options.agents / result.median().seconds_per_step},
@@ -68,7 +73,7 @@ void print_json(const BenchOptions& options, const Result& result) {
 void print_text(const BenchOptions& options, const Result& result) {
   const double seconds = result.median().seconds_per_step;
   fmt::print("{}: {} agents at {} per m2, model {}, on {} ({})\n", options.workload, options.agents,
-             options.density, name_of(options.model), result.backend, result.hardware);
+             options.density, name_of(model_of(options)), result.backend, result.hardware);
   fmt::print("{:.2f} million agent-steps per second; {:.3f} ms per step ({:.3f} to {:.3f})\n",
              1e-6 * options.agents / seconds, 1e3 * seconds,
              1e3 * result.runs.front().seconds_per_step, 1e3 * result.runs.back().seconds_per_step);

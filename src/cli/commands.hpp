@@ -50,14 +50,11 @@ struct ExportOptions {
 };
 Outcome export_command(const ExportOptions& options);
 
-inline constexpr const char* kNoPlanWarning =
-    "the trajectory has no plan, so there are no walls. Give one with --plan";
-
 struct BenchOptions {
   std::string workload;
   std::uint32_t agents = 100'000;
   double density = 1.0;
-  Model model = Model::orca;
+  std::optional<Model> model;  ///< The workload's own if absent.
   int repeats = 3;
   Hardware hardware;
   bool json = false;

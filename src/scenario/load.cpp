@@ -7,6 +7,7 @@
 
 #include "files/text_file.hpp"
 #include "scenario/limits.hpp"
+#include "scenario/load_steering.hpp"
 #include "scenario/starts_file.hpp"
 #include "scenario/toml_section.hpp"
 #include "scenario/wording.hpp"
@@ -15,23 +16,13 @@ namespace vrimmel {
 namespace {
 
 constexpr std::int64_t kFormat = 1;
-constexpr std::array<std::string_view, 2> kModelNames{"pedestrian", "orca"};
-
-size_t read_choice(const Entry& entry, std::span<const std::string_view> names) {
-  const std::string given = entry.text();
-  const auto found = std::ranges::find(names, given);
-  if (found == names.end()) throw entry.is_not("known. " + suggestion(given, names));
-  return found - names.begin();
-}
-
-void read_number(const Entry& table, std::string_view key, double& value) {
-  if (const auto entry = table.find(key)) value = entry->number();
-}
+constexpr std::array<std::string_view, 6> kModelNames{"pedestrian", "orca", "rvo",
+                                                      "hrvo",       "vo",   "none"};
 
 Distribution read_distribution(const Entry& entry, const Range& range) {
   if (!entry.is_table()) return entry.number();
   constexpr std::array<std::string_view, 2> kKinds{"normal", "uniform"};
-  if (read_choice(entry.require("distribution", "distribution = \"normal\""), kKinds) == 1) {
+  if (entry.require("distribution", "distribution = \"normal\"").choice(kKinds) == 1) {
     entry.expect_keys({"distribution", "min", "max"});
     return Uniform{entry.require("min", "the least value").number(),
                    entry.require("max", "the greatest value").number()};
@@ -41,8 +32,8 @@ Distribution read_distribution(const Entry& entry, const Range& range) {
                 entry.require("sd", "the standard deviation").number()};
   normal.min = std::max({normal.mean - 3.0 * normal.sd, 0.1 * normal.mean, range.least});
   normal.max = std::min(normal.mean + 3.0 * normal.sd, range.most);
-  read_number(entry, "min", normal.min);
-  read_number(entry, "max", normal.max);
+  entry.read("min", normal.min);
+  entry.read("max", normal.max);
   return normal;
 }
 
@@ -84,19 +75,19 @@ class ScenarioReader {
     if (const auto seed = table.find("seed")) {
       scenario_.seed = seed->whole_number(0, std::numeric_limits<std::int64_t>::max());
     }
-    read_number(table, "time_step", scenario_.time_step);
-    read_number(table, "time_limit", scenario_.time_limit);
+    table.read("time_step", scenario_.time_step);
+    table.read("time_limit", scenario_.time_limit);
     if (const auto model = table.find("model")) {
-      scenario_.model = static_cast<Model>(read_choice(*model, kModelNames));
+      scenario_.model = static_cast<Model>(model->choice(kModelNames));
     }
   }
 
   void read_orca(const Entry& table) {
     table.expect_keys({"neighbour_distance", "time_horizon", "wall_time_horizon", "top_speed"});
-    read_number(table, "neighbour_distance", scenario_.orca.neighbour_distance);
-    read_number(table, "time_horizon", scenario_.orca.time_horizon);
-    read_number(table, "wall_time_horizon", scenario_.orca.wall_time_horizon);
-    read_number(table, "top_speed", scenario_.orca.top_speed);
+    table.read("neighbour_distance", scenario_.orca.neighbour_distance);
+    table.read("time_horizon", scenario_.orca.time_horizon);
+    table.read("wall_time_horizon", scenario_.orca.wall_time_horizon);
+    table.read("top_speed", scenario_.orca.top_speed);
   }
 
   void read_geometry(const Entry& table) {
@@ -118,7 +109,9 @@ class ScenarioReader {
   }
 
   void read_group(const Entry& table) {
-    table.expect_keys({"name", "count", "area", "starts", "goal", "direction", "speed", "radius"});
+    table.expect_keys({"name", "count", "area", "starts", "goal", "direction", "speed", "radius",
+                       "priority", "non_overlap", "behaviours", "state", "combine", "smoothing",
+                       "locomotion", "perception"});
     Group& group = scenario_.groups.emplace_back();
     if (const auto name = table.find("name")) group.name = name->text();
     const auto count = table.find("count");
@@ -142,6 +135,10 @@ class ScenarioReader {
     if (const auto radius = table.find("radius")) {
       group.radius = read_distribution(*radius, kRadiusRange);
     }
+    if (const auto priority = table.find("priority")) {
+      group.priority = read_distribution(*priority, kPriorityRange);
+    }
+    read_steering(table, [this](const Entry& entry) { return file_named_by(entry); }, group);
   }
 
   void read_group_starts(const Entry& entry, Group& group) {
@@ -175,6 +172,11 @@ class ScenarioReader {
 };
 
 }  // namespace
+
+bool Group::has_goal() const {
+  return goal.index() != 0 ||
+         std::ranges::any_of(starts, [](const Start& start) { return start.goal.has_value(); });
+}
 
 std::string_view name_of(Model model) {
   return kModelNames.at(static_cast<size_t>(model));

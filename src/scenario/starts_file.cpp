@@ -9,15 +9,16 @@
 namespace vrimmel {
 namespace {
 
-enum Column : std::uint8_t { kX, kY, kTime, kSpeed, kRadius, kGoalX, kGoalY };
+enum Column : std::uint8_t { kX, kY, kTime, kSpeed, kRadius, kGoalX, kGoalY, kPriority };
 
-constexpr std::array<ColumnSpec, 7> kColumns{{{"x", "m", true},
+constexpr std::array<ColumnSpec, 8> kColumns{{{"x", "m", true},
                                               {"y", "m", true},
                                               {"t_start", "s", false},
                                               {"speed", "m/s", false},
                                               {"radius", "m", false},
                                               {"goal_x", "m", false},
-                                              {"goal_y", "m", false}}};
+                                              {"goal_y", "m", false},
+                                              {"priority", "", false}}};
 
 std::optional<float> narrowed(std::optional<double> value) {
   constexpr double kLargest = 1e38;  // Whatever is this large is refused later, by its range.
@@ -37,6 +38,7 @@ std::vector<Start> read_starts(const std::filesystem::path& file, const Location
     start.time = table.number(kTime).value_or(0.0);
     start.speed = narrowed(table.number(kSpeed));
     start.radius = narrowed(table.number(kRadius));
+    start.priority = narrowed(table.number(kPriority));
     start.line = table.location().line;
     const std::optional<double> goal_x = table.number(kGoalX);
     const std::optional<double> goal_y = table.number(kGoalY);

@@ -99,6 +99,19 @@ std::string Entry::text() const {
   return text->get();
 }
 
+bool Entry::flag() const {
+  const auto* flag = node_.as_boolean();
+  if (flag == nullptr) throw is_not("true or false, without quotes");
+  return flag->get();
+}
+
+size_t Entry::choice(std::span<const std::string_view> names) const {
+  const std::string given = text();
+  const auto found = std::ranges::find(names, given);
+  if (found == names.end()) throw is_not("known. " + suggestion(given, names));
+  return found - names.begin();
+}
+
 Position Entry::point() const {
   constexpr std::string_view kExpected = "a point. Write it as [x, y]";
   const std::vector<Entry> parts = list(kExpected);
@@ -135,6 +148,14 @@ std::optional<Entry> Entry::find(std::string_view key) const {
   const toml::node* child = node_.is_table() ? node_.as_table()->get(key) : nullptr;
   if (child == nullptr) return std::nullopt;
   return Entry(*child, key_of(key), origins_);
+}
+
+std::vector<std::pair<std::string, Entry>> Entry::children() const {
+  std::vector<std::pair<std::string, Entry>> all;
+  if (!node_.is_table()) return all;
+  for (const auto& [key, value] : *node_.as_table())
+    all.emplace_back(key.str(), Entry(value, key_of(key.str()), origins_));
+  return all;
 }
 
 Entry Entry::require(std::string_view key, std::string_view example) const {

@@ -5,6 +5,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "vrimmel/scenario.hpp"
@@ -32,12 +33,22 @@ class Entry {
   double number() const;
   std::int64_t whole_number(std::int64_t least, std::int64_t most) const;
   std::string text() const;
+  bool flag() const;
+  /// Which of the names its text is.
+  size_t choice(std::span<const std::string_view> names) const;
   Position point() const;
   std::vector<Entry> list(std::string_view expected) const;
 
   /// Refuses anything but a table with these keys alone, and notes where each was written.
   void expect_keys(std::initializer_list<std::string_view> known) const;
   std::optional<Entry> find(std::string_view key) const;
+  /// None unless it is a table.
+  std::vector<std::pair<std::string, Entry>> children() const;
+  /// Leaves `value` alone if the key is absent.
+  template <class Number>
+  void read(std::string_view key, Number& value) const {
+    if (const std::optional<Entry> entry = find(key)) value = entry->number();
+  }
   Entry require(std::string_view key, std::string_view example) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "files/text_file.hpp"
+#include "scenario/behaviour_kinds.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/wording.hpp"
 
@@ -12,13 +13,6 @@ namespace vrimmel {
 namespace {
 
 using Fault = std::optional<std::string>;
-
-/// NaN is out of every range. The margin admits a bound that was stored as a float.
-Fault range_fault(std::string_view name, double value, const Range& range) {
-  if (value >= range.least * (1.0 - 1e-7) && value <= range.most) return std::nullopt;
-  return fmt::format("{} = {:.7g} is out of range. Give {} to {} {}", name, value, range.least,
-                     range.most, range.unit);
-}
 
 Fault bounds_fault(const std::string& name, double min, double max, const Range& range) {
   if (Fault fault = range_fault(name + ".min", min, range)) return fault;
@@ -47,6 +41,8 @@ Fault distribution_fault(const std::string& name, const Distribution& distributi
 Fault start_fault(const Start& start) {
   if (Fault fault = range_fault("t_start", start.time, kTimeRange)) return fault;
   if (Fault fault = range_fault("speed", start.speed.value_or(1.0F), kSpeedRange)) return fault;
+  if (Fault fault = range_fault("priority", start.priority.value_or(1.0F), kPriorityRange))
+    return fault;
   return range_fault("radius", start.radius.value_or(1.0F), kRadiusRange);
 }
 
@@ -112,12 +108,23 @@ void validate_group(const Scenario& scenario, size_t index) {
   if (const Fault fault = distribution_fault("radius", group.radius.value_or(1.0), kRadiusRange)) {
     throw wording.error("radius", *fault);
   }
+  if (const Fault fault = distribution_fault("priority", group.priority, kPriorityRange)) {
+    throw wording.error("priority", *fault);
+  }
+  validate_steering(scenario, index);
   for (size_t row = 0; row < group.starts.size(); ++row) {
     if (const Fault fault = start_fault(group.starts[row])) throw wording.error_in_row(row, *fault);
   }
 }
 
 }  // namespace
+
+// The margin admits a bound that was stored as a float.
+std::optional<std::string> range_fault(std::string_view name, double value, const Range& range) {
+  if (value >= range.least * (1.0 - 1e-7) && value <= range.most) return std::nullopt;
+  return fmt::format("{} = {:.7g} is out of range. Give {} to {}{}{}", name, value, range.least,
+                     range.most, *range.unit != '\0' ? " " : "", range.unit);
+}
 
 void validate(const Scenario& scenario) {
   validate_settings(scenario);

@@ -52,6 +52,57 @@ Scenario two_rooms(Model model) {
   return scenario;
 }
 
+/// Every behaviour, each way of combining and of moving, states, priorities and solid bodies.
+Scenario menagerie(Model model) {
+  Scenario scenario = parse_scenario(R"toml(
+    format = 1
+    geometry.walkable = "POLYGON ((0 0, 30 0, 30 20, 0 20, 0 0), (12 6, 15 6, 15 14, 12 14, 12 6))"
+    exit = [{ name = "out", area = "POLYGON ((29 0, 30 0, 30 20, 29 20, 29 0))" }]
+    [[group]]
+    name = "flock"
+    count = 300
+    locomotion = { kind = "point_mass", turn_rate = 200 }
+    behaviours = ["separation", "alignment", { kind = "cohesion", radius = 4, among = "herd" }]
+    [[group]]
+    name = "herd"
+    count = 100
+    non_overlap = true
+    priority = { distribution = "uniform", min = 1, max = 9 }
+    locomotion = { kind = "point_mass", integrator = "rk4" }
+    [[group.state]]
+    name = "calm"
+    combine = "dither"
+    smoothing = 0.3
+    behaviours = [{ kind = "wander", probability = 0.5 }, "cohesion", "follow_wall"]
+    switches = [{ to = "afraid", near = "leavers", within = 4 }]
+    [[group.state]]
+    name = "afraid"
+    combine = "priority"
+    behaviours = ["wall_beam", { kind = "evade", target = "leavers" }, { kind = "hide", target = 401 }]
+    switches = [{ to = "calm", after = 1 }]
+    [[group]]
+    name = "leavers"
+    count = 20
+    goal = "out"
+    behaviours = ["repel", { kind = "flee", target = "flock", weight = { near = 0.4, to = 2 } }]
+    [[group]]
+    count = 20
+    behaviours = ["explore", "wall_feelers", { kind = "seek", target = [3, 3], weight = 0.1 }]
+    [[group]]
+    count = 20
+    behaviours = [
+      { kind = "arrive", target = 1 }, { kind = "pursue", target = "herd" },
+      { kind = "offset_pursuit", target = 2 }, { kind = "interpose", target = 3, other = 402 },
+      { kind = "shadow", target = 4 }, { kind = "follow_leader", target = 5 },
+      { kind = "follow_path", mode = "patrol", shortcut = 5, points = [[2, 2], [9, 2], [9, 9]] }]
+  )toml");
+  scenario.model = model;
+  Behaviour drift{"flow_field"};
+  drift.field = {2, {{1, 0}, {0, 1}, {0, -1}, {-1, 0}}, {}};
+  scenario.groups.back().states.front().behaviours.push_back(drift);
+  return scenario;
+}
+
 /// Every neighbour list is full of ties, which only ids can break.
 Scenario exact_lattice() {
   Scenario scenario;
@@ -87,8 +138,14 @@ Scenario wide_plain() {
 std::vector<SelftestScene> selftest_scenes() {
   return {{"two rooms, pedestrian", two_rooms(Model::pedestrian), 300},
           {"two rooms, orca", two_rooms(Model::orca), 300},
+          {"two rooms, hrvo", two_rooms(Model::hrvo), 60},
+          {"menagerie, none", menagerie(Model::none), 100},
+          {"menagerie, pedestrian", menagerie(Model::pedestrian), 40},
+          {"menagerie, vo", menagerie(Model::vo), 20},
+          {"menagerie, rvo", menagerie(Model::rvo), 20},
           {"exact lattice", exact_lattice(), 40},
           {"wide plain", wide_plain(), 20},
+          {"flock", flock(5'000, 3.0), 15},
           {"open field", open_field(20'000, 3.0), 8}};
 }
 

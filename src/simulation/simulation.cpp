@@ -4,6 +4,7 @@
 
 #include "geometry/wkt.hpp"
 #include "passes/probe.hpp"
+#include "scenario/behaviour_kinds.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/route_tracer.hpp"
 #include "step/state_hash.hpp"
@@ -23,6 +24,8 @@ struct Simulation::Parts {
         exits(scenario.exits) {
     for (const Group& group : scenario.groups) {
       groups.push_back({group.name, static_cast<uint32_t>(group.size())});
+      if (group.size() == 0) continue;
+      for (const State& state : states_to_run(group)) state_names.push_back(state.name);
     }
   }
 
@@ -39,6 +42,7 @@ struct Simulation::Parts {
   uint32_t step_limit;
   std::vector<Exit> exits;
   std::vector<GroupDescription> groups;
+  std::vector<std::string> state_names{""};  ///< As the program numbers them.
 };
 
 Simulation::Simulation(const Scenario& scenario, const Hardware& hardware)
@@ -110,6 +114,7 @@ uint64_t Simulation::state_hash() const {
   const Counters counters = parts_->engine.backend().counters();
   uint64_t sum = counters.hash_of_departed;
   parts_->for_each_present([&](const Agent& agent) { sum += hash_of(agent, counters.step); });
+  for (const uint32_t word : parts_->engine.backend().read_minds()) sum = hash_with(sum, word);
   return hash_with(sum, counters.step);
 }
 
@@ -127,7 +132,8 @@ std::optional<AgentReport> Simulation::inspect(uint32_t id) {
                      .route = trace_route(engine, agent),
                      .preferred_velocity = {probe.preferred.x, probe.preferred.y},
                      .speed_limit = probe.constraints.speed_limit,
-                     .limits = {}};
+                     .limits = {},
+                     .state = parts_->state_names.at(probe.state)};
   for (int i = 0; i < probe.constraints.count; ++i) {
     const HalfPlane<float> plane = probe.constraints.planes[i];
     report.limits.push_back({{plane.normal.x, plane.normal.y}, plane.least, {}});

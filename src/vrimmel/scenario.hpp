@@ -12,13 +12,9 @@
 #include <vector>
 
 #include "vrimmel/errors.hpp"
+#include "vrimmel/steering.hpp"
 
 namespace vrimmel {
-
-struct Position {
-  double x = 0.0;
-  double y = 0.0;
-};
 
 /// A polygon, a multipolygon or a collection of them.
 struct Area {
@@ -47,13 +43,7 @@ struct ToExits {
   std::vector<std::string> names;
 };
 
-/// Walk this way for good. Its length does not matter.
-struct Direction {
-  double x = 0.0;
-  double y = 0.0;
-};
-
-/// Nowhere, exits, a point to stay at, or a direction.
+/// Nowhere, exits, a point to stay at, or a direction to walk in for good.
 using Destination = std::variant<std::monostate, ToExits, Position, Direction>;
 
 /// One person, whose own values take the place of the group's.
@@ -64,6 +54,7 @@ struct Start {
   std::optional<float> radius = {};
   std::optional<Position> goal = {};
   std::uint32_t line = 0;  ///< In Group::starts_file.
+  std::optional<float> priority = {};
 };
 
 /// Has either `starts`, or a `count` of people who are placed at random.
@@ -77,7 +68,16 @@ struct Group {
   Distribution speed = Normal{1.34, 0.26, 0.5, 2.2};
   std::optional<Distribution> radius;  ///< The model's own if absent.
 
+  Distribution priority =
+      1.0;  ///< Of two agents, each does a share of the avoiding in proportion to the other's.
+  bool non_overlap = false;
+  std::vector<State> states;  ///< It begins in the first. With none, it only walks to its goal.
+  std::optional<Locomotion> locomotion;
+  Perception perception;
+
   std::size_t size() const { return starts.size() + count; }
+  /// A goal or a direction, for the group or for any of its starts.
+  bool has_goal() const;
 };
 
 struct Exit {
@@ -85,9 +85,9 @@ struct Exit {
   Area area;
 };
 
-enum class Model : std::uint8_t { pedestrian, orca };
+enum class Model : std::uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
 
-/// Read by the `orca` model only.
+/// Read by `orca`, `vo`, `rvo` and `hrvo`.
 struct OrcaSettings {
   double neighbour_distance = 3.0;
   double time_horizon = 2.0;

@@ -69,6 +69,7 @@ struct AgentReport {
   Direction preferred_velocity;
   double speed_limit = 0.0;
   std::vector<VelocityLimit> limits;  ///< Walls first, then neighbours from the nearest.
+  std::string state;                  ///< Empty unless their group has states.
 };
 
 struct PassTime {

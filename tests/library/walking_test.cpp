@@ -214,5 +214,17 @@ TEST_P(RandomPlans, EverybodyWhoCanArriveDoes) {
   EXPECT_EQ(outcome.wall_crossings, 0U);
 }
 
+TEST(Entering, BesideSomebodyWhoStaysOnTheSpot) {
+  Scenario scenario = on_plan(box(0, 0, 10, 10));
+  scenario.time_limit = 30;
+  add_people(scenario, {{5, 5}}, {});
+  Group& late =
+      add_people(scenario, {{5, 5}, {5, 5}, {5, 5}}, add_exit(scenario, box(9, 0, 10, 10)));
+  for (Start& start : late.starts) start.time = 2;
+  const Outcome outcome = watch(scenario);
+  EXPECT_EQ(outcome.tally.remaining, 0U);
+  EXPECT_LT(outcome.tally.max_overlap, 0.01);
+}
+
 }  // namespace
 }  // namespace vrimmel::test

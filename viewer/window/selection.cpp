@@ -11,7 +11,7 @@
 namespace vrimmel::viewer {
 namespace {
 
-constexpr std::uint32_t kMark = 0xd5005e;
+using palette::kMark;
 constexpr std::uint32_t kNeighbour = 0xd55e00;
 constexpr std::uint32_t kPreferred = 0x0072b2;
 
@@ -97,6 +97,7 @@ void describe(const AgentReport& report, float azimuth) {
   for (const VelocityLimit& limit : report.limits) {
     if (limit.neighbour) neighbours.push_back(*limit.neighbour);
   }
+  if (!report.state.empty()) row("State", report.state);
   row("Free speed", fmt::format("{:.2f} m/s", report.free_speed));
   row("Route", report.has_arrived     ? "arrived"
                : report.route.empty() ? "none"

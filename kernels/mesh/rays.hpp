@@ -1,0 +1,35 @@
+// Looking ahead through a mesh.
+#pragma once
+
+#include "mesh/walk.hpp"
+
+namespace vrimmel {
+
+struct Hit {
+  float share;  ///< Of the ray that is free: 1 if it meets no wall.
+  Vec2 normal;  ///< Of the wall, into the open.
+};
+
+VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
+  const Point to = shifted(from.point, ray);
+  const WalkEnd end = walk(mesh, from, to);
+  if (end.reached()) return {1.0F, {0.0F, 0.0F}};
+  const Point a = mesh[end.triangle].corner[end.wall];
+  const Point b = mesh[end.triangle].corner[next_of(end.wall)];
+  const auto before = static_cast<float>(side_of(a, b, from.point));
+  const auto beyond = static_cast<float>(side_of(a, b, to));
+  return {before / (before - beyond), left_of(unit(offset_between(a, b)))};
+}
+
+/// Whether the way is free along its middle, and `half_width` to either side.
+VRIMMEL_HD bool has_room_to(MeshView mesh, Place from, Point to, float half_width) {
+  const Vec2 aside = left_of(unit(offset_between(from.point, to))) * half_width;
+  for (int side = -1; side <= 1; ++side) {
+    const Vec2 shift = aside * static_cast<float>(side);
+    if (!in_sight(mesh, step_toward(mesh, from, shifted(from.point, shift)), shifted(to, shift)))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,53 @@
+// `vo`, `rvo` and `hrvo`. They treat routes and walls as `orca` does.
+#pragma once
+
+#include "avoidance/cones.hpp"
+#include "models/orca.hpp"
+
+namespace vrimmel {
+
+struct VelocityObstacles {
+  using AtWalls = Orca;
+  using OnRoute = Orca;
+  static constexpr bool kHasFallback = false;
+
+  template <class F>
+  VRIMMEL_HD static F speed_limit(const StepSettings& settings, F speed) {
+    return Orca::speed_limit(settings, speed);
+  }
+
+  template <class Batch>
+  class Outlook : public Orca::Outlook<Batch> {
+   public:
+    using F = typename Batch::Float;
+
+    VRIMMEL_HD explicit Outlook(const World& world) : Orca::Outlook<Batch>(world) {}
+
+    VRIMMEL_HD HalfPlane<F> meet(const World& world, const Walker<Batch>& self,
+                                 typename Batch::Int other, const Encounter<F>& pair) {
+      const StepSettings& settings = world.settings;
+      const F effort =
+          settings.model == WalkingModel::vo ? lesser(2.0F * pair.share, F(1.0F)) : pair.share;
+      Cone<F>& cone = cones_[count_++];
+      cone = cone_of(pair, effort, settings.model == WalkingModel::hrvo,
+                     F(1.0F / settings.time_horizon), F(1.0F / settings.time_step));
+      for (HalfPlane<F>& side : cone) side = only_where<F>(!(other == self.slot), side);
+      return no_constraint<F>();
+    }
+
+    /// Leaves in `all` the side of each cone that the choice kept to.
+    VRIMMEL_HD Choice<F> choose(StepConstraints<F>& all, Pair<F> preferred) const {
+      Choice<F> choice = nearest_allowed_velocity(all, preferred);
+      choice = ConeSearch(all, cones_, preferred).run(choice, count_);
+      for (int i = 0; i < count_; ++i)
+        all.planes[all.hard_count + i] = easiest_side(cones_[i], choice.velocity);
+      return choice;
+    }
+
+   private:
+    std::array<Cone<F>, kMaxNeighbours> cones_;
+    int count_ = 0;
+  };
+};
+
+}  // namespace vrimmel

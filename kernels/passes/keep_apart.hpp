@@ -1,0 +1,38 @@
+#pragma once
+
+#include "passes/avoid.hpp"
+
+namespace vrimmel {
+
+/// Hard non-overlap: each of two solid bodies may close at most half of the gap between them in a
+/// step. Standing still always allows that, so unlike avoidance it cannot fail.
+struct KeepApart : InSlotOrder {
+  template <class Batch>
+  VRIMMEL_HD static void run(const World& world, const Batch& batch) {
+    using F = typename Batch::Float;
+    const Walker<Batch> self(world, batch);
+    if (!any(self.manner.is_solid > 0.0F)) return;
+    const Pair<F> chosen = load_bodies<Batch>(world.proposals, self.slot).velocity;
+    StepConstraints<F> all;
+    load_wall_planes<Batch>(world, self.slot, all);
+    all.count = all.hard_count;
+    all.speed_limit = length(chosen) + 1e-3F;
+    for (int rank = 0; rank < kMaxNeighbours; ++rank) {
+      const auto other = batch.neighbours(world, rank);
+      const auto present = !(other == self.slot);
+      if (!any(present)) break;
+      const Pair<F> offset =
+          offset_between(self.body.position, load_bodies<Batch>(world.agents.body, other).position);
+      constexpr float kRounding = 2 * kMetresPerTick;
+      const F gap =
+          length(offset) - self.intent.radius - load_radii<Batch>(world, other) - kRounding;
+      const F least = greater(gap, F(0.0F)) * (-0.5F / world.settings.time_step);
+      all.planes[all.count++] = only_where<F>(present, {-unit(offset), least});
+    }
+    const Choice<F> choice = nearest_allowed_velocity(all, chosen);
+    const Pair<F> kept = select(choice.feasible, choice.velocity, Pair<F>{F(0.0F), F(0.0F)});
+    propose(world, batch, self, select(self.manner.is_solid > 0.0F, kept, chosen));
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,71 @@
+// What steering needs to know before it can begin. These run only in scenes that use it.
+#pragma once
+
+#include "passes/avoid.hpp"
+#include "steering/sweeps.hpp"
+
+namespace vrimmel {
+
+/// Lays out by slot what is kept by id, and notes the slot of each who is somebody's target.
+struct TakeBearings : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    using namespace steering;
+    const Traits traits = world.agents.traits[slot];
+    const auto id = static_cast<uint32_t>(traits.id);
+    const uint32_t index = troupe_of(world.program.troupes, id);
+    const Troupe& troupe = world.program.troupes[index];
+    Mind& mind = world.program.minds[id - 1];
+    const bool has_inertia = troupe.locomotion.integrator != Integrator::direct;
+    world.manners[slot] = {mind.priority, troupe.steers ? traits.speed : -1.0F,
+                           has_inertia ? 1.0F : 0.0F, troupe.is_solid ? 1.0F : 0.0F};
+    if (!world.settings.steering.steering) return;
+
+    if (troupe.is_watched) world.slots_by_id[id - 1] = slot;
+    constexpr float kStanding = 0.02F;  // m/s
+    const Vec2 velocity = world.agents.body[slot].velocity;
+    if (dot(velocity, velocity) > kStanding * kStanding) mind.heading = unit(velocity);
+    world.bearings[slot] = {mind.heading, mind.state, index};
+    if (troupe.steers) {
+      world.paces[slot].free =
+          lesser(mind.cruise * world.program.states[mind.state].pace, traits.speed);
+    }
+  }
+
+ private:
+  VRIMMEL_HD static uint32_t troupe_of(View<steering::Troupe> troupes, uint32_t id) {
+    uint32_t low = 0;
+    for (auto high = static_cast<uint32_t>(troupes.size() - 1); low < high;) {
+      const uint32_t middle = (low + high) / 2;
+      if (troupes[middle].ids.end <= id) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+};
+
+/// Sums over everybody within each group force's circle. The sums are of integers, so the order
+/// in which a backend meets them cannot matter.
+struct SumFlocks : InSlotOrder {
+  template <class Batch>
+  VRIMMEL_HD static void run(const World& world, const Batch& batch) {
+    using namespace steering;
+    using F = typename Batch::Float;
+    const Sweeps<Batch> sweeps(world, batch);
+    const auto along = sweeps.circle(kAlignment);
+    const auto toward = sweeps.circle(kCohesion);
+    auto [velocity, centre] = sweeps.mean_velocity_and_offset(along);
+    if (any(!(along[0] == toward[0] && along[1] == toward[1] && along[2] == toward[2] &&
+              along[3] == toward[3]))) {
+      centre = sweeps.mean_velocity_and_offset(toward)[1];
+    }
+    const Pair<F> push = sweeps.crowding(sweeps.circle(kSeparation));
+    batch.store([&](Slot slot, float px, float py, float vx, float vy, float cx,
+                    float cy) { world.flocks[slot] = {{{px, py}, {vx, vy}, {cx, cy}}}; },
+                push.x, push.y, velocity.x, velocity.y, centre.x, centre.y);
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "steering/situation.hpp"
+
+namespace vrimmel::steering {
+
+/// For where the target will be when it can be reached.
+struct Pursue : Behaviour {
+  static constexpr std::string_view kName = "pursue";
+  static constexpr unsigned kInputs = kTarget;
+  static constexpr std::array kParameters{Parameter{"prediction", 5.0F, 0.0F, 1000.0F, "s"}};
+  float prediction;
+
+  VRIMMEL_HD Urge urge(Situation& at) const {
+    const Sighting& prey = at.target;
+    const float time = at.time_to_reach(prey.offset, prey.velocity, prediction);
+    return go(at.full_speed(prey.offset + prey.velocity * time));
+  }
+};
+
+}  // namespace vrimmel::steering

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "steering/situation.hpp"
+
+namespace vrimmel::steering {
+
+/// Straight for the target at full speed.
+struct Seek : Behaviour {
+  static constexpr std::string_view kName = "seek";
+  static constexpr unsigned kInputs = kTarget;
+
+  VRIMMEL_HD Urge urge(Situation& at) const { return go(at.full_speed(at.target.offset)); }
+};
+
+}  // namespace vrimmel::steering

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "steering/situation.hpp"
+
+namespace vrimmel::steering {
+
+/// Along a wall and away from it. `depth` runs from 0 on first noticing it to 1 on touching it.
+VRIMMEL_HD Urge veer_from_wall(const Situation& at, Vec2 normal, float depth) {
+  constexpr float kUrgency = 10.0F;  // At equal weights it outvotes whatever leads into the wall.
+  const Vec2 along = cross(normal, at.heading) >= 0.0F ? left_of(normal) : -left_of(normal);
+  return go(at.full_speed(along + normal * depth), kUrgency * depth);
+}
+
+/// Three rays, ahead and to either side, of which the deepest in a wall turns the agent away.
+struct WallFeelers : Behaviour {
+  static constexpr std::string_view kName = "wall_feelers";
+  static constexpr std::array kParameters{Parameter{"length", 2.0F, 0.05F, 100.0F, "m"},
+                                          Parameter{"side_length", 1.0F, 0.0F, 100.0F, "m"}};
+  float ahead_length;
+  float side_length;
+
+  VRIMMEL_HD Urge urge(Situation& at) const {
+    constexpr float kDiagonal = 0.70710678F;
+    Hit deepest{1.0F, {0.0F, 0.0F}};
+    for (int side = -1; side <= 1; ++side) {
+      const Vec2 ray = side == 0 ? Vec2{ahead_length, 0.0F}
+                                 : Vec2{1.0F, static_cast<float>(side)} * (kDiagonal * side_length);
+      const Hit hit = cast_ray(at.world.plan, at.place, out_of_frame(at.heading, ray));
+      if (hit.share < deepest.share) deepest = hit;
+    }
+    return veer_from_wall(at, deepest.normal, 1.0F - deepest.share);
+  }
+};
+
+}  // namespace vrimmel::steering

@@ -1,0 +1,53 @@
+// From a state's behaviours to the one velocity that they ask for.
+#pragma once
+
+#include "steering/behaviours.hpp"
+
+namespace vrimmel::steering {
+
+/// With no target in sight, the far weight holds.
+VRIMMEL_HD float weight_of(const Rule& rule, const Sighting& target) {
+  if (rule.near_weight == rule.far_weight || !target.found) return rule.far_weight;
+  const float t = clamped((length(target.offset) - rule.near) / (rule.far - rule.near), 0.0F, 1.0F);
+  return rule.near_weight + (rule.far_weight - rule.near_weight) * t * t * (3.0F - 2.0F * t);
+}
+
+/// The share of the budget that an urge takes: of the force or, with no mass, of the speed.
+VRIMMEL_HD float cost_of(const Situation& at, const Urge& urge) {
+  const Locomotion& body = at.troupe.locomotion;
+  if (body.integrator == Integrator::direct) return length(urge.pull) / greater(at.speed, kTiny);
+  return length(urge.pull - at.velocity * urge.hold) / (body.reaction_time * body.top_acceleration);
+}
+
+VRIMMEL_HD Urge combine(Situation& at, const State& state) {
+  const World& world = at.world;
+  const size_t memory =
+      at.troupe.memory +
+      size_t{static_cast<uint32_t>(at.id) - at.troupe.ids.first} * at.troupe.memory_stride;
+  Urge sum = silence();
+  float budget = 1.0F;
+  for (uint32_t i = state.rules.first; i < state.rules.end && budget > 0.0F; ++i) {
+    const Rule& rule = world.program.rules[i];
+    at.rule = &rule;
+    at.memory = world.program.memories.from(memory + rule.memory);
+    at.target.found = false;
+    if (rule.target.kind != Target::Kind::none) at.target = at.sight(rule.target);
+    const Urge own = Behaviours::urge(at);
+    float weight = weight_of(rule, at.target);
+    if (own.is_silent() || weight == 0.0F) continue;
+
+    if (state.combining == Combining::priority) {
+      const float cost = weight * cost_of(at, own);
+      weight = cost > budget ? weight * budget / cost : weight;
+      budget -= cost;
+    } else if (state.combining == Combining::dither) {
+      // Each takes the place of those that lost their draw, so the last speaks if none wins.
+      sum = silence();
+      if (at.random(0) < rule.probability) budget = 0.0F;
+    }
+    sum = sum.with(own, weight);
+  }
+  return sum;
+}
+
+}  // namespace vrimmel::steering

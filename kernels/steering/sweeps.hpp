@@ -1,0 +1,103 @@
+// Sums over everybody within a circle, for a batch of agents. Each sweep sums little, so that a
+// CPU keeps all of it in registers.
+#pragma once
+
+#include "steering/perception.hpp"
+#include "step/batch.hpp"
+
+namespace vrimmel::steering {
+
+template <class Batch>
+class Sweeps {
+ public:
+  using F = typename Batch::Float;
+  using I = typename Batch::Int;
+  using CircleWords = std::array<I, 4>;
+
+  VRIMMEL_HD Sweeps(const World& world, const Batch& batch)
+      : world_(world),
+        batch_(batch),
+        position_(load_bodies<Batch>(world.agents.body, batch.slots()).position),
+        bearing_(Batch::words(world.bearings, batch.slots())) {}
+
+  VRIMMEL_HD CircleWords circle(GroupForce force) const {
+    return Batch::words(world_.program.circles, times_plus(bearing_[2], kGroupForces, I(force)));
+  }
+
+  VRIMMEL_HD std::array<Pair<F>, 2> mean_velocity_and_offset(const CircleWords& circle) const {
+    Pair<I> velocity{I(0), I(0)};
+    Pair<I> offset{I(0), I(0)};
+    I count = 0;
+    sweep(circle, [&](MaskOf<F> counts, Vec2 their_velocity, Pair<I> ticks, F /*squared*/) {
+      add(velocity, counts,
+          {I(truncated(their_velocity.x * kSteps)), I(truncated(their_velocity.y * kSteps))});
+      add(offset, counts, ticks);
+      count = count + only(counts, I(1));
+    });
+    const F each = 1.0F / greater(to_float(count), F(1.0F));
+    return {as_floats(velocity) * (each * (1.0F / kSteps)),
+            as_floats(offset) * (each * kMetresPerTick)};
+  }
+
+  /// The sum of -offset (1 / distance² - 1 / radius²), in 1/m.
+  VRIMMEL_HD Pair<F> crowding(const CircleWords& circle) const {
+    constexpr float kNearest = 200.0F;  // Ticks; nearer than this, the push grows no further.
+    constexpr float kScale = kSteps * kTicksPerMetre;
+    const F fade = kScale / greater(limit_of(circle), F(kNearest * kNearest));
+    Pair<I> sum{I(0), I(0)};
+    sweep(circle, [&](MaskOf<F> counts, Vec2 /*velocity*/, Pair<I> ticks, F squared) {
+      const Pair<F> push =
+          as_floats(ticks) *
+          select(counts, fade - kScale / greater(squared, F(kNearest * kNearest)), F(0.0F));
+      sum = {times_plus(sum.x, 1, truncated(push.x)), times_plus(sum.y, 1, truncated(push.y))};
+    });
+    return as_floats(sum) * F(1.0F / kSteps);
+  }
+
+ private:
+  static constexpr float kSteps = 2048.0F;  // To a unit, in the sums of velocities and of pushes.
+
+  VRIMMEL_HD static F limit_of(const CircleWords& circle) {
+    const F radius = as_float(circle[0]) * kTicksPerMetre;
+    return radius * radius;
+  }
+
+  VRIMMEL_HD static Pair<F> as_floats(Pair<I> whole) {
+    return {to_float(whole.x), to_float(whole.y)};
+  }
+
+  VRIMMEL_HD static void add(Pair<I>& sum, MaskOf<F> counts, Pair<I> value) {
+    sum = {times_plus(sum.x, 1, only(counts, value.x)),
+           times_plus(sum.y, 1, only(counts, value.y))};
+  }
+
+  template <class Visit>
+  VRIMMEL_HD void sweep(const CircleWords& circle, Visit visit) const {
+    const F limit = limit_of(circle);
+    const F cosine = as_float(circle[1]);
+    const Pair<F> heading{as_float(bearing_[0]), as_float(bearing_[1])};
+    const bool has_blind_spot = any(cosine > -1.5F);
+    // Ids that every lane heeds need no test of their own.
+    const int32_t first_id = Batch::greatest(circle[2]);
+    const int32_t end_id = -Batch::greatest(I(0) - circle[3]);
+    batch_.for_slots_within(world_, position_, limit, [&](Slot slot, MaskOf<F> offered) {
+      const Body& other = world_.agents.body[slot];
+      const Pair<I> ticks = Pair<I>{other.position.x, other.position.y} - position_;
+      const Pair<F> offset = as_floats(ticks);
+      const F squared = dot(offset, offset);
+      auto counts = offered && squared < limit && !(batch_.slots() == static_cast<int32_t>(slot));
+      if (has_blind_spot) counts = counts && is_in_view(heading, cosine, offset, squared);
+      const auto id = static_cast<int32_t>(world_.agents.traits[slot].id);
+      if (id < first_id || id >= end_id)
+        counts = counts && !(I(id) < circle[2]) && I(id) < circle[3];
+      visit(counts, other.velocity, ticks, squared);
+    });
+  }
+
+  const World& world_;
+  const Batch& batch_;
+  Pair<I> position_;
+  std::array<I, 4> bearing_;
+};
+
+}  // namespace vrimmel::steering

@@ -1,0 +1,39 @@
+// What the host needs to know of each behaviour in the kernels' register.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "steering/situation.hpp"
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+struct BehaviourKind {
+  std::uint32_t index;
+  std::string_view name;
+  unsigned inputs;
+  std::span<const steering::Parameter> parameters;
+  steering::GroupForce force;
+  std::uint32_t (*memory_words)(std::uint32_t);
+
+  bool needs(steering::Input input) const { return (inputs & input) != 0; }
+};
+
+const std::vector<BehaviourKind>& behaviour_kinds();
+
+/// These throw InputError.
+const BehaviourKind& kind_of(const Behaviour& behaviour);
+std::array<float, steering::kMaxParameters> parameter_values(const Behaviour& behaviour);
+
+/// The group's states as they run: one is added to a group that only has a goal and a body, and
+/// `route` to a single state that does not name it.
+std::vector<State> states_to_run(const Group& group);
+
+/// The first and the end of the ids that a target means. Throws InputError.
+steering::Span ids_of(const Scenario& scenario, const Target& target, const Location& where);
+
+/// Throws InputError.
+void validate_steering(const Scenario& scenario, size_t group);
+
+}  // namespace vrimmel
