@@ -5,7 +5,7 @@
 namespace vrimmel {
 
 /// Hard non-overlap: each of two solid bodies may close at most half of the gap between them in a
-/// step. Standing still always allows that, so unlike avoidance it cannot fail.
+/// step. Standing still always keeps to that, so unlike avoidance it cannot fail.
 struct KeepApart : InSlotOrder {
   template <class Batch>
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {
@@ -16,17 +16,20 @@ struct KeepApart : InSlotOrder {
     StepConstraints<F> all;
     load_wall_planes<Batch>(world, self.slot, all);
     all.count = all.hard_count;
-    all.speed_limit = length(chosen) + 1e-3F;
+    all.speed_limit = length(chosen) + 0.01F;
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const auto other = batch.neighbours(world, rank);
       const auto present = !(other == self.slot);
       if (!any(present)) break;
       const Pair<F> offset =
           offset_between(self.body.position, load_bodies<Batch>(world.agents.body, other).position);
-      constexpr float kRounding = 2 * kMetresPerTick;
-      const F gap =
-          length(offset) - self.intent.radius - load_radii<Batch>(world, other) - kRounding;
-      const F least = greater(gap, F(0.0F)) * (-0.5F / world.settings.time_step);
+      // Rounding to ticks lets sliding bodies creep together, so they aim for a margin, and part
+      // again once half of it is gone.
+      constexpr float kMargin = 0.001F;  // m
+      const F gap = length(offset) - self.intent.radius - load_radii<Batch>(world, other) - kMargin;
+      const F closable =
+          select(gap < -0.5F * kMargin, F(-2 * kMetresPerTick), greater(gap, F(0.0F)));
+      const F least = closable * (-0.5F / world.settings.time_step);
       all.planes[all.count++] = only_where<F>(present, {-unit(offset), least});
     }
     const Choice<F> choice = nearest_allowed_velocity(all, chosen);

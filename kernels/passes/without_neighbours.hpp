@@ -25,14 +25,14 @@ struct MeasureOverlaps : InSlotOrder {
     const F radius = as_float(Batch::words(world.agents.traits, slots)[1]) * kTicksPerMetre;
     // The larger of a pair finds the other within twice its own radius.
     F deepest = 0.0F;
-    batch.for_slots_within(
-        world, position, 4.0F * radius * radius, [&](Slot slot, MaskOf<F> offered) {
-          const Point theirs = world.agents.body[slot].position;
-          const F apart = square_root(separation_squared(position, Pair<I>{theirs.x, theirs.y}));
-          const F depth = radius + world.agents.traits[slot].radius * kTicksPerMetre - apart;
-          deepest = select(offered && !(slots == static_cast<int32_t>(slot)),
-                           greater(depth, deepest), deepest);
-        });
+    batch.for_slots_within(world, position, 4.0F * radius * radius, [&](Slot slot, F limit) {
+      const Point theirs = world.agents.body[slot].position;
+      const F squared = separation_squared(position, Pair<I>{theirs.x, theirs.y});
+      const F depth =
+          radius + world.agents.traits[slot].radius * kTicksPerMetre - square_root(squared);
+      deepest = select(squared < limit && !(slots == static_cast<int32_t>(slot)),
+                       greater(depth, deepest), deepest);
+    });
     Counters& counters = world.counters();
     if (any(deepest > 0.0F) && counters.step >= world.settings.first_overlap_step) {
       atomic_max(counters.greatest_overlap, Batch::greatest(rounded(deepest)));

@@ -30,7 +30,7 @@ class Sweeps {
     I count = 0;
     sweep(circle, [&](MaskOf<F> counts, Vec2 their_velocity, Pair<I> ticks, F /*squared*/) {
       add(velocity, counts,
-          {I(truncated(their_velocity.x * kSteps)), I(truncated(their_velocity.y * kSteps))});
+          {truncated(F(their_velocity.x) * kSteps), truncated(F(their_velocity.y) * kSteps)});
       add(offset, counts, ticks);
       count = count + only(counts, I(1));
     });
@@ -73,19 +73,19 @@ class Sweeps {
 
   template <class Visit>
   VRIMMEL_HD void sweep(const CircleWords& circle, Visit visit) const {
-    const F limit = limit_of(circle);
     const F cosine = as_float(circle[1]);
     const Pair<F> heading{as_float(bearing_[0]), as_float(bearing_[1])};
     const bool has_blind_spot = any(cosine > -1.5F);
     // Ids that every lane heeds need no test of their own.
     const int32_t first_id = Batch::greatest(circle[2]);
     const int32_t end_id = -Batch::greatest(I(0) - circle[3]);
-    batch_.for_slots_within(world_, position_, limit, [&](Slot slot, MaskOf<F> offered) {
+    batch_.for_slots_within(world_, position_, limit_of(circle), [&](Slot slot, F limit) {
       const Body& other = world_.agents.body[slot];
       const Pair<I> ticks = Pair<I>{other.position.x, other.position.y} - position_;
       const Pair<F> offset = as_floats(ticks);
       const F squared = dot(offset, offset);
-      auto counts = offered && squared < limit && !(batch_.slots() == static_cast<int32_t>(slot));
+      auto counts =
+          squared < limit && squared > 0.0F;  // Neither oneself, nor anybody in no direction.
       if (has_blind_spot) counts = counts && is_in_view(heading, cosine, offset, squared);
       const auto id = static_cast<int32_t>(world_.agents.traits[slot].id);
       if (id < first_id || id >= end_id)

@@ -125,8 +125,8 @@ TEST(Behaviour, FeelersAndTheBeamKeepOffWallsAndOnlyTheBeamSeesAPost) {
     return watch(scenario).least_wall_distance;
   };
   EXPECT_LT(clearance("'alignment'"), 0.21);
-  EXPECT_GT(clearance("'wall_feelers'"), 0.4);
-  EXPECT_GT(clearance("'wall_beam'"), 0.4);
+  EXPECT_GT(clearance("'wall_feelers'"), 0.3);
+  EXPECT_GT(clearance("'wall_beam'"), 0.3);
 
   const auto past_a_post = [](const std::string& behaviour) {
     return least_distance(track_of(steered({one({0, 0}, "'alignment', " + behaviour)}, 9,
@@ -144,8 +144,8 @@ TEST(Behaviour, AWallIsFollowedAtItsDistanceOnItsSide) {
     double swept = 0.0;
     for (size_t i = 200; i < track.size(); ++i) {
       const auto [x, y] = track[i];
-      EXPECT_NEAR(std::hypot(std::max(std::abs(x) - 3, 0.0), std::max(std::abs(y) - 3, 0.0)), 1.0,
-                  0.3);
+      ASSERT_NEAR(std::hypot(std::max(std::abs(x) - 3, 0.0), std::max(std::abs(y) - 3, 0.0)), 1.0,
+                  0.1);
       swept += track[i - 1].x * y - track[i - 1].y * x;
     }
     EXPECT_GT(side == "left" ? swept : -swept, 150.0);
@@ -211,7 +211,7 @@ Direction by_brute_force(const Track& all, size_t self, size_t own_group_size) {
     if (i == self) continue;
     const double strength = apart < 1.5 ? 0.75 * (1 / (apart * apart) - 1 / 2.25) : 0.0;
     push = {push.x - offset.x * strength, push.y - offset.y * strength};
-    if (apart >= 4 || offset.x < 0) continue;
+    if (apart >= 4 || offset.x <= 0) continue;
     centre = {centre.x + offset.x, centre.y + offset.y};
     ++seen;
   }

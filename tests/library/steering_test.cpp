@@ -53,7 +53,8 @@ TEST(Targets, TheNearestInViewIsTakenFromSmallAndLargeGroups) {
 }
 
 TEST(Targets, ABehaviourIsSilentBeforeItsTargetEntersAndAfterItLeaves) {
-  Scenario scenario = steered({one({-20, 0}, "{kind='seek', target=2}")}, 10);
+  Scenario scenario = steered({one({-20, 0}, "'wander'")}, 10);
+  scenario.groups[0].states[0].behaviours = {{"seek", Member{"", 2}}};
   add_people(scenario, {{0, 0}}, add_exit(scenario, box(4.02, -1, 6, 1))).starts[0].time = 2;
   add_crowd(scenario, 5, box(20, 20, 30, 30), {});
   EXPECT_NEAR(at_end(scenario).positions[0].x, -20 + 4.02 / 1.34, 0.11);

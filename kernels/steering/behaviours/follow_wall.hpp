@@ -18,18 +18,18 @@ struct FollowWall : Behaviour {
   VRIMMEL_HD Urge urge(Situation& at) const {
     const WallGridView& grid = at.world.wall_grid;
     const NearWalls near = at.world.surroundings[at.slot].near;
-    // Judged from a little ahead, a wall across the way takes over in time.
-    const float lead = lesser(look_ahead, 0.9F * at.world.surroundings[at.slot].clearance);
-    const Point soon = shifted(at.place.point, at.heading * lead);
-    float nearest = 2.0F * distance + look_ahead;
+    float nearest = 2.0F * distance;
     Vec2 away{0.0F, 0.0F};
     for (uint32_t i = 0; i < near.count; ++i) {
       const Wall& wall = grid.walls[grid.near[near.first + i].wall];
-      const WallInSight seen = seen_from(wall, soon);
-      const float its_distance = length(seen.nearest());
-      if (seen.height < 0.0F || its_distance >= nearest) continue;
-      nearest = its_distance;
-      away = out_of_frame(wall.direction, seen.away(its_distance));
+      const WallInSight seen = seen_from(wall, at.place.point);
+      const float now = length(seen.nearest());
+      const Vec2 its_away = out_of_frame(wall.direction, seen.away(now));
+      // A wall across the way counts as nearer than it is, and so takes over in time.
+      const float soon = now + look_ahead * lesser(dot(its_away, at.heading), 0.0F);
+      if (seen.height < 0.0F || soon >= nearest) continue;
+      nearest = soon;
+      away = its_away;
     }
     if (away == Vec2{0.0F, 0.0F}) return go(at.full_speed(at.heading));
     const Vec2 along = is_on_left > 0.0F ? left_of(away) : -left_of(away);
