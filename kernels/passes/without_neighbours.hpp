@@ -28,10 +28,11 @@ struct MeasureOverlaps : InSlotOrder {
     batch.for_slots_within(world, position, 4.0F * radius * radius, [&](Slot slot, F limit) {
       const Point theirs = world.agents.body[slot].position;
       const F squared = separation_squared(position, Pair<I>{theirs.x, theirs.y});
+      const auto is_near = squared < limit && !(slots == static_cast<int32_t>(slot));
+      if (!any(is_near)) return;
       const F depth =
           radius + world.agents.traits[slot].radius * kTicksPerMetre - square_root(squared);
-      deepest = select(squared < limit && !(slots == static_cast<int32_t>(slot)),
-                       greater(depth, deepest), deepest);
+      deepest = select(is_near, greater(depth, deepest), deepest);
     });
     Counters& counters = world.counters();
     if (any(deepest > 0.0F) && counters.step >= world.settings.first_overlap_step) {

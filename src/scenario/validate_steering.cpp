@@ -76,7 +76,7 @@ void validate_behaviour(const Scenario& scenario, const Group& group, const Beha
   expect("other", kind.needs(kOtherTarget), behaviour.other.index() != 0, kSomeTarget);
   expect("points", kind.needs(kPath), behaviour.points.size() > (kind.needs(kPath) ? 1 : 0),
          "[[x, y], ...], at least two");
-  expect("field", kind.needs(kField), behaviour.field.has_value(), "\"wind.csv\" or \"wind.png\"");
+  expect("field", kind.needs(kField), behaviour.field.has_value(), R"("wind.csv" or "wind.png")");
   if (!kind.needs(kCircle)) expect("among", false, !behaviour.among.empty(), "");
   if (kind.needs(kGoal) && !group.has_goal()) {
     throw InputError(behaviour.origin,

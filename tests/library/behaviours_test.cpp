@@ -221,15 +221,13 @@ Direction by_brute_force(const Track& all, size_t self, size_t own_group_size) {
 TEST(Behaviour, SeparationAndCohesionEqualBruteForceAmongStrangers) {
   // Smoothing, however slight, takes a flock off the path over lanes.
   for (const std::string more : {"", "smoothing = 1e-9"}) {
-    const std::string area = "area = '" + box(-12, -12, 12, 12) + "'\n";
+    const std::string area = fmt::format("area = '{}'\n", box(-12, -12, 12, 12));
+    const std::string flock = R"(count = 700
+        speed = 1
+        locomotion = {heading = [1, 0], top_speed = 20}
+        behaviours = [{kind='separation', radius=1.5}, {kind='cohesion', radius=4, field_of_view=180}])";
     Simulation simulation(
-        steered(
-            {"count = 700\nspeed = 1\nlocomotion = {heading = [1, 0], top_speed = 20}\n" + area +
-                 "behaviours = [{kind='separation', radius=1.5}, {kind='cohesion', radius=4, "
-                 "field_of_view=180}]\n" +
-                 more,
-             "count = 200\n" + area},
-            1),
+        steered({fmt::format("{}{}\n{}", area, flock, more), area + "count = 200"}, 1),
         test_hardware());
     const Track before = simulation.snapshot().positions;
     simulation.step();

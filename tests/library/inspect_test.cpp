@@ -43,6 +43,7 @@ TEST(Inspect, NamesTheNearestNeighboursAndTheHalfPlanesThatTheNextStepObeys) {
   simulation.step(10);
   const Snapshot now = simulation.snapshot();
   std::vector<AgentReport> reports;
+  reports.reserve(now.ids.size());
   for (const uint32_t id : now.ids)
     reports.push_back(simulation.inspect(id).value_or(AgentReport{}));
   EXPECT_FALSE(simulation.inspect(51));

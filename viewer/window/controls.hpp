@@ -9,7 +9,7 @@ namespace vrimmel::viewer {
 /// All that the user can change, by key, by mouse or in the panels.
 class Controls {
  public:
-  Controls(const cli::ViewOptions& options, const Scenery& scenery, bool live, glm::ivec2 size);
+  Controls(const cli::ViewOptions& options, const Scenery& shown, bool live, glm::ivec2 size);
 
   void handle(const Event& event);
   /// Takes in a new shot, which the camera may follow.
