@@ -87,7 +87,7 @@ class TextReader final : public TrajectoryReader {
     if (!header_.plan_checksum.empty())
       facts.run.plan_wkt = plan_beside(file, header_.plan_checksum);
     // Text has no row for an empty frame, but Vrimmel states which is its first.
-    if (stride_ == 0 || header_.rows) stride_ = 1;
+    if (stride_ < 2 || header_.rows || !somebody_spans_a_stride()) stride_ = 1;
     if (!header_.written_by_vrimmel || stride_ > 1 ||
         spool_.first_frame() < facts.run.first_frame) {
       facts.run.first_frame = spool_.first_frame();
@@ -143,6 +143,20 @@ class TextReader final : public TrajectoryReader {
     Row heading;
     heading.read(text);
     if (heading.size() == width_) header_.read_heading(heading.cells(), heading_.first);
+  }
+
+  /// Otherwise the frames between are empty rather than left out.
+  bool somebody_spans_a_stride() {
+    std::vector<Record> before;
+    for (auto now = spool_.frame_from(0); !now.empty();
+         now = spool_.frame_from(before[0].frame + 1ULL)) {
+      const auto was_there = [&](const Record& record) {
+        return std::ranges::binary_search(before, record.id, {}, &Record::id);
+      };
+      if (std::ranges::any_of(now, was_there)) return true;
+      before.assign(now.begin(), now.end());
+    }
+    return false;
   }
 
   /// A recording may keep only every so many frames. It is then one at a lower rate.
