@@ -62,6 +62,17 @@ VRIMMEL_HD HalfPlane<float> contact_plane(const WallInSight& wall) {
 
 }  // namespace wall_plane_detail
 
+/// ORCA lets a wall run on for ever past the corner of a room, which is harmless to whoever is in
+/// that corner. For anybody else it would bar free ground, so for them the wall just ends there.
+VRIMMEL_HD WallInSight with_true_ends(WallInSight wall) {
+  constexpr Vec2 kTurnsBack{-1.0F, 0.0F};
+  if (!wall.start_juts() && (wall.start > 0.0F || cross(wall.before, wall.start_corner()) > 0.0F))
+    wall.before = kTurnsBack;
+  if (!wall.end_juts() && (wall.end < 0.0F || cross(wall.after, wall.end_corner()) > 0.0F))
+    wall.after = kTurnsBack;
+  return wall;
+}
+
 /// `velocity` and the result are in the wall's frame, and `rate` is 1 / horizon. Standing still
 /// always satisfies the result, which is no_constraint() where an adjoining wall answers.
 VRIMMEL_HD HalfPlane<float> wall_plane(const WallInSight& wall, Vec2 velocity, float radius,

@@ -25,19 +25,22 @@ VRIMMEL_HD bool has_rounded(View<const Corner> path, uint32_t corner, Point poin
   return path[corner].passage > 0.0F ? side <= 0 : side >= 0;
 }
 
-/// Moves on past the corners that are behind, or back to one that somebody was pushed behind.
+/// Moves on past the corners that are behind, or back to a near one that somebody was pushed
+/// behind. Where going back would be a detour, the corner counts as out of sight.
 VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, uint32_t count,
                                         uint32_t corner, Place anchor) {
   constexpr uint32_t kMostCornersBack = 4;  // About one corner of the plan, rounded off.
+  constexpr float kFarthestBack = 1.0F;
   const uint32_t before = corner;
-  while (corner + 1 < count && has_rounded(path, corner, anchor.point) &&
-         way_is_clear(mesh, anchor, path[corner + 1].at)) {
+  while (corner + 1 < count && has_rounded(path, corner, anchor.point)) {
+    if (!way_is_clear(mesh, anchor, path[corner + 1].at)) return {corner, corner != before};
     ++corner;
   }
   if (corner != before || way_is_clear(mesh, anchor, path[corner].at)) return {corner, true};
 
   while (corner > 0 && before - corner < kMostCornersBack &&
-         !has_rounded(path, corner - 1, anchor.point)) {
+         !has_rounded(path, corner - 1, anchor.point) &&
+         distance_between(anchor.point, path[corner - 1].at) < kFarthestBack) {
     --corner;
     if (way_is_clear(mesh, anchor, path[corner].at)) return {corner, true};
   }

@@ -53,6 +53,17 @@ TEST_F(Cases, ObstaclesOverTheEdgeLeaveTheRoomBetweenThem) {
   EXPECT_DOUBLE_EQ(check(load("obstacle-over-edge")).area, 64.0);
 }
 
+TEST_F(Cases, EveryModelEmptiesTheRealBuilding) {
+  for (const Model model : {Model::orca, Model::vo, Model::rvo, Model::hrvo, Model::none}) {
+    Scenario scenario = load("real-building");
+    scenario.model = model;
+    scenario.groups[0].count = 150;
+    const Outcome outcome = watch(scenario);
+    EXPECT_EQ(outcome.tally.arrived, 150U) << name_of(model);
+    EXPECT_EQ(outcome.wall_crossings, 0U) << name_of(model);
+  }
+}
+
 TEST_F(Cases, ARoomDrawnInPiecesGivesTheTrackOfOneRoom) {
   Scenario whole = load("split-room");
   whole.walkable = {box(0, 0, 20, 10)};

@@ -84,6 +84,12 @@ TEST_P(Walking, GetsAwayFromAStartOnAWallInACornerOrInASlit) {
   EXPECT_LT(finish(scenario).tally.time, 30.0);
 }
 
+TEST_P(Walking, CrossesTheLineOfAWallThatEndsInAHook) {
+  Scenario scenario = on_plan(box(0, 0, 12, 12), {box(5, 0, 5.1, 4), box(5, 3.9, 5.5, 4)});
+  add_people(scenario, {{5.6, 5}}, Position{1, 6});
+  EXPECT_LT(finish(scenario).tally.time, 8.0);
+}
+
 TEST_P(Walking, ArrivesAtAGoalOnAWallOrInACorner) {
   Scenario scenario = on_plan(box(0, 0, 10, 6));
   add_people(scenario, {{1, 1}}, Position{10, 0});
@@ -212,6 +218,21 @@ TEST_P(RandomPlans, EverybodyWhoCanArriveDoes) {
   EXPECT_GT(outcome.tally.agents, 10U);
   EXPECT_EQ(outcome.tally.remaining, 0U);
   EXPECT_EQ(outcome.wall_crossings, 0U);
+}
+
+TEST_P(RandomPlans, NoWallHoldsUpSomebodyAloneInAnyModel) {
+  const Scenario everybody = random_scene(GetParam());
+  for (const Model model : {Model::pedestrian, Model::orca, Model::hrvo, Model::none}) {
+    for (const Group& group : everybody.groups) {
+      Scenario alone = everybody;
+      alone.model = model;
+      alone.groups = {group};
+      const Outcome outcome = watch(alone);
+      const Position end = outcome.tracks.at(1).back();
+      EXPECT_TRUE(outcome.tally.finished) << name_of(model) << " at " << end.x << ", " << end.y;
+      EXPECT_EQ(outcome.wall_crossings, 0U);
+    }
+  }
 }
 
 TEST(Entering, BesideSomebodyWhoStaysOnTheSpot) {
