@@ -76,7 +76,9 @@ struct FollowRoute : EachMovingAgent {
       const PathProgress next =
           advance_on_path(world.route_mesh(goal), path, goal.count, progress.corner, anchor);
       progress.corner = next.corner;
-      on_route = next.in_sight;
+      // A request stands until it is answered, or one who swings about a corner might never be
+      // heard.
+      on_route = next.in_sight && progress.wants_route == 0;
       leg = leg_to(path[next.corner], anchor.point);
     } else {
       leg = leg_on_map(world.maps, goal, anchor);
