@@ -23,9 +23,21 @@ VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
 
 /// Whether the way is free along its middle, and `half_width` to either side.
 VRIMMEL_HD bool has_room_to(MeshView mesh, Place from, Point to, float half_width) {
-  const Vec2 aside = left_of(unit(offset_between(from.point, to))) * half_width;
-  for (int side = -1; side <= 1; ++side) {
-    const Vec2 shift = aside * static_cast<float>(side);
+  const Vec2 way = offset_between(from.point, to);
+  const Vec2 left = left_of(unit(way));
+  // A thin wall can lie between two rays, but its ends are corners of the triangles on the way.
+  bool is_free = true;
+  const auto look_at_corners = [&](int32_t triangle) {
+    for (const Point corner : mesh[triangle].corner) {
+      const Vec2 offset = offset_between(from.point, corner);
+      const bool is_abreast = dot(way, offset) > 0.0F && dot(way, offset) < dot(way, way);
+      is_free = is_free && !(is_abreast && magnitude(dot(left, offset)) < half_width);
+    }
+  };
+  look_at_corners(from.triangle);
+  if (!walk(mesh, from, to, look_at_corners).reached() || !is_free) return false;
+  for (int side = -1; side <= 1; side += 2) {
+    const Vec2 shift = left * (half_width * static_cast<float>(side));
     if (!in_sight(mesh, step_toward(mesh, from, shifted(from.point, shift)), shifted(to, shift)))
       return false;
   }

@@ -27,10 +27,15 @@ class Tour {
   /// Finds a lookout that can be walked to, if the last one no longer can. False if there is none.
   VRIMMEL_HD bool join() const {
     if (via() != kNowhere && in_sight(at_.world.plan, at_.place, point(via()))) return true;
-    at_.memory[0] =
-        1 + best(
-                {0, count_}, [&](uint32_t i) { return distance(i); },
-                [&](uint32_t i) { return in_sight(at_.world.plan, at_.place, point(i)); });
+    // Somebody wedged in a corner has room to reach none, and makes do with one in sight.
+    at_.memory[0] = 0;
+    for (int attempt = 0; attempt < 2 && via() == kNowhere; ++attempt) {
+      const auto suits = [&](uint32_t i) {
+        return in_sight(at_.world.plan, at_.place, point(i)) &&
+               (attempt == 1 || at_.can_walk_to(point(i)));
+      };
+      at_.memory[0] = 1 + best({0, count_}, [&](uint32_t i) { return distance(i); }, suits);
+    }
     return via() != kNowhere;
   }
 

@@ -61,6 +61,7 @@ struct State {
   Span switches;
   Combining combining;
   bool only_flocks;  ///< SteerFlocks takes it in the place of Steer.
+  bool has_route;
   float pace;
   float keep;  ///< The share of the last step's wish that smoothing keeps.
 };

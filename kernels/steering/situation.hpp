@@ -145,7 +145,15 @@ struct Situation {
   }
 
   VRIMMEL_HD bool can_walk_to(Point point) const {
-    return has_room_to(world.plan, place, point, 0.9F * radius);
+    constexpr float kLeeway = 1.02F;  // Less than routes and lookouts keep from walls.
+    return has_room_to(world.plan, place, point, kLeeway * radius);
+  }
+
+  /// The way that its route leads, if its state follows one; otherwise zero.
+  VRIMMEL_HD Vec2 route_heading() const {
+    const bool follows_route = world.program.states[world.bearings[slot].state].has_route &&
+                               world.goals[world.agents.traits[slot].goal].is_routed();
+    return follows_route ? world.intents[slot].heading : Vec2{0.0F, 0.0F};
   }
 };
 

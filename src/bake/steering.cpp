@@ -144,11 +144,15 @@ class Compiler {
   }
 
   void add_state(const State& state, const std::vector<State>& all, uint32_t first_state) {
+    const auto is_route = [](const Behaviour& behaviour) {
+      return kind_of(behaviour).needs(steering::kGoal);
+    };
     steering::State flat{
         {size_of(program_.rules), 0},
         {size_of(program_.switches), 0},
         static_cast<steering::Combining>(state.combining),
         all.size() == 1 && only_flocks(state),
+        std::ranges::any_of(state.behaviours, is_route),
         static_cast<float>(state.pace),
         static_cast<float>(state.smoothing / (state.smoothing + scenario_.time_step))};
     program_.circles.resize(program_.circles.size() + steering::kGroupForces);

@@ -137,6 +137,27 @@ TEST(Behaviour, FeelersAndTheBeamKeepOffWallsAndOnlyTheBeamSeesAPost) {
   EXPECT_LT(past_a_post("'wall_feelers'"), 0.25);
 }
 
+TEST(Behaviour, WallAvoidanceLetsARouteThroughANarrowBend) {
+  for (const std::string behaviour : {"'wall_feelers'", "'wall_beam'"}) {
+    const Scenario scenario =
+        steered({one({0, 0}, behaviour) + "goal = [9, 3]"}, 20,
+                {box(4, -50, 4.2, 0), box(4, 0.6, 4.2, 50), box(4.8, -50, 5, 3)});
+    EXPECT_TRUE(watch(scenario).tally.finished) << behaviour;
+  }
+}
+
+TEST(Behaviour, NoShortcutLeadsThroughAGapThatIsJustTooNarrow) {
+  const std::vector<std::string> door{box(3, -2, 3.2, -0.19), box(3, 0.19, 3.2, 2)};
+  const std::vector<std::string> chute{box(2, -0.15, 4, -0.13), box(2, 0.13, 4, 0.15)};
+  for (const std::vector<std::string>& walls : {door, chute}) {
+    const std::string path =
+        "{kind='follow_path', shortcut=20, points=[[0, 4], [6, 4], [6, 0]], look_ahead=0.1}";
+    const Track track = track_of(steered({one({0, 0}, path)}, 25, walls));
+    EXPECT_LT(distance(track.back(), {6, 0}), 0.3);
+    EXPECT_GT(least_distance(track, {3, 0}), 0.3);
+  }
+}
+
 TEST(Behaviour, AWallIsFollowedAtItsDistanceOnItsSide) {
   for (const std::string side : {"right", "left"}) {
     const Track track = track_of(steered(

@@ -7,8 +7,12 @@ namespace vrimmel::steering {
 /// Along a wall and away from it. `depth` runs from 0 on first noticing it to 1 on touching it.
 VRIMMEL_HD Urge veer_from_wall(const Situation& at, Vec2 normal, float depth) {
   constexpr float kUrgency = 10.0F;  // At equal weights it outvotes whatever leads into the wall.
-  const Vec2 along = cross(normal, at.heading) >= 0.0F ? left_of(normal) : -left_of(normal);
-  return go(at.full_speed(along + normal * depth), kUrgency * depth);
+  // A route turns before any wall, so the nearer one keeps to it the less a wall matters.
+  const Vec2 route = at.route_heading();
+  const float astray = 1.0F - clamped(dot(route, at.heading), 0.0F, 1.0F);
+  const Vec2 onward = route == Vec2{0.0F, 0.0F} ? at.heading : route;
+  const Vec2 along = cross(normal, onward) >= 0.0F ? left_of(normal) : -left_of(normal);
+  return go(at.full_speed(along + normal * depth), kUrgency * depth * astray);
 }
 
 /// Three rays, ahead and to either side, of which the deepest in a wall turns the agent away.
