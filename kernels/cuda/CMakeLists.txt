@@ -21,7 +21,9 @@ if(VRIMMEL_CUDA)
     # A host call in device code is otherwise only a warning, and gives an empty kernel.
     "SHELL:-Werror cross-execution-space-call"
     --expt-relaxed-constexpr
-    # Leaves the PTX and the resource report where scripts/check-kernels reads them.
+    # Five architectures would otherwise be most of each program, and of the GPU bundle.
+    -Xfatbin=-compress-all
+    # Leaves the PTX where scripts/check_kernels.py reads it.
     --keep --keep-dir=${CMAKE_CURRENT_BINARY_DIR}
     $<$<BOOL:${VRIMMEL_WERROR}>:-Werror=all-warnings>)
 else()
