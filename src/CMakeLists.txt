@@ -1,23 +1,35 @@
 add_library(vrimmel STATIC
   bake/bake.cpp
+  bake/cells.cpp
   bake/check.cpp
   bake/crowd.cpp
   bake/draw.cpp
   bake/entries.cpp
+  bake/layers.cpp
   bake/lookouts.cpp
+  bake/own_paths.cpp
   bake/placement.cpp
   bake/plan.cpp
+  bake/planners.cpp
   bake/router.cpp
   bake/steering.cpp
   benchmark/benchmark.cpp
+  benchmark/mazes.cpp
   export/export.cpp
   export/usd_text.cpp
   export/usd_writer.cpp
+  files/image_file.cpp
   files/output_file.cpp
   files/scratch_file.cpp
+  files/svg.cpp
   files/table.cpp
   files/text_file.cpp
   measure/meter.cpp
+  paths/batch.cpp
+  paths/drawing.cpp
+  paths/path_planner.cpp
+  paths/pathing.cpp
+  paths/query_file.cpp
   playback/figure.cpp
   playback/playback.cpp
   playback/reel.cpp
@@ -26,6 +38,8 @@ add_library(vrimmel STATIC
   scenario/field_file.cpp
   scenario/load.cpp
   scenario/load_steering.cpp
+  scenario/map_file.cpp
+  scenario/planner_settings.cpp
   scenario/starts_file.cpp
   scenario/toml_section.cpp
   scenario/validate.cpp
@@ -68,10 +82,13 @@ target_link_libraries(vrimmel_program PUBLIC vrimmel vrimmel_options fmt::fmt PR
 
 add_executable(vrimmel_cli
   cli/bench_command.cpp
+  cli/bench_mazes.cpp
   cli/check_command.cpp
   cli/export_command.cpp
   cli/main.cpp
   cli/measure_command.cpp
+  cli/path_command.cpp
+  cli/path_printer.cpp
   cli/run_command.cpp
   cli/selftest_command.cpp)
 set_target_properties(vrimmel_cli PROPERTIES OUTPUT_NAME vrimmel)

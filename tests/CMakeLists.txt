@@ -14,9 +14,13 @@ add_executable(vrimmel_tests
   library/determinism_test.cpp
   library/input_test.cpp
   library/inspect_test.cpp
+  library/paths_on_grids_test.cpp
+  library/paths_test.cpp
   library/playback_test.cpp
+  library/regions_test.cpp
   library/steering_test.cpp
   library/walking_test.cpp
+  support/paths.cpp
   support/plain_geometry.cpp
   support/runs.cpp)
 target_include_directories(vrimmel_tests PRIVATE .)

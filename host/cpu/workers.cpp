@@ -3,6 +3,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
@@ -36,6 +37,33 @@ void Workers::for_ranges(size_t count, size_t grain,
                       [&](const tbb::blocked_range<size_t>& grains) {
                         work(grains.begin() * grain, std::min(grains.end() * grain, count));
                       });
+  });
+}
+
+void Workers::in_order(size_t count, const std::function<void(size_t, size_t)>& work,
+                       const std::function<void(size_t, size_t)>& deliver) const {
+  if (!arena_) {
+    for (size_t item = 0; item < count; ++item) {
+      work(item, 0);
+      deliver(item, 0);
+    }
+    return;
+  }
+  size_t next = 0;
+  const auto issue = [&](tbb::flow_control& control) {
+    if (next == count) control.stop();
+    return next < count ? next++ : count;
+  };
+  const auto run = [&](size_t item) {
+    work(item, item % slots());
+    return item;
+  };
+  const auto hand_over = [&](size_t item) { deliver(item, item % slots()); };
+  arena_->arena.execute([&] {
+    tbb::parallel_pipeline(
+        slots(), tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, issue) &
+                     tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, run) &
+                     tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, hand_over));
   });
 }
 

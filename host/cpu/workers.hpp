@@ -21,6 +21,12 @@ class Workers {
   void for_ranges(size_t count, size_t grain,
                   const std::function<void(size_t, size_t)>& work) const;
 
+  /// Calls `work(item, slot)` for many items at once, and after it `deliver(item, slot)` for one at
+  /// a time, in order. No two items in progress have the same slot.
+  void in_order(size_t count, const std::function<void(size_t, size_t)>& work,
+                const std::function<void(size_t, size_t)>& deliver) const;
+  size_t slots() const { return 4 * static_cast<size_t>(threads_); }
+
  private:
   struct Arena;
   int threads_;

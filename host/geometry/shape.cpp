@@ -95,11 +95,12 @@ Geometry inside_of(const Outline& outline, const Frame& frame) {
                                               union_of(std::move(holes)).get(), kOneTick)));
 }
 
-/// Leaves out points in the middle of a straight run, such as two joined pieces leave behind.
-void add_segments(const Ring& line, std::vector<Segment>& segments) {
+/// `joins` leaves out points in the middle of a straight run, such as two joined pieces leave
+/// behind.
+void add_segments(const Ring& line, bool joins, std::vector<Segment>& segments) {
   std::vector<Point> points;
-  const auto is_straight = [](Point a, Point b, Point c) {
-    return side_of(a, b, c) == 0 && exact_dot(b - a, c - b) > 0;
+  const auto is_straight = [joins](Point a, Point b, Point c) {
+    return joins && side_of(a, b, c) == 0 && exact_dot(b - a, c - b) > 0;
   };
   for (const Coordinates& coordinates : line) {
     const Point point = nearest_point(coordinates);
@@ -154,11 +155,15 @@ Shape Shape::within(const Shape& other) const {
       context(), data_->geometry.get(), other.data_->geometry.get(), kOneTick)))));
 }
 
-Shape Shape::grown(double metres) const {
-  constexpr int kStepsPerRightAngle = 3;
+Shape Shape::grown(double metres, int steps_per_right_angle) const {
   if (metres == 0.0) return *this;
   return Shape(std::make_shared<Data>(snapped(own(GEOSBuffer_r(
-      context(), data_->geometry.get(), metres * Frame::kTicks, kStepsPerRightAngle)))));
+      context(), data_->geometry.get(), metres * Frame::kTicks, steps_per_right_angle)))));
+}
+
+Shape Shape::box(double margin_metres) const {
+  return Shape(std::make_shared<Data>(own(GEOSEnvelope_r(context(), data_->geometry.get()))))
+      .grown(margin_metres, 1);
 }
 
 bool Shape::empty() const {
@@ -167,6 +172,12 @@ bool Shape::empty() const {
 
 double Shape::square_metres() const {
   return area_of(data_->geometry.get()) / (Frame::kTicks * Frame::kTicks);
+}
+
+double Shape::metres_around() const {
+  double ticks = 0.0;
+  GEOSLength_r(context(), data_->geometry.get(), &ticks);
+  return ticks / Frame::kTicks;
 }
 
 bool Shape::contains(Coordinates ticks) const {
@@ -179,20 +190,25 @@ std::vector<Outline> Shape::outlines() const {
   return geos::outlines_of(data_->geometry.get());
 }
 
-std::vector<Segment> Shape::borders_with(std::span<const Shape> cuts) const {
+std::vector<Segment> Shape::borders_with(std::span<const Shape> cuts,
+                                         std::span<const Shape> divided, double metres) const {
   Geometry lines = own(GEOSBoundary_r(context(), data_->geometry.get()));
-  if (!cuts.empty()) {
+  if (!cuts.empty() || !divided.empty()) {
     std::vector<Geometry> all;
     all.push_back(std::move(lines));
     for (const Shape& cut : cuts) {
       all.push_back(own(GEOSBoundary_r(context(), cut.data_->geometry.get())));
+    }
+    for (const Shape& cut : divided) {
+      const Geometry border = own(GEOSBoundary_r(context(), cut.data_->geometry.get()));
+      all.push_back(own(GEOSDensify_r(context(), border.get(), metres * Frame::kTicks)));
     }
     lines =
         own(GEOSUnaryUnionPrec_r(context(), geos::collection_of(std::move(all)).get(), kOneTick));
   }
   std::vector<Segment> segments;
   for (const GEOSGeometry* line : geos::leaves_of(lines.get())) {
-    add_segments(geos::points_of(line), segments);
+    add_segments(geos::points_of(line), divided.empty(), segments);
   }
   return segments;
 }

@@ -39,17 +39,23 @@ class Shape {
 
   Shape without(const Shape& other) const;
   Shape within(const Shape& other) const;
-  /// Shrinks for a negative distance. Corners are rounded off in steps of about 30 degrees.
-  Shape grown(double metres) const;
+  /// Shrinks for a negative distance. Corners are rounded off with chords, each of which spans up
+  /// to one and a half steps.
+  Shape grown(double metres, int steps_per_right_angle = 3) const;
+  /// Covers the upright rectangle around it, with a margin.
+  Shape box(double margin_metres) const;
 
   bool empty() const;
   double square_metres() const;
+  double metres_around() const;
   bool contains(Coordinates ticks) const;
   /// In ticks.
   std::vector<Outline> outlines() const;
 
-  /// The borders of this shape and of `cuts`, split where they cross.
-  std::vector<Segment> borders_with(std::span<const Shape> cuts) const;
+  /// The borders of this shape and of `cuts`, split where they cross. Those of `divided` are
+  /// added in pieces of at most `metres`.
+  std::vector<Segment> borders_with(std::span<const Shape> cuts,
+                                    std::span<const Shape> divided = {}, double metres = 0.0) const;
 
  private:
   struct Data;

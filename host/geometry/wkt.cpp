@@ -94,8 +94,7 @@ std::vector<Coordinates> read_wkt_line(std::string_view text) {
   return points;
 }
 
-std::string write_wkt(const Shape& shape, const Frame& frame) {
-  const std::vector<Outline> outlines = shape.outlines();
+std::string write_wkt(std::span<const Outline> outlines, const Frame& frame) {
   if (outlines.empty()) return "POLYGON EMPTY";
   const bool several = outlines.size() > 1;
   std::string text = several ? "MULTIPOLYGON (" : "POLYGON ";

@@ -15,7 +15,10 @@ std::vector<Outline> read_wkt(std::string_view text);
 std::vector<Coordinates> read_wkt_line(std::string_view text);
 
 /// In the user's coordinates.
-std::string write_wkt(const Shape& shape, const Frame& frame);
+std::string write_wkt(std::span<const Outline> outlines, const Frame& frame);
+inline std::string write_wkt(const Shape& shape, const Frame& frame) {
+  return write_wkt(shape.outlines(), frame);
+}
 
 Bounds bounds_of(std::span<const Outline> outlines);
 

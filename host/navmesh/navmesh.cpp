@@ -27,21 +27,21 @@ std::vector<Coordinates> region_samples(const Triangulation& all) {
   return samples;
 }
 
+}  // namespace
+
 bool holds(const Triangle& triangle, Point point) {
   return side_of(triangle.corner[0], triangle.corner[1], point) >= 0 &&
          side_of(triangle.corner[1], triangle.corner[2], point) >= 0 &&
          side_of(triangle.corner[2], triangle.corner[0], point) >= 0;
 }
 
-}  // namespace
-
 double square_metres(const Triangle& triangle) {
   const auto twice = side_of(triangle.corner[0], triangle.corner[1], triangle.corner[2]);
   return 0.5 * static_cast<double>(twice) / (Frame::kTicks * Frame::kTicks);
 }
 
-Navmesh::Navmesh(const Shape& area, std::span<const Shape> cuts) {
-  const Triangulation all = triangulate(area.borders_with(cuts));
+Navmesh::Navmesh(std::span<const Segment> borders, const Shape& area) {
+  const Triangulation all = triangulate(borders);
   region_samples_ = region_samples(all);
   std::vector<bool> inside(all.region_count);
   for (size_t i = 0; i < inside.size(); ++i) inside[i] = area.contains(region_samples_[i]);
@@ -140,6 +140,26 @@ std::optional<Place> Navmesh::locate(Point point) const {
     }
   }
   return found;
+}
+
+void Navmesh::triangles_holding(Place place, std::vector<int32_t>& holding) const {
+  holding.assign(1, place.triangle);
+  for (size_t next = 0; next < holding.size(); ++next) {
+    const Triangle& triangle = triangles_[holding[next]];
+    for (int edge = 0; edge < 3; ++edge) {
+      const int32_t beyond = triangle.across[edge];
+      if (side_of(triangle.corner[edge], triangle.corner[next_of(edge)], place.point) == 0 &&
+          beyond != kNone && std::ranges::find(holding, beyond) == holding.end()) {
+        holding.push_back(beyond);
+      }
+    }
+  }
+}
+
+size_t Navmesh::bytes() const {
+  const size_t per_triangle = sizeof(Triangle) + sizeof(corner_vertices_[0]) + sizeof(regions_[0]) +
+                              sizeof(pieces_[0]) + TriangleIndex::kBytesPerTriangle;
+  return triangles_.size() * per_triangle + vertices_.size() * sizeof(MeshVertex);
 }
 
 std::vector<Place> Navmesh::places_near(Point point, double metres) const {

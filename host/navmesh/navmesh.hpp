@@ -44,7 +44,9 @@ class TriangleIndex;
 class Navmesh {
  public:
   /// No triangle straddles the border of one of `cuts`.
-  explicit Navmesh(const Shape& area, std::span<const Shape> cuts = {});
+  explicit Navmesh(const Shape& area, std::span<const Shape> cuts = {})
+      : Navmesh(area.borders_with(cuts), area) {}
+  Navmesh(std::span<const Segment> borders, const Shape& area);
   Navmesh(Navmesh&&) noexcept;
   Navmesh& operator=(Navmesh&&) noexcept;
   ~Navmesh();
@@ -73,8 +75,12 @@ class Navmesh {
   std::vector<int32_t> triangles_in(const Shape& cut) const;
 
   std::optional<Place> locate(Point point) const;
+  /// Several, for a place on an edge or a vertex.
+  void triangles_holding(Place place, std::vector<int32_t>& holding) const;
   /// The nearest place in each triangle that comes within `metres`, nearest first.
   std::vector<Place> places_near(Point point, double metres) const;
+
+  size_t bytes() const;
 
  private:
   void number_vertices();
@@ -90,6 +96,8 @@ class Navmesh {
   std::unique_ptr<TriangleIndex> index_;
 };
 
+/// Its edges included.
+bool holds(const Triangle& triangle, Point point);
 double square_metres(const Triangle& triangle);
 
 }  // namespace vrimmel

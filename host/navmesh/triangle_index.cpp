@@ -37,14 +37,15 @@ TriangleIndex::TriangleIndex(std::span<const Triangle> triangles) {
 
 TriangleIndex::~TriangleIndex() = default;
 
-std::vector<int32_t> TriangleIndex::near(Point point, int32_t ticks) const {
+std::span<const int32_t> TriangleIndex::near(Point point, int32_t ticks) const {
   const double reach = ticks;
   const Box box(BoxCorner(point.x - reach, point.y - reach),
                 BoxCorner(point.x + reach, point.y + reach));
-  std::vector<int32_t> found;
+  thread_local std::vector<int32_t> found;
+  found.clear();
   tree_->query(geometry::index::intersects(box),
                boost::make_function_output_iterator(
-                   [&found](const Entry& entry) { found.push_back(entry.second); }));
+                   [](const Entry& entry) { found.push_back(entry.second); }));
   return found;
 }
 

@@ -9,6 +9,6 @@ namespace vrimmel {
 std::vector<Wall> walls_of(const Navmesh& mesh);
 
 /// Lists for each cell the walls within `reach` metres. Memory follows the length of the walls.
-WallGrid make_wall_grid(std::vector<Wall> walls, float reach);
+WallGrid make_wall_grid(std::span<const std::vector<Wall>> layers, float reach);
 
 }  // namespace vrimmel

@@ -55,8 +55,8 @@ class Funnel {
 
 }  // namespace
 
-Path pull_taut(const RouteMesh& mesh, Point start, std::span<const MeshCorner> channel,
-               Point goal) {
+std::vector<Turn> pull_taut(const RouteMesh& mesh, Point start, std::span<const MeshCorner> channel,
+                            Point goal) {
   Funnel funnel(start);
   for (const MeshCorner& right : channel) {
     const MeshCorner left{right.triangle, next_of(right.corner)};
@@ -68,15 +68,11 @@ Path pull_taut(const RouteMesh& mesh, Point start, std::span<const MeshCorner> c
     funnel.add({mesh.point_at(left), mesh.vertex_at(left), true});
     funnel.add({mesh.point_at(right), mesh.vertex_at(right), false});
   }
-  const std::vector<Post> posts = std::move(funnel).close_at(goal);
-
-  Path path(posts.size() + 1, Corner{goal, {0, 0}, {0.0F, 0.0F}, 0.0F, 0.0F});
-  double remaining = 0.0;
-  for (size_t i = posts.size(); i-- > 0;) {
-    const Coordinates onward = to_coordinates(path[i + 1].at - posts[i].at);
-    remaining += norm(onward) / Frame::kTicks;
-    path[i] = mesh.corner_at(posts[i].vertex, onward, posts[i].on_left, remaining);
+  std::vector<Turn> path{{to_coordinates(start)}};
+  for (const Post& post : std::move(funnel).close_at(goal)) {
+    path.push_back({to_coordinates(post.at), post.vertex});
   }
+  path.push_back({to_coordinates(goal)});
   return path;
 }
 

@@ -1,5 +1,7 @@
 #include "planning/route_mesh.hpp"
 
+#include <algorithm>
+
 namespace vrimmel {
 namespace {
 
@@ -46,14 +48,46 @@ class PassageSearch {
   std::vector<int32_t> open_;
 };
 
+std::vector<Segment> borders_with_gates(const Shape& area, std::span<const Shape> cuts,
+                                        std::span<const CostRegion> regions) {
+  constexpr double kClosestGates = 0.5;  // m
+  constexpr double kMostGates = 2000.0;  // The work of a search grows with their square.
+  if (regions.empty() || area.empty()) return area.borders_with(cuts);
+  const Shape near = area.box(1.0);
+  std::vector<Shape> shapes;
+  double metres = 0.0;
+  for (const CostRegion& region : regions) {
+    metres += shapes.emplace_back(region.shape.within(near)).metres_around();
+  }
+  return area.borders_with(cuts, shapes, std::max(kClosestGates, metres / kMostGates));
+}
+
 }  // namespace
 
-RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts)
-    : Navmesh(area, cuts), passages_(vertices().size(), 0.0F) {
+RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts,
+                     std::span<const CostRegion> regions)
+    : Navmesh(borders_with_gates(area, cuts, regions), area), passages_(vertices().size(), 0.0F) {
+  price(regions);
   PassageSearch search(*this);
   for (uint32_t vertex = 0; vertex < passages_.size(); ++vertex) {
     if (vertices()[vertex].juts())
       passages_[vertex] = static_cast<float>(search.metres_from(vertex));
+  }
+}
+
+void RouteMesh::price(std::span<const CostRegion> regions) {
+  if (regions.empty()) return;
+  costs_.assign(triangles().size(), 1.0F);
+  for (const CostRegion& region : regions) {
+    for (const int32_t triangle : triangles_in(region.shape)) costs_[triangle] = region.cost;
+  }
+  if (std::ranges::all_of(costs_, [](float cost) { return cost == 1.0F; })) return costs_.clear();
+  least_cost_ = std::ranges::min(costs_);
+  gates_.assign(vertices().size(), false);
+  for (int32_t triangle = 0; triangle < std::ssize(costs_); ++triangle) {
+    for (int edge = 0; edge < 3; ++edge) {
+      if (is_border({triangle, edge})) gates_[vertex_at({triangle, edge})] = true;
+    }
   }
 }
 

@@ -5,13 +5,32 @@
 
 namespace vrimmel {
 
-/// A mesh to plan on, which knows how much room there is at each corner.
+struct CostRegion {
+  Shape shape;
+  float cost;  ///< Of a metre there, against 1 elsewhere.
+};
+
+/// A mesh to plan on, which knows how much room there is at each corner and what each triangle
+/// costs. A route passes from one cost to another at a gate: a vertex on the border between them.
 class RouteMesh : public Navmesh {
  public:
   /// Passages are measured up to this width, in metres.
   static constexpr double kWidestPassage = 20.0;
 
-  explicit RouteMesh(const Shape& area, std::span<const Shape> cuts = {});
+  /// Where regions overlap, the last counts.
+  explicit RouteMesh(const Shape& area, std::span<const Shape> cuts = {},
+                     std::span<const CostRegion> regions = {});
+
+  bool has_costs() const { return !costs_.empty(); }
+  float cost_of(int32_t triangle) const { return has_costs() ? costs_[triangle] : 1.0F; }
+  float least_cost() const { return least_cost_; }
+  /// Whether the cost changes across an edge.
+  bool is_border(MeshCorner edge) const {
+    const int32_t beyond = triangles()[edge.triangle].across[edge.corner];
+    return has_costs() && beyond != kNone && costs_[beyond] != costs_[edge.triangle];
+  }
+  bool is_gate(uint32_t vertex) const { return has_costs() && gates_[vertex]; }
+  bool can_turn_at(uint32_t vertex) const { return vertices()[vertex].juts() || is_gate(vertex); }
 
   /// The distance from a jutting vertex to the nearest wall that it faces.
   float passage_at(uint32_t vertex) const { return passages_[vertex]; }
@@ -20,7 +39,12 @@ class RouteMesh : public Navmesh {
   Corner corner_at(uint32_t vertex, Coordinates onward, bool turns_left, double remaining) const;
 
  private:
+  void price(std::span<const CostRegion> regions);
+
   std::vector<float> passages_;
+  std::vector<float> costs_;
+  std::vector<bool> gates_;
+  float least_cost_ = 1.0F;
 };
 
 inline Vec2 direction_of(Coordinates offset) {

@@ -7,9 +7,10 @@
 namespace vrimmel {
 
 /// Shifts `target` until a body there is clear of the walls that `from` faces.
-VRIMMEL_HD Point clear_of_walls(const WallGridView& grid, Point from, Point target, float radius) {
+VRIMMEL_HD Point clear_of_walls(const WallGridView& grid, uint32_t layer, Point from, Point target,
+                                float radius) {
   constexpr int kMostRounds = 3;  // One push can undo another in a sharp corner.
-  const WallCell cell = grid.cell_at(from);
+  const WallCell cell = grid.cell_at(from, layer);
   const float reach = 2.0F * radius + distance_between(from, target);
   bool pushed = true;
   for (int round = 0; pushed && round < kMostRounds; ++round) {
@@ -41,7 +42,8 @@ struct Move : EachMovingAgent {
       target = world.targets[slot];
       const float room = world.surroundings[slot].clearance - traits.radius;
       if (room < distance_between(from.point, target)) {
-        target = clear_of_walls(world.wall_grid, from.point, target, traits.radius);
+        target = clear_of_walls(world.wall_grid, world.layer_of(slot), from.point, target,
+                                traits.radius);
       }
     }
 
@@ -63,8 +65,8 @@ struct Move : EachMovingAgent {
     // Looking at every triangle on the way catches an exit that is thinner than one step.
     bool entered_exit = false;
     const auto enter = [&](int32_t triangle) {
-      entered_exit = entered_exit || (goal.kind == GoalKind::exits &&
-                                      world.maps.regions[goal.first + triangle].in_exit != 0);
+      entered_exit =
+          entered_exit || (goal.is_exits() && world.maps.regions[goal.map + triangle].in_exit != 0);
     };
     enter(progress.route_triangle);
     const Place anchor =
@@ -77,7 +79,7 @@ struct Move : EachMovingAgent {
     // Whoever heads for the corner of an exit may touch it without entering a triangle.
     const Intent intent = world.intents[slot];
     const float remaining = intent.remaining - dot(moved, intent.heading);
-    if (goal.kind == GoalKind::exits) {
+    if (goal.is_exits()) {
       if ((entered_exit && !has_strayed(goal, position, anchor.point)) || remaining <= 0.0F) {
         progress.status = Status::left;
       }

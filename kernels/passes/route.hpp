@@ -71,7 +71,7 @@ struct FollowRoute : EachMovingAgent {
     const Place anchor{world.agents.anchor[slot], progress.route_triangle};
     bool on_route = true;
     Leg leg{};
-    if (goal.kind == GoalKind::own_point) {
+    if (goal.has_path()) {
       const View<const Corner> path = world.paths.from(goal.first);
       const PathProgress next =
           advance_on_path(world.route_mesh(goal), path, goal.count, progress.corner, anchor);
@@ -81,7 +81,7 @@ struct FollowRoute : EachMovingAgent {
       on_route = next.in_sight && progress.wants_route == 0;
       leg = leg_to(path[next.corner], anchor.point);
     } else {
-      leg = leg_on_map(world.maps, goal, anchor);
+      leg = eased_at_gate(leg_on_map(world.maps, goal, anchor));
     }
 
     const Point position = world.agents.body[slot].position;
@@ -135,7 +135,7 @@ struct ApplyRouteUpdates {
     progress.corner = 0;
     progress.wants_route = 0;
     Goal& goal = world.goals[world.agents.traits[update.slot].goal];
-    if (goal.kind == GoalKind::own_point) {
+    if (goal.has_path()) {
       goal.first = update.first_corner;
       goal.count = update.corner_count;
     }

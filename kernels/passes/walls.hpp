@@ -52,7 +52,7 @@ struct SenseWalls : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const WallGridView& grid = world.wall_grid;
     const Body body = world.agents.body[slot];
-    const WallCell cell = grid.cell_at(body.position);
+    const WallCell cell = grid.cell_at(body.position, world.layer_of(slot));
     Surroundings around{grid.reach, 0, {cell.first, cell.count}};
     if (cell.count == 0) {
       world.surroundings[slot] = around;

@@ -13,6 +13,7 @@ enum class GoalKind : uint8_t {
   none,
   direction,     ///< Walk one way for good.
   exits,         ///< Follow a shared map, and leave the run on entering an exit.
+  own_exits,     ///< Follow a path of one's own, and leave the run on entering an exit.
   shared_point,  ///< Follow a shared map, and stay at its end.
   own_point,     ///< Follow a path of one's own, and stay at its end.
 };
@@ -21,13 +22,19 @@ struct Goal {
   GoalKind kind;
   float clearance;  ///< By how much the route mesh is shrunk.
   uint32_t mesh;    ///< The route mesh's first triangle.
-  uint32_t first;   ///< The map's first region, or the path's first corner.
+  uint32_t map;     ///< The map's first region.
+  uint32_t first;   ///< The path's first corner.
   uint32_t count;   ///< The path's corners, the goal included.
   Point point;
   Vec2 direction;
+  uint32_t layer;  ///< Which plan they walk on: there is one for each set of closed regions.
 
   VRIMMEL_HD bool is_routed() const { return kind >= GoalKind::exits; }
   VRIMMEL_HD bool is_point() const { return kind >= GoalKind::shared_point; }
+  VRIMMEL_HD bool is_exits() const { return is_routed() && !is_point(); }
+  VRIMMEL_HD bool has_path() const {
+    return kind == GoalKind::own_exits || kind == GoalKind::own_point;
+  }
 };
 
 /// Somewhere to head for in a straight line: a corner of the route mesh, or the goal.
@@ -38,7 +45,7 @@ struct alignas(16) Corner {
   Vec2 onward;  ///< The way on from here; zero at a point goal.
   float remaining;
   /// How wide the route mesh is here, signed: positive when the route turns left around the
-  /// corner, negative when right, and zero at the goal.
+  /// corner, negative when right, and zero at a gate or the goal.
   float passage;
 };
 

@@ -13,6 +13,7 @@ struct Sightline {
   Point right;
   Point left;
   uint32_t corner;
+  float beyond;  ///< What the way on from the corner costs, in metres of this triangle's ground.
 };
 
 /// A triangle's sightlines. It has none if it lies in an exit or is cut off from the goal.
@@ -31,6 +32,22 @@ VRIMMEL_HD int64_t side_of_ray(const Corner& corner, Point through, Point point)
   return exact_cross(ray_through(corner, through), point - through);
 }
 
+VRIMMEL_HD bool is_lit(const Corner& corner, const Sightline& sight, Point point) {
+  return side_of_ray(corner, sight.right, point) >= 0 &&
+         side_of_ray(corner, sight.left, point) <= 0;
+}
+
+/// A map crosses from one cost to another at gates, which are no obstacles. People who are close
+/// to one already go the way that it leads, or a crowd would file through each.
+VRIMMEL_HD Leg eased_at_gate(Leg leg) {
+  constexpr float kEasing = 1.0F;  // m
+  const float beyond = lesser(kEasing, leg.remaining) - leg.length;
+  if (leg.passage == 0.0F && beyond > 0.0F) {
+    leg.direction = unit(leg.direction * leg.length + leg.onward * beyond);
+  }
+  return leg;
+}
+
 struct GoalMapView {
   View<const MapRegion> regions;
   View<const Sightline> sightlines;
@@ -38,20 +55,17 @@ struct GoalMapView {
 };
 
 VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor) {
-  const MapRegion region = map.regions[goal.first + anchor.triangle];
+  const MapRegion region = map.regions[goal.map + anchor.triangle];
   if (region.count == 0) return {};
   uint32_t best = map.sightlines[region.first].corner;
   float least = 1e30F;
   for (uint32_t i = 0; region.count > 1 && i < region.count; ++i) {
     const Sightline sight = map.sightlines[region.first + i];
     const Corner corner = map.corners[sight.corner];
-    if (side_of_ray(corner, sight.right, anchor.point) < 0 ||
-        side_of_ray(corner, sight.left, anchor.point) > 0) {
-      continue;
-    }
-    const float remaining = length(offset_to(corner, anchor.point)) + corner.remaining;
-    if (remaining < least) {
-      least = remaining;
+    if (!is_lit(corner, sight, anchor.point)) continue;
+    const float cost = length(offset_to(corner, anchor.point)) + sight.beyond;
+    if (cost < least) {
+      least = cost;
       best = sight.corner;
     }
   }

@@ -12,6 +12,7 @@ struct WallGrid {
   std::vector<WallCell> cells;
   std::vector<NearWall> near;
   float reach = 0.0F;
+  uint32_t layers = 1;
 };
 
 struct GoalMaps {
@@ -25,8 +26,8 @@ using HostArray = std::vector<T>;
 
 struct Scene {
   StepSettings settings{};
-  Point extent{};  ///< The plan's width and height.
-  std::vector<Triangle> plan;
+  Point extent{};              ///< The plan's width and height.
+  std::vector<Triangle> plan;  ///< Layer after layer, none joined to another.
   WallGrid wall_grid;
   std::vector<Triangle> route_meshes;
   GoalMaps maps;

@@ -60,7 +60,8 @@ struct Storage {
     world.plan = fill(executor, plan, scene.plan);
     world.wall_grid = {fill(executor, walls, scene.wall_grid.walls),
                        fill(executor, wall_cells, scene.wall_grid.cells),
-                       fill(executor, near_walls, scene.wall_grid.near), scene.wall_grid.reach};
+                       fill(executor, near_walls, scene.wall_grid.near), scene.wall_grid.reach,
+                       scene.wall_grid.layers};
     world.route_meshes = fill(executor, route_meshes, scene.route_meshes);
     world.maps = {fill(executor, regions, scene.maps.regions),
                   fill(executor, sightlines, scene.maps.sightlines),

@@ -159,6 +159,9 @@ struct World {
     return neighbours[list_index(slot, rank, kMaxNeighbours)];
   }
   VRIMMEL_HD MeshView route_mesh(const Goal& goal) const { return route_meshes.from(goal.mesh); }
+  VRIMMEL_HD uint32_t layer_of(Slot slot) const {
+    return wall_grid.layers > 1 ? goals[agents.traits[slot].goal].layer : 0;
+  }
   VRIMMEL_HD Place place_of(Slot slot) const {
     return {agents.body[slot].position, agents.progress[slot].triangle};
   }

@@ -84,6 +84,19 @@ StepSettings settings_of(const Scenario& scenario) {
   return settings;
 }
 
+void lay_out_ground(const Layers& layers, float wall_reach, Scene& scene) {
+  std::vector<std::vector<Wall>> walls;
+  for (uint32_t layer = 0; layer < layers.count(); ++layer) {
+    walls.push_back(walls_of(layers[layer].mesh()));
+    for (Triangle triangle : layers[layer].mesh().triangles()) {
+      for (int32_t& other : triangle.across)
+        other += other == kNone ? 0 : layers.first_triangle(layer);
+      scene.plan.push_back(triangle);
+    }
+  }
+  scene.wall_grid = make_wall_grid(walls, wall_reach);
+}
+
 /// Only those who leave by an exit are sure to be done.
 bool goes_on_after_arriving(const Group& group) {
   return group.states.size() > 1 && !std::holds_alternative<ToExits>(group.goal);
@@ -120,11 +133,12 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   Baked baked;
   baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles);
   const Plan& plan = *baked.plan;
+  baked.layers = std::make_unique<Layers>(plan, scenario.regions, baked.warnings);
   baked.router =
-      std::make_unique<Router>(plan, exit_shapes(scenario, plan, baked.warnings), workers);
+      std::make_unique<Router>(*baked.layers, exit_shapes(scenario, plan, baked.warnings), workers);
 
   Scene& scene = baked.scene;
-  scene.agents = make_crowd(scenario, plan, *baked.router, baked.warnings);
+  scene.agents = make_crowd(scenario, *baked.router, baked.warnings);
   scene.settings = settings_of(scenario);
   const SteeringReach reach = bake_steering(scenario, plan, *baked.router, scene);
   const float wall_reach = with_model(scene.settings.model, [&]<class Walking>(Walking) {
@@ -139,8 +153,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   scene.settings.lists_neighbours = scenario.model != Model::none || scene.settings.with_goal > 0 ||
                                     reach.neighbours || scene.settings.steering.solids;
   scene.extent = nearest_point(plan.bounds().size());
-  scene.plan = plan.mesh().triangles();
-  scene.wall_grid = make_wall_grid(walls_of(plan.mesh()), wall_reach);
+  lay_out_ground(*baked.layers, wall_reach, scene);
   set_entrants_apart(scenario, scene);
   baked.router->plan_routes(scene);
   schedule_entries(scene);

@@ -9,6 +9,7 @@ namespace vrimmel {
 /// A scenario made ready to run.
 struct Baked {
   std::unique_ptr<Plan> plan;
+  std::unique_ptr<Layers> layers;
   std::unique_ptr<Router> router;
   Scene scene;
   std::vector<std::string> warnings;

@@ -55,12 +55,20 @@ std::optional<Position> point_goal_of(const Group& group, size_t row) {
   return point != nullptr ? std::optional(*point) : std::nullopt;
 }
 
+/// Maps give the same routes as the exact planners on a navmesh, and are cheaper to follow.
+bool needs_own_paths(const Group& group) {
+  if (!group.planner) return false;
+  const PlannerSettings& planner = *group.planner;
+  const bool is_limited = planner.weight || planner.max_open || planner.max_cost;
+  return is_limited ||
+         (planner.kind != PlannerKind::navmesh && planner.kind != PlannerKind::goal_map);
+}
+
 class CrowdMaker {
  public:
-  CrowdMaker(const Scenario& scenario, const Plan& plan, Router& router,
-             std::vector<std::string>& warnings)
+  CrowdMaker(const Scenario& scenario, Router& router, std::vector<std::string>& warnings)
       : scenario_(scenario),
-        plan_(plan),
+        layers_(router.layers()),
         router_(router),
         warnings_(warnings),
         agents_(draw_bodies(scenario)),
@@ -69,6 +77,7 @@ class CrowdMaker {
   std::vector<Agent> make() && {
     for_each_group(&CrowdMaker::count_point_goals);
     for_each_group(&CrowdMaker::give_goals);
+    for_each_group(&CrowdMaker::give_planners);
     for_each_group(&CrowdMaker::place_given);
     if (std::ranges::any_of(scenario_.groups, [](const Group& group) { return group.count > 0; })) {
       Placer placer(scenario_.seed, std::ranges::max(radii_of(agents_)));
@@ -83,6 +92,8 @@ class CrowdMaker {
     const Group& group;
     GroupWording wording;
     std::span<Agent> agents;
+    uint32_t layer;
+    const Plan& plan;  ///< That layer.
   };
 
   struct PointGoal {
@@ -96,15 +107,20 @@ class CrowdMaker {
     for (size_t i = 0; i < scenario_.groups.size(); ++i) {
       const Group& group = scenario_.groups[i];
       if (group.size() > 0) {
-        (this->*work)({group, {scenario_, i}, std::span(agents_).subspan(first, group.size())},
+        const uint32_t layer = layers_.layer_for(group.name);
+        (this->*work)({group,
+                       {scenario_, i},
+                       std::span(agents_).subspan(first, group.size()),
+                       layer,
+                       layers_[layer]},
                       more...);
       }
       first += group.size();
     }
   }
 
-  float clearance_of(const Agent& agent) const {
-    return classes_.clearance_for(agent.traits.radius);
+  RouteClass class_of(const Members& members, size_t row) const {
+    return {members.layer, classes_.clearance_for(members.agents[row].traits.radius)};
   }
 
   static InputError goal_error(const Members& members, size_t row, const std::string& message) {
@@ -117,21 +133,26 @@ class CrowdMaker {
     for (size_t row = 0; row < members.agents.size(); ++row) {
       const std::optional<Position> point = point_goal_of(members.group, row);
       if (!point) continue;
-      if (!plan_.locate(*point)) {
+      if (!members.plan.locate(*point)) {
         throw goal_error(members, row,
-                         fmt::format("the goal {} {}", to_text(*point), plan_.why_outside(*point)));
+                         fmt::format("the goal {} {}", to_text(*point),
+                                     layers_.why_outside(members.layer, *point)));
       }
-      ++point_goals_[{point->x, point->y, clearance_of(members.agents[row])}].people;
+      PointGoal& goal = point_goals_[{point->x, point->y, class_of(members, row)}];
+      if (!needs_own_paths(members.group)) ++goal.people;
     }
   }
 
   uint32_t goal_at(const Members& members, size_t row, Position point) {
     const Agent& agent = members.agents[row];
-    PointGoal& known = point_goals_.at({point.x, point.y, clearance_of(agent)});
-    if (known.shared) return *known.shared;
-    const bool shared = known.people >= kWorthAMap;
-    const auto goal =
-        router_.add_point(plan_.locate(point).value_or(Place{}), clearance_of(agent), shared);
+    PointGoal& known = point_goals_.at({point.x, point.y, class_of(members, row)});
+    const bool wants_map =
+        members.group.planner && members.group.planner->kind == PlannerKind::goal_map;
+    if (known.shared && !needs_own_paths(members.group)) return *known.shared;
+    const bool shared =
+        !needs_own_paths(members.group) && (wants_map || known.people >= kWorthAMap);
+    const auto goal = router_.add_point(members.plan.locate(point).value_or(Place{}),
+                                        class_of(members, row), shared);
     if (!goal) {
       throw goal_error(members, row,
                        fmt::format("at the goal {} there is no room for a body of radius {:.3g} m. "
@@ -143,41 +164,52 @@ class CrowdMaker {
   }
 
   /// The goal of those in the group who have no point to go to.
-  uint32_t common_goal(const Destination& destination, float clearance) {
+  uint32_t common_goal(const Destination& destination, RouteClass kind) {
     if (const auto* way = std::get_if<Direction>(&destination)) {
       const double scale = std::max(std::abs(way->x), std::abs(way->y));
       return router_.add_unrouted(GoalKind::direction,
-                                  direction_of({way->x / scale, way->y / scale}));
+                                  direction_of({way->x / scale, way->y / scale}), kind.layer);
     }
     const auto* exits = std::get_if<ToExits>(&destination);
-    if (exits == nullptr) return router_.add_unrouted(GoalKind::none, {0.0F, 0.0F});
+    if (exits == nullptr) return router_.add_unrouted(GoalKind::none, {0.0F, 0.0F}, kind.layer);
     std::vector<uint32_t> indices;
     indices.reserve(exits->names.size());
     for (const std::string& name : exits->names) {
       indices.push_back(std::ranges::find(scenario_.exits, name, &Exit::name) -
                         scenario_.exits.begin());
     }
-    return router_.add_exits(indices, clearance);
+    return router_.add_exits(indices, kind);
   }
 
   void give_goals(const Members& members) {
-    std::map<float, uint32_t> common;
+    std::map<RouteClass, uint32_t> common;
     for (size_t row = 0; row < members.agents.size(); ++row) {
       Agent& agent = members.agents[row];
       if (const std::optional<Position> point = point_goal_of(members.group, row)) {
         agent.traits.goal = goal_at(members, row, *point);
         continue;
       }
-      const auto [known, is_new] = common.try_emplace(clearance_of(agent), 0);
+      const auto [known, is_new] = common.try_emplace(class_of(members, row), 0);
       if (is_new) known->second = common_goal(members.group.goal, known->first);
       agent.traits.goal = known->second;
     }
   }
 
+  void give_planners(const Members& members) {
+    const std::optional<PlannerSettings>& settings = members.group.planner;
+    if (!settings || !needs_own_paths(members.group)) return;
+    const uint32_t choice =
+        router_.add_choice({*settings, members.wording.name(), members.wording.origin("planner")});
+    for (Agent& agent : members.agents) {
+      if (router_.goal(agent.traits.goal).is_routed())
+        agent.traits.goal = router_.with_planner(agent.traits.goal, choice, warnings_);
+    }
+  }
+
   /// Returns false if the goal cannot be reached from there.
-  bool stand_at(Agent& agent, Place place) const {
+  bool stand_at(const Members& members, Agent& agent, Place place) const {
     agent.body.position = place.point;
-    agent.progress.triangle = place.triangle;
+    agent.progress.triangle = layers_.first_triangle(members.layer) + place.triangle;
     if (!router_.goal(agent.traits.goal).is_routed()) return true;
     const std::optional<Place> anchor = router_.anchor_for(place, agent.traits.goal);
     if (!anchor) return false;
@@ -195,19 +227,22 @@ class CrowdMaker {
                             fmt::join(std::get<ToExits>(members.group.goal).names, "\" or \""));
     return fmt::format(
         "{} is unreachable from {} for a body of radius {:.3g} m. Open a way at least {:.3g} m "
-        "wide, or use a smaller radius",
-        goal, from, agent.traits.radius, std::ceil(200.0 * clearance_of(agent)) / 100.0);
+        "wide{}, or use a smaller radius",
+        goal, from, agent.traits.radius,
+        std::ceil(200.0 * class_of(members, row).clearance) / 100.0,
+        members.layer != 0 ? " outside the regions that are closed to the group" : "");
   }
 
   void place_given(const Members& members) {
     for (size_t row = 0; row < members.group.starts.size(); ++row) {
       const Position start = members.group.starts[row].position;
-      const std::optional<Place> place = plan_.locate(start);
+      const std::optional<Place> place = members.plan.locate(start);
       if (!place) {
-        throw members.wording.error_in_row(
-            row, fmt::format("the start {} {}", to_text(start), plan_.why_outside(start)));
+        throw members.wording.error_in_row(row,
+                                           fmt::format("the start {} {}", to_text(start),
+                                                       layers_.why_outside(members.layer, start)));
       }
-      if (!stand_at(members.agents[row], *place)) {
+      if (!stand_at(members, members.agents[row], *place)) {
         throw members.wording.error_in_row(row,
                                            no_way(members, row, "the start " + to_text(start)));
       }
@@ -229,17 +264,17 @@ class CrowdMaker {
                                members.agents, {}, [](const Agent& a) { return a.traits.radius; }) -
                            members.agents.begin();
     Agent probe = members.agents[largest];
-    Shape room = router_.room_for(clearance_of(probe));
+    Shape room = router_.room_for(class_of(members, largest));
     if (members.group.area) {
-      room =
-          room.within(plan_.shape_of(*members.group.area, "the area of " + members.wording.name()));
+      room = room.within(
+          members.plan.shape_of(*members.group.area, "the area of " + members.wording.name()));
     }
     if (room.empty()) {
       throw members.wording.error(
           "area",
           fmt::format("its area has no walkable room for a body of radius {:.3g} m. Move it "
-                      "onto the plan, or widen it",
-                      probe.traits.radius));
+                      "onto the plan{}, or widen it",
+                      probe.traits.radius, members.layer != 0 ? " and out of closed regions" : ""));
     }
 
     const Navmesh mesh(room);
@@ -251,8 +286,8 @@ class CrowdMaker {
       const Triangle& triangle = mesh.triangles()[i];
       std::optional<bool>& known = has_way[mesh.piece_of(i)];
       if (!known) {
-        const Position corner = plan_.position_of(triangle.corner[0]);
-        known = stand_at(probe, plan_.locate(corner).value_or(Place{}));
+        const Position corner = members.plan.position_of(triangle.corner[0]);
+        known = stand_at(members, probe, members.plan.locate(corner).value_or(Place{}));
         if (!*known) example = corner;
       }
       if (*known) ground.push_back(triangle);
@@ -284,27 +319,28 @@ class CrowdMaker {
                                radii.size(), points.size()));
     }
     for (size_t row = 0; row < points.size(); ++row) {
-      const Position position = plan_.position_of(points[row]);
-      if (!stand_at(members.agents[row], plan_.locate(position).value_or(Place{}))) {
+      const Position position = members.plan.position_of(points[row]);
+      if (!stand_at(members, members.agents[row],
+                    members.plan.locate(position).value_or(Place{}))) {
         throw members.wording.error("goal", no_way(members, row, to_text(position)));
       }
     }
   }
 
   const Scenario& scenario_;
-  const Plan& plan_;
+  Layers& layers_;
   Router& router_;
   std::vector<std::string>& warnings_;
   std::vector<Agent> agents_;
   RadiusClasses classes_;
-  std::map<std::tuple<double, double, float>, PointGoal> point_goals_;
+  std::map<std::tuple<double, double, RouteClass>, PointGoal> point_goals_;
 };
 
 }  // namespace
 
-std::vector<Agent> make_crowd(const Scenario& scenario, const Plan& plan, Router& router,
+std::vector<Agent> make_crowd(const Scenario& scenario, Router& router,
                               std::vector<std::string>& warnings) {
-  return CrowdMaker(scenario, plan, router, warnings).make();
+  return CrowdMaker(scenario, router, warnings).make();
 }
 
 }  // namespace vrimmel

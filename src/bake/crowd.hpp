@@ -6,7 +6,7 @@ namespace vrimmel {
 
 /// Everybody in the scenario, by id, with a body, a place and a goal that they can reach. Throws
 /// InputError for whoever cannot have one.
-std::vector<Agent> make_crowd(const Scenario& scenario, const Plan& plan, Router& router,
+std::vector<Agent> make_crowd(const Scenario& scenario, Router& router,
                               std::vector<std::string>& warnings);
 
 }  // namespace vrimmel

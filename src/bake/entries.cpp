@@ -11,8 +11,7 @@ namespace {
 Vec2 first_direction(const Scene& scene, const Agent& agent) {
   const Goal& goal = scene.goals[agent.traits.goal];
   if (!goal.is_routed()) return goal.direction;
-  if (goal.kind == GoalKind::own_point)
-    return leg_to(scene.paths[goal.first], agent.anchor).direction;
+  if (goal.has_path()) return leg_to(scene.paths[goal.first], agent.anchor).direction;
   const GoalMapView maps{host_view(scene.maps.regions), host_view(scene.maps.sightlines),
                          host_view(scene.maps.corners)};
   return leg_on_map(maps, goal, {agent.anchor, agent.progress.route_triangle}).direction;

@@ -11,6 +11,9 @@ class Plan {
   /// Throws InputError.
   Plan(const Area& walkable, const std::vector<Area>& obstacles);
 
+  /// What is left may be nothing. It keeps the frame and the bounds.
+  Plan without(const Shape& shape) const { return {*this, shape_.without(shape)}; }
+
   const Frame& frame() const { return frame_; }
   const Shape& shape() const { return shape_; }
   const Navmesh& mesh() const { return mesh_; }
@@ -30,6 +33,8 @@ class Plan {
  private:
   Plan(const std::vector<Outline>& walkable, const Area& source,
        const std::vector<Area>& obstacles);
+  Plan(const Plan& whole, Shape part)
+      : frame_(whole.frame_), shape_(std::move(part)), mesh_(shape_), bounds_(whole.bounds_) {}
 
   Frame frame_;
   Shape shape_;

@@ -81,6 +81,7 @@ class Compiler {
                 cosine_of_half(group.perception.field_of_view)},
                size_of(program_.memories),
                0};
+    if (group.size() > 0) layer_ = router_.layers().layer_for(group.name);
     members_ = std::span(agents_).subspan(first_id - 1, group.size());
     needs_.steering = needs_.steering || troupe_.steers;
     needs_.solids = needs_.solids || troupe_.is_solid;
@@ -277,11 +278,12 @@ class Compiler {
   Span add_lookouts(const Behaviour& behaviour, float spacing, float radius) {
     constexpr size_t kMostLookouts = 200'000;
     constexpr float kClearance = 1.05F;  // In radii, as for routes.
+    const RouteClass kind{layer_, kClearance * radius};
     const auto [known, is_new] =
-        lookouts_.try_emplace({spacing, radius}, Span{size_of(program_.lookouts), 0});
+        lookouts_.try_emplace({spacing, kind}, Span{size_of(program_.lookouts), 0});
     if (!is_new) return known->second;
     const std::vector<steering::Lookout> made =
-        make_lookouts(router_.room_for(kClearance * radius), spacing, kMostLookouts);
+        make_lookouts(router_.room_for(kind), spacing, kMostLookouts);
     if (made.empty()) {
       throw InputError(
           behaviour.origin,
@@ -302,7 +304,8 @@ class Compiler {
   steering::Needs& needs_;
   SteeringReach reach_;
   std::vector<Span> watched_;
-  std::map<std::pair<float, float>, Span> lookouts_;
+  std::map<std::pair<float, RouteClass>, Span> lookouts_;
+  uint32_t layer_ = 0;
   steering::Troupe troupe_{};  ///< The group at hand, and its members.
   std::span<Agent> members_;
 };

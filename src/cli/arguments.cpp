@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/path_arguments.hpp"
 #include "cli/picture_arguments.hpp"
 #include "cli/program.hpp"
 #include "vrimmel/version.hpp"
@@ -33,7 +34,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* command =
       app.add_subcommand("check", "Say what a scenario or a plan holds, or what is wrong with it");
-  command->add_option("FILE", options.file, "A scenario (.toml) or a plan (WKT)")
+  command
+      ->add_option("FILE", options.file, "A scenario (.toml) or a plan (WKT, a .map or an image)")
       ->required()
       ->type_name("");
   add_overrides(*command, options.overrides);
@@ -67,12 +69,14 @@ CLI::App* add_measure(CLI::App& app, MeasureOptions& options) {
 }
 
 CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
-  CLI::App* command = app.add_subcommand("bench", "Time the step on a standard workload");
+  CLI::App* command =
+      app.add_subcommand("bench", "Time the step, or the planners, on a standard workload");
   command
-      ->add_option("WORKLOAD", options.workload,
-                   "open-field: people crossing a plain; flock: three group forces")
+      ->add_option(
+          "WORKLOAD", options.workload,
+          "open-field: people crossing a plain; flock: three group forces; mazes: the planners")
       ->required()
-      ->check(CLI::IsMember({"open-field", "flock"}).description(""))
+      ->check(CLI::IsMember({"open-field", "flock", "mazes"}).description(""))
       ->type_name("");
   command->add_option("--agents", options.agents, "How many (default: 100000)")->type_name("N");
   command->add_option("--density", options.density, "People per square metre (default: 1)")
@@ -88,8 +92,22 @@ CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");
   add_hardware(*command, options.hardware);
+  command
+      ->add_option("--sizes", options.sizes, "Of mazes, in rooms across (default: 8,16,32,64,128)")
+      ->delimiter(',')
+      ->check(CLI::Range(2, 1024).description(""))
+      ->option_text("N,...");
   command->add_flag("--json", options.json, "Print JSON");
-  command->footer("Each run times steps 11 to 20, with everything in the step included.");
+  command->parse_complete_callback([command, &options] {
+    const bool is_mazes = options.workload == "mazes";
+    for (const char* flag :
+         {"--agents", "--density", "--model", "--backend", "--threads", "--simd", "--sizes"}) {
+      if (command->count(flag) == 0 || is_mazes == (flag == std::string_view("--sizes"))) continue;
+      throw CLI::ValidationError(flag, "it has no use for " + options.workload);
+    }
+  });
+  command->footer(
+      "Each run of a crowd times steps 11 to 20, with everything in the step included.");
   return command;
 }
 
@@ -147,6 +165,7 @@ Command parse_arguments(int argc, char** argv) {
   Command chosen = Outcome::bad_input;
   add_command(app, add_run, chosen);
   add_command(app, add_check, chosen);
+  add_command(app, add_path, chosen);
   add_command(app, add_view, chosen);
   add_command(app, add_render, chosen);
   add_command(app, add_export, chosen);

@@ -88,6 +88,7 @@ void print_text(const BenchOptions& options, const Result& result) {
 }  // namespace
 
 Outcome bench_command(const BenchOptions& options) {
+  if (options.workload == "mazes") return bench_mazes(options);
   const Result result = measure(options);
   if (options.json) {
     print_json(options, result);

@@ -9,6 +9,7 @@
 
 #include "cli/picture_options.hpp"
 #include "vrimmel/export.hpp"
+#include "vrimmel/paths.hpp"
 
 namespace vrimmel::cli {
 
@@ -31,6 +32,25 @@ struct CheckOptions {
   bool json = false;
 };
 Outcome check_command(const CheckOptions& options);
+
+struct PathOptions {
+  std::string plan;
+  std::optional<Position> from;
+  std::vector<Position> to;
+  std::string queries;
+  PlannerSettings planner;
+  Traveller traveller;
+  std::optional<double> scale;
+  std::vector<std::string> cell_costs;  ///< Each CHARACTER=COST.
+  std::optional<double> darkest_cost;
+  std::vector<std::string> regions;  ///< Each SHAPE=COST or SHAPE=closed.
+  std::vector<std::string> overrides;
+  bool share_goals = true;
+  int threads = 0;
+  std::string svg;
+  bool json = false;
+};
+Outcome path_command(const PathOptions& options);
 
 struct MeasureOptions {
   std::string trajectory;
@@ -57,9 +77,11 @@ struct BenchOptions {
   std::optional<Model> model;  ///< The workload's own if absent.
   int repeats = 3;
   Hardware hardware;
+  std::vector<std::uint32_t> sizes{8, 16, 32, 64, 128};  ///< Of mazes, in rooms across.
   bool json = false;
 };
 Outcome bench_command(const BenchOptions& options);
+Outcome bench_mazes(const BenchOptions& options);
 
 struct SelftestOptions {
   std::string scenario;

@@ -11,8 +11,9 @@
 namespace vrimmel::cli {
 
 /// An Outcome if the arguments asked for help, or for nothing.
-using Command = std::variant<Outcome, RunOptions, CheckOptions, MeasureOptions, ExportOptions,
-                             ViewOptions, RenderOptions, BenchOptions, SelftestOptions>;
+using Command =
+    std::variant<Outcome, RunOptions, CheckOptions, PathOptions, MeasureOptions, ExportOptions,
+                 ViewOptions, RenderOptions, BenchOptions, SelftestOptions>;
 
 /// Throws InputError.
 Command parse_arguments(int argc, char** argv);

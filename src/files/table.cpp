@@ -13,16 +13,16 @@
 namespace vrimmel {
 namespace {
 
-struct Heading {
+struct Title {
   std::string name;
   std::string unit;
 };
 
 /// "T Start (s)", "tStart" and "t-start/s" all name the column t_start.
-Heading split_heading(std::string_view cell) {
+Title split_heading(std::string_view cell) {
   const std::string lower = lower_case(cell);
   const size_t split = std::min(lower.find_first_of("([/"), lower.size());
-  Heading heading{lower.substr(0, split), lower.substr(std::min(split + 1, lower.size()))};
+  Title heading{lower.substr(0, split), lower.substr(std::min(split + 1, lower.size()))};
   std::erase_if(heading.name,
                 [](char c) { return std::string_view(" _-#").find(c) != std::string_view::npos; });
   std::erase_if(heading.unit, [](char c) { return c == ' ' || c == ')' || c == ']'; });
@@ -32,9 +32,19 @@ Heading split_heading(std::string_view cell) {
 }  // namespace
 
 TableReader::TableReader(std::string_view text, std::string file,
-                         std::span<const ColumnSpec> columns)
+                         std::span<const ColumnSpec> columns, Heading heading)
     : text_(text), file_(std::move(file)), columns_(columns) {
-  find_heading();
+  if (find_heading() || (heading == Heading::optional && begins_with_values())) return;
+  std::vector<std::string_view> required;
+  for (const ColumnSpec& spec : columns_) {
+    if (spec.required) required.push_back(spec.name);
+  }
+  throw InputError(
+      {file_, 1},
+      fmt::format("no row names the columns {}; the file begins \"{}\". Put the line "
+                  "\"{}\" above the values",
+                  fmt::join(required, " and "), excerpt(text_.substr(0, text_.find('\n'))),
+                  fmt::join(required, ",")));
 }
 
 bool TableReader::read_cells() {
@@ -54,6 +64,7 @@ bool TableReader::read_cells() {
     } else if (c == '"' && (quoted || trimmed(cell).empty())) {
       quoted = !quoted;
       if (quoted && text_.find('"', at_) == std::string_view::npos) {
+        at_ = std::min(text_.find('\n', at_), text_.size());
         throw InputError(location(), "a quotation mark is never closed. Close or remove it");
       }
     } else if (!quoted && c == '\n') {
@@ -74,7 +85,7 @@ bool TableReader::row_is_heading() {
   for (size_t column = 0; column < columns_.size(); ++column) {
     const ColumnSpec& spec = columns_[column];
     for (size_t cell = 0; cell < cells_.size(); ++cell) {
-      const Heading heading = split_heading(cells_[cell]);
+      const Title heading = split_heading(cells_[cell]);
       if (heading.name != split_heading(spec.name).name) continue;
       if (cell_of_column_[column]) {
         fault = fmt::format("two columns are named {}. Rename or remove one", spec.name);
@@ -91,7 +102,7 @@ bool TableReader::row_is_heading() {
   return true;
 }
 
-void TableReader::find_heading() {
+bool TableReader::find_heading() {
   constexpr uint32_t kMostTitleLines = 100;
   for (size_t start = 0, line = 1; start < text_.size() && line <= kMostTitleLines; ++line) {
     for (const char delimiter : {',', ';', '\t', '|', ' '}) {
@@ -99,20 +110,33 @@ void TableReader::find_heading() {
       at_ = start;
       line_ = static_cast<uint32_t>(line);
       if (text_[at_] == '#') ++at_;  // As NumPy writes a heading.
-      if (read_cells() && row_is_heading()) return;
+      if (read_cells() && row_is_heading()) return true;
     }
     start = std::min(text_.find('\n', start), text_.size()) + 1;
   }
-  std::vector<std::string_view> required;
-  for (const ColumnSpec& spec : columns_) {
-    if (spec.required) required.push_back(spec.name);
+  return false;
+}
+
+bool TableReader::begins_with_values() {
+  const auto is_value = [](const std::string& cell) {
+    return !cell.empty() && cell.find_first_not_of("0123456789+-.,eE") == std::string::npos;
+  };
+  const size_t first = std::min(text_.find_first_not_of(" \t\n"), text_.size());
+  // Commas come late, because they may be decimal marks.
+  for (const char delimiter : {';', '\t', '|', ',', ' '}) {
+    delimiter_ = delimiter;
+    at_ = first;
+    if (!read_cells() || cells_.size() != columns_.size() || std::ranges::none_of(cells_, is_value))
+      continue;
+    heading_width_ = columns_.size();
+    cell_of_column_.clear();
+    for (size_t column = 0; column < columns_.size(); ++column)
+      cell_of_column_.emplace_back(column);
+    at_ = 0;
+    line_ = 1;
+    return true;
   }
-  throw InputError(
-      {file_, 1},
-      fmt::format("no row names the columns {}; the file begins \"{}\". Put the line "
-                  "\"{}\" above the values",
-                  fmt::join(required, " and "), excerpt(text_.substr(0, text_.find('\n'))),
-                  fmt::join(required, ",")));
+  return false;
 }
 
 bool TableReader::next_row() {

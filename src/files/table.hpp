@@ -22,9 +22,14 @@ struct ColumnSpec {
 /// What could be read in two ways is refused with an InputError.
 class TableReader {
  public:
-  /// `text` must outlive the reader. Columns are numbered as in `columns`.
-  TableReader(std::string_view text, std::string file, std::span<const ColumnSpec> columns);
+  /// Without a heading, a table has just the columns that are asked for, in their order.
+  enum class Heading : std::uint8_t { required, optional };
 
+  /// `text` must outlive the reader. Columns are numbered as in `columns`.
+  TableReader(std::string_view text, std::string file, std::span<const ColumnSpec> columns,
+              Heading heading = Heading::required);
+
+  /// After an InputError from this or from number(), it goes on with the next row.
   bool next_row();
   /// Nothing if the column is absent or the cell empty, which is an error in a required one.
   std::optional<double> number(size_t column);
@@ -33,7 +38,8 @@ class TableReader {
  private:
   bool read_cells();
   bool row_is_heading();
-  void find_heading();
+  bool find_heading();
+  bool begins_with_values();
 
   std::string_view text_;
   std::string file_;

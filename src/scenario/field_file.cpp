@@ -1,13 +1,13 @@
 #include "scenario/field_file.hpp"
 
 #include <fmt/format.h>
-#include <png.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <set>
 
+#include "files/image_file.hpp"
 #include "files/table.hpp"
 #include "files/text_file.hpp"
 
@@ -16,29 +16,18 @@ namespace {
 
 constexpr std::uint64_t kMostNodes = std::uint64_t{1} << 24U;
 
-VectorField read_image(const std::filesystem::path& file, const Location& named_at) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  const auto fault = [&](std::string_view reason) {
-    png_image_free(&image);
-    return InputError(
-        named_at, fmt::format("cannot read {}: {}. Give a whole PNG of at most 4096 x 4096 pixels",
-                              file.string(), reason));
-  };
-  if (png_image_begin_read_from_file(&image, file.c_str()) == 0) throw fault(image.message);
-  if (std::uint64_t{image.width} * image.height > kMostNodes) throw fault("it is too large");
-  if ((image.format & PNG_FORMAT_FLAG_COLOR) == 0)
-    throw fault("it is grey, and x and y are its red and green");
-  image.format = PNG_FORMAT_RGBA;
-  image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;  // They are numbers, which no gamma may bend.
-  std::vector<std::array<png_byte, 4>> pixels(size_t{image.width} * image.height);
-  const auto from_the_bottom = -static_cast<png_int_32>(PNG_IMAGE_ROW_STRIDE(image));
-  if (png_image_finish_read(&image, nullptr, pixels.data(), from_the_bottom, nullptr) == 0)
-    throw fault(image.message);
-
+VectorField read_picture(const std::filesystem::path& file, const Location& named_at) {
+  const PixelImage image = read_image(file, 4096, named_at);
+  if (!image.has_colour) {
+    throw InputError(
+        named_at,
+        fmt::format(
+            "cannot read {}: it is grey, and x and y are its red and green. Give a PNG in colour",
+            file.string()));
+  }
   VectorField field{image.width, {}, {}};
-  field.values.reserve(pixels.size());
-  for (const auto& [red, green, blue, opacity] : pixels) {
+  field.values.reserve(image.pixels.size());
+  for (const auto& [red, green, blue, opacity] : image.pixels) {
     const double scale = opacity / 255.0 / 127.0;
     field.values.push_back(
         {std::max(red - 128, -127) * scale, std::max(green - 128, -127) * scale});
@@ -127,7 +116,7 @@ VectorField read_field(const std::filesystem::path& file,
     if (bounds) throw InputError(named_at, R"(a table has its own coordinates. Remove "bounds")");
     return read_table(file, named_at);
   }
-  VectorField field = read_image(file, named_at);
+  VectorField field = read_picture(file, named_at);
   if (bounds) {
     const auto [low, high] = *bounds;
     const size_t rows = field.values.size() / field.columns;

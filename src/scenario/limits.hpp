@@ -16,12 +16,17 @@ struct Range {
 /// What is wrong with a value, and the remedy. NaN is out of every range.
 std::optional<std::string> range_fault(std::string_view name, double value, const Range& range);
 
+/// Throws InputError for a number of threads that cannot be used.
+int checked_threads(int threads);
+
 inline constexpr Range kTimeStepRange{0.001, 0.5, "s"};
 /// With the shortest step, the longest run still counts its steps in 32 bits.
 inline constexpr Range kTimeRange{0.0, 1e6, "s"};
 inline constexpr Range kSpeedRange{0.0, 20.0, "m/s"};
 inline constexpr Range kRadiusRange{0.01, 2.0, "m"};
 inline constexpr Range kPriorityRange{0.001, 1000.0, ""};
+inline constexpr Range kCostRange{0.01, 1000.0, ""};
+inline constexpr Range kCellRange{0.001, 1000.0, "m"};
 inline constexpr Range kHorizonRange{0.01, 10.0, "s"};
 inline constexpr Range kNeighbourDistanceRange{0.1, 30.0, "m"};
 

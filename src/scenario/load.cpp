@@ -11,6 +11,7 @@
 #include "scenario/starts_file.hpp"
 #include "scenario/toml_section.hpp"
 #include "scenario/wording.hpp"
+#include "vrimmel/cell_map.hpp"
 
 namespace vrimmel {
 namespace {
@@ -48,6 +49,14 @@ Destination read_goal(const Entry& entry) {
   return exits;
 }
 
+std::vector<std::string> read_names(const Entry& entry) {
+  if (entry.is_text()) return {entry.text()};
+  std::vector<std::string> names;
+  for (const Entry& item : entry.list("a group's name or a list of them"))
+    names.push_back(item.text());
+  return names;
+}
+
 class ScenarioReader {
  public:
   ScenarioReader(Scenario& scenario, std::filesystem::path folder)
@@ -55,10 +64,14 @@ class ScenarioReader {
 
   void read(const Entry& root) {
     require_format(root, kFormat);
-    root.expect_keys({"format", "simulation", "orca", "geometry", "exit", "group"});
+    root.expect_keys({"format", "simulation", "orca", "geometry", "region", "exit", "group"});
     if (const auto simulation = root.find("simulation")) read_simulation(*simulation);
     if (const auto orca = root.find("orca")) read_orca(*orca);
     read_geometry(root.require("geometry", "[geometry] with walkable = \"POLYGON (...)\""));
+    if (const auto regions = root.find("region")) {
+      for (const Entry& region : regions->list("a list. Begin each region with [[region]]"))
+        read_region(region);
+    }
     if (const auto exits = root.find("exit")) {
       for (const Entry& exit : exits->list("a list. Begin each exit with [[exit]]"))
         read_exit(exit);
@@ -91,15 +104,68 @@ class ScenarioReader {
   }
 
   void read_geometry(const Entry& table) {
-    table.expect_keys({"walkable", "obstacles"});
-    scenario_.walkable =
-        read_area(table.require("walkable", "WKT text, or the name of a WKT file"));
+    table.expect_keys({"walkable", "obstacles", "scale"});
+    table.read("scale", scale_);
+    if (const auto fault = range_fault("scale", scale_, kCellRange)) {
+      throw InputError(origin_of(scenario_, "geometry.scale"), *fault);
+    }
+    const Entry walkable =
+        table.require("walkable", "WKT text, or the name of a WKT file, a map or an image");
+    plan_has_cells_ = is_cell_map(walkable.text());
+    if (const auto scale = table.find("scale"); scale && !plan_has_cells_) {
+      throw scale->is_not("of any use, because the plan is no map or image. Remove it");
+    }
+    scenario_.walkable = read_area(walkable);
     const auto obstacles = table.find("obstacles");
     if (!obstacles) return;
     for (const Entry& obstacle :
          obstacles->is_text() ? std::vector{*obstacles} : obstacles->list("a list of shapes")) {
       scenario_.obstacles.push_back(read_area(obstacle));
     }
+  }
+
+  void read_region(const Entry& table) {
+    table.expect_keys({"name", "area", "cost", "closed_to", "open_to"});
+    Region& region = scenario_.regions.emplace_back();
+    if (const auto name = table.find("name")) region.name = name->text();
+    region.area = read_area(table.require("area", "area = \"POLYGON (...)\""));
+    table.read("cost", region.cost);
+    if (const auto groups = table.find("closed_to")) region.closed_to = read_names(*groups);
+    if (const auto groups = table.find("open_to")) region.open_to = read_names(*groups);
+  }
+
+  PlannerSettings read_planner(const Entry& entry) {
+    PlannerSettings planner;
+    const auto kind_in = [](const Entry& name) {
+      return static_cast<PlannerKind>(name.choice(planner_names()));
+    };
+    planner.kind =
+        kind_in(entry.is_table() ? entry.require("name", R"(name = "grid-astar")") : entry);
+    if (plan_has_cells_ && is_on_grid(planner.kind)) planner.cell = scale_;
+    if (!entry.is_table()) return planner;
+
+    entry.expect_keys({"name", "heuristic", "weight", "max_open", "max_cost", "smooth", "nodes",
+                       "points_per_edge", "cell", "neighbours", "coarse", "graph"});
+    if (const auto given = entry.find("heuristic"))
+      planner.heuristic = static_cast<Heuristic>(given->choice(heuristic_names()));
+    if (const auto given = entry.find("nodes"))
+      planner.nodes = static_cast<MeshNodes>(given->choice(mesh_node_names()));
+    if (const auto given = entry.find("smooth")) planner.smooth = given->flag();
+    entry.read("weight", planner.weight);
+    entry.read("max_cost", planner.max_cost);
+    entry.read("cell", planner.cell);
+    for (const auto& [key, count] :
+         {std::pair("max_open", &planner.max_open),
+          std::pair("points_per_edge", &planner.points_per_edge),
+          std::pair("neighbours", &planner.neighbours), std::pair("coarse", &planner.coarse)}) {
+      if (const auto given = entry.find(key))
+        *count = static_cast<int>(given->whole_number(0, INT32_MAX));
+    }
+    if (const auto given = entry.find("graph")) {
+      planner.graph_file = file_named_by(*given).string();
+      planner.graph = load_graph(planner.graph_file, given->location());
+    }
+    return planner;
   }
 
   void read_exit(const Entry& table) {
@@ -111,7 +177,7 @@ class ScenarioReader {
   void read_group(const Entry& table) {
     table.expect_keys({"name", "count", "area", "starts", "goal", "direction", "speed", "radius",
                        "priority", "non_overlap", "behaviours", "state", "combine", "smoothing",
-                       "locomotion", "perception"});
+                       "locomotion", "perception", "planner"});
     Group& group = scenario_.groups.emplace_back();
     if (const auto name = table.find("name")) group.name = name->text();
     const auto count = table.find("count");
@@ -138,6 +204,7 @@ class ScenarioReader {
     if (const auto priority = table.find("priority")) {
       group.priority = read_distribution(*priority, kPriorityRange);
     }
+    if (const auto planner = table.find("planner")) group.planner = read_planner(*planner);
     read_steering(table, [this](const Entry& entry) { return file_named_by(entry); }, group);
   }
 
@@ -164,14 +231,24 @@ class ScenarioReader {
     const std::string text = entry.text();
     if (is_wkt_text(text, folder_)) return {text, entry.location()};
     const std::filesystem::path file = file_named_by(entry);
+    if (is_cell_map(file)) return area_of(load_cell_map(file, {scale_}, entry.location()));
     return {read_text_file(file, entry.location()), {file.string(), 0}};
   }
 
   Scenario& scenario_;
   std::filesystem::path folder_;
+  double scale_ = 1.0;
+  bool plan_has_cells_ = false;
 };
 
 }  // namespace
+
+bool Region::admits(std::string_view group) const {
+  const auto lists = [&](const std::vector<std::string>& names) {
+    return std::ranges::find(names, group) != names.end();
+  };
+  return !lists(closed_to) && (!open_to || lists(*open_to));
+}
 
 bool Group::has_goal() const {
   return goal.index() != 0 ||
@@ -201,6 +278,7 @@ Scenario load_scenario(const std::filesystem::path& file,
 }
 
 Area load_area(const std::filesystem::path& file) {
+  if (is_cell_map(file)) return area_of(load_cell_map(file));
   return {read_text_file(file), {file.string(), 0}};
 }
 

@@ -94,6 +94,29 @@ void validate_goal(const Scenario& scenario, const Destination& goal, const Grou
   }
 }
 
+void validate_region(const Scenario& scenario, size_t index) {
+  const Region& region = scenario.regions[index];
+  const auto error = [&](std::string_view key, const std::string& fault) {
+    return InputError(origin_of(scenario, fmt::format("region.{}.{}", index + 1, key)),
+                      fmt::format("{}: {}", region_name(region, index), fault));
+  };
+  if (const Fault fault = range_fault("cost", region.cost.value_or(1.0), kCostRange))
+    throw error("cost", *fault);
+  if (region.open_to && !region.closed_to.empty()) {
+    throw error("open_to", R"(it has both "open_to" and "closed_to". Give one of the two)");
+  }
+  std::vector<std::string_view> known;
+  for (const Group& group : scenario.groups) {
+    if (!group.name.empty()) known.emplace_back(group.name);
+  }
+  for (const std::string& name : region.open_to ? *region.open_to : region.closed_to) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    throw error(
+        region.open_to ? "open_to" : "closed_to",
+        fmt::format("no group is named \"{}\". {}", excerpt(name), suggestion(name, known)));
+  }
+}
+
 void validate_group(const Scenario& scenario, size_t index) {
   const Group& group = scenario.groups[index];
   const GroupWording wording(scenario, index);
@@ -111,6 +134,13 @@ void validate_group(const Scenario& scenario, size_t index) {
   if (const Fault fault = distribution_fault("priority", group.priority, kPriorityRange)) {
     throw wording.error("priority", *fault);
   }
+  if (group.planner) {
+    validate(*group.planner, wording.origin("planner"));
+    if (!group.has_goal() || std::holds_alternative<Direction>(group.goal)) {
+      throw wording.error("planner",
+                          "a planner has no use without a goal. Give one, or remove the planner");
+    }
+  }
   validate_steering(scenario, index);
   for (size_t row = 0; row < group.starts.size(); ++row) {
     if (const Fault fault = start_fault(group.starts[row])) throw wording.error_in_row(row, *fault);
@@ -126,10 +156,19 @@ std::optional<std::string> range_fault(std::string_view name, double value, cons
                      range.most, *range.unit != '\0' ? " " : "", range.unit);
 }
 
+int checked_threads(int threads) {
+  constexpr int kMost = 1024;
+  if (threads >= 0 && threads <= kMost) return threads;
+  throw InputError(fmt::format("{} threads cannot be used. Give 1 to {}, or 0 for one per core",
+                               threads, kMost));
+}
+
 void validate(const Scenario& scenario) {
   validate_settings(scenario);
   require_distinct_names(scenario, "exit", scenario.exits);
   require_distinct_names(scenario, "group", scenario.groups);
+  require_distinct_names(scenario, "region", scenario.regions);
+  for (size_t i = 0; i < scenario.regions.size(); ++i) validate_region(scenario, i);
   size_t people = 0;
   for (size_t i = 0; i < scenario.groups.size(); ++i) {
     validate_group(scenario, i);

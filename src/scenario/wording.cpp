@@ -55,6 +55,11 @@ std::string to_text(Position position) {
   return fmt::format("({:.10g}, {:.10g})", position.x, position.y);
 }
 
+std::string region_name(const Region& region, size_t index) {
+  return region.name.empty() ? fmt::format("region {}", index + 1)
+                             : fmt::format("the region \"{}\"", excerpt(region.name));
+}
+
 std::string GroupWording::name() const {
   const std::string& given = scenario_.groups[index_].name;
   return given.empty() ? fmt::format("group {}", index_ + 1)

@@ -17,6 +17,9 @@ std::string suggestion(std::string_view given, std::span<const std::string_view>
 
 std::string to_text(Position position);
 
+/// As in `the region "stage"`, or `region 2` if it has no name. `index` counts from 0.
+std::string region_name(const Region& region, size_t index);
+
 /// One group, as the subject of messages.
 class GroupWording {
  public:
@@ -28,9 +31,9 @@ class GroupWording {
   /// `row` counts from 0.
   InputError error_in_row(size_t row, std::string_view message) const;
 
- private:
   Location origin(std::string_view key) const;
 
+ private:
   const Scenario& scenario_;
   size_t index_;
 };

@@ -117,6 +117,26 @@ Scenario exact_lattice() {
   return scenario;
 }
 
+/// Regions with costs, closed regions, and groups with planners of their own.
+Scenario park() {
+  return parse_scenario(R"toml(
+    format = 1
+    geometry.walkable = "POLYGON ((0 0, 24 0, 24 14, 0 14, 0 0), (11 3, 13 3, 13 6, 11 6, 11 3))"
+    exit = [{ name = "gate", area = "POLYGON ((23 5, 24 5, 24 9, 23 9, 23 5))" }]
+    region = [
+      { area = "POLYGON ((4 4, 9 3, 10 10, 5 11, 4 4))", cost = 2.5 },
+      { area = "POLYGON ((0 12, 24 12, 24 13, 0 13, 0 12))", cost = 0.5 },
+      { area = "POLYGON ((15 2, 18 2, 18 11, 15 11, 15 2))", open_to = ["staff"] },
+      { area = "POLYGON ((11 6, 13 6, 13 9, 11 9, 11 6))", closed_to = ["carts"] }]
+    group = [
+      { name = "staff", count = 60, goal = "gate" },
+      { name = "carts", count = 20, goal = "gate", radius = 0.3, planner = "grid-astar" },
+      { count = 150, goal = "gate" },
+      { count = 20, goal = [2, 2] },
+      { count = 10, direction = [1, 0] }]
+  )toml");
+}
+
 /// Far more cells than the table has, so that distant ones share their keys.
 Scenario wide_plain() {
   return parse_scenario(R"toml(
@@ -143,6 +163,7 @@ std::vector<SelftestScene> selftest_scenes() {
           {"menagerie, pedestrian", menagerie(Model::pedestrian), 40},
           {"menagerie, vo", menagerie(Model::vo), 20},
           {"menagerie, rvo", menagerie(Model::rvo), 20},
+          {"park", park(), 150},
           {"exact lattice", exact_lattice(), 40},
           {"wide plain", wide_plain(), 20},
           {"flock", flock(5'000, 3.0), 15},

@@ -4,18 +4,12 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "cuda/gpu_backend.hpp"
+#include "scenario/limits.hpp"
 
 namespace vrimmel {
 namespace {
 
 constexpr double kSecondsBetweenPlans = 0.5;
-
-int thread_count(const Hardware& hardware) {
-  constexpr int kMost = 1024;
-  if (hardware.threads >= 0 && hardware.threads <= kMost) return hardware.threads;
-  throw InputError(fmt::format("{} threads cannot be used. Give 1 to {}, or 0 for one per core",
-                               hardware.threads, kMost));
-}
 
 InstructionSet instruction_set(Simd simd) {
   const InstructionSet widest = widest_instruction_set();
@@ -57,7 +51,7 @@ std::vector<float> radii_in(const Scene& scene) {
 }  // namespace
 
 Engine::Engine(const Scenario& scenario, const Hardware& hardware)
-    : workers_(thread_count(hardware)),
+    : workers_(checked_threads(hardware.threads)),
       backend_name_(choose_backend(hardware.backend)),
       backend_(make_backend(backend_name_, workers_, hardware.simd)),
       baked_(bake(scenario, workers_)),

@@ -16,7 +16,7 @@ void follow_map(const GoalMaps& maps, const Goal& goal, const RouteMesh& mesh, P
     remaining = leg.remaining;
     const Point corner = shifted(place.point, leg.direction * leg.length);
     visit(corner);
-    if (leg.passage == 0.0F) return;
+    if (leg.remaining <= leg.length) return;
     const std::vector<Place> beyond =
         mesh.places_near(shifted(corner, leg.onward * kBeyond), kBeyond);
     if (beyond.empty()) return;
@@ -34,7 +34,7 @@ std::vector<Position> trace_route(const Engine& engine, const Agent& agent) {
   std::vector<Position> route;
   const auto add = [&](Point point) { route.push_back(engine.plan().position_of(point)); };
   add(agent.body.position);
-  if (goal.kind == GoalKind::own_point) {
+  if (goal.has_path()) {
     for (const Corner& corner : router.path_to(goal).subspan(agent.progress.corner)) add(corner.at);
   } else {
     follow_map(engine.maps(), goal, router.mesh_of(agent.traits.goal),

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "vrimmel/errors.hpp"
+#include "vrimmel/planner_settings.hpp"
 #include "vrimmel/steering.hpp"
 
 namespace vrimmel {
@@ -20,6 +21,19 @@ namespace vrimmel {
 struct Area {
   std::string wkt;
   Location origin = {};
+};
+
+/// A part of the plan that routes avoid or prefer, or that some groups may not enter.
+struct Region {
+  std::string name;
+  Area area;
+  /// Of a metre walked there, against 1 elsewhere. Where regions with a cost overlap, the last
+  /// counts.
+  std::optional<double> cost = {};
+  std::vector<std::string> closed_to = {};               ///< The names of groups.
+  std::optional<std::vector<std::string>> open_to = {};  ///< If given, it is closed to all others.
+
+  bool admits(std::string_view group) const;
 };
 
 struct Uniform {
@@ -74,6 +88,7 @@ struct Group {
   std::vector<State> states;  ///< It begins in the first. With none, it only walks to its goal.
   std::optional<Locomotion> locomotion;
   Perception perception;
+  std::optional<PlannerSettings> planner;  ///< Shortest paths if absent.
 
   std::size_t size() const { return starts.size() + count; }
   /// A goal or a direction, for the group or for any of its starts.
@@ -104,6 +119,7 @@ struct Scenario {
 
   Area walkable;
   std::vector<Area> obstacles;
+  std::vector<Region> regions;
   std::vector<Exit> exits;
   std::vector<Group> groups;  ///< Ids count from 1, in the order of groups and their starts.
 
@@ -121,7 +137,7 @@ Scenario load_scenario(const std::filesystem::path& file,
 Scenario parse_scenario(std::string_view toml, const std::filesystem::path& file = "scenario",
                         const std::vector<std::string>& overrides = {});
 
-/// Reads a file of WKT. Throws InputError.
+/// Reads a file of WKT, or a Moving AI map or an image at a metre per cell. Throws InputError.
 Area load_area(const std::filesystem::path& file);
 
 /// Throws InputError for a value out of range or a name that is unknown. What takes geometry to

@@ -121,12 +121,13 @@ TEST(WallGrid, ListsEveryWallInFrontAndWithinReach) {
   Dice dice(5);
   const Plan plan =
       plan_of("POLYGON ((0 0, 60 7, 53 60, 0 50, 0 0))", random_obstacles(dice, 60, 60));
-  const WallGrid grid = make_wall_grid(walls_of(plan.mesh()), 3.0F);
-  const WallGridView view{host_view(grid.walls), host_view(grid.cells), host_view(grid.near), 3.0F};
+  const WallGrid grid = make_wall_grid({{walls_of(plan.mesh())}}, 3.0F);
+  const WallGridView view{host_view(grid.walls), host_view(grid.cells), host_view(grid.near), 3.0F,
+                          1};
   int found = 0;
   for (int i = 0; i < 2000; ++i) {
     const Point point = nearest_point({dice.between(-3e5, 3e5), dice.between(-3e5, 3e5)});
-    const WallCell cell = view.cell_at(point);
+    const WallCell cell = view.cell_at(point, 0);
     const std::span listed = std::span(grid.near).subspan(cell.first, cell.count);
     for (uint32_t index = 0; index < grid.walls.size(); ++index) {
       const Wall& wall = grid.walls[index];

@@ -1,12 +1,11 @@
-// Shared maps and A* against a visibility graph, and against lengths worked out from geometry.
-#include <fstream>
-#include <sstream>
+// Shared maps, as the kernels read them, against a visibility graph.
+#include <gtest/gtest.h>
+
+#include <set>
 
 #include "bake/plan.hpp"
-#include "planning/goal_map_builder.hpp"
-#include "planning/path_finder.hpp"
+#include "planning/mesh_planners.hpp"
 #include "support/plain_geometry.hpp"
-#include "support/reference_data.hpp"
 #include "support/runs.hpp"
 
 namespace vrimmel::test {
@@ -41,10 +40,6 @@ Leg leg_at(const GoalMaps& map, Place place) {
                     Goal{}, place);
 }
 
-double length_of(const Path& path, Point start) {
-  return path.empty() ? Bounds::kInfinity : leg_to(path.front(), start).remaining;
-}
-
 void expect_exact(const GoalMaps& map, const VisibilityOracle& oracle, Place place,
                   double tolerance) {
   const double expected = 1e-4 * oracle.distance_from(to_coordinates(place.point));
@@ -68,7 +63,7 @@ TEST(GoalMap, GivesTheShortestWayToAPointFromEverywhere) {
     const Place goal = random_place(dice, mesh, border);
     VisibilityOracle oracle(border);
     oracle.aim_at({{to_coordinates(goal.point), to_coordinates(goal.point)}});
-    const GoalMaps map = map_to_point(mesh, goal);
+    const GoalMaps map = map_to_point(mesh, goal).map();
     for (int i = 0; i < 100; ++i) expect_exact(map, oracle, random_place(dice, mesh, border), 1e-4);
     ++plans;
   }
@@ -101,51 +96,45 @@ TEST(GoalMap, GivesTheShortestWayToTheNearestPartOfAnyExit) {
     }
     VisibilityOracle oracle(border);
     oracle.aim_at(goals);
-    const GoalMaps map = map_to_exits(mesh, in_exits);
+    const GoalMaps map = map_to_exits(mesh, in_exits).map();
     for (int i = 0; i < 100; ++i) expect_exact(map, oracle, random_place(dice, mesh, border), 1e-4);
     ++plans;
   }
   EXPECT_GE(plans, 8);
 }
 
-TEST(PathFinder, PathsAreFreeAndNearlyTheShortest) {
-  const Workers workers(2);
-  double excess = 0.0;
-  double worst = 0.0;
-  int found = 0;
-  for (uint64_t seed = 200; seed < 240; ++seed) {
+/// The kernels read single precision, and choose among the sightlines that pruning has left.
+TEST(GoalMap, WithCostsLeadsEverywhereAsTheSearchBetweenGatesDoes) {
+  for (uint64_t seed = 200; seed < 208; ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
     const Plan plan = random_plan(dice);
-    const RouteMesh mesh(plan.shape());
+    std::vector<CostRegion> regions;
+    for (const std::string& wkt : random_obstacles(dice, 8, 24)) {
+      regions.push_back(
+          {plan.shape_of({wkt}, "region").grown(1.0), static_cast<float>(dice.between(0.3, 4.0))});
+    }
+    const RouteMesh mesh(plan.shape(), {}, regions);
     const std::vector<Line> border = lines_of(plan.shape().outlines());
     const Place goal = random_place(dice, mesh, border);
-    const GoalMaps exact = map_to_point(mesh, goal);
-    std::vector<PathQuery> queries(100);
-    for (PathQuery& query : queries) query = {&mesh, random_place(dice, mesh, border), goal};
+    const GoalTree tree = map_to_point(mesh, goal);
+    const std::unique_ptr<Planner> planner = make_interval_planner({&mesh, {}});
+    for (int i = 0; i < 40; ++i) {
+      const Place start = random_place(dice, mesh, border);
+      Route searched;
+      Route mapped;
+      planner->find(start, {&goal, 1}, searched);
+      planner->find(start, goal, tree, mapped);
+      ASSERT_EQ(mapped.verdict, searched.verdict);
+      if (mapped.verdict != Verdict::found) continue;
+      EXPECT_NEAR(mapped.cost, searched.cost, 0.002 * searched.cost);
 
-    const std::vector<Path> paths = find_paths(queries, workers);
-    for (size_t i = 0; i < paths.size(); ++i) {
-      const Place start = queries[i].start;
-      ASSERT_EQ(paths[i].empty(), exact.regions[start.triangle].count == 0);
-      if (paths[i].empty() || start.point == goal.point) continue;
-      Point from = start.point;
-      for (const Corner& corner : paths[i]) {
-        const Line leg{to_coordinates(std::exchange(from, corner.at)), to_coordinates(corner.at)};
-        EXPECT_TRUE(std::ranges::none_of(
-            border, [&](const Line& wall) { return cross_properly(leg, wall); }));
-      }
-      const double ratio = length_of(paths[i], start.point) / leg_at(exact, start).remaining;
-      EXPECT_GT(ratio, 0.99999);
-      excess += ratio - 1.0;
-      worst = std::max(worst, ratio - 1.0);
-      ++found;
+      double metres = 0.0;
+      for (size_t k = 1; k < mapped.turns.size(); ++k)
+        metres += 1e-4 * norm(mapped.turns[k].at - mapped.turns[k - 1].at);
+      EXPECT_NEAR(leg_at(tree.map(), start).remaining, metres, 1.0);
     }
   }
-  std::cout << "excess length: mean " << 100 * excess / found << "%, greatest " << 100 * worst
-            << "%\n";
-  EXPECT_LT(excess / found, 0.001);
-  EXPECT_LT(worst, 0.05);
 }
 
 TEST(RouteMesh, KnowsTheWidthOfADoor) {
@@ -159,40 +148,6 @@ TEST(RouteMesh, KnowsTheWidthOfADoor) {
     ++jambs;
   }
   EXPECT_EQ(jambs, 4);
-}
-
-TEST(PathFinder, AnswersTheReferenceQueries) {
-  const std::filesystem::path file = reference_cases() / "paths.tsv";
-  REQUIRE_REFERENCE(file);
-  std::ifstream rows(file);
-  std::string row;
-  std::getline(rows, row);
-  int queries = 0;
-  for (; std::getline(rows, row); ++queries) {
-    std::istringstream cells(row);
-    std::string name;
-    std::string wkt;
-    std::getline(std::getline(cells, name, '\t'), wkt, '\t');
-    Coordinates start{};
-    Coordinates goal{};
-    double radius = 0.0;
-    std::string length;
-    cells >> start.x >> start.y >> goal.x >> goal.y >> radius >> length;
-    SCOPED_TRACE(name);
-
-    const Plan plan({wkt}, {});
-    const RouteMesh mesh(plan.shape().grown(-radius));
-    const auto from = mesh.locate(nearest_point(plan.frame().to_ticks(start)));
-    const auto to = mesh.locate(nearest_point(plan.frame().to_ticks(goal)));
-    const double found =
-        from && to ? length_of(find_paths({{{&mesh, *from, *to}}}, Workers(1)).front(), from->point)
-                   : Bounds::kInfinity;
-    ASSERT_EQ(std::isfinite(found), length != "none");
-    if (length != "none") {
-      EXPECT_NEAR(found, std::stod(length), radius > 0.0 ? 0.02 : 1e-4);
-    }
-  }
-  EXPECT_GT(queries, 0);
 }
 
 }  // namespace

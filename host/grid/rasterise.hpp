@@ -1,0 +1,19 @@
+#pragma once
+
+#include "grid/grid.hpp"
+#include "planning/route_mesh.hpp"
+
+namespace vrimmel {
+
+/// In ticks.
+struct Raster {
+  Coordinates through;  ///< A corner of some cell, which may be far from the plan.
+  double cell;
+  double clearance;  ///< That moves between free cells keep from the plan's walls.
+};
+
+/// A cell is free if no wall of `plan` enters it or comes too near, and costs what `room` does at
+/// its centre. `room` is the plan shrunk for the body. Throws ShapeError if there are too many.
+Grid rasterise(const Navmesh& plan, const RouteMesh& room, const Raster& raster);
+
+}  // namespace vrimmel

@@ -1,0 +1,65 @@
+#include "planning/goal_tree.hpp"
+
+#include "planning/smoothing.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// Where somebody who heads for a corner reaches it.
+Coordinates foot_on(const Corner& corner, Coordinates from) {
+  const Coordinates at = to_coordinates(corner.at);
+  if (corner.edge_normal == Point{0, 0}) return at;
+  const Coordinates normal = to_coordinates(corner.edge_normal);
+  return from + normal * (dot(normal, at - from) / dot(normal, normal));
+}
+
+}  // namespace
+
+void GoalTree::find(Place start, Route& route) const {
+  const MapRegion region = map_.regions[start.triangle];
+  if (region.count == 0 && region.in_exit == 0) return;
+  const Coordinates from = to_coordinates(start.point);
+  route.verdict = Verdict::found;
+  route.shortest = !mesh_->has_costs();
+  route.turns.push_back({from});
+  if (region.in_exit != 0) return;
+
+  // As the kernels choose, but in double precision.
+  uint32_t best = map_.sightlines[region.first].corner;
+  route.cost = kNoWay;
+  for (const Sightline& sight : std::span(map_.sightlines).subspan(region.first, region.count)) {
+    const Corner& corner = map_.corners[sight.corner];
+    if (!is_lit(corner, sight, start.point)) continue;
+    const double cost = branches_[sight.corner].cost +
+                        mesh_->cost_of(start.triangle) * norm(foot_on(corner, from) - from);
+    if (cost >= route.cost) continue;
+    route.cost = cost;
+    best = sight.corner;
+  }
+  for (uint32_t corner = best; corner != kNoNode; corner = branches_[corner].next) {
+    route.turns.push_back(
+        {foot_on(map_.corners[corner], route.turns.back().at), branches_[corner].vertex});
+  }
+  if (mesh_->has_costs()) slide_crossings(*mesh_, start, route);
+}
+
+size_t GoalTree::bytes() const {
+  return bytes_in(map_.regions) + bytes_in(map_.sightlines) + bytes_in(map_.corners) +
+         bytes_in(branches_) + bytes_in(vertex_costs_);
+}
+
+uint32_t append_map(GoalMaps& pool, const GoalMaps& map) {
+  const auto first_region = static_cast<uint32_t>(pool.regions.size());
+  for (MapRegion region : map.regions) {
+    region.first += pool.sightlines.size();
+    pool.regions.push_back(region);
+  }
+  for (Sightline sightline : map.sightlines) {
+    sightline.corner += pool.corners.size();
+    pool.sightlines.push_back(sightline);
+  }
+  pool.corners.insert(pool.corners.end(), map.corners.begin(), map.corners.end());
+  return first_region;
+}
+
+}  // namespace vrimmel

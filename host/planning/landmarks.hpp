@@ -1,0 +1,48 @@
+// A sharper estimate than the straight line (Goldberg and Harrelson 2005): two places are at least
+// as far apart as their distances from any landmark differ.
+#pragma once
+
+#include <array>
+
+#include "planning/convex_mesh.hpp"
+
+namespace vrimmel {
+
+class Landmarks {
+ public:
+  static constexpr size_t kCount = 16;
+  using Distances = std::array<float, kCount>;
+
+  /// The goal's distance from each landmark lies between these.
+  struct Goal {
+    Distances least;
+    Distances most;
+  };
+
+  /// Spreads them over the largest piece, each as far as can be from those before.
+  explicit Landmarks(const RouteMesh& mesh);
+
+  /// `polygon` holds the goal.
+  Goal goal_at(const ConvexMesh& mesh, uint32_t polygon, Point goal) const;
+
+  double estimate(uint32_t vertex, const Goal& goal) const {
+    Distances bounds;
+    for (size_t i = 0; i < kCount; ++i) {
+      const float distance = distances_[vertex][i];
+      bounds[i] = std::max(goal.least[i] - distance, distance - goal.most[i]);
+    }
+    // By halves, which the compiler can do in vectors.
+    for (size_t half = kCount / 2; half > 0; half /= 2) {
+      for (size_t i = 0; i < half; ++i) bounds[i] = std::max(bounds[i], bounds[i + half]);
+    }
+    return bounds[0];
+  }
+
+  size_t bytes() const { return bytes_in(distances_); }
+
+ private:
+  std::vector<Distances> distances_;  ///< By vertex; zero in the other pieces.
+  float rounding_ = 0.0F;
+};
+
+}  // namespace vrimmel

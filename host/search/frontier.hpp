@@ -1,0 +1,97 @@
+// The open list of every search, with the limits that trade exactness for speed.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace vrimmel {
+
+inline constexpr double kNoWay = std::numeric_limits<double>::infinity();
+
+/// The defaults cut nothing short.
+struct Effort {
+  double weight = 1.0;        ///< Of the estimate. Above 1 a search is greedy.
+  uint32_t most_open = ~0U;   ///< Beyond this many open nodes, the worst are forgotten.
+  double most_cost = kNoWay;  ///< No path is followed that must cost more.
+
+  bool is_full() const { return weight <= 1.0 && most_open == ~0U && most_cost == kNoWay; }
+};
+
+/// Gives nodes back by rising cost plus estimate. Of equals the one nearest the goal comes first,
+/// and then the lowest, so that no result depends on the order of arrival.
+class Frontier {
+ public:
+  void reset(const Effort& effort) {
+    effort_ = effort;
+    heap_.clear();
+    least_forgotten_ = kNoWay;
+    was_cut_off_ = false;
+  }
+
+  bool empty() const { return heap_.empty(); }
+
+  /// Neither may be negative.
+  void push(uint32_t node, double cost, double to_go) {
+    if (cost + to_go > effort_.most_cost) {
+      was_cut_off_ = true;
+      return;
+    }
+    // The bits of numbers that are not negative sort as the numbers do.
+    const Key key = Key{std::bit_cast<uint64_t>(cost + effort_.weight * to_go)} << 64U |
+                    uint64_t{std::bit_cast<uint32_t>(static_cast<float>(to_go))} << 32U | node;
+    heap_.emplace_back();
+    rise(heap_.size() - 1, key);
+    if (heap_.size() > effort_.most_open) forget_worst();
+  }
+
+  uint32_t pop() {
+    const auto node = static_cast<uint32_t>(heap_.front());
+    const Key last = heap_.back();
+    heap_.pop_back();
+    if (heap_.empty()) return node;
+    // The last entry most likely belongs near the bottom, so the hole sinks all the way first.
+    size_t hole = 0;
+    for (size_t child = 1; child < heap_.size(); child = 2 * hole + 1) {
+      if (child + 1 < heap_.size()) child += heap_[child + 1] < heap_[child] ? 1 : 0;
+      heap_[hole] = heap_[child];
+      hole = child;
+    }
+    rise(hole, last);
+    return node;
+  }
+
+  bool was_cut_off() const { return was_cut_off_; }
+  bool has_forgotten() const { return least_forgotten_ < kNoWay; }
+  /// Whether, with an estimate that is never too high, nothing cheaper can have been missed.
+  bool vouches_for(double cost) const { return effort_.weight <= 1.0 && cost <= least_forgotten_; }
+
+ private:
+  __extension__ using Key = unsigned __int128;
+
+  void rise(size_t hole, Key key) {
+    for (; hole > 0 && key < heap_[(hole - 1) / 2]; hole = (hole - 1) / 2) {
+      heap_[hole] = heap_[(hole - 1) / 2];
+    }
+    heap_[hole] = key;
+  }
+
+  /// An eighth goes at once, which spreads the cost of sorting. A sorted list is a heap.
+  void forget_worst() {
+    const size_t kept = effort_.most_open - effort_.most_open / 8;
+    std::ranges::sort(heap_);
+    least_forgotten_ = std::min(least_forgotten_,
+                                std::bit_cast<double>(static_cast<uint64_t>(heap_[kept] >> 64U)));
+    heap_.resize(kept);
+  }
+
+  Effort effort_;
+  std::vector<Key> heap_;
+  double least_forgotten_ = kNoWay;
+  bool was_cut_off_ = false;
+};
+
+}  // namespace vrimmel

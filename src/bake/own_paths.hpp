@@ -1,0 +1,29 @@
+#pragma once
+
+#include "planning/planner.hpp"
+
+namespace vrimmel {
+
+/// The paths that people follow alone, in one array as the kernels read them.
+class OwnPaths {
+ public:
+  const std::vector<Corner>& corners() const { return corners_; }
+  std::span<const Corner> of(const Goal& goal) const {
+    return std::span(corners_).subspan(goal.first, goal.count);
+  }
+
+  /// A route's turns after its start.
+  static std::vector<Corner> corners_of(const RouteMesh& mesh, const Route& route);
+
+  /// Adds the path at the end, and leaves the goal's old one where it is.
+  void replace(Goal& goal, std::span<const Corner> path);
+
+  /// Drops the paths that have been replaced, if they are most of the array.
+  bool compact(std::span<Goal> goals);
+
+ private:
+  std::vector<Corner> corners_;
+  size_t in_use_ = 0;
+};
+
+}  // namespace vrimmel

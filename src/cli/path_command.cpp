@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+
+#include "cli/path_printer.hpp"
+#include "cli/program.hpp"
+#include "files/output_file.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel::cli {
+namespace {
+
+using Files = std::vector<std::filesystem::path>;
+
+/// Splits "THING=COST" at its last sign. No cost stands for "closed".
+std::pair<std::string, std::optional<double>> split_cost(std::string_view flag,
+                                                         const std::string& given,
+                                                         std::string_view example) {
+  if (const size_t sign = given.rfind('='); sign != std::string::npos && sign > 0) {
+    const std::string_view text = trimmed(std::string_view(given).substr(sign + 1));
+    if (text == "closed") return {given.substr(0, sign), std::nullopt};
+    double cost = 0.0;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), cost);
+    if (parsed.ec == std::errc() && parsed.ptr == text.data() + text.size())
+      return {given.substr(0, sign), cost};
+  }
+  throw InputError(
+      fmt::format("{} \"{}\" gives no cost. Write it as in {}", flag, excerpt(given), example));
+}
+
+CellMapOptions map_options_of(const PathOptions& options) {
+  CellMapOptions map{options.scale.value_or(1.0), {}, options.darkest_cost};
+  for (const std::string& given : options.cell_costs) {
+    const auto [mark, cost] = split_cost("--cell-cost", given, "S=3");
+    if (mark.size() != 1 || !cost) {
+      throw InputError(
+          fmt::format("--cell-cost \"{}\" is not one character and a number. Write it as in S=3",
+                      excerpt(given)));
+    }
+    map.cell_costs[mark.front()] = *cost;
+  }
+  return map;
+}
+
+Terrain terrain_in_scenario(const PathOptions& options, Files& files) {
+  const Scenario scenario = load_scenario(options.plan, options.overrides);
+  files.insert(files.end(), scenario.files.begin(), scenario.files.end());
+  std::vector<std::string_view> groups;
+  for (const Group& group : scenario.groups) {
+    if (!group.name.empty()) groups.emplace_back(group.name);
+  }
+  const std::string& wanted = options.traveller.group;
+  if (!wanted.empty() && std::ranges::find(groups, wanted) == groups.end()) {
+    throw InputError({options.plan}, fmt::format("no group is named \"{}\". {}", excerpt(wanted),
+                                                 suggestion(wanted, groups)));
+  }
+  return {scenario.walkable, scenario.obstacles, scenario.regions};
+}
+
+Area area_given_as(const std::string& given, const std::string& flag, Files& files) {
+  if (is_wkt_text(given, {})) return {given, {flag}};
+  return load_area(files.emplace_back(given));
+}
+
+Terrain terrain_of(const PathOptions& options, Files& files) {
+  const bool is_scenario = lower_case(options.plan).ends_with(".toml");
+  if (!is_scenario && (!options.traveller.group.empty() || !options.overrides.empty())) {
+    throw InputError(
+        "--group and --set are for a scenario. Give one as the plan, or leave them out");
+  }
+  if (!is_cell_map(options.plan) &&
+      (options.scale || options.darkest_cost || !options.cell_costs.empty())) {
+    throw InputError(
+        "--scale, --cell-cost and --darkest-cost are for a map or an image. For a grid over this "
+        "plan, give --cell");
+  }
+  Terrain terrain;
+  if (is_scenario) {
+    terrain = terrain_in_scenario(options, files);
+  } else if (is_cell_map(options.plan)) {
+    terrain.ground = load_cell_map(files.emplace_back(options.plan), map_options_of(options));
+  } else {
+    terrain.ground = area_given_as(options.plan, "", files);
+  }
+  for (const std::string& given : options.regions) {
+    const auto [shape, cost] = split_cost("--region", given, "lawn.wkt=3 or stage.wkt=closed");
+    Region& region =
+        terrain.regions.emplace_back(Region{"", area_given_as(shape, "--region", files), cost});
+    if (!cost) region.open_to.emplace();
+  }
+  return terrain;
+}
+
+void print(const fmt::memory_buffer& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the results");
+  }
+}
+
+void print_batch(PathPlanner& planner, const QueryFile& file, const PathOptions& options) {
+  constexpr size_t kMostWarnings = 10;
+  for (size_t i = 0; i < std::min(file.faults.size(), kMostWarnings); ++i)
+    print_warnings({file.faults[i].message});
+
+  const auto began = std::chrono::steady_clock::now();
+  std::array<size_t, 5> counts{};
+  auto fault = file.faults.begin();
+  fmt::memory_buffer text;
+  if (!options.json) fmt::print("{}", kCsvHeading);
+  const auto append = [&](const PathResult& result, size_t row) {
+    ++counts.at(static_cast<size_t>(result.status));
+    if (options.json) return append_json(text, result, row + 1, false);
+    append_csv(text, result, row + 1);
+  };
+  const auto report = [&](size_t row, std::span<const PathResult> results) {
+    stop_if_interrupted();
+    text.clear();
+    for (const PathResult& result : results) {
+      if (fault != file.faults.end() && fault->row == row) {
+        append({.points = {}, .reason = (fault++)->message}, row++);
+      } else {
+        append(result, row++);
+      }
+    }
+    print(text);
+  };
+  planner.find_each(file.queries, report, options.share_goals);
+
+  std::string tally;
+  for (size_t status = 0; status < counts.size(); ++status) {
+    if (counts[status] > 0)
+      tally += fmt::format(", {} {}", counts[status], name_of(static_cast<PathStatus>(status)));
+  }
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+  fmt::print(stderr, "{} {} in {:.3f} s{}\n", file.queries.size(),
+             file.queries.size() == 1 ? "query" : "queries", took.count(), tally);
+}
+
+}  // namespace
+
+Outcome path_command(const PathOptions& options) {
+  constexpr size_t kMostPathsDrawn = 1000;
+  if (!options.from && options.queries.empty()) {
+    throw InputError("there is nothing to find. Give --from X,Y and --to X,Y, or --queries FILE");
+  }
+  Files files{options.queries, options.planner.graph_file};
+  const Terrain terrain = terrain_of(options, files);
+  PlannerSettings settings = options.planner;
+  if (!settings.graph_file.empty()) settings.graph = load_graph(settings.graph_file);
+  const QueryFile batch =
+      options.from ? QueryFile{}
+                   : load_queries(options.queries, std::get_if<CellMap>(&terrain.ground));
+  PathPlanner planner(terrain, settings, options.traveller, options.threads);
+  print_warnings(planner.warnings());
+
+  std::optional<OutputFile> svg;
+  if (!options.svg.empty()) {
+    protect_inputs(options.svg, files);
+    catch_interrupts();
+    svg.emplace(options.svg);
+  }
+  if (options.from) {
+    const PathResult result = planner.find_nearest(*options.from, options.to);
+    fmt::memory_buffer text;
+    if (options.json) {
+      append_json(text, result, 0, options.to.size() > 1);
+    } else {
+      append_text(text, result, options.to.size() > 1);
+    }
+    print(text);
+  } else {
+    print_batch(planner, batch, options);
+  }
+  if (svg) {
+    svg->write(
+        options.from
+            ? planner.draw_search(*options.from, options.to)
+            : planner.draw_paths(
+                  std::span(batch.queries).first(std::min(batch.queries.size(), kMostPathsDrawn))));
+    svg->commit();
+  }
+  return Outcome::done;
+}
+
+}  // namespace vrimmel::cli

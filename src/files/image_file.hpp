@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <vector>
+
+#include "vrimmel/errors.hpp"
+
+namespace vrimmel {
+
+struct PixelImage {
+  std::uint32_t width = 0;
+  bool has_colour = false;
+  std::vector<std::array<std::uint8_t, 4>> pixels;  ///< RGBA, row by row from the bottom.
+};
+
+/// A PNG or, by its extension, a PGM of at most `widest` squared pixels. Throws InputError.
+PixelImage read_image(const std::filesystem::path& file, std::uint32_t widest,
+                      const Location& named_at);
+
+}  // namespace vrimmel

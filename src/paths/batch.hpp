@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cpu/workers.hpp"
+#include "paths/pathing.hpp"
+
+namespace vrimmel {
+
+/// As PathPlanner::find_each. No result depends on the number of threads.
+void answer_batch(Pathing& pathing, std::span<const PathQuery> queries, bool share_goals,
+                  const Workers& workers, const PathPlanner::Report& report);
+
+}  // namespace vrimmel

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "paths/pathing.hpp"
+
+namespace vrimmel {
+
+struct Sketch {
+  std::vector<Position> starts = {};
+  std::vector<Position> goals = {};
+  std::vector<PathResult> results = {};
+  Trace trace = {};
+};
+
+/// As SVG.
+std::string draw(const Pathing& pathing, const Sketch& sketch);
+
+}  // namespace vrimmel

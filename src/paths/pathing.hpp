@@ -1,0 +1,68 @@
+// One terrain, traveller and planner: from the user's positions to the planner's places, and back.
+#pragma once
+
+#include "bake/planners.hpp"
+#include "grid/grid.hpp"
+#include "vrimmel/paths.hpp"
+
+namespace vrimmel {
+
+/// An end of a path.
+struct PathEnd {
+  PathStatus status =
+      PathStatus::found;  ///< Of any query that has this end; `found` if it will do.
+  Position given;
+  /// Where the planner takes over. From nearer to a wall than the radius, a leg leads there.
+  Place anchor{};
+  double lead = 0.0;  ///< In metres.
+};
+
+/// Its const functions may be called from any number of threads at once.
+class Pathing {
+ public:
+  /// Throws InputError.
+  Pathing(const Terrain& terrain, const PlannerSettings& settings, const Traveller& traveller);
+
+  PathEnd end_at(Position position) const;
+
+  /// `field`, if there is one, leads to the only goal.
+  void answer(const PathEnd& start, std::span<const PathEnd> goals, PathResult& result,
+              const GoalField* field = nullptr, Trace* trace = nullptr) const;
+
+  Planner& planner() { return *planner_; }
+  const Planner& planner() const { return *planner_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // For drawings.
+  const Frame& frame() const { return frame_; }
+  PlannerKind kind() const { return kind_; }
+  double radius() const { return radius_; }
+  bool y_points_down() const { return y_points_down_; }
+  const std::optional<Grid>& cells() const { return cells_; }
+  /// Null for a grid planner on a map's own cells.
+  const Layers* layers() const { return layers_.get(); }
+  uint32_t layer() const { return layer_; }
+  const RouteMesh* room() const { return room_.get(); }
+  const std::vector<GraphLink>& graph() const { return graph_; }
+
+ private:
+  void refuse(const PathEnd& end, std::string_view which, PathResult& result) const;
+  void report(const Route& route, const PathEnd& start, const PathEnd& goal,
+              PathResult& result) const;
+
+  PlannerKind kind_;
+  double radius_;
+  std::vector<GraphLink> graph_;
+  Frame frame_;
+  bool y_points_down_ = false;
+  bool has_costs_ = false;
+  std::optional<Grid> cells_;
+  std::unique_ptr<Plan> plan_;
+  std::unique_ptr<Layers> layers_;
+  uint32_t layer_ = 0;
+  std::unique_ptr<RouteMesh> room_;
+  std::unique_ptr<Planner> planner_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,105 @@
+// Paths on a plan, without a crowd. Metres throughout.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "vrimmel/cell_map.hpp"
+
+namespace vrimmel {
+
+struct Terrain {
+  std::variant<Area, CellMap> ground;
+  std::vector<Area> obstacles = {};
+  std::vector<Region> regions = {};
+};
+
+/// Whom paths are for.
+struct Traveller {
+  double radius = 0.0;
+  std::string group = {};  ///< Decides which regions are closed.
+};
+
+struct PathQuery {
+  Position start;
+  Position goal;
+};
+
+enum class PathStatus : std::uint8_t {
+  found,
+  unreachable,  ///< The plan has no way for this traveller.
+  outside,      ///< The start or the goal is not on the plan.
+  gave_up,      ///< There may be a way, but this planner with these settings found none.
+  invalid,      ///< The query is not made of finite numbers.
+};
+
+std::string_view name_of(PathStatus status);
+
+struct PathResult {
+  PathStatus status = PathStatus::invalid;
+  std::vector<Position> points;  ///< From the start to the goal; none unless found.
+  double length = 0.0;
+  double cost = 0.0;  ///< The length, with each metre weighted by what its ground costs.
+  /// Guaranteed: nothing is cheaper on the plan or, for a planner on a grid or a given graph, on
+  /// that.
+  bool shortest = false;
+  bool shared = false;  ///< Read from a map that was made for all who share the goal.
+  std::uint64_t expanded = 0;
+  std::uint32_t goal = 0;  ///< Which of several was reached, from 0.
+  std::string reason;      ///< Why none was found.
+};
+
+/// A terrain made ready for one planner and one traveller. Its const functions may be called from
+/// any number of threads at once.
+class PathPlanner {
+ public:
+  /// Called with the results from the query numbered `first` on. They last until it returns.
+  using Report = std::function<void(std::size_t first, std::span<const PathResult> results)>;
+
+  /// Batches use `threads`, or one per core for 0. Throws InputError.
+  explicit PathPlanner(const Terrain& terrain, const PlannerSettings& settings = {},
+                       const Traveller& traveller = {}, int threads = 0);
+  PathPlanner(PathPlanner&&) noexcept;
+  PathPlanner& operator=(PathPlanner&&) noexcept;
+  ~PathPlanner();
+
+  PathResult find(Position start, Position goal) const;
+  /// To whichever is cheapest to reach. Goals that are off the plan are passed over.
+  PathResult find_nearest(Position start, std::span<const Position> goals) const;
+
+  /// Reports in the order of the queries, one call at a time, and keeps only a few results in
+  /// memory. With `share_goals`, an exact planner searches only once for a goal that many share.
+  void find_each(std::span<const PathQuery> queries, const Report& report, bool share_goals = true);
+  std::vector<PathResult> find_all(std::span<const PathQuery> queries);
+
+  /// Does the preprocessing that pays for this many more queries. A batch calls it itself.
+  void expect(std::size_t queries);
+
+  /// An SVG of the plan, with the nodes that one search expands, its channel and its path.
+  std::string draw_search(Position start, std::span<const Position> goals) const;
+  /// An SVG of the plan, with the path for each query.
+  std::string draw_paths(std::span<const PathQuery> queries) const;
+
+  /// The memory of the planner's own mesh, grid or graph and its tables.
+  std::size_t bytes() const;
+  const std::vector<std::string>& warnings() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+struct QueryFile {
+  struct Fault {
+    std::size_t row;  ///< From 0.
+    std::string message;
+  };
+  std::vector<PathQuery> queries;  ///< One that could not be read holds NaN, and is `invalid`.
+  std::vector<Fault> faults;
+};
+
+/// A table of start_x, start_y, goal_x and goal_y, or a Moving AI .scen, whose queries run between
+/// the centres of `map`'s cells. Throws InputError only if the file as a whole cannot be read.
+QueryFile load_queries(const std::filesystem::path& file, const CellMap* map = nullptr);
+
+}  // namespace vrimmel
