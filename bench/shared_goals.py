@@ -1,6 +1,6 @@
-"""Routes a million agents to 100 goals on a Moving AI map, and reports time and peak memory.
+"""Route a million agents to 100 goals on a Moving AI map, and report time and peak memory.
 
-    bench/shared_goals.py MAP [--agents N] [--goals N] [-- OPTIONS OF vrimmel path]
+    python3 bench/shared_goals.py MAP [--agents N] [--goals N] [-- OPTIONS OF vrimmel path]
 
 The time is that of the whole command: reading the map and the queries, building the mesh, and
 printing every path as JSON.

@@ -162,7 +162,8 @@ class MapSearch {
                               : cost / Frame::kTicks;
     // People walk against the light, so they turn right around what it has on its left.
     Corner corner = mesh_.corner_at(index, -to_coordinates(ray), hand < 0, metres);
-    if (hand == 0) corner.passage = 0.0F;
+    if (hand == 0 || (mesh_.is_gate(index) && mesh_.passage_at(index) == 0.0F))
+      corner.passage = 0.0F;
     const uint32_t source = add_source(corner, {cost, parent, index});
     if (mesh_.is_gate(index)) return shine_all_round(index, source);
 

@@ -43,6 +43,29 @@ void GoalTree::find(Place start, Route& route) const {
   if (mesh_->has_costs()) slide_crossings(*mesh_, start, route);
 }
 
+void GoalTree::warm_up(std::span<const Place> starts) const {
+  thread_local std::vector<uint32_t> corners;
+  corners.clear();
+  for (const Place& start : starts) __builtin_prefetch(&map_.regions[start.triangle]);
+  for (const Place& start : starts)
+    __builtin_prefetch(map_.sightlines.data() + map_.regions[start.triangle].first);
+  for (const Place& start : starts) {
+    const MapRegion region = map_.regions[start.triangle];
+    for (uint32_t i = 0; i < region.count; ++i)
+      corners.push_back(map_.sightlines[region.first + i].corner);
+  }
+  // Farther on, routes have merged and their corners are in the cache.
+  constexpr int kCornersAhead = 4;
+  for (int ahead = 0; ahead < kCornersAhead; ++ahead) {
+    for (const uint32_t corner : corners) {
+      __builtin_prefetch(&map_.corners[corner]);
+      __builtin_prefetch(&branches_[corner]);
+    }
+    for (uint32_t& corner : corners) corner = branches_[corner].next;
+    std::erase(corners, kNoNode);
+  }
+}
+
 size_t GoalTree::bytes() const {
   return bytes_in(map_.regions) + bytes_in(map_.sightlines) + bytes_in(map_.corners) +
          bytes_in(branches_) + bytes_in(vertex_costs_);

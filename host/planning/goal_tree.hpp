@@ -30,6 +30,7 @@ class GoalTree : public GoalField {
   const std::vector<float>& vertex_costs() const { return vertex_costs_; }
 
   void find(Place start, Route& route) const override;
+  void warm_up(std::span<const Place> starts) const override;
   size_t bytes() const override;
 
  private:

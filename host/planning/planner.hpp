@@ -50,6 +50,8 @@ class GoalField {
  public:
   virtual ~GoalField() = default;
   virtual void find(Place start, Route& route) const = 0;
+  /// Asks for the memory that find() will need, so that a batch waits for many starts' at once.
+  virtual void warm_up(std::span<const Place> /*starts*/) const {}
   virtual size_t bytes() const = 0;
 };
 

@@ -48,6 +48,12 @@ class PassageSearch {
   std::vector<int32_t> open_;
 };
 
+/// Where a border meets a straight wall, rounding to ticks makes a corner of it.
+bool is_nearly_straight(const MeshVertex& vertex) {
+  const auto twice_area = static_cast<double>(side_of(vertex.previous, vertex.at, vertex.next));
+  return -twice_area < 2.0 * norm(to_coordinates(vertex.next - vertex.previous));
+}
+
 std::vector<Segment> borders_with_gates(const Shape& area, std::span<const Shape> cuts,
                                         std::span<const CostRegion> regions) {
   constexpr double kClosestGates = 0.5;  // m
@@ -70,8 +76,9 @@ RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts,
   price(regions);
   PassageSearch search(*this);
   for (uint32_t vertex = 0; vertex < passages_.size(); ++vertex) {
-    if (vertices()[vertex].juts())
-      passages_[vertex] = static_cast<float>(search.metres_from(vertex));
+    if (!vertices()[vertex].juts() || (is_gate(vertex) && is_nearly_straight(vertices()[vertex])))
+      continue;
+    passages_[vertex] = static_cast<float>(search.metres_from(vertex));
   }
 }
 

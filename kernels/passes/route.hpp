@@ -73,8 +73,10 @@ struct FollowRoute : EachMovingAgent {
     Leg leg{};
     if (goal.has_path()) {
       const View<const Corner> path = world.paths.from(goal.first);
+      const Traits traits = world.agents.traits[slot];
+      const float near = traits.radius + traits.speed * world.settings.time_step;
       const PathProgress next =
-          advance_on_path(world.route_mesh(goal), path, goal.count, progress.corner, anchor);
+          advance_on_path(world.route_mesh(goal), path, goal.count, progress.corner, anchor, near);
       progress.corner = next.corner;
       // A request stands until it is answered, or one who swings about a corner might never be
       // heard.

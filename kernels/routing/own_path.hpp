@@ -11,12 +11,10 @@ struct PathProgress {
 };
 
 /// Looks only a few metres ahead, which bounds the cost: a wall farther off is found in time.
-VRIMMEL_HD bool way_is_clear(MeshView mesh, Place anchor, Point corner) {
-  constexpr float kLookAhead = 6.0F;
+VRIMMEL_HD bool way_is_clear(MeshView mesh, Place anchor, Point corner, float metres = 6.0F) {
   const Vec2 offset = offset_between(anchor.point, corner);
-  const bool is_near = dot(offset, offset) <= kLookAhead * kLookAhead;
-  return in_sight(mesh, anchor,
-                  is_near ? corner : shifted(anchor.point, unit(offset) * kLookAhead));
+  const bool is_near = dot(offset, offset) <= metres * metres;
+  return in_sight(mesh, anchor, is_near ? corner : shifted(anchor.point, unit(offset) * metres));
 }
 
 /// Whether a corner no longer stands between `point` and the corner after it.
@@ -25,21 +23,29 @@ VRIMMEL_HD bool has_rounded(View<const Corner> path, uint32_t corner, Point poin
   return path[corner].passage > 0.0F ? side <= 0 : side >= 0;
 }
 
-/// Moves on past the corners that are behind, or back to a near one that somebody was pushed
-/// behind. Where going back would be a detour, the corner counts as out of sight.
+/// Moves on past the corners that are behind, or back to a near one that somebody was
+/// pushed behind. Where going back would be a detour, the corner counts as out of sight. Nothing
+/// makes people go round a turn in the open, so one within `near` is behind them too, if all of the
+/// way to the next is clear.
 VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, uint32_t count,
-                                        uint32_t corner, Place anchor) {
+                                        uint32_t corner, Place anchor, float near) {
   constexpr uint32_t kMostCornersBack = 4;  // About one corner of the plan, rounded off.
   constexpr float kFarthestBack = 1.0F;
   const uint32_t before = corner;
-  while (corner + 1 < count && has_rounded(path, corner, anchor.point)) {
-    if (!way_is_clear(mesh, anchor, path[corner + 1].at)) return {corner, corner != before};
-    ++corner;
+  for (; corner + 1 < count; ++corner) {
+    if (has_rounded(path, corner, anchor.point)) {
+      if (!way_is_clear(mesh, anchor, path[corner + 1].at)) return {corner, corner != before};
+    } else if (distance_between(anchor.point, path[corner].at) > near ||
+               !in_sight(mesh, anchor, path[corner + 1].at)) {
+      break;
+    }
   }
   if (corner != before || way_is_clear(mesh, anchor, path[corner].at)) return {corner, true};
+  // What stands in the way farther off is not the corner that was just passed.
+  if (way_is_clear(mesh, anchor, path[corner].at, 2.0F * kFarthestBack)) return {corner, false};
 
-  while (corner > 0 && before - corner < kMostCornersBack &&
-         !has_rounded(path, corner - 1, anchor.point) &&
+  while (corner > 0 && magnitude(path[corner - 1].passage) > kMetresPerTick &&
+         before - corner < kMostCornersBack && !has_rounded(path, corner - 1, anchor.point) &&
          distance_between(anchor.point, path[corner - 1].at) < kFarthestBack) {
     --corner;
     if (way_is_clear(mesh, anchor, path[corner].at)) return {corner, true};

@@ -136,7 +136,7 @@ inline CLI::App* add_path(CLI::App& app, PathOptions& options) {
   command->footer(
       "Each query has a status: found, unreachable, outside, gave_up or invalid. None is an "
       "error.\n\n"
-      "Example: vrimmel path data/concert-hall.wkt --from 2,2 --to 30,20 --radius 0.2 --svg "
+      "Example: vrimmel path data/concert-hall.wkt --from 10,3 --to 39,21 --radius 0.2 --svg "
       "path.svg");
   return command;
 }

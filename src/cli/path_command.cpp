@@ -2,6 +2,7 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <future>
 
 #include "cli/path_printer.hpp"
 #include "cli/program.hpp"
@@ -148,10 +149,14 @@ Outcome path_command(const PathOptions& options) {
   const Terrain terrain = terrain_of(options, files);
   PlannerSettings settings = options.planner;
   if (!settings.graph_file.empty()) settings.graph = load_graph(settings.graph_file);
-  const QueryFile batch =
-      options.from ? QueryFile{}
-                   : load_queries(options.queries, std::get_if<CellMap>(&terrain.ground));
+  // Reading a million queries takes as long as building a large mesh.
+  std::future<QueryFile> reading =
+      std::async(options.threads == 1 ? std::launch::deferred : std::launch::async, [&] {
+        return options.from ? QueryFile{}
+                            : load_queries(options.queries, std::get_if<CellMap>(&terrain.ground));
+      });
   PathPlanner planner(terrain, settings, options.traveller, options.threads);
+  const QueryFile batch = reading.get();
   print_warnings(planner.warnings());
 
   std::optional<OutputFile> svg;
@@ -166,7 +171,7 @@ Outcome path_command(const PathOptions& options) {
     if (options.json) {
       append_json(text, result, 0, options.to.size() > 1);
     } else {
-      append_text(text, result, options.to.size() > 1);
+      append_text(text, result, settings.kind, options.to.size() > 1);
     }
     print(text);
   } else {

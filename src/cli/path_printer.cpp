@@ -75,7 +75,8 @@ void append_csv(fmt::memory_buffer& out, const PathResult& result, size_t row) {
   append(out, ")\"\n");
 }
 
-void append_text(fmt::memory_buffer& out, const PathResult& result, bool has_several_goals) {
+void append_text(fmt::memory_buffer& out, const PathResult& result, PlannerKind planner,
+                 bool has_several_goals) {
   const fmt::appender to(out);
   if (result.status != PathStatus::found) {
     fmt::format_to(to, "{}: {}; {} nodes expanded\n", name_of(result.status), result.reason,
@@ -86,9 +87,7 @@ void append_text(fmt::memory_buffer& out, const PathResult& result, bool has_sev
   if (has_several_goals) fmt::format_to(to, " to goal {}", result.goal + 1);
   if (std::abs(result.cost - result.length) > 0.001)
     fmt::format_to(to, " at a cost of {:.4f}", result.cost);
-  fmt::format_to(to, ", {}; {} nodes expanded\n",
-                 result.shortest ? "guaranteed shortest" : "not guaranteed shortest",
-                 result.expanded);
+  fmt::format_to(to, ", {}; {} nodes expanded\n", guarantee_of(result, planner), result.expanded);
   for (const Position& point : result.points) append_point(out, point, "", ',', "\n");
 }
 

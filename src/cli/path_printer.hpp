@@ -10,7 +10,8 @@ namespace vrimmel::cli {
 void append_json(fmt::memory_buffer& out, const PathResult& result, size_t row,
                  bool has_several_goals);
 void append_csv(fmt::memory_buffer& out, const PathResult& result, size_t row);
-void append_text(fmt::memory_buffer& out, const PathResult& result, bool has_several_goals);
+void append_text(fmt::memory_buffer& out, const PathResult& result, PlannerKind planner,
+                 bool has_several_goals);
 
 inline constexpr std::string_view kCsvHeading =
     "row,status,length_m,cost,shortest,expanded,points\n";

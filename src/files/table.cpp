@@ -64,6 +64,7 @@ bool TableReader::read_cells() {
     } else if (c == '"' && (quoted || trimmed(cell).empty())) {
       quoted = !quoted;
       if (quoted && text_.find('"', at_) == std::string_view::npos) {
+        if (heading_width_ == 0) return false;  // That is no heading.
         at_ = std::min(text_.find('\n', at_), text_.size());
         throw InputError(location(), "a quotation mark is never closed. Close or remove it");
       }

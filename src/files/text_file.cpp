@@ -42,6 +42,7 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 bool is_utf8(std::string_view bytes) {
   int tail = 0;
   for (const unsigned char byte : bytes) {
+    if (byte < 0x80 && tail == 0) continue;
     if (((byte & 0xc0U) == 0x80U) != (tail > 0)) return false;
     tail = tail > 0 ? tail - 1 : int{byte >= 0xc0} + int{byte >= 0xe0} + int{byte >= 0xf0};
   }
@@ -63,6 +64,7 @@ std::string decoded(std::string_view bytes) {
 }
 
 void unify_line_ends(std::string& text) {
+  if (text.find('\r') == std::string::npos) return;
   size_t kept = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && i + 1 < text.size() && text[i + 1] == '\n') continue;

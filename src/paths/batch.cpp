@@ -62,6 +62,40 @@ void make_fields(const Pathing& pathing, const Workers& workers, std::vector<Sha
   std::ranges::sort(goals, {}, &SharedGoal::key);
 }
 
+/// Goal by goal, so that a field is read while it is in the cache.
+void answer_chunk(const Pathing& pathing, std::span<const SharedGoal> shared,
+                  std::span<const PathQuery> queries, std::span<PathResult> results) {
+  std::vector<PathEnd> starts;
+  std::vector<std::pair<uint32_t, uint32_t>> waiting;
+  for (uint32_t i = 0; i < queries.size(); ++i) {
+    starts.push_back(pathing.end_at(queries[i].start));
+    const auto known =
+        std::ranges::lower_bound(shared, key_of(queries[i].goal), {}, &SharedGoal::key);
+    if (known != shared.end() && known->key == key_of(queries[i].goal)) {
+      waiting.emplace_back(known - shared.begin(), i);
+    } else {
+      pathing.answer(starts[i], {{pathing.end_at(queries[i].goal)}}, results[i]);
+    }
+  }
+  std::ranges::sort(waiting);
+  constexpr size_t kAtOnce = 32;
+  std::vector<Place> anchors;
+  for (size_t first = 0, end = 0; first < waiting.size(); first = end) {
+    const SharedGoal& goal = shared[waiting[first].first];
+    anchors.clear();
+    for (; end < std::min(waiting.size(), first + kAtOnce) &&
+           waiting[end].first == waiting[first].first;
+         ++end) {
+      const PathEnd& start = starts[waiting[end].second];
+      if (start.status == PathStatus::found) anchors.push_back(start.anchor);
+    }
+    goal.field->warm_up(anchors);
+    for (const auto& [which, i] : std::span(waiting).subspan(first, end - first)) {
+      pathing.answer(starts[i], {&goal.end, 1}, results[i], goal.field.get());
+    }
+  }
+}
+
 }  // namespace
 
 void answer_batch(Pathing& pathing, std::span<const PathQuery> queries, bool share_goals,
@@ -73,22 +107,14 @@ void answer_batch(Pathing& pathing, std::span<const PathQuery> queries, bool sha
   for (const SharedGoal& goal : shared) searches -= goal.queries;
   pathing.planner().expect(searches);
 
-  const auto answer = [&](const PathQuery& query, PathResult& result) {
-    const auto known = std::ranges::lower_bound(shared, key_of(query.goal), {}, &SharedGoal::key);
-    if (known != shared.end() && known->key == key_of(query.goal)) {
-      pathing.answer(pathing.end_at(query.start), {&known->end, 1}, result, known->field.get());
-    } else {
-      pathing.answer(pathing.end_at(query.start), {{pathing.end_at(query.goal)}}, result);
-    }
-  };
-  // Small enough that every thread has several, and few enough to stay in the cache.
-  const size_t chunk = std::clamp<size_t>(queries.size() / (32 * workers.threads()), 1, 512);
+  // Small enough that every thread has many.
+  const size_t chunk = std::clamp<size_t>(queries.size() / (32 * workers.threads()), 1, 2048);
   std::vector<std::vector<PathResult>> slots(workers.slots());
   workers.in_order((queries.size() + chunk - 1) / chunk,
                    [&](size_t index, size_t slot) {
                      slots[slot].resize(std::min(chunk, queries.size() - index * chunk));
-                     for (size_t i = 0; i < slots[slot].size(); ++i)
-                       answer(queries[index * chunk + i], slots[slot][i]);
+                     answer_chunk(pathing, shared,
+                                  queries.subspan(index * chunk, slots[slot].size()), slots[slot]);
                    },
                    [&](size_t index, size_t slot) { report(index * chunk, slots[slot]); });
 }

@@ -51,15 +51,15 @@ class Artist {
         svg_(bounds_, pathing.y_points_down()) {}
 
   std::string draw(const Sketch& sketch) && {
+    draw_channel(sketch.trace);
     if (const std::optional<Grid>& cells = pathing_.cells(); cells && cells->has_costs())
       draw_cell_costs(*cells);
     if (pathing_.layers() != nullptr) draw_regions(*pathing_.layers());
-    draw_channel(sketch.trace);
     draw_representation();
-    draw_expanded(sketch.trace);
     svg_.begin("map", filled(kWall));
     svg_.add_box(bounds_.low, bounds_.high);
     svg_.add_outlines(ground_);
+    draw_expanded(sketch.trace);
     draw_paths(sketch);
     return std::move(svg_).finish(title_of(sketch.results), keys_);
   }
@@ -157,7 +157,7 @@ class Artist {
 
   /// In runs along rows, which keeps the file small.
   void draw_expanded_cells(const Trace& trace) {
-    constexpr double kLeastPixels = 1.5;
+    constexpr double kLeastPixels = 3.0;
     std::vector<std::pair<double, double>> cells;
     cells.reserve(trace.expanded.size());
     for (const auto& cell : trace.expanded) cells.emplace_back(cell.first.y, cell.first.x);
@@ -222,7 +222,7 @@ class Artist {
     if (result.status != PathStatus::found)
       return fmt::format("{}: {}: {}", planner, name_of(result.status), result.reason);
     return fmt::format("{}: {:.3f} m, {}; {} nodes expanded", planner, result.length,
-                       result.shortest ? "shortest" : "perhaps not the shortest", result.expanded);
+                       guarantee_of(result, pathing_.kind()), result.expanded);
   }
 
   const Pathing& pathing_;

@@ -30,6 +30,12 @@ std::string_view name_of(PathStatus status) {
   return kNames.at(static_cast<size_t>(status));
 }
 
+std::string_view guarantee_of(const PathResult& result, PlannerKind planner) {
+  if (!result.shortest) return "not guaranteed shortest";
+  if (planner == PlannerKind::waypoints) return "guaranteed shortest on the graph";
+  return is_on_grid(planner) ? "guaranteed shortest on the grid" : "guaranteed shortest";
+}
+
 PathPlanner::PathPlanner(const Terrain& terrain, const PlannerSettings& settings,
                          const Traveller& traveller, int threads)
     : state_(new State{Workers(checked_threads(threads)), Pathing(terrain, settings, traveller)}) {}

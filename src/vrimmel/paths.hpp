@@ -49,6 +49,9 @@ struct PathResult {
   std::string reason;      ///< Why none was found.
 };
 
+/// In words, as in "guaranteed shortest on the grid".
+std::string_view guarantee_of(const PathResult& result, PlannerKind planner);
+
 /// A terrain made ready for one planner and one traveller. Its const functions may be called from
 /// any number of threads at once.
 class PathPlanner {

@@ -16,7 +16,7 @@ def summary_of(vrimmel, *arguments, status=0):
 
 def test_help_and_version(vrimmel):
     assert re.fullmatch(r"vrimmel \d+\.\d+\.\d+\n", vrimmel("--version").stdout)
-    for command in ["run", "check", "bench", "selftest"]:
+    for command in ["run", "check", "path", "bench", "selftest"]:
         assert command in vrimmel("--help").stdout
         assert f"vrimmel {command}" in vrimmel(command, "--help").stdout
     assert "Usage" in vrimmel(status=2).stderr

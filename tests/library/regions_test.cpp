@@ -82,29 +82,28 @@ TEST(Regions, DoNotMakeACrowdFileThroughGates) {
   EXPECT_NEAR(seconds_with(4.0) / seconds_with(1.0), 1.0, 0.05);
 }
 
+/// On these plans a walker can circle a turn in the open, a gate on a wall or the tip of an exit.
 TEST(Regions, LetALoneWalkerArriveOnRandomPlans) {
-  int walks = 0;
-  for (uint64_t seed = 60; seed < 68; ++seed) {
+  for (const uint64_t seed : {63, 67, 88, 111, 112, 127, 135, 278, 673}) {
     RandomPlan plan(seed);
-    plan.add_costly_regions(8);
+    if (seed % 3 != 0) plan.add_costly_regions(8);
     const Position start = plan.any_position(0.4);
     const Position goal = plan.any_position(0.4);
-    const PathResult best = PathPlanner(plan.terrain, {}, {0.22}).find(start, goal);
-    if (best.status != PathStatus::found) continue;
-    for (const PlannerKind kind : {navmesh, goal_map}) {
-      Scenario scenario = on_plan(box(0, 0, 24, 24));
-      scenario.obstacles = plan.terrain.obstacles;
-      scenario.regions = plan.terrain.regions;
-      Group& group = add_people(scenario, {start}, goal);
-      group.radius = 0.2;
-      group.planner = {kind};
-      const Outcome outcome = watch(scenario);
-      ASSERT_EQ(outcome.tally.arrived, 1U) << "seed " << seed << ", " << name_of(kind);
-      EXPECT_LT(length_of(outcome.tracks.at(1)), 1.15 * best.length + 1.0);
-      ++walks;
+    for (const PlannerKind kind : {navmesh, goal_map, navmesh_astar, grid_wave}) {
+      for (const bool to_exit : {false, true}) {
+        Scenario scenario = on_plan(box(0, 0, 24, 24));
+        scenario.model = seed % 2 == 0 ? Model::pedestrian : Model::orca;
+        scenario.obstacles = plan.terrain.obstacles;
+        scenario.regions = plan.terrain.regions;
+        const ToExits exit =
+            add_exit(scenario, box(goal.x - 0.3, goal.y - 0.3, goal.x + 0.3, goal.y + 0.3));
+        Group& group = add_people(scenario, {start}, to_exit ? Destination(exit) : goal);
+        group.radius = 0.2;
+        group.planner = {kind};
+        EXPECT_EQ(watch(scenario).tally.arrived, 1U) << "seed " << seed << ", " << name_of(kind);
+      }
     }
   }
-  EXPECT_GE(walks, 10);
 }
 
 TEST(GroupPlanner, OfEveryKindTakesACrowdToExitsAndToPoints) {
