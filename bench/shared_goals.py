@@ -40,7 +40,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "queries.csv"
         write_queries(given.map, given.agents, given.goals, table)
-        command = [PROGRAM, "path", given.map, "--queries", table, "--json", *given.options]
+        command = [str(PROGRAM), "path", str(given.map), "--queries", str(table), "--json"]
+        command += given.options
         for _ in range(3):
             began = time.perf_counter()
             child = subprocess.Popen(command, stdout=subprocess.DEVNULL)

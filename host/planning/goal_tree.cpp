@@ -71,7 +71,15 @@ size_t GoalTree::bytes() const {
          bytes_in(branches_) + bytes_in(vertex_costs_);
 }
 
-uint32_t append_map(GoalMaps& pool, const GoalMaps& map) {
+uint32_t append_map(GoalMaps& pool, const GoalMaps& map, size_t expected) {
+  // Doubling would hold up to three times the memory. The maps of one mesh differ little in size.
+  const auto make_room = [expected](auto& all, const auto& more) {
+    if (all.size() + more.size() > all.capacity())
+      all.reserve(all.size() + more.size() * (expected + expected / 4));
+  };
+  make_room(pool.regions, map.regions);
+  make_room(pool.sightlines, map.sightlines);
+  make_room(pool.corners, map.corners);
   const auto first_region = static_cast<uint32_t>(pool.regions.size());
   for (MapRegion region : map.regions) {
     region.first += pool.sightlines.size();

@@ -45,7 +45,8 @@ GoalTree map_to_exits(const RouteMesh& mesh, std::span<const int32_t> exit_trian
 
 GoalTree map_to_point(const RouteMesh& mesh, Place goal);
 
-/// Adds one map to a pool of them, and returns the index of its first region there.
-uint32_t append_map(GoalMaps& pool, const GoalMaps& map);
+/// Adds one map to a pool of them, and returns the index of its first region there. A pool
+/// that has to grow makes room for `expected` such maps.
+uint32_t append_map(GoalMaps& pool, const GoalMaps& map, size_t expected);
 
 }  // namespace vrimmel

@@ -242,7 +242,8 @@ void Router::build_maps(Scene& scene) {
   };
   workers_.in_order(shared.size(), build, [&](size_t i, size_t slot) {
     Goal& goal = goals_[shared[i]];
-    if (std::optional<GoalTree>& tree = trees[slot]) goal.map = append_map(scene.maps, tree->map());
+    if (const std::optional<GoalTree>& tree = trees[slot])
+      goal.map = append_map(scene.maps, tree->map(), shared.size() - i);
     if (!goal.is_exits()) return;
     ExitSet& set = exit_sets_[targets_[shared[i]].exit_set];
     if (set.has_paths) set.tree = std::move(trees[slot]);

@@ -29,6 +29,7 @@ template <class Value, class Choice>
 void add_named(CLI::App& command, const std::string& flag, Choice& choice,
                std::span<const std::string_view> names, const std::string& help) {
   std::vector<std::pair<std::string, Choice>> choices;
+  choices.reserve(names.size());
   for (size_t i = 0; i < names.size(); ++i) choices.emplace_back(names[i], static_cast<Value>(i));
   add_choice(command, flag, choice, choices, help);
 }

@@ -19,7 +19,7 @@ constexpr size_t kLongestNumber = 26;
 /// Nearly all points lie on whole tenths of a millimetre, and integers are several times faster to
 /// print. The others get all their digits.
 char* write_coordinate(char* at, double value) {
-  const auto tenths = static_cast<std::int64_t>(std::abs(value) * 1e4 + 0.5);
+  const auto tenths = std::llrint(std::abs(value) * 1e4);
   if (static_cast<double>(tenths) / 1e4 != std::abs(value))
     return std::to_chars(at, at + kLongestNumber, value).ptr;
   if (value < 0.0) *at++ = '-';

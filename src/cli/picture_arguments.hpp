@@ -33,7 +33,8 @@ inline void add_style(CLI::App& command, Style& style) {
       {{"group", Colouring::group}, {"speed", Colouring::speed}, {"density", Colouring::density}},
       "What people's colour shows (default: group)");
   add_layers(command, "--layers", true, style, "Add any of navmesh, routes, trails, heat");
-  add_layers(command, "--hide", false, style, "Leave out any of people, exits, grid, captions");
+  add_layers(command, "--hide", false, style,
+             "Leave out any of people, exits, regions, grid, captions");
   add_wall_height(command, style.wall_height);
   command.add_option("--antialias", style.antialias, "Samples per pixel; 1 is none (default: 4)")
       ->check(CLI::IsMember({1, 2, 4, 8, 16}).description(""))

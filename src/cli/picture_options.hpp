@@ -15,13 +15,23 @@ namespace vrimmel::cli {
 enum class Colouring : std::uint8_t { group, speed, density };
 inline constexpr std::array kColouringNames{"group", "speed", "density"};
 
-enum class Layer : std::uint8_t { people, exits, grid, captions, navmesh, routes, trails, heat };
-inline constexpr std::array kLayerNames{"people",  "exits",  "grid",   "captions",
-                                        "navmesh", "routes", "trails", "heat"};
+enum class Layer : std::uint8_t {
+  people,
+  exits,
+  grid,
+  captions,
+  navmesh,
+  routes,
+  trails,
+  heat,
+  regions
+};
+inline constexpr std::array kLayerNames{"people", "exits",  "grid", "captions", "navmesh",
+                                        "routes", "trails", "heat", "regions"};
 
 struct Style {
   Colouring colouring = Colouring::group;
-  std::set<Layer> layers{Layer::people, Layer::exits, Layer::grid, Layer::captions};
+  std::set<Layer> layers{Layer::people, Layer::exits, Layer::grid, Layer::captions, Layer::regions};
   std::optional<double> wall_height;
   int antialias = 4;
 

@@ -214,6 +214,13 @@ std::string UsdWriter::still_parts() const {
         {.name = "Walls", .colours = {palette::kWall}, .scale = {1.0F, 1.0F, wall_height_}});
   }
   constexpr float kAboveFloor = 0.005F;
+  for (size_t i = 0; i < scenery_.regions.size(); ++i) {
+    const auto& [name, floor, colour] = scenery_.regions[i];
+    text += usd::mesh(floor, {.name = fmt::format("Region_{}", i + 1),
+                              .title = name,
+                              .colours = {colour},
+                              .lift = 0.5F * kAboveFloor});
+  }
   for (size_t i = 0; i < scenery_.exits.size(); ++i) {
     text += usd::mesh(scenery_.exits[i].floor, {.name = fmt::format("Exit_{}", i + 1),
                                                 .title = scenery_.exits[i].name,

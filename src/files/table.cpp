@@ -43,8 +43,8 @@ TableReader::TableReader(std::string_view text, std::string file,
       {file_, 1},
       fmt::format("no row names the columns {}; the file begins \"{}\". Put the line "
                   "\"{}\" above the values",
-                  fmt::join(required, " and "), excerpt(text_.substr(0, text_.find('\n'))),
-                  fmt::join(required, ",")));
+                  fmt::join(required, required.size() > 2 ? ", " : " and "),
+                  excerpt(text_.substr(0, text_.find('\n'))), fmt::join(required, ",")));
 }
 
 bool TableReader::read_cells() {
@@ -127,8 +127,9 @@ bool TableReader::begins_with_values() {
   for (const char delimiter : {';', '\t', '|', ',', ' '}) {
     delimiter_ = delimiter;
     at_ = first;
-    if (!read_cells() || cells_.size() != columns_.size() || std::ranges::none_of(cells_, is_value))
-      continue;
+    if (!read_cells()) continue;
+    while (cells_.size() > columns_.size() && cells_.back().empty()) cells_.pop_back();
+    if (cells_.size() != columns_.size() || std::ranges::none_of(cells_, is_value)) continue;
     heading_width_ = columns_.size();
     cell_of_column_.clear();
     for (size_t column = 0; column < columns_.size(); ++column)
@@ -186,8 +187,8 @@ std::optional<double> TableReader::number(size_t column) {
   const char* end = digits.data() + digits.size();
   const auto parsed = std::from_chars(digits.data(), end, value);
   if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) {
-    throw refuse(
-        fmt::format("is not a finite number. Write it plainly, in {}, as in 1234.5", spec.unit));
+    throw refuse(fmt::format("is not a finite number. Write it plainly{}{}, as in 1234.5",
+                             spec.unit.empty() ? "" : ", in ", spec.unit));
   }
   if (decimal_mark_ == '\0') decimal_mark_ = decimal_mark;
   if (decimal_mark != '\0' && decimal_mark != decimal_mark_) {

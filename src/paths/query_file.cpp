@@ -88,6 +88,8 @@ QueryFile read_scen(std::string_view text, const std::string& name, const CellMa
 
 QueryFile load_queries(const std::filesystem::path& file, const CellMap* map) {
   const std::string text = read_text_file(file);
+  if (trimmed(text).empty())
+    throw InputError({file.string()}, "the file is empty. Give a row for each query");
   const bool is_scen =
       lower_case(file.extension().string()) == ".scen" || text.starts_with("version ");
   return is_scen ? read_scen(text, file.string(), map) : read_table(text, file.string());

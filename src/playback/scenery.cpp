@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 
 #include "bake/plan.hpp"
+#include "playback/palette.hpp"
 
 namespace vrimmel {
 namespace {
@@ -72,6 +74,26 @@ class Builder {
         {exit.name, flat(mesh, 0.0F), local(nearest_point((bounds.low + bounds.high) * 0.5))});
   }
 
+  /// Those that are closed lie on top, and then the later on the earlier.
+  void add_regions(std::vector<Region> regions) const {
+    const auto is_closed = [](const Region& region) {
+      return region.open_to || !region.closed_to.empty();
+    };
+    std::ranges::reverse(regions);
+    std::ranges::stable_partition(regions, is_closed);
+    Shape bare = plan_.shape();
+    for (const Region& region : regions) {
+      if (!is_closed(region) && !region.cost) continue;
+      const Shape patch = plan_.shape_of(region.area, "a region").within(bare);
+      bare = bare.without(patch);
+      if (patch.empty() || (!is_closed(region) && region.cost == 1.0)) continue;
+      const std::uint32_t by_cost =
+          region.cost > 1.0 ? palette::kCostlyRegion : palette::kCheapRegion;
+      scenery_.regions.push_back({region.name, flat(Navmesh(patch), 0.0F),
+                                  is_closed(region) ? palette::kClosedRegion : by_cost});
+    }
+  }
+
  private:
   glm::vec2 local(Point point) const { return scenery_.local(plan_.position_of(point)); }
 
@@ -95,6 +117,7 @@ Scenery make_scenery(Reel& reel, const Location& file) {
   scenery.floor = builder.flat(plan.mesh(), 0.0F);
   if (scenery.has_plan) builder.add_walls();
   for (const Exit& exit : run.exits) builder.add_exit(exit);
+  builder.add_regions(run.regions);
   for (const GroupDescription& group : run.groups) {
     scenery.group_names.push_back(
         group.name.empty() ? fmt::format("group {}", scenery.group_names.size() + 1) : group.name);

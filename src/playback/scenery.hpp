@@ -15,6 +15,12 @@ struct Scenery {
     glm::vec2 middle;
   };
 
+  struct RegionPatch {
+    std::string name;
+    Surface floor;
+    std::uint32_t colour;
+  };
+
   /// Zero, unless the plan lies so far out that floats would be coarse.
   Position origin;
   bool has_plan = false;  ///< Otherwise the floor is a rectangle around everybody, with no walls.
@@ -23,6 +29,7 @@ struct Scenery {
   Surface walls;
   std::vector<std::pair<glm::vec2, glm::vec2>> wall_edges;
   std::vector<ExitPatch> exits;
+  std::vector<RegionPatch> regions;  ///< None overlaps another.
   std::vector<std::string> group_names;
 
   glm::vec2 local(Position position) const {

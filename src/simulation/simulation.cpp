@@ -21,7 +21,8 @@ struct Simulation::Parts {
       : engine(scenario, hardware),
         time_step(scenario.time_step),
         step_limit(steps_until(scenario.time_limit, scenario.time_step)),
-        exits(scenario.exits) {
+        exits(scenario.exits),
+        regions(scenario.regions) {
     for (const Group& group : scenario.groups) {
       groups.push_back({group.name, static_cast<uint32_t>(group.size())});
       if (group.size() == 0) continue;
@@ -41,6 +42,7 @@ struct Simulation::Parts {
   double time_step;
   uint32_t step_limit;
   std::vector<Exit> exits;
+  std::vector<Region> regions;
   std::vector<GroupDescription> groups;
   std::vector<std::string> state_names{""};  ///< As the program numbers them.
 };
@@ -171,7 +173,7 @@ std::string Simulation::plan_wkt() const {
 }
 
 RunDescription Simulation::description() const {
-  return {plan_wkt(), parts_->exits, parts_->groups, parts_->engine.radii()};
+  return {plan_wkt(), parts_->exits, parts_->groups, parts_->engine.radii(), 0, parts_->regions};
 }
 
 const std::vector<std::string>& Simulation::warnings() const {

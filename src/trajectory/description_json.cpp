@@ -38,6 +38,14 @@ RunDescription description_from(const Json& json, const Location& where) {
   for (const Json& exit : json.at("exits")) {
     run.exits.push_back({exit.at("name"), {exit.at("area"), where}});
   }
+  for (const Json& stored : json.value("regions", Json::array())) {
+    Region& region =
+        run.regions.emplace_back(Region{stored.at("name"), {stored.at("area"), where}});
+    if (stored.contains("cost")) region.cost = stored.at("cost").get<double>();
+    region.closed_to = stored.value("closed_to", region.closed_to);
+    if (stored.contains("open_to"))
+      region.open_to = stored.at("open_to").get<std::vector<std::string>>();
+  }
   for (const Json& group : json.at("groups")) {
     run.groups.push_back({group.at("name"), whole(group.at("people"), kMaxAgents)});
   }
@@ -59,6 +67,13 @@ std::string description_to_json(const RunDescription& run) {
             {"radii_mm", runs_of(run.radii)}};
   for (const Exit& exit : run.exits) {
     json["exits"].push_back({{"name", exit.name}, {"area", exit.area.wkt}});
+  }
+  for (const Region& region : run.regions) {
+    Json& stored =
+        json["regions"].emplace_back(Json{{"name", region.name}, {"area", region.area.wkt}});
+    if (region.cost) stored["cost"] = *region.cost;
+    if (!region.closed_to.empty()) stored["closed_to"] = region.closed_to;
+    if (region.open_to) stored["open_to"] = *region.open_to;
   }
   for (const GroupDescription& group : run.groups) {
     json["groups"].push_back({{"name", group.name}, {"people", group.people}});
@@ -82,7 +97,7 @@ RunDescription description_from_json(std::string_view json, const Location& wher
     throw;
   } catch (const std::exception& error) {
     throw InputError(where, fmt::format("its {} entry is damaged ({}). Remove the entry: it only "
-                                        "holds the exits, groups and radii",
+                                        "holds the exits, regions, groups and radii",
                                         kDescriptionKey, error.what()));
   }
   throw InputError(

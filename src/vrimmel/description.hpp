@@ -20,6 +20,7 @@ struct RunDescription {
   std::vector<GroupDescription> groups = {};  ///< Ids count from 1, group by group.
   std::vector<float> radii = {};              ///< In order of id.
   std::uint32_t first_frame = 0;              ///< The number of the frame that shows time 0.
+  std::vector<Region> regions = {};
 };
 
 }  // namespace vrimmel

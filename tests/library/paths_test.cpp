@@ -100,6 +100,7 @@ TEST(Paths, AreAsShortAsBruteForceFindsOnRandomPlans) {
     const Position goal = plan.any_position();
     oracle.aim_at({{plan.ticks_of(goal), plan.ticks_of(goal)}});
     std::vector<PathPlanner> planners;
+    planners.reserve(kExactPlanners.size() + 2);
     for (const PlannerKind kind : kExactPlanners)
       planners.emplace_back(plan.terrain, PlannerSettings{kind});
     planners.emplace_back(plan.terrain).expect(1'000'000);

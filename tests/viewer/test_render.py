@@ -36,6 +36,28 @@ def render(vrimmel, tmp_path, monkeypatch):
     return draw
 
 
+def test_regions_are_tinted_also_in_a_replay_and_in_usd(vrimmel, render, tmp_path):
+    regions = """
+    [[region]]
+    area = "POLYGON ((8 4, 12 4, 12 10, 8 10, 8 4))"
+    cost = 2
+    [[region]]
+    name = "store"
+    area = "POLYGON ((10 8, 13 8, 13 10, 10 10, 10 8))"
+    open_to = []
+    """
+    (tmp_path / "pair.toml").write_text(PAIR + regions)
+    vrimmel("run", "pair.toml", "-o", "pair.txt", status=3)
+    picture = render(*TOP, *BARE, source="pair.txt")
+    costly, closed = np.array(colour_at(picture, 9, 5)), np.array(colour_at(picture, 11, 9))
+    assert costly[0] > costly[1] > costly[2] + 20
+    assert closed[2] > closed[0] > closed[1]
+    assert colour_at(picture, 7, 5) == FLOOR
+    assert colour_at(render(*TOP, "--hide", "regions,grid"), 9, 5) == FLOOR
+    vrimmel("export", "pair.txt", "-o", "pair.usda", "--to", 1)
+    assert '"Region_2"' in (tmp_path / "pair.usda").read_text()
+
+
 def test_people_and_the_plan_are_where_they_are_between_frames_too(vrimmel, render):
     vrimmel("run", "pair.toml", "-o", "pair.h5", "--fps", 1, status=3)
     for source in ["pair.toml", "pair.h5"]:

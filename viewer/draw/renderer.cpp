@@ -100,6 +100,7 @@ void Renderer::cast_shadows(const Lens& lens, float wall_height) {
 
 void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& lens) {
   site_.draw_floor(lens, style.shows(Layer::grid));
+  if (style.shows(Layer::regions)) site_.draw_regions(lens);
   if (style.shows(Layer::heat) && shot.density) site_.draw_heat(lens, *shot.density);
   if (style.shows(Layer::exits)) site_.draw_exits(lens);
   if (style.shows(Layer::navmesh)) lines_.add_navmesh(scenery_);

@@ -92,11 +92,7 @@ void main() { gl_Position = to_clip(shadow_of(vec3(position.xy, position.z * hei
 
 Surface all_exits(const Scenery& scenery) {
   Surface all;
-  for (const Scenery::ExitPatch& exit : scenery.exits) {
-    for (const std::uint32_t index : exit.floor.indices)
-      all.indices.push_back(all.next_index() + index);
-    all.vertices.insert(all.vertices.end(), exit.floor.vertices.begin(), exit.floor.vertices.end());
-  }
+  for (const Scenery::ExitPatch& exit : scenery.exits) all.add(exit.floor);
   return all;
 }
 
@@ -125,6 +121,10 @@ Site::Site(const Scenery& scenery)
       shade_program_(kWorldPrelude, kGroundVertex, kShadeFragment),
       wall_program_(kWorldPrelude, kWallVertex, kWallFragment),
       wall_shadow_program_(kWorldPrelude, kWallShadowVertex, kFlatFragment) {
+  std::map<std::uint32_t, Surface> by_colour;
+  for (const Scenery::RegionPatch& region : scenery.regions)
+    by_colour[region.colour].add(region.floor);
+  for (const auto& [colour, surface] : by_colour) regions_.try_emplace(colour, surface);
   for (const Surface::Vertex& vertex : scenery.floor.vertices) {
     low_ = glm::min(low_, glm::vec2(vertex.position));
     high_ = glm::max(high_, glm::vec2(vertex.position));
@@ -142,6 +142,14 @@ void Site::draw_floor(const Lens& lens, bool with_grid) const {
   glDisable(GL_BLEND);
   floor_.draw();
   glEnable(GL_BLEND);
+}
+
+void Site::draw_regions(const Lens& lens) const {
+  use_in_world(flat_program_, lens);
+  for (const auto& [colour, mesh] : regions_) {
+    flat_program_.set("colour", channels(colour, 0.8F));
+    mesh.draw();
+  }
 }
 
 void Site::draw_exits(const Lens& lens) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "draw/look.hpp"
 
 namespace vrimmel::viewer {
@@ -10,6 +12,7 @@ class Site {
   explicit Site(const Scenery& scenery);
 
   void draw_floor(const Lens& lens, bool with_grid) const;
+  void draw_regions(const Lens& lens) const;
   void draw_exits(const Lens& lens) const;
   void draw_heat(const Lens& lens, const DensityField& density) const;
   /// Darkens the floor by a mask that covers the picture.
@@ -36,6 +39,7 @@ class Site {
   glm::vec2 low_{INFINITY};
   glm::vec2 high_{-INFINITY};
   Mesh floor_;
+  std::map<std::uint32_t, Mesh> regions_;  ///< By colour.
   Mesh exits_;
   Mesh walls_;
   gl::Texture heat_;
