@@ -16,8 +16,8 @@ struct WaypointLink {
   bool one_way;
 };
 
-/// The start and the goal join the graph at the nearest waypoint that each can see. Links that
-/// leave the mesh are passed over.
+/// The start and the goal join the graph at the nearest point of a link that each can see. Links
+/// that leave the mesh are passed over.
 std::unique_ptr<Planner> make_waypoint_planner(const PlannerBasis& basis,
                                                std::span<const WaypointLink> links, bool estimates);
 

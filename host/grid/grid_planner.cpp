@@ -2,8 +2,8 @@
 
 #include "grid/coarse_grid.hpp"
 #include "grid/grid_spaces.hpp"
+#include "grid/joints.hpp"
 #include "grid/jump_points.hpp"
-#include "planning/sight.hpp"
 
 namespace vrimmel {
 namespace {
@@ -13,69 +13,6 @@ using Estimate = GridSearch::Estimate;
 
 constexpr std::string_view kNoCell =
     "no free cell is near the start or the goal. Use smaller cells";
-
-/// Joins places, which may lie anywhere, to the centres of cells.
-struct Joints {
-  const Grid& grid;
-  const RouteMesh* mesh;
-
-  bool sees(Place from, Coordinates to) const {
-    return mesh == nullptr || cross_straight(*mesh, from, nearest_point(to));
-  }
-
-  /// Its own cell or, where a wall blocks that, the nearest in sight.
-  std::optional<uint32_t> cell_for(Place place) const {
-    constexpr int32_t kReach = 4;
-    const Coordinates at = to_coordinates(place.point);
-    std::optional<uint32_t> nearest = grid.free_cell_at(at);
-    if (nearest && sees(place, grid.centre_of(grid.cell_of(*nearest)))) return nearest;
-    nearest.reset();
-    double least = kNoWay;
-    for (int32_t y = -kReach; y <= kReach; ++y) {
-      for (int32_t x = -kReach; x <= kReach; ++x) {
-        const Point cell = grid.cell_at(at) + Point{x, y};
-        const double distance = norm(grid.centre_of(cell) - at);
-        if (!grid.has(cell) || !grid.is_free(grid.index_of(cell)) || distance >= least ||
-            !sees(place, grid.centre_of(cell)))
-          continue;
-        least = distance;
-        nearest = grid.index_of(cell);
-      }
-    }
-    return nearest;
-  }
-
-  /// Returns what joining an end adds to the cost. `cell` moves one step on where that is possible,
-  /// so that a route does not begin by going back to a centre.
-  double join(Place end, Point& cell, Point onward) const {
-    const Coordinates at = to_coordinates(end.point);
-    const double rate = grid.cost_of(grid.index_of(cell));
-    const Point way = onward - cell;
-    const Point next = cell + sign_of(way);
-    if (end.point == nearest_point(grid.centre_of(cell)) || cross(way, sign_of(way)) != 0 ||
-        !sees(end, grid.centre_of(next))) {
-      return rate * norm(grid.centre_of(cell) - at);
-    }
-    const double saved = norm(grid.centre_of(next) - grid.centre_of(std::exchange(cell, next)));
-    return 0.5 * (rate + grid.cost_of(grid.index_of(next))) *
-           (norm(grid.centre_of(next) - at) - saved);
-  }
-
-  /// The route has the cost of `cells`, counted in cells.
-  void lay(Place start, std::vector<Point>& cells, Place goal, Route& route) const {
-    route.turns.push_back({to_coordinates(start.point)});
-    if (cells.size() == 1 && sees(start, to_coordinates(goal.point))) {
-      route.cost = grid.cost_of(grid.index_of(cells.front())) *
-                   norm(to_coordinates(goal.point - start.point));
-    } else {
-      const size_t inner = cells.size() > 1 ? 1 : 0;
-      route.cost = route.cost * grid.cell() + join(start, cells.front(), cells[inner]);
-      route.cost += join(goal, cells.back(), cells[cells.size() - 1 - inner]);
-      for (const Point& cell : cells) route.turns.push_back({grid.centre_of(cell)});
-    }
-    route.turns.push_back({to_coordinates(goal.point)});
-  }
-};
 
 /// Adds a cell to a path, in place of the last if it goes on the same way.
 void extend(std::vector<Point>& cells, Point cell) {
@@ -197,26 +134,48 @@ class GridPlanner : public Planner {
     std::ranges::sort(targets);
     if (trace != nullptr) trace->cell = grid_.cell();
 
+    // The legs to and from the centres can make up for a few cells, either way.
+    const auto is_centred = [&](Place end) {
+      return end.point == nearest_point(grid_.centre_of(grid_.cell_at(to_coordinates(end.point))));
+    };
+    const double leeway = is_centred(start) && std::ranges::all_of(goals, is_centred)
+                              ? 0.0
+                              : 8.0 * moves_.greatest_cost();
     Search& search = Search::of_this_thread();
-    const uint32_t end = run(search, *first, targets, route, trace);
+    const uint32_t end = run(search, *first, targets, leeway, route, trace);
     route.conclude(search, end, is_exact() && all_have_cells);
     if (end == kNoNode) return;
+    if (goals.size() == 1) return lay(search, start, end, goals.front(), route);
+
+    Route other = route;
+    route.cost = kNoWay;
+    for (uint32_t i = 0; i < goals.size(); ++i) {
+      const std::optional<uint32_t> cell = joints_.cell_for(goals[i]);
+      if (!cell || !search.is_reached(*cell)) continue;
+      lay(search, start, *cell, goals[i], other);
+      other.goal = i;
+      if (other.cost < route.cost) route = other;
+    }
+  }
+
+  void lay(Search& search, Place start, uint32_t end, Place goal, Route& route) const {
     std::vector<Point>& cells = empty_path();
     for (const uint32_t node : search.path_to(end)) {
       const Point cell = grid_.cell_of(node);
       if (jumps_ && !cells.empty()) extend(cells, JumpSpace::bend_between(cells.back(), cell));
       extend(cells, cell);
     }
-    while (goals.size() > 1 && joints_.cell_for(goals[route.goal]) != end) ++route.goal;
-    joints_.lay(start, cells, goals[route.goal], route);
+    route.turns.clear();
+    route.cost = search.cost_of(end);
+    joints_.lay(start, cells, goal, route);
   }
 
-  uint32_t run(Search& search, uint32_t start, std::span<const uint32_t> goals, Route& route,
-               Trace* trace) const {
+  uint32_t run(Search& search, uint32_t start, std::span<const uint32_t> goals, double leeway,
+               Route& route, Trace* trace) const {
     thread_local std::vector<bool> corridor;
     if (coarse_) route.expanded = coarse_->find_corridor(start, goals.front(), corridor);
     Effort effort = basis().effort;
-    effort.most_cost /= grid_.cell();
+    effort.most_cost = effort.most_cost / grid_.cell() + leeway;
     search.begin(grid_.size(), effort);
 
     const auto space_of = [&]<class Steps>(Steps steps) {
@@ -231,8 +190,14 @@ class GridPlanner : public Planner {
       return search.run(space_of(MovesWithin<decltype(in_corridor)>{moves_, in_corridor}), start);
     }
     const auto space = space_of(MovesWithin<AnyCell>{moves_, {}});
-    if (how_.order == Order::best_first) return search.run(space, start);
-    return flood(search, space, start, how_.order == Order::depth_first);
+    const bool looks_on = goals.size() > 1 && how_.order != Order::depth_first;
+    const PastFirstGoal<decltype(space)> onward{space, search, looks_on ? leeway : 0.0};
+    if (how_.order == Order::best_first) {
+      search.run(onward, start);
+    } else {
+      flood(search, onward, start, how_.order == Order::depth_first);
+    }
+    return onward.first;
   }
 
   GridSearch how_;

@@ -36,6 +36,25 @@ struct GridSpace {
   }
 };
 
+/// Goes on after the first goal, until costs have risen by `leeway`.
+template <class Space>
+struct PastFirstGoal {
+  const Space& space;
+  const Search& search;
+  double leeway;
+  mutable uint32_t first = kNoNode;
+
+  bool is_goal(uint32_t cell) const {
+    if (first == kNoNode && space.is_goal(cell)) first = cell;
+    return first != kNoNode && search.cost_of(cell) >= search.cost_of(first) + leeway;
+  }
+  double estimate(uint32_t cell) const { return space.estimate(cell); }
+  template <class Step>
+  void expand(uint32_t cell, Step step) const {
+    space.expand(cell, step);
+  }
+};
+
 /// Every move to a cell that `admits` takes.
 template <class Admits>
 struct MovesWithin {

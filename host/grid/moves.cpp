@@ -25,7 +25,9 @@ Moves::Moves(const Grid& grid, int neighbours, bool is_wide)
     }
   }
   for (uint32_t cell = 0; cell < grid.size(); ++cell) {
-    if (grid.is_free(cell)) least_cost_ = std::min<double>(least_cost_, grid.cost_of(cell));
+    if (!grid.is_free(cell)) continue;
+    least_cost_ = std::min<double>(least_cost_, grid.cost_of(cell));
+    greatest_cost_ = std::max<double>(greatest_cost_, grid.cost_of(cell));
   }
 }
 

@@ -37,6 +37,7 @@ class Moves {
   }
 
   double least_cost() const { return least_cost_; }
+  double greatest_cost() const { return greatest_cost_; }
   size_t bytes() const { return bytes_in(allowed_); }
 
  private:
@@ -57,6 +58,7 @@ class Moves {
   std::array<Move, 16> moves_{};
   std::vector<uint16_t> allowed_;
   double least_cost_ = kNoWay;
+  double greatest_cost_ = 0.0;
 };
 
 }  // namespace vrimmel

@@ -215,7 +215,7 @@ class ChannelPlanner : public Planner {
     for (size_t i = 1; i < route.turns.size(); ++i)
       route.cost += norm(route.turns[i].at - route.turns[i - 1].at);
     route.shortest = route.turns.size() == 2 && !mesh().has_costs();
-    if (mesh().has_costs()) keep_cheaper(space, path, search.cost_of(end), route);
+    if (mesh().has_costs()) keep_cheaper(space, path, channel, route);
     for (size_t i = 0; trace != nullptr && i < channel.triangles().size(); ++i) {
       const auto& [a, b, c] = mesh().triangles()[channel.triangles()[i]].corner;
       trace->channel.push_back(
@@ -224,20 +224,27 @@ class ChannelPlanner : public Planner {
   }
 
   /// The funnel knows no costs, so the line through the nodes may be the better one.
-  void keep_cheaper(const ChannelSpace& space, std::span<const uint32_t> path, double cost,
-                    Route& route) const {
+  void keep_cheaper(const ChannelSpace& space, std::span<const uint32_t> path,
+                    const Channel& channel, Route& route) const {
     route.cost = cost_along(mesh(), space.start, route.turns);
     Route unpulled = route;
-    unpulled.turns.clear();
-    for (const uint32_t node : path) {
-      unpulled.turns.push_back(
-          {space.point_of(node), node < nodes_.size() ? nodes_[node].vertex : kNoNode});
+    unpulled.turns.resize(1);
+    if (kinds_.at_centroids) {
+      // Two centroids need not see each other.
+      for (const MeshCorner& edge : channel.edges()) {
+        const Point end = mesh().point_at({edge.triangle, next_of(edge.corner)});
+        unpulled.turns.push_back(
+            {(to_coordinates(mesh().point_at(edge)) + to_coordinates(end)) * 0.5});
+      }
+    } else {
+      for (const uint32_t node : path.subspan(1, path.size() - 2))
+        unpulled.turns.push_back({nodes_[node].at, nodes_[node].vertex});
     }
-    // Rounded to ticks, a node in a sliver may lie just off the mesh.
-    const double walked = cost_along(mesh(), space.start, unpulled.turns);
-    unpulled.cost = walked < kNoWay ? walked : cost;
+    unpulled.turns.push_back(route.turns.back());
+    unpulled.cost = cost_along(mesh(), space.start, unpulled.turns);
     take_shortcuts(mesh(), space.start, unpulled);
     if (unpulled.cost < route.cost) route = std::move(unpulled);
+    if (route.cost == kNoWay) route.give_up("its channel holds no path");
   }
 
   ChannelNodes kinds_;

@@ -50,6 +50,20 @@ void Route::conclude(const Search& search, uint32_t end, bool is_exact) {
   }
 }
 
+bool Route::keep_better(Route& other) {
+  const auto is_sure = [](const Route& route) {
+    return route.shortest || route.verdict == Verdict::unreachable || route.reason == kTooCostly;
+  };
+  const bool is_better = other.verdict == Verdict::found
+                             ? verdict != Verdict::found || other.cost < cost
+                             : verdict != Verdict::found && !is_sure(other);
+  const bool takes = is_better || verdict == Verdict::unreachable;
+  if (takes) std::swap(*this, other);
+  expanded += other.expanded;
+  shortest = shortest && is_sure(other);
+  return takes;
+}
+
 bool Planner::are_connected(Place start, Place goal) const {
   return basis_.mesh == nullptr ||
          mesh().piece_of(start.triangle) == mesh().piece_of(goal.triangle);
@@ -76,28 +90,18 @@ void Planner::find(Place start, Place goal, const GoalField& field, Route& route
 void Planner::search_nearest(Place start, std::span<const Place> goals, Route& route,
                              Trace* trace) const {
   Route other;
-  uint64_t expanded = 0;
-  bool all_sure = true;
   for (uint32_t i = 0; i < goals.size(); ++i) {
     if (!are_connected(start, goals[i])) continue;
     other.clear();
     Trace seen;
     search(start, goals[i], other, trace != nullptr ? &seen : nullptr);
     other.goal = i;
-    expanded += other.expanded;
-    all_sure = all_sure && (other.shortest || other.verdict == Verdict::unreachable ||
-                            other.reason == kTooCostly);
-    const bool is_better = route.verdict == Verdict::found
-                               ? other.verdict == Verdict::found && other.cost < route.cost
-                               : other.verdict != Verdict::unreachable;
-    if (is_better) std::swap(route, other);
+    const bool is_better = route.keep_better(other);
     if (trace == nullptr) continue;
     trace->expanded.insert(trace->expanded.end(), seen.expanded.begin(), seen.expanded.end());
     trace->cell = std::max(trace->cell, seen.cell);
     if (is_better) trace->channel = std::move(seen.channel);
   }
-  route.expanded = expanded;
-  route.shortest = route.shortest && all_sure;
 }
 
 void Planner::finish(Place start, Route& route) const {

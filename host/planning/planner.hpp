@@ -33,6 +33,9 @@ struct Route {
   /// Takes the verdict of a search that has ended at `end`, or at kNoNode. `is_exact` says that
   /// its estimate was never too high and its nodes stand for every way.
   void conclude(const Search& search, uint32_t end, bool is_exact);
+  /// Of the results of two searches for the same purpose. Returns whether that was the other's,
+  /// which is left spoilt. The work of both counts.
+  bool keep_better(Route& other);
 };
 
 /// What a search looked at, for a drawing.

@@ -20,21 +20,72 @@ std::vector<Crossing> walk_along(const RouteMesh& mesh, Place start, std::span<c
   return stops;
 }
 
-/// The ways along a border from one of its gates, as long as the edges there.
-std::vector<Coordinates> ways_along_border(const RouteMesh& mesh, uint32_t gate) {
-  std::vector<Coordinates> ways;
-  for (const MeshCorner& edge : mesh.fan_of(gate)) {
-    if (!mesh.is_border(edge)) continue;
-    ways.push_back(
-        to_coordinates(mesh.point_at({edge.triangle, next_of(edge.corner)}) - mesh.point_at(edge)));
+Coordinates span_of(const RouteMesh& mesh, MeshCorner edge) {
+  return to_coordinates(mesh.point_at({edge.triangle, next_of(edge.corner)}) - mesh.point_at(edge));
+}
+
+/// Those that begin at a corner of the triangle.
+std::vector<MeshCorner> borders_near(const RouteMesh& mesh, int32_t triangle) {
+  std::vector<MeshCorner> borders;
+  for (int corner = 0; corner < 3; ++corner) {
+    const uint32_t vertex = mesh.vertex_at({triangle, corner});
+    if (!mesh.is_gate(vertex)) continue;
+    for (const MeshCorner& edge : mesh.fan_of(vertex)) {
+      if (mesh.is_border(edge)) borders.push_back(edge);
+    }
   }
-  return ways;
+  return borders;
+}
+
+/// A turn, and the ways along the border that it lies on, each as long as the edge there.
+struct Slider {
+  Turn turn;
+  std::vector<Coordinates> ways = {};
+};
+
+/// The turns of a route, and the points between them at which its legs cross a border.
+std::vector<Slider> sliders_of(const RouteMesh& mesh, Place at, std::span<const Turn> turns) {
+  std::vector<Slider> sliders{{turns.front()}};
+  std::vector<int32_t> passed;
+  for (const Turn& turn : turns.subspan(1)) {
+    passed.clear();
+    const auto leg = cross_straight(mesh, at, nearest_point(turn.at), &passed);
+    if (!leg) return {};
+    const Coordinates from = sliders.back().turn.at;
+    for (size_t i = 1; i < passed.size(); ++i) {
+      if (mesh.cost_of(passed[i - 1]) == mesh.cost_of(passed[i])) continue;
+      // At a vertex the two need not share an edge, but a border begins there.
+      for (const MeshCorner& edge : borders_near(mesh, passed[i - 1])) {
+        const Coordinates span = span_of(mesh, edge);
+        const Coordinates start = to_coordinates(mesh.point_at(edge));
+        const double along = cross(from - start, turn.at - from) / cross(span, turn.at - from);
+        const Coordinates point = start + span * along;
+        // Two turns in one spot would hold each other in place.
+        const double apart = 2.0 * norm(turn.at - from);
+        if (!(along >= 0.0 && along <= 1.0) ||
+            dot(point - sliders.back().turn.at, turn.at - from) < apart ||
+            dot(turn.at - point, turn.at - from) < apart) {
+          continue;
+        }
+        sliders.push_back({{to_coordinates(nearest_point(point))}, {span}});
+      }
+    }
+    sliders.push_back({turn});
+    for (const MeshCorner& edge : borders_near(mesh, leg->end.triangle)) {
+      const Coordinates start = to_coordinates(mesh.point_at(edge));
+      const Coordinates span = span_of(mesh, edge);
+      if (norm(nearest_on_segment(start, start + span, turn.at) - turn.at) < 1.0)
+        sliders.back().ways.push_back(span);
+    }
+    at = leg->end;
+  }
+  return sliders;
 }
 
 /// Moves a turn by ever smaller steps for as long as that pays, and returns its place.
 Place slide(const RouteMesh& mesh, Place before, Turn& turn, Point after,
             std::span<const Coordinates> ways) {
-  constexpr int kHalvings = 9;
+  constexpr int kHalvings = 12;  // From half the gap between gates to about a tick.
   const auto by_way_of = [&](Coordinates at) {
     const auto first = cross_straight(mesh, before, nearest_point(at));
     const auto second = first ? cross_straight(mesh, first->end, after) : std::nullopt;
@@ -99,21 +150,26 @@ bool take_shortcuts(const RouteMesh& mesh, Place start, Route& route) {
 }
 
 void slide_crossings(const RouteMesh& mesh, Place start, Route& route) {
-  constexpr int kRounds = 4;  // Each crossing's best place depends on its neighbours'.
+  // Each crossing's best place depends on its neighbours', and on which turns are left.
+  constexpr int kMostRounds = 6;
   take_shortcuts(mesh, start, route);
-  std::vector<Turn>& turns = route.turns;
-  std::vector<std::vector<Coordinates>> ways(turns.size());
-  for (size_t i = 1; i + 1 < turns.size(); ++i) {
-    if (turns[i].vertex != kNoNode) ways[i] = ways_along_border(mesh, turns[i].vertex);
-  }
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::vector<Slider> sliders = sliders_of(mesh, start, route.turns);
+    if (sliders.empty()) return;
     Place before = start;
-    for (size_t i = 1; i + 1 < turns.size(); ++i) {
-      before = slide(mesh, before, turns[i], nearest_point(turns[i + 1].at), ways[i]);
+    for (size_t i = 1; i + 1 < sliders.size(); ++i) {
+      before = slide(mesh, before, sliders[i].turn, nearest_point(sliders[i + 1].turn.at),
+                     sliders[i].ways);
     }
+    std::vector<Turn> turns;
+    turns.reserve(sliders.size());
+    for (const Slider& slider : sliders) turns.push_back(slider.turn);
+    const double cost = cost_along(mesh, start, turns);
+    if (cost > route.cost - 1.0) return;
+    route.turns = std::move(turns);
+    route.cost = cost;
+    take_shortcuts(mesh, start, route);
   }
-  route.cost = std::min(route.cost, cost_along(mesh, start, turns));
-  take_shortcuts(mesh, start, route);
 }
 
 }  // namespace vrimmel

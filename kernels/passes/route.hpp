@@ -71,7 +71,9 @@ struct FollowRoute : EachMovingAgent {
     const Place anchor{world.agents.anchor[slot], progress.route_triangle};
     bool on_route = true;
     Leg leg{};
-    if (goal.has_path()) {
+    // The last leg to an exit is the map's, which leads to the nearest part of it.
+    const bool on_path = goal.has_path() && (goal.is_point() || progress.corner + 1 < goal.count);
+    if (on_path) {
       const View<const Corner> path = world.paths.from(goal.first);
       const Traits traits = world.agents.traits[slot];
       const float near = traits.radius + traits.speed * world.settings.time_step;

@@ -23,10 +23,21 @@ VRIMMEL_HD bool has_rounded(View<const Corner> path, uint32_t corner, Point poin
   return path[corner].passage > 0.0F ? side <= 0 : side >= 0;
 }
 
-/// Moves on past the corners that are behind, or back to a near one that somebody was
-/// pushed behind. Where going back would be a detour, the corner counts as out of sight. Nothing
-/// makes people go round a turn in the open, so one within `near` is behind them too, if all of the
-/// way to the next is clear.
+VRIMMEL_HD bool is_in_the_open(const Corner& corner) {
+  return magnitude(corner.passage) <= kMetresPerTick;
+}
+
+/// Nothing makes people go round a turn in the open, and they could circle it or queue for it. It
+/// is done with from within `near`, and from beyond the line that halves its angle.
+VRIMMEL_HD bool may_skip(View<const Corner> path, uint32_t corner, Point point, float near) {
+  const Vec2 offset = offset_between(path[corner].at, point);
+  if (dot(offset, offset) <= near * near) return true;
+  return corner > 0 && is_in_the_open(path[corner]) &&
+         dot(offset, path[corner - 1].onward + path[corner].onward) > 0.0F;
+}
+
+/// Moves on past the corners that are behind, or back to a near one that somebody was pushed
+/// behind. Where going back would be a detour, the corner counts as out of sight.
 VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, uint32_t count,
                                         uint32_t corner, Place anchor, float near) {
   constexpr uint32_t kMostCornersBack = 4;  // About one corner of the plan, rounded off.
@@ -35,7 +46,7 @@ VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, 
   for (; corner + 1 < count; ++corner) {
     if (has_rounded(path, corner, anchor.point)) {
       if (!way_is_clear(mesh, anchor, path[corner + 1].at)) return {corner, corner != before};
-    } else if (distance_between(anchor.point, path[corner].at) > near ||
+    } else if (!may_skip(path, corner, anchor.point, near) ||
                !in_sight(mesh, anchor, path[corner + 1].at)) {
       break;
     }
@@ -44,8 +55,8 @@ VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, 
   // What stands in the way farther off is not the corner that was just passed.
   if (way_is_clear(mesh, anchor, path[corner].at, 2.0F * kFarthestBack)) return {corner, false};
 
-  while (corner > 0 && magnitude(path[corner - 1].passage) > kMetresPerTick &&
-         before - corner < kMostCornersBack && !has_rounded(path, corner - 1, anchor.point) &&
+  while (corner > 0 && !is_in_the_open(path[corner - 1]) && before - corner < kMostCornersBack &&
+         !has_rounded(path, corner - 1, anchor.point) &&
          distance_between(anchor.point, path[corner - 1].at) < kFarthestBack) {
     --corner;
     if (way_is_clear(mesh, anchor, path[corner].at)) return {corner, true};

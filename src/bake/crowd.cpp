@@ -198,6 +198,13 @@ class CrowdMaker {
   void give_planners(const Members& members) {
     const std::optional<PlannerSettings>& settings = members.group.planner;
     if (!settings || !needs_own_paths(members.group)) return;
+    if (settings->kind == PlannerKind::grid_dfs && !settings->smooth) {
+      warnings_.emplace_back(members.wording
+                                 .error("planner",
+                                        "the paths of grid-dfs can wind through every cell. Add "
+                                        "smooth = true, or choose another planner")
+                                 .what());
+    }
     const uint32_t choice =
         router_.add_choice({*settings, members.wording.name(), members.wording.origin("planner")});
     for (Agent& agent : members.agents) {

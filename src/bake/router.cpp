@@ -207,10 +207,6 @@ void Router::plan_paths(std::span<const Agent* const> agents, bool is_first) {
       if (route.verdict != Verdict::found)
         throw std::logic_error("no route leads on from an anchor");
       found[i] = OwnPaths::corners_of(target.mesh->mesh, route);
-      // People walk on into an exit.
-      if (!target.mesh->exits.empty()) {
-        found[i].back().onward = direction_of(route.turns.back().at - route.turns.end()[-2].at);
-      }
     }
   });
   for (size_t i = 0; i < agents.size(); ++i) {

@@ -56,7 +56,10 @@ Terrain terrain_in_scenario(const PathOptions& options, Files& files) {
     throw InputError({options.plan}, fmt::format("no group is named \"{}\". {}", excerpt(wanted),
                                                  suggestion(wanted, groups)));
   }
-  return {scenario.walkable, scenario.obstacles, scenario.regions};
+  Terrain terrain{scenario.walkable, scenario.obstacles, scenario.regions};
+  if (scenario.scale)
+    terrain.ground = load_cell_map(scenario.walkable.origin.file, {*scenario.scale});
+  return terrain;
 }
 
 Area area_given_as(const std::string& given, const std::string& flag, Files& files) {

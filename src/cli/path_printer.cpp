@@ -79,7 +79,7 @@ void append_text(fmt::memory_buffer& out, const PathResult& result, PlannerKind 
                  bool has_several_goals) {
   const fmt::appender to(out);
   if (result.status != PathStatus::found) {
-    fmt::format_to(to, "{}: {}; {} nodes expanded\n", name_of(result.status), result.reason,
+    fmt::format_to(to, "{}: {}; nodes expanded: {}\n", name_of(result.status), result.reason,
                    result.expanded);
     return;
   }
@@ -87,7 +87,7 @@ void append_text(fmt::memory_buffer& out, const PathResult& result, PlannerKind 
   if (has_several_goals) fmt::format_to(to, " to goal {}", result.goal + 1);
   if (std::abs(result.cost - result.length) > 0.001)
     fmt::format_to(to, " at a cost of {:.4f}", result.cost);
-  fmt::format_to(to, ", {}; {} nodes expanded\n", guarantee_of(result, planner), result.expanded);
+  fmt::format_to(to, ", {}; nodes expanded: {}\n", guarantee_of(result, planner), result.expanded);
   for (const Position& point : result.points) append_point(out, point, "", ',', "\n");
 }
 

@@ -122,14 +122,21 @@ bool TableReader::begins_with_values() {
   const auto is_value = [](const std::string& cell) {
     return !cell.empty() && cell.find_first_not_of("0123456789+-.,eE") == std::string::npos;
   };
-  const size_t first = std::min(text_.find_first_not_of(" \t\n"), text_.size());
+  constexpr int kMostRows = 100;
+  // The first row may be a bad one, but a row with no number in it would be a heading.
+  const auto has_a_whole_row = [&] {
+    at_ = std::min(text_.find_first_not_of(" \t\n"), text_.size());
+    for (int row = 0; row < kMostRows && read_cells(); ++row) {
+      if (row == 0 && std::ranges::none_of(cells_, is_value)) return false;
+      while (cells_.size() > columns_.size() && cells_.back().empty()) cells_.pop_back();
+      if (cells_.size() == columns_.size()) return std::ranges::any_of(cells_, is_value);
+    }
+    return false;
+  };
   // Commas come late, because they may be decimal marks.
   for (const char delimiter : {';', '\t', '|', ',', ' '}) {
     delimiter_ = delimiter;
-    at_ = first;
-    if (!read_cells()) continue;
-    while (cells_.size() > columns_.size() && cells_.back().empty()) cells_.pop_back();
-    if (cells_.size() != columns_.size() || std::ranges::none_of(cells_, is_value)) continue;
+    if (!has_a_whole_row()) continue;
     heading_width_ = columns_.size();
     cell_of_column_.clear();
     for (size_t column = 0; column < columns_.size(); ++column)

@@ -221,7 +221,7 @@ class Artist {
     const PathResult& result = results.front();
     if (result.status != PathStatus::found)
       return fmt::format("{}: {}: {}", planner, name_of(result.status), result.reason);
-    return fmt::format("{}: {:.3f} m, {}; {} nodes expanded", planner, result.length,
+    return fmt::format("{}: {:.3f} m, {}; nodes expanded: {}", planner, result.length,
                        guarantee_of(result, pathing_.kind()), result.expanded);
   }
 

@@ -25,7 +25,10 @@ double distance(Position a, Position b) {
 
 Pathing::Pathing(const Terrain& terrain, const PlannerSettings& settings,
                  const Traveller& traveller)
-    : kind_(settings.kind), radius_(traveller.radius), graph_(settings.graph) {
+    : kind_(settings.kind),
+      radius_(traveller.radius),
+      most_cost_(settings.max_cost.value_or(kNoWay)),
+      graph_(settings.graph) {
   validate(settings);
   if (const auto fault = range_fault("radius", radius_, {0.0, 10'000.0, "m"}))
     throw InputError(*fault);
@@ -158,7 +161,18 @@ void Pathing::report(const Route& route, const PathEnd& start, const PathEnd& go
   result.points.push_back(goal.given);
   for (size_t i = 1; i < result.points.size(); ++i)
     result.length += distance(result.points[i - 1], result.points[i]);
-  result.cost = has_costs_ ? route.cost / Frame::kTicks + start.lead + goal.lead : result.length;
+  const auto cost_of_lead = [&](const PathEnd& end) {
+    return end.lead > 0.0 ? end.lead * room_->cost_of(end.anchor.triangle) : 0.0;
+  };
+  result.cost = has_costs_ ? route.cost / Frame::kTicks + cost_of_lead(start) + cost_of_lead(goal)
+                           : result.length;
+  if (result.cost > most_cost_ + margin) {
+    result = {.status = PathStatus::gave_up,
+              .points = {},
+              .expanded = route.expanded,
+              .reason = "the way it found costs more than the limit"};
+    return;
+  }
   result.shortest = route.shortest && !leads_in && !leads_out;
   result.status = PathStatus::found;
 }

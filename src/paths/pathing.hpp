@@ -52,6 +52,7 @@ class Pathing {
 
   PlannerKind kind_;
   double radius_;
+  double most_cost_;
   std::vector<GraphLink> graph_;
   Frame frame_;
   bool y_points_down_ = false;

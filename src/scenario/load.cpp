@@ -111,8 +111,8 @@ class ScenarioReader {
     }
     const Entry walkable =
         table.require("walkable", "WKT text, or the name of a WKT file, a map or an image");
-    plan_has_cells_ = is_cell_map(walkable.text());
-    if (const auto scale = table.find("scale"); scale && !plan_has_cells_) {
+    if (is_cell_map(walkable.text())) scenario_.scale = scale_;
+    if (const auto scale = table.find("scale"); scale && !scenario_.scale) {
       throw scale->is_not("of any use, because the plan is no map or image. Remove it");
     }
     scenario_.walkable = read_area(walkable);
@@ -141,7 +141,7 @@ class ScenarioReader {
     };
     planner.kind =
         kind_in(entry.is_table() ? entry.require("name", R"(name = "grid-astar")") : entry);
-    if (plan_has_cells_ && is_on_grid(planner.kind)) planner.cell = scale_;
+    if (is_on_grid(planner.kind)) planner.cell = scenario_.scale;
     if (!entry.is_table()) return planner;
 
     entry.expect_keys({"name", "heuristic", "weight", "max_open", "max_cost", "smooth", "nodes",
@@ -238,7 +238,6 @@ class ScenarioReader {
   Scenario& scenario_;
   std::filesystem::path folder_;
   double scale_ = 1.0;
-  bool plan_has_cells_ = false;
 };
 
 }  // namespace

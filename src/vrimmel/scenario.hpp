@@ -118,6 +118,8 @@ struct Scenario {
   OrcaSettings orca;
 
   Area walkable;
+  /// If `walkable` was traced from the map or image that its origin names: metres per cell.
+  std::optional<double> scale;
   std::vector<Area> obstacles;
   std::vector<Region> regions;
   std::vector<Exit> exits;

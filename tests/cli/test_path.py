@@ -67,6 +67,12 @@ def test_a_bad_row_gets_its_own_status_and_the_batch_goes_on(vrimmel, tmp_path, 
     assert "2 found, 5 invalid" in done.stderr
 
 
+def test_the_first_row_may_be_the_bad_one(vrimmel, tmp_path):
+    (tmp_path / "q.csv").write_text("1,1,2\n1,1,2,2\n")
+    results = results_of(vrimmel, HALL, "--queries", "q.csv")
+    assert [r["status"] for r in results] == ["invalid", "found"]
+
+
 def test_a_map_with_its_scen_a_scale_and_costs(vrimmel, tmp_path):
     (tmp_path / "a.map").write_text(MAP)
     rows = ["0\tmy maps/a.map\t5\t3\t0\t0\t4\t0\t4", "0\ta.map\t5\t3\tx", "0 b.map 9 9 0 0 4 0 4"]
@@ -74,6 +80,9 @@ def test_a_map_with_its_scen_a_scale_and_costs(vrimmel, tmp_path):
     results = results_of(vrimmel, "a.map", "--queries", "a.scen", "--planner", "jps", "--scale", 2)
     assert [r["status"] for r in results] == ["found", "invalid", "invalid"]
     assert results[0]["points"] == [[1, 1], [9, 1]]
+    scenario = 'format = 1\ngeometry = { walkable = "a.map", scale = 2 }\ngroup = [{ count = 1 }]'
+    (tmp_path / "a.toml").write_text(scenario)
+    assert results_of(vrimmel, "a.toml", "--queries", "a.scen", "--planner", "jps") == results
 
     ends = ["a.map", "0.5,0.5", "4.5,0.5", "--planner", "grid-astar"]
     assert one(vrimmel, *ends, "--cell-cost", "S=3")["cost"] == pytest.approx(6)

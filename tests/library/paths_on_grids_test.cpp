@@ -211,6 +211,22 @@ TEST(Limits, AWeightAndACoarseLevelExpandLess) {
   EXPECT_GT(work_of({grid_dijkstra}), plain);
 }
 
+TEST(GridPaths, CountTheLegsToAndFromTheCentres) {
+  const CellMap open{.columns = 8, .costs = std::vector<float>(24, 1.0F)};
+  EXPECT_NEAR(PathPlanner({open}, {grid_astar}).find({0.99, 0.5}, {1.01, 0.5}).length, 0.02, 1e-9);
+  EXPECT_NEAR(PathPlanner({open}, {.kind = grid_astar, .max_cost = 4.5})
+                  .find({0.9, 0.5}, {5.1, 0.5})
+                  .length,
+              4.2, 1e-9);
+  for (const PlannerKind kind : {grid_dijkstra, grid_wave}) {
+    const PathResult result =
+        PathPlanner({open}, {kind})
+            .find_nearest({3.95, 1.5}, {{{2.0, 1.5}, {5.99, 1.5}, {5.01, 1.5}}});
+    EXPECT_EQ(result.goal, 2U);
+    EXPECT_NEAR(result.length, 1.06, 1e-9);
+  }
+}
+
 TEST(GridPaths, GiveUpWhereTheirCellsAreTooCoarseForADoor) {
   const Terrain rooms{Area{box(0, 0, 10, 4)}, {{box(5, -1, 5.2, 1.7)}, {box(5, 2.3, 5.2, 5)}}};
   EXPECT_EQ(PathPlanner(rooms, {.kind = jps, .cell = 1.0}).find({1, 1}, {9, 1}).status,

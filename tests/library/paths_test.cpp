@@ -217,6 +217,10 @@ TEST(Paths, LeadInFromNearerToAWallThanTheRadiusButNotThroughASlit) {
   EXPECT_EQ(from_wall.points.size(), 4U);
   EXPECT_FALSE(from_wall.shortest);
   EXPECT_TRUE(planner.find({0.3, 0.3}, {4, 0.3}).shortest);
+  const Terrain mud{Area{box(0, 0, 10, 4)}, {}, {{"", {box(0, 0, 10, 4)}, 100.0}}};
+  EXPECT_NEAR(PathPlanner(mud, {}, {0.5}).find({5, 0}, {5, 1}).cost, 100.0, 0.1);
+  EXPECT_EQ(PathPlanner(mud, {.max_cost = 90.0}, {0.5}).find({5, 0}, {5, 1}).status,
+            PathStatus::gave_up);
   EXPECT_EQ(planner.find({4.95, 2}, {8, 2}).status, PathStatus::unreachable);
   EXPECT_THAT(PathPlanner({Area{box(0, 0, 10, 4)}}, {}, {3.0}).find({5, 2}, {6, 2}).reason,
               HasSubstr("no room"));
@@ -243,13 +247,34 @@ TEST(Paths, BendBySnellsLawBetweenTwoCosts) {
   }
 }
 
+TEST(Paths, CrossABorderAtTheBestPlaceAlsoFromCloseToIt) {
+  Dice dice(3);
+  for (const double cost : {0.2, 3.0, 50.0}) {
+    const PathPlanner planner({Area{box(0, 0, 20, 20)}, {}, {{"", {box(0, 10, 20, 20)}, cost}}});
+    for (int i = 0; i < 40; ++i) {
+      const double reach = i % 2 == 0 ? 9.0 : 0.4;
+      const Position start{10 + dice.between(-reach, reach), 10 - dice.between(0.01, reach)};
+      const Position goal{10 + dice.between(-reach, reach), 10 + dice.between(0.01, 0.4)};
+      double least = Bounds::kInfinity;
+      for (int millimetres = 0; millimetres <= 20'000; ++millimetres) {
+        const Position crossing{1e-3 * millimetres, 10};
+        least = std::min(least, distance(start, crossing) + cost * distance(crossing, goal));
+      }
+      EXPECT_NEAR(planner.find(start, goal).cost, least, 0.001 + 0.0003 * cost)
+          << "cost " << cost << ", query " << i;
+    }
+  }
+}
+
 TEST(Paths, CostWhatTheGroundAlongThemDoesAndNoMoreThanOnAFineGrid) {
   for (uint64_t seed = 40; seed < 43; ++seed) {
     RandomPlan plan(seed);
     plan.add_costly_regions(6);
     const PathPlanner fine(plan.terrain, {.kind = grid_astar, .cell = 0.1, .neighbours = 16});
-    const std::array planners{PathPlanner(plan.terrain), PathPlanner(plan.terrain, {visibility}),
-                              PathPlanner(plan.terrain, {navmesh_astar})};
+    const std::array planners{
+        PathPlanner(plan.terrain), PathPlanner(plan.terrain, {visibility}),
+        PathPlanner(plan.terrain,
+                    {.kind = navmesh_astar, .nodes = static_cast<MeshNodes>(seed % 5)})};
     for (int i = 0; i < 10; ++i) {
       const Position start = plan.any_position();
       const Position goal = plan.any_position();
@@ -294,10 +319,17 @@ TEST(Paths, FollowAGivenGraphWithItsCostsAndOneWayLinks) {
     const PathResult back = planner.find({10, 1}, {0, 1});
     EXPECT_NEAR(back.length, 2.0 + 6.0 + 2.0 * std::sqrt(50.0), 1e-9);
     EXPECT_NEAR(back.cost, back.length + 6.0, 1e-9);
+    EXPECT_NEAR(planner.find({4, 0}, {6, 0}).length, 4.0, 1e-9);
+    EXPECT_NEAR(planner.find({6, 1}, {4, 1}).length, back.length - 2.0 + 6.0, 1e-9);
   }
 
   const PathPlanner wide(yard, settings, {0.3});
   EXPECT_THAT(wide.warnings(), testing::ElementsAre(HasSubstr("3 of the 4 links")));
+  const PathPlanner both_ways(
+      yard,
+      {.kind = waypoints, .graph = {{{1, 1}, {9, 1}, 1.0, true}, {{9, 1}, {1, 1}, 3.0, true}}});
+  EXPECT_NEAR(both_ways.find({4, 1}, {6, 1}).cost, 2.0, 1e-9);
+  EXPECT_NEAR(both_ways.find({6, 1}, {4, 1}).cost, 6.0, 1e-9);
   EXPECT_EQ(wide.find({9, 1}, {1, 1}).status, PathStatus::gave_up);
   settings.graph.push_back({{1, 1}, {9, 9}, 1.0, false, 7});
   settings.graph_file = "graph.csv";
