@@ -247,9 +247,8 @@ class IntervalPlanner : public AnyAnglePlanner {
 
   void expect(size_t queries) override {
     constexpr size_t kWorthLandmarks = 4000;  // They save about 40% of each.
-    queries_ += queries;
-    if (queries_ >= kWorthLandmarks && !landmarks_ && !mesh().vertices().empty())
-      landmarks_.emplace(mesh());
+    const size_t before = std::exchange(queries_, queries_ + queries);
+    if (before < kWorthLandmarks && queries_ >= kWorthLandmarks) landmarks_ = Landmarks::of(mesh());
   }
 
   size_t bytes() const override {

@@ -25,9 +25,25 @@ std::vector<float> distances_from(const RouteMesh& mesh, uint32_t index) {
 
 }  // namespace
 
-Landmarks::Landmarks(const RouteMesh& mesh) : distances_(mesh.vertices().size()) {
+std::optional<Landmarks> Landmarks::of(const RouteMesh& mesh) {
+  constexpr double kLeastDetour = 1.03;
+  if (mesh.vertices().empty()) return std::nullopt;
+  const uint32_t first = vertex_of_largest_piece(mesh);
+  std::vector<float> distances = distances_from(mesh, first);
+  double walked = 0.0;
+  double straight = 0.0;
+  for (size_t i = 0; i < distances.size(); ++i) {
+    walked += distances[i];
+    if (distances[i] > 0.0F)
+      straight += norm(to_coordinates(mesh.vertices()[i].at - mesh.vertices()[first].at));
+  }
+  if (walked < kLeastDetour * mesh.least_cost() * straight) return std::nullopt;
+  return Landmarks(mesh, std::move(distances));
+}
+
+Landmarks::Landmarks(const RouteMesh& mesh, std::vector<float> from_nearest)
+    : distances_(mesh.vertices().size()) {
   constexpr float kRoundingShare = 1e-6F;  // A few steps of a float.
-  std::vector<float> from_nearest = distances_from(mesh, vertex_of_largest_piece(mesh));
   for (size_t i = 0; i < kCount; ++i) {
     const std::vector<float> distances =
         distances_from(mesh, std::ranges::max_element(from_nearest) - from_nearest.begin());

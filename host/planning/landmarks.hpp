@@ -19,8 +19,9 @@ class Landmarks {
     Distances most;
   };
 
-  /// Spreads them over the largest piece, each as far as can be from those before.
-  explicit Landmarks(const RouteMesh& mesh);
+  /// Spreads them over the largest piece, each as far as can be from those before. Nothing for
+  /// a mesh on which the straight line is a good estimate already.
+  static std::optional<Landmarks> of(const RouteMesh& mesh);
 
   /// `polygon` holds the goal.
   Goal goal_at(const ConvexMesh& mesh, uint32_t polygon, Point goal) const;
@@ -41,6 +42,8 @@ class Landmarks {
   size_t bytes() const { return bytes_in(distances_); }
 
  private:
+  Landmarks(const RouteMesh& mesh, std::vector<float> from_nearest);
+
   std::vector<Distances> distances_;  ///< By vertex; zero in the other pieces.
   float rounding_ = 0.0F;
 };

@@ -36,7 +36,7 @@ void add_named(CLI::App& command, const std::string& flag, Choice& choice,
 
 inline void add_planner_settings(CLI::App& command, PlannerSettings& planner) {
   add_named<PlannerKind>(command, "--planner", planner.kind, planner_names(),
-                         "The default, navmesh, is exact and the fastest on most plans");
+                         "The default, navmesh, is exact");
   add_named<Heuristic>(
       command, "--heuristic", planner.heuristic, heuristic_names(),
       "By default the best that is never too high; zero gives Dijkstra's algorithm");

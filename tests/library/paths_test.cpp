@@ -12,6 +12,7 @@
 #include "support/paths.hpp"
 #include "support/reference_data.hpp"
 #include "support/runs.hpp"
+#include "vrimmel/benchmark.hpp"
 
 namespace vrimmel::test {
 namespace {
@@ -40,8 +41,7 @@ void expect_published_lengths(const std::string& name, size_t every) {
   for (const PlannerKind kind : {navmesh, visibility}) {
     PathPlanner planner({map}, {kind});
     for (size_t i = 0; i < queries.size(); i += every) {
-      // Half without landmarks, half with; on the map of 26,000 posts they would take seconds.
-      if (i >= queries.size() / 2 && name != "random512-10-0") planner.expect(1'000'000);
+      if (i >= queries.size() / 2) planner.expect(1'000'000);  // The rest with landmarks.
       const PathResult result = planner.find(queries[i].start, queries[i].goal);
       ASSERT_NEAR(result.length, lengths[i], 1e-6) << name_of(kind) << ", row " << i;
       ASSERT_TRUE(result.shortest);
@@ -57,6 +57,21 @@ INSTANTIATE_TEST_SUITE_P(Paths, PublishedMap, testing::ValuesIn(kPublishedMaps))
 
 TEST(Paths, MatchASampleOfPublishedLengths) {
   expect_published_lengths("brc202d", 5);
+}
+
+TEST(Paths, TakeLessSearchingWithLandmarks) {
+  const CellMap map = maze(24);
+  PathPlanner planner({map});
+  const std::vector<PathResult> before = planner.find_all(random_queries(map, 50));
+  planner.expect(1'000'000);
+  const std::vector<PathResult> after = planner.find_all(random_queries(map, 50));
+  double share = 0.0;
+  for (size_t i = 0; i < before.size(); ++i) {
+    EXPECT_NEAR(after[i].length, before[i].length, 1e-9);
+    share += static_cast<double>(after[i].expanded + 1) /
+             static_cast<double>(before[i].expanded + 1) / 50.0;
+  }
+  EXPECT_LT(share, 0.8);
 }
 
 TEST(Paths, AnswerTheReferenceQueries) {
