@@ -32,7 +32,8 @@ def plot(lab: Lab, flows: list[tuple[float, dict[Setting, float]]], report: Repo
 def check(lab: Lab, report: Report) -> None:
     flows, spreads, queues, everything = [], [], [], []
     for width in lab.some((0.8, 1.0, 1.2, 1.6, 2.0, 2.5, 3.0), quick=(0.8, 3.0)):
-        trials = lab.trials(scenes.door(width), (*ALL, FINEST))
+        # A flow varies by 2% from seed to seed, so with few seeds chance would decide the spread.
+        trials = lab.trials(scenes.door(width), (*ALL, FINEST), quick_seeds=40)
         flow = over_seeds(trials, "flow_per_s")
         target = within_share(FLOW_PER_METRE * width, 0.2)
         report.add(SECTION, f"Flow at {width} m, 1/s", target, flow)

@@ -49,13 +49,16 @@ class Lab:
         settings: Iterable[Setting] = MODEL,
         observe: Observer | None = None,
         seeds: int = 10,
+        quick_seeds: int | None = None,
     ) -> Trials:
         """Plain ORCA is only for comparison, so it gets three seeds, and none in a quick run."""
+        if self.quick:
+            seeds = quick_seeds or min(seeds, 3)
         jobs = [
             (setting, seed)
             for setting in settings
             if not (self.quick and setting == ORCA)
-            for seed in range(1, 1 + (min(seeds, 3) if self.quick or setting == ORCA else seeds))
+            for seed in range(1, 1 + (min(seeds, 3) if setting == ORCA else seeds))
         ]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             done = list(pool.map(lambda job: self.trial(scene, job[0], job[1], observe), jobs))
