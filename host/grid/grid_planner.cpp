@@ -191,13 +191,14 @@ class GridPlanner : public Planner {
     }
     const auto space = space_of(MovesWithin<AnyCell>{moves_, {}});
     const bool looks_on = goals.size() > 1 && how_.order != Order::depth_first;
-    const PastFirstGoal<decltype(space)> onward{space, search, looks_on ? leeway : 0.0};
+    uint32_t first = kNoNode;
+    const PastFirstGoal<decltype(space)> onward{space, search, looks_on ? leeway : 0.0, first};
     if (how_.order == Order::best_first) {
       search.run(onward, start);
     } else {
       flood(search, onward, start, how_.order == Order::depth_first);
     }
-    return onward.first;
+    return first;
   }
 
   GridSearch how_;

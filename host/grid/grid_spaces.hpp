@@ -42,7 +42,7 @@ struct PastFirstGoal {
   const Space& space;
   const Search& search;
   double leeway;
-  mutable uint32_t first = kNoNode;
+  uint32_t& first;  ///< kNoNode until there is one.
 
   bool is_goal(uint32_t cell) const {
     if (first == kNoNode && space.is_goal(cell)) first = cell;
