@@ -18,6 +18,7 @@ add_library(vrimmel STATIC
   export/export.cpp
   export/usd_text.cpp
   export/usd_writer.cpp
+  files/csv.cpp
   files/image_file.cpp
   files/output_file.cpp
   files/scratch_file.cpp

@@ -12,18 +12,15 @@
 #include <vector>
 
 #include "vrimmel/errors.hpp"
+#include "vrimmel/journey.hpp"
+#include "vrimmel/measuring.hpp"
 #include "vrimmel/planner_settings.hpp"
 #include "vrimmel/steering.hpp"
 
 namespace vrimmel {
 
-/// A polygon, a multipolygon or a collection of them.
-struct Area {
-  std::string wkt;
-  Location origin = {};
-};
-
-/// A part of the plan that routes avoid or prefer, or that some groups may not enter.
+/// A part of the plan that routes avoid or prefer, that changes people's speed, or that some
+/// groups may not enter.
 struct Region {
   std::string name;
   Area area;
@@ -32,25 +29,10 @@ struct Region {
   std::optional<double> cost = {};
   std::vector<std::string> closed_to = {};               ///< The names of groups.
   std::optional<std::vector<std::string>> open_to = {};  ///< If given, it is closed to all others.
+  std::optional<double> speed_factor = {};  ///< Where regions with one overlap, the last counts.
 
   bool admits(std::string_view group) const;
 };
-
-struct Uniform {
-  double min = 0.0;
-  double max = 0.0;
-};
-
-/// Values outside [min, max] are drawn again.
-struct Normal {
-  double mean = 0.0;
-  double sd = 0.0;
-  double min = 0.0;
-  double max = 0.0;
-};
-
-/// One value for everybody, or a draw for each person.
-using Distribution = std::variant<double, Uniform, Normal>;
 
 /// The nearest on foot of these exits, by name.
 struct ToExits {
@@ -90,6 +72,11 @@ struct Group {
   Perception perception;
   std::optional<PlannerSettings> planner;  ///< Shortest paths if absent.
 
+  std::optional<Source> source;     ///< Without one, all of `count` are there from the start.
+  Distribution pre_movement = 0.0;  ///< How long each stands after entering the run.
+  Journey journey;                  ///< What comes before the goal.
+  ExitChoice exit_choice = ExitChoice::nearest;
+
   std::size_t size() const { return starts.size() + count; }
   /// A goal or a direction, for the group or for any of its starts.
   bool has_goal() const;
@@ -98,6 +85,7 @@ struct Group {
 struct Exit {
   std::string name;
   Area area;
+  Timetable timetable = {};
 };
 
 enum class Model : std::uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
@@ -124,6 +112,9 @@ struct Scenario {
   std::vector<Region> regions;
   std::vector<Exit> exits;
   std::vector<Group> groups;  ///< Ids count from 1, in the order of groups and their starts.
+  std::vector<Door> doors;
+  std::vector<Stop> stops;
+  std::optional<Measuring> measuring;  ///< Without it, a run gathers no survey.
 
   /// Where each key was written, as in "simulation.seed" or "group.2.speed"; for messages only.
   std::map<std::string, Location> origins;
@@ -145,6 +136,9 @@ Area load_area(const std::filesystem::path& file);
 /// Throws InputError for a value out of range or a name that is unknown. What takes geometry to
 /// find is reported by check() and by Simulation, which both call this first.
 void validate(const Scenario& scenario);
+
+/// Of every value that decides a run or its survey, except the time limit.
+std::uint64_t fingerprint(const Scenario& scenario);
 
 std::string_view name_of(Model model);
 

@@ -7,6 +7,7 @@
 
 #include "vrimmel/description.hpp"
 #include "vrimmel/scenario.hpp"
+#include "vrimmel/survey.hpp"
 
 namespace vrimmel {
 
@@ -97,6 +98,16 @@ class Simulation {
   std::vector<Straggler> stragglers(std::size_t most) const;
   /// Of all that later steps depend on, and of when and where each person left.
   std::uint64_t state_hash() const;
+  /// What has been measured so far, up to the time limit. Throws InputError unless the scenario
+  /// has `measuring`.
+  Survey survey() const;
+
+  /// Writes all that later steps and the survey depend on. The file takes its name only when it
+  /// is whole.
+  void save(const std::filesystem::path& checkpoint) const;
+  /// Goes on from a checkpoint of the same scenario, saved on any hardware. Only the time limit may
+  /// differ. Throws InputError, and changes nothing, if it is damaged or of another scenario.
+  void resume(const std::filesystem::path& checkpoint);
 
   /// Nothing if that person is not in the run. It costs about a step, and changes no result.
   std::optional<AgentReport> inspect(std::uint32_t id);

@@ -1,0 +1,41 @@
+// What to measure, in a run or in a trajectory. docs/measuring.md has the definitions.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vrimmel/shapes.hpp"
+
+namespace vrimmel {
+
+/// In seconds from the start, both ends included.
+struct Window {
+  double start = 0.0;
+  double end = 0.0;
+};
+
+struct MeasuredLine {
+  std::string name;
+  Line line;
+  /// If absent: from the 20th to the 80th percentile of its crossing times.
+  std::optional<Window> window = {};
+};
+
+struct MeasuredArea {
+  std::string name;
+  Area area;
+  std::optional<Window> window = {};  ///< The whole run if absent.
+};
+
+struct Measuring {
+  /// A run looks at its crowd every so many whole steps, as near to this rate as that allows.
+  double frames_per_second = 10.0;
+  /// Between the nodes of the density maps. If absent: 1 m, or more on a very large plan.
+  std::optional<double> map_spacing = {};
+  double threshold = 4.0;  ///< People per square metre.
+  std::vector<MeasuredLine> lines = {};
+  std::vector<MeasuredArea> areas = {};
+};
+
+}  // namespace vrimmel
