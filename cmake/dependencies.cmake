@@ -8,6 +8,7 @@ find_package(PNG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 
 # CGAL's own target would add its compiler flags to every file of whatever links it.

@@ -3,8 +3,9 @@ add_library(vrimmel STATIC
   bake/cells.cpp
   bake/check.cpp
   bake/crowd.cpp
-  bake/draw.cpp
+  bake/doors.cpp
   bake/entries.cpp
+  bake/journeys.cpp
   bake/layers.cpp
   bake/lookouts.cpp
   bake/own_paths.cpp
@@ -12,6 +13,7 @@ add_library(vrimmel STATIC
   bake/plan.cpp
   bake/planners.cpp
   bake/router.cpp
+  bake/router_plans.cpp
   bake/steering.cpp
   benchmark/benchmark.cpp
   benchmark/mazes.cpp
@@ -22,33 +24,47 @@ add_library(vrimmel STATIC
   files/image_file.cpp
   files/output_file.cpp
   files/scratch_file.cpp
+  files/sealed_file.cpp
   files/svg.cpp
   files/table.cpp
   files/text_file.cpp
-  measure/meter.cpp
+  measure/figures.cpp
+  measure/instruments.cpp
+  measure/measure.cpp
+  measure/node_map.cpp
+  measure/tables.cpp
+  measure/windows.cpp
   paths/batch.cpp
   paths/drawing.cpp
   paths/path_planner.cpp
   paths/pathing.cpp
   paths/query_file.cpp
+  playback/continuation.cpp
   playback/figure.cpp
   playback/playback.cpp
   playback/reel.cpp
   playback/scenery.cpp
   scenario/behaviour_kinds.cpp
+  scenario/distributions.cpp
+  scenario/draw.cpp
   scenario/field_file.cpp
+  scenario/fingerprint.cpp
   scenario/load.cpp
+  scenario/load_journeys.cpp
   scenario/load_steering.cpp
   scenario/map_file.cpp
   scenario/planner_settings.cpp
+  scenario/presets.cpp
   scenario/starts_file.cpp
   scenario/toml_section.cpp
   scenario/validate.cpp
+  scenario/validate_journeys.cpp
   scenario/validate_steering.cpp
   scenario/wording.cpp
   selftest/first_difference.cpp
   selftest/lockstep.cpp
   selftest/scenes.cpp
+  simulation/checkpoint.cpp
   simulation/engine.cpp
   simulation/route_tracer.cpp
   simulation/run.cpp
@@ -73,7 +89,7 @@ target_compile_features(vrimmel PUBLIC cxx_std_20)
 target_link_libraries(vrimmel PRIVATE
   vrimmel_host vrimmel_cuda vrimmel_checked
   fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::HDF5 PNG::PNG SQLite::SQLite3
-   tomlplusplus::tomlplusplus)
+  tomlplusplus::tomlplusplus ZLIB::ZLIB)
 set_source_files_properties(simulation/simulation.cpp PROPERTIES
   COMPILE_DEFINITIONS VRIMMEL_VERSION="${PROJECT_VERSION}")
 

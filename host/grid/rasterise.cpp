@@ -83,6 +83,7 @@ Grid rasterise(const Navmesh& plan, const RouteMesh& room, const Raster& raster)
   for (const MeshVertex& vertex : plan.vertices()) {
     if (vertex.on_border) block_along(grid, vertex.at, vertex.next, raster.clearance);
   }
+  for (const auto [start, end] : raster.barriers) block_along(grid, start, end, raster.clearance);
   return grid;
 }
 

@@ -10,6 +10,7 @@ struct Raster {
   Coordinates through;  ///< A corner of some cell, which may be far from the plan.
   double cell;
   double clearance;  ///< That moves between free cells keep from the plan's walls.
+  std::span<const Segment> barriers = {};  ///< Walls that the plan does not have.
 };
 
 /// A cell is free if no wall of `plan` enters it or comes too near, and costs what `room` does at

@@ -17,6 +17,12 @@ View<const T> host_view(const std::vector<T>& values) {
   return {ResidentMemory{}, values.data(), values.size()};
 }
 
+/// The same for arrays that they may change.
+template <class T>
+View<T> host_view_of(std::vector<T>& values) {
+  return {ResidentMemory{}, values.data(), values.size()};
+}
+
 /// A corner of a triangle, or the edge that starts there.
 struct MeshCorner {
   int32_t triangle;

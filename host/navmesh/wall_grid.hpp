@@ -5,6 +5,9 @@
 
 namespace vrimmel {
 
+/// `before` and `after` are the far ends of the walls that it joins.
+Wall wall_between(Point before, Point start, Point end, Point after);
+
 /// The mesh's border, edge by edge.
 std::vector<Wall> walls_of(const Navmesh& mesh);
 

@@ -71,4 +71,24 @@ VRIMMEL_HD void atomic_max(uint32_t& greatest, uint32_t value) {
 #endif
 }
 
+VRIMMEL_HD void atomic_max(uint64_t& greatest, uint64_t value) {
+#ifdef __CUDA_ARCH__
+  atomicMax(reinterpret_cast<unsigned long long*>(&greatest), value);
+#else
+  uint64_t seen = __atomic_load_n(&greatest, __ATOMIC_RELAXED);
+  while (value > seen && !__atomic_compare_exchange_n(&greatest, &seen, value, true,
+                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+#endif
+}
+
+/// Returns the value, and leaves zero.
+VRIMMEL_HD uint32_t atomic_take(uint32_t& value) {
+#ifdef __CUDA_ARCH__
+  return atomicExch(&value, 0U);
+#else
+  return __atomic_exchange_n(&value, 0U, __ATOMIC_RELAXED);
+#endif
+}
+
 }  // namespace vrimmel

@@ -28,6 +28,11 @@ enum class Purpose : uint8_t {
   steering = 7,
   heading = 8,
   priority = 9,
+  pre_movement = 10,
+  due_time = 11,
+  branch = 12,
+  duration = 13,
+  spot = 14,
 };
 
 /// `draw` is the step, or the attempt when something is drawn until it fits.

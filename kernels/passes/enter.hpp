@@ -7,7 +7,7 @@ namespace vrimmel {
 
 /// Cells are those of this step's sort, so the search allows for the move made since.
 VRIMMEL_HD float entry_search_range(const StepSettings& settings) {
-  return 2.0F * settings.greatest_radius + settings.longest_move;
+  return 2.0F * settings.greatest_radius + settings.greatest_entry_gap + settings.longest_move;
 }
 
 enum class Blocker : uint8_t { nobody, stays, passes };
@@ -34,7 +34,8 @@ VRIMMEL_HD Blocker blocker_at(const World& world, Place place, float radius) {
 
 /// An entrant waits for whoever is passing, and enters beside whoever stays on their spot. While
 /// they must wait, the place has no triangle.
-VRIMMEL_HD Place place_to_enter(const World& world, const Agent& agent) {
+VRIMMEL_HD Place place_to_enter(const World& world, const Entrant& entrant) {
+  const Agent& agent = entrant.agent;
   constexpr int kTries = 40;
   constexpr Vec2 kGoldenTurn{-0.7373689F, 0.6754903F};
   const Place spot{agent.body.position, agent.progress.triangle};
@@ -43,7 +44,8 @@ VRIMMEL_HD Place place_to_enter(const World& world, const Agent& agent) {
     const Point point = shifted(spot.point, way * square_root(static_cast<float>(attempt)));
     const WalkEnd end = walk(world.plan, spot, point);
     if (!end.reached()) continue;
-    const Blocker blocker = blocker_at(world, {point, end.triangle}, agent.traits.radius);
+    const Blocker blocker =
+        blocker_at(world, {point, end.triangle}, agent.traits.radius + entrant.gap);
     if (blocker == Blocker::nobody) return {point, end.triangle};
     if (blocker == Blocker::passes) break;
   }
@@ -69,8 +71,7 @@ struct AdmitEntrants : EachEntrant {
           relaxed_load(world.entry_step[world.entrants_ahead[entrant.first_ahead + i]]);
       if (entered == 0 || entered == now) return;
     }
-    if (place_to_enter(world, entrant.agent).triangle != kNone)
-      atomic_max(world.entry_step[index], now);
+    if (place_to_enter(world, entrant).triangle != kNone) atomic_max(world.entry_step[index], now);
   }
 };
 
@@ -81,7 +82,7 @@ struct AppendEntrants : EachEntrant {
     if (world.entry_step[index] != counters.step + 1) return;
     // The cells do not list those who are being appended, so this finds the same place again.
     Agent agent = world.entrants[index].agent;
-    const Place place = place_to_enter(world, agent);
+    const Place place = place_to_enter(world, world.entrants[index]);
     agent.body.position = place.point;
     agent.progress.triangle = place.triangle;
     put_agent(world.agents, atomic_add(counters.slots, 1), agent);

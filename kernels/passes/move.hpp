@@ -32,22 +32,34 @@ VRIMMEL_HD Point clear_of_walls(const WallGridView& grid, uint32_t layer, Point 
 }
 
 template <class Model>
+VRIMMEL_HD Point target_of(const World& world, Slot slot) {
+  if constexpr (!Model::kCorrectsPositions) return world.proposals[slot].position;
+  const Point from = world.agents.body[slot].position;
+  const Point target = world.targets[slot];
+  const float radius = world.agents.traits[slot].radius;
+  if (world.surroundings[slot].clearance - radius >= distance_between(from, target)) return target;
+  return clear_of_walls(world.wall_grid, world.layer_of(slot), from, target, radius);
+}
+
+VRIMMEL_HD bool doors_allow(const World& world, AgentId id, Point from, Point to) {
+  bool allow = true;
+  for_doors_crossed(world.door_grid, from, to, [&](uint32_t door, const Wall& /*wall*/) {
+    const DoorState& state = world.doors[door];
+    allow = allow && state.is_closed == 0 &&
+            (state.interval == 0 || AgentId{journeys::bidder_of(state.bid)} == id);
+  });
+  return allow;
+}
+
+template <class Model>
 struct Move : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Place from = world.place_of(slot);
     const Traits traits = world.agents.traits[slot];
     const Proposal proposal = world.proposals[slot];
-    Point target = proposal.position;
-    if constexpr (Model::kCorrectsPositions) {
-      target = world.targets[slot];
-      const float room = world.surroundings[slot].clearance - traits.radius;
-      if (room < distance_between(from.point, target)) {
-        target = clear_of_walls(world.wall_grid, world.layer_of(slot), from.point, target,
-                                traits.radius);
-      }
-    }
-
-    const Place to = step_toward(world.plan, from, target);
+    const Point target = target_of<Model>(world, slot);
+    Place to = step_toward(world.plan, from, target);
+    if (world.doors.size() > 0 && !doors_allow(world, traits.id, from.point, to.point)) to = from;
     const Vec2 moved = offset_between(from.point, to.point);
     world.agents.body[slot] = {to.point, to.point == target
                                              ? proposal.velocity
@@ -74,7 +86,8 @@ struct Move : EachMovingAgent {
                position, enter);
     world.agents.anchor[slot] = anchor.point;
     progress.route_triangle = anchor.triangle;
-    if (progress.status != Status::walking) return;
+    if (progress.status != Status::walking || goal.is_stop || world.access_of(slot) != Access::open)
+      return;
 
     // Whoever heads for the corner of an exit may touch it without entering a triangle.
     const Intent intent = world.intents[slot];
@@ -97,7 +110,15 @@ struct Move : EachMovingAgent {
     if (progress.status == Status::left) {
       atomic_add(counters.departed, 1);
       atomic_add(counters.hash_of_departed, hash_of(agent_at(world.agents, slot), counters.step));
+      if (world.settings.journeys.census_steps > 0) count_departure(world, slot);
     }
+  }
+
+  VRIMMEL_HD static void count_departure(const World& world, Slot slot) {
+    const uint32_t option = world.trip_of(slot).option;
+    if (option == journeys::kNoOption) return;
+    const uint32_t station = world.itineraries.options[option].station;
+    atomic_add(world.itineraries.station_states[station].departures, 1);
   }
 };
 

@@ -55,7 +55,8 @@ struct FollowRoute : EachMovingAgent {
       const bool walking = progress.status == Status::walking;
       moves = walking || leg.remaining > traits.radius;
       if (walking) remaining = leg.remaining;
-      if (walking && goal.is_point()) count_hold_up(world, slot, goal, leg, progress);
+      if (walking && goal.is_point() && !goal.is_stop)
+        count_hold_up(world, slot, goal, leg, progress);
     }
 
     const Course course = moves ? Model::course(world, slot, leg) : Course{};
@@ -68,11 +69,12 @@ struct FollowRoute : EachMovingAgent {
  private:
   VRIMMEL_HD static Leg next_leg(const World& world, Slot slot, const Goal& goal,
                                  Progress& progress) {
-    const Place anchor{world.agents.anchor[slot], progress.route_triangle};
+    const Place anchor = world.anchor_of(slot);
     bool on_route = true;
     Leg leg{};
     // The last leg to an exit is the map's, which leads to the nearest part of it.
-    const bool on_path = goal.has_path() && (goal.is_point() || progress.corner + 1 < goal.count);
+    const bool on_path = goal.has_path() && (goal.is_point() || progress.corner + 1 < goal.count) &&
+                         world.access_of(slot) == Access::open;
     if (on_path) {
       const View<const Corner> path = world.paths.from(goal.first);
       const Traits traits = world.agents.traits[slot];

@@ -20,6 +20,7 @@ enum class GoalKind : uint8_t {
 
 struct Goal {
   GoalKind kind;
+  bool is_stop;     ///< On a journey: nobody leaves the run or stays for good there.
   float clearance;  ///< By how much the route mesh is shrunk.
   uint32_t mesh;    ///< The route mesh's first triangle.
   uint32_t map;     ///< The map's first region.

@@ -16,11 +16,21 @@ struct Sightline {
   float beyond;  ///< What the way on from the corner costs, in metres of this triangle's ground.
 };
 
-/// A triangle's sightlines. It has none if it lies in an exit or is cut off from the goal.
+/// Whether the goal can be reached, given what is closed.
+enum class Access : uint8_t {
+  open,
+  later,  ///< The map leads to the door or the exit that will open.
+  never,
+};
+
+/// A triangle's sightlines. It has none if it lies where the map ends, or is cut off from there.
 struct alignas(8) MapRegion {
   uint32_t first;
-  uint32_t count : 31;
+  uint32_t count : 29;
   uint32_t in_exit : 1;
+  uint32_t access_code : 2 = 0;
+
+  VRIMMEL_HD Access access() const { return static_cast<Access>(access_code); }
 };
 
 VRIMMEL_HD Point ray_through(const Corner& corner, Point point) {

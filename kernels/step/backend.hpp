@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@ enum class Pass : uint8_t {
   walls,
   neighbours,
   sight,
+  journey,
   route,
   perceive,
   steer,
@@ -26,11 +28,12 @@ enum class Pass : uint8_t {
   overlaps,
   move,
   enter,
+  measure,
 };
 
-inline constexpr std::array<std::string_view, 12> kPassNames{
-    "bin",   "walls", "neighbours",      "sight",    "route", "perceive",
-    "steer", "avoid", "least_violation", "overlaps", "move",  "enter"};
+inline constexpr std::array<std::string_view, 14> kPassNames{
+    "bin",   "walls", "neighbours",      "sight",    "journey", "route", "perceive",
+    "steer", "avoid", "least_violation", "overlaps", "move",    "enter", "measure"};
 
 using PassSeconds = std::array<double, kPassNames.size()>;
 
@@ -44,6 +47,14 @@ struct FieldCopy {
 struct Inspection {
   std::vector<AgentId> ids;
   std::vector<FieldCopy> fields;
+};
+
+/// All that a backend needs, beside its scene and its routes, to go on with a run.
+struct RunState {
+  Counters counters{};
+  std::vector<Agent> agents;  ///< By id.
+  /// Those of for_each_kept, by name. Words that are missing at the end of one are zero.
+  std::map<std::string, std::vector<uint32_t>> arrays;
 };
 
 class Backend {
@@ -67,8 +78,14 @@ class Backend {
   /// For each entrant, the step at which they entered, or 0.
   virtual std::vector<uint32_t> entry_steps() = 0;
 
-  /// All that steering remembers, as words. Empty in a scene that does not use it.
-  virtual std::vector<uint32_t> read_minds() = 0;
+  /// All that steering, journeys and doors remember, as words. Empty in a scene without them.
+  virtual std::vector<uint32_t> read_memory() = 0;
+  virtual measuring::GaugesOf<HostArray> read_gauges() = 0;
+
+  virtual RunState save() = 0;
+  /// Whether it has room for a state's arrays and agents.
+  virtual bool can_restore(const RunState& state) const = 0;
+  virtual void restore(const RunState& state) = 0;
 
   /// The agents' state, and what the pass that has just run wrote.
   virtual Inspection inspect(Pass after) = 0;
@@ -82,6 +99,9 @@ class Backend {
   virtual void update_paths(std::span<const Corner> paths, size_t unchanged) = 0;
   virtual void update_goals(std::span<const Goal> goals) = 0;
   virtual void update_routes(std::span<const RouteUpdate> updates) = 0;
+  /// Takes the scene's route meshes, maps, goals, paths and entrants in the place of its own.
+  virtual void reload_routes(const Scene& scene) = 0;
+  virtual void close_doors(const std::vector<bool>& closed) = 0;
 
   /// Starts timing the passes from zero.
   virtual void time_passes() = 0;

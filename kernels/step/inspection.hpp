@@ -33,13 +33,19 @@ class Inspector {
       case Pass::sight:
         add_neighbours();
         break;
+      case Pass::journey:
+        if (world_.settings.journeys.trips) add_by_id("trip", world_.itineraries.trips);
+        break;
+      case Pass::measure:
+        if (world_.gauges.tracks.size() > 0) add_by_id("track", world_.gauges.tracks);
+        break;
       case Pass::perceive:
         if (world_.settings.steering.manners) add("manner", world_.manners);
         if (world_.settings.steering.steering) add("bearing", world_.bearings);
         if (world_.settings.steering.flocks) add("flock", world_.flocks);
         break;
       case Pass::steer:
-        if (world_.settings.steering.steering) add_minds();
+        if (world_.settings.steering.steering) add_by_id("mind", world_.program.minds);
         [[fallthrough]];
       case Pass::route:
         add("intent", world_.intents);
@@ -101,10 +107,10 @@ class Inspector {
     });
   }
 
-  void add_minds() {
-    const std::vector<steering::Mind> minds =
-        copy(world_.program.minds, world_.program.minds.size());
-    add_each("mind", [&](Slot slot) { return minds[static_cast<size_t>(traits_[slot].id) - 1]; });
+  template <class T>
+  void add_by_id(const char* name, View<T> view) {
+    const std::vector<T> values = copy(view, view.size());
+    add_each(name, [&](Slot slot) { return values[static_cast<size_t>(traits_[slot].id) - 1]; });
   }
 
   void add_wall_planes() {

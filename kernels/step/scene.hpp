@@ -37,6 +37,10 @@ struct Scene {
   std::vector<Entrant> entrants;  ///< By step, then id.
   std::vector<uint32_t> entrants_ahead;
   steering::ProgramOf<HostArray> program;
+  journeys::ItinerariesOf<HostArray> itineraries;
+  WallGrid door_grid;
+  std::vector<DoorState> doors;
+  measuring::GaugesOf<HostArray> gauges;
 };
 
 }  // namespace vrimmel

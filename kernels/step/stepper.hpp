@@ -16,8 +16,12 @@
 #include "models/models.hpp"
 #include "passes/avoid.hpp"
 #include "passes/bin.hpp"
+#include "passes/census.hpp"
+#include "passes/conduct.hpp"
+#include "passes/doors.hpp"
 #include "passes/enter.hpp"
 #include "passes/keep_apart.hpp"
+#include "passes/measure.hpp"
 #include "passes/move.hpp"
 #include "passes/neighbours.hpp"
 #include "passes/perceive.hpp"
@@ -27,6 +31,7 @@
 #include "passes/walls.hpp"
 #include "passes/without_neighbours.hpp"
 #include "step/inspection.hpp"
+#include "step/kept.hpp"
 #include "step/storage.hpp"
 
 namespace vrimmel {
@@ -42,7 +47,9 @@ class Stepper final : public Backend {
   void load(const Scene& scene) override {
     world_ = {};
     world_.settings = scene.settings;
-    storage_.load_plan_and_routes(executor_, scene, world_);
+    storage_.load_ground(executor_, scene, world_);
+    storage_.load_routes(executor_, scene, world_);
+    storage_.load_gauges(executor_, scene, world_);
     storage_.load_people(executor_, scene, world_);
     extent_ = scene.extent;
     present_at_start_ = static_cast<uint32_t>(scene.agents.size());
@@ -57,6 +64,7 @@ class Stepper final : public Backend {
     if (!world_.settings.lists_neighbours) {
       executor_.template for_each<EmptyNeighbourLists>(world_, EmptyNeighbourLists::count(world_));
     }
+    measure();
   }
 
   void run(Pass pass) override {
@@ -81,13 +89,58 @@ class Stepper final : public Backend {
 
   std::vector<uint32_t> entry_steps() override { return copy_of(world_.entry_step); }
 
-  std::vector<uint32_t> read_minds() override {
-    std::vector<uint32_t> words = copy_of(world_.program.memories);
-    for (const steering::Mind& mind : copy_of(world_.program.minds)) {
-      const auto own = std::bit_cast<std::array<uint32_t, sizeof(mind) / sizeof(uint32_t)>>(mind);
-      words.insert(words.end(), own.begin(), own.end());
-    }
+  std::vector<uint32_t> read_memory() override {
+    std::vector<uint32_t> words;
+    for_each_memory(world_, [&](const char*, auto array) {
+      std::ranges::copy(copy_of(words_of(array)), std::back_inserter(words));
+    });
     return words;
+  }
+
+  measuring::GaugesOf<HostArray> read_gauges() override {
+    measuring::GaugesOf<HostArray> gauges;
+    measuring::Gauges::for_each_array([&](auto& values, auto view) { values = copy_of(view); },
+                                      gauges, world_.gauges);
+    return gauges;
+  }
+
+  RunState save() override {
+    RunState state{counters(), {}, {}};
+    read_agents([&](const Agent& agent) {
+      if (agent.progress.status != Status::left) state.agents.push_back(agent);
+    });
+    std::ranges::sort(state.agents, {}, [](const Agent& agent) { return agent.traits.id; });
+    state.counters.slots = static_cast<uint32_t>(state.agents.size());
+    for_each_kept(world_, [&](const char* name, auto array) {
+      std::vector<uint32_t> words = copy_of(words_of(array));
+      while (!words.empty() && words.back() == 0) words.pop_back();
+      if (!words.empty()) state.arrays[name] = std::move(words);
+    });
+    return state;
+  }
+
+  bool can_restore(const RunState& state) const override {
+    size_t fitting = 0;
+    for_each_kept(world_, [&](const char* name, auto array) {
+      const auto found = state.arrays.find(name);
+      if (found != state.arrays.end() && found->second.size() <= words_of(array).size()) ++fitting;
+    });
+    return fitting == state.arrays.size() && state.counters.slots == state.agents.size() &&
+           state.agents.size() <= present_at_start_ + due_by(state.counters.step) &&
+           state.counters.first_waiting <= due_by(state.counters.step);
+  }
+
+  void restore(const RunState& state) override {
+    upload_agents(executor_, state.agents, world_.agents);
+    executor_.upload(std::span(&state.counters, 1), world_.counter_cell);
+    for_each_kept(world_, [&](const char* name, auto array) {
+      executor_.zero(words_of(array));
+      if (const auto found = state.arrays.find(name); found != state.arrays.end())
+        executor_.upload(std::span(found->second), words_of(array));
+    });
+    steps_launched_ = state.counters.step;
+    world_.end_entrant = due_by(steps_launched_);
+    counters();
   }
 
   Inspection inspect(Pass after) override {
@@ -106,6 +159,8 @@ class Stepper final : public Backend {
         run_with<Model>(pass);
       }
       executor_.template for_each<KeepProgress>(world_, bound());
+      if (world_.settings.journeys.trips)
+        executor_.template for_each<RecallPosture>(world_, bound());
       for (const Pass pass : {Pass::route, Pass::perceive, Pass::steer}) run_with<Model>(pass);
       std::swap(world_.agents.progress, world_.sorted.progress);
       executor_.template for_each<FillProbe<Model>>(world_, bound());
@@ -150,6 +205,16 @@ class Stepper final : public Backend {
     executor_.template for_each<ApplyRouteUpdates>(world_, updates.size());
   }
 
+  void reload_routes(const Scene& scene) override {
+    storage_.load_routes(executor_, scene, world_);
+  }
+
+  void close_doors(const std::vector<bool>& closed) override {
+    std::vector<DoorState> doors = copy_of(world_.doors);
+    for (size_t i = 0; i < doors.size(); ++i) doors[i].is_closed = closed[i] ? 1 : 0;
+    executor_.upload(std::span<const DoorState>(doors), world_.doors);
+  }
+
   void time_passes() override { executor_.start_timing(); }
   PassSeconds pass_seconds() override { return executor_.seconds(); }
 
@@ -161,23 +226,37 @@ class Stepper final : public Backend {
     return values;
   }
 
+  template <class T>
+  static View<uint32_t> words_of(View<T> view) {
+    static_assert(sizeof(T) % sizeof(uint32_t) == 0);
+    return {ResidentMemory{}, reinterpret_cast<uint32_t*>(view.data()),
+            view.size() * sizeof(T) / sizeof(uint32_t)};
+  }
+
   template <class Model>
   void run_with(Pass pass) {
     using OnRoute = typename Model::OnRoute;
     const steering::Needs& needs = world_.settings.steering;
+    const bool has_trips = world_.settings.journeys.trips;
     switch (pass) {
       case Pass::bin:
         return bin();
       case Pass::walls:
-        return executor_.template for_each<SenseWalls<typename Model::AtWalls>>(world_, bound());
+        executor_.template for_each<SenseWalls<typename Model::AtWalls>>(world_, bound());
+        if (world_.doors.size() > 0) executor_.template for_each<SenseDoors>(world_, bound());
+        return;
       case Pass::neighbours:
         if (world_.settings.lists_neighbours) return executor_.find_neighbours(world_, bound());
         return executor_.template for_each_batch<MeasureOverlaps>(world_, bound());
       case Pass::sight:
         if (!world_.settings.lists_neighbours) return;
         return executor_.template for_each<DropHiddenNeighbours>(world_, bound());
+      case Pass::journey:
+        return journey();
       case Pass::route:
-        return executor_.template for_each<FollowRoute<OnRoute>>(world_, bound());
+        executor_.template for_each<FollowRoute<OnRoute>>(world_, bound());
+        if (has_trips) executor_.template for_each<TakeStance>(world_, bound());
+        return;
       case Pass::perceive:
         if (needs.manners) executor_.template for_each<TakeBearings>(world_, bound());
         if (needs.flocks) executor_.template for_each_batch<SumFlocks>(world_, bound());
@@ -185,6 +264,8 @@ class Stepper final : public Backend {
       case Pass::steer:
         if (needs.flocks) executor_.template for_each_batch<SteerFlocks>(world_, bound());
         if (needs.more_than_flocks) executor_.template for_each<Steer>(world_, bound());
+        if (has_trips || world_.itineraries.zone_factors.size() > 0)
+          executor_.template for_each<SetPace>(world_, bound());
         return;
       case Pass::avoid:
         return executor_.template for_each_batch<ChooseVelocity<Model>>(world_, bound());
@@ -200,9 +281,11 @@ class Stepper final : public Backend {
         }
         return;
       case Pass::move:
-        return executor_.template for_each<Move<OnRoute>>(world_, bound());
+        return move<OnRoute>();
       case Pass::enter:
         return enter();
+      case Pass::measure:
+        return measure();
     }
   }
 
@@ -217,12 +300,41 @@ class Stepper final : public Backend {
     executor_.template for_each<OpenStep>(world_, 1);
   }
 
+  void journey() {
+    const journeys::Needs& needs = world_.settings.journeys;
+    if (!needs.trips) return;
+    const auto stations = static_cast<uint32_t>(world_.itineraries.stations.size());
+    executor_.template for_each<AdvanceTrip>(world_, bound());
+    if (needs.queues) executor_.template for_each<CallNext>(world_, stations);
+    if (needs.census_steps == 0 || steps_launched_ % needs.census_steps != 0) return;
+    executor_.template for_each<ClearCensus>(world_, stations);
+    executor_.template for_each<CountBound>(world_, bound());
+    executor_.template for_each<SumCensus>(world_, stations);
+    executor_.template for_each<Reconsider>(world_, bound());
+  }
+
+  template <class Model>
+  void move() {
+    const bool has_caps = world_.settings.journeys.capped_doors;
+    if (has_caps) executor_.template for_each<BidForDoors<Model>>(world_, bound());
+    executor_.template for_each<Move<Model>>(world_, bound());
+    if (has_caps) executor_.template for_each<ScheduleDoors>(world_, world_.doors.size());
+  }
+
+  void measure() {
+    if (world_.settings.measuring.steps_per_frame == 0) return;
+    executor_.template for_each<Observe>(world_, bound());
+    executor_.template for_each<SettleMaps>(world_, bound());
+    executor_.template for_each<SumStripes>(world_, world_.gauges.surroundings.size());
+    executor_.template for_each<CloseFrame>(world_, 1);
+  }
+
+  uint32_t due_by(uint32_t step) const {
+    return static_cast<uint32_t>(std::ranges::upper_bound(due_steps_, step) - due_steps_.begin());
+  }
+
   void enter() {
-    ++steps_launched_;
-    while (world_.end_entrant < due_steps_.size() &&
-           due_steps_[world_.end_entrant] <= steps_launched_) {
-      ++world_.end_entrant;
-    }
+    world_.end_entrant = due_by(++steps_launched_);
     const uint32_t waiting = world_.end_entrant - world_.first_entrant;
     executor_.template for_each<AdmitEntrants>(world_, waiting);
     executor_.template for_each<AppendEntrants>(world_, waiting);

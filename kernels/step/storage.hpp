@@ -14,11 +14,16 @@ struct Storage {
   template <class T>
   using Buffer = typename Executor::template Buffer<T>;
 
+  struct Grid {
+    Buffer<Wall> walls;
+    Buffer<WallCell> cells;
+    Buffer<NearWall> near;
+  };
+
   Buffer<Counters> counters;
   Buffer<Triangle> plan, route_meshes;
-  Buffer<Wall> walls;
-  Buffer<WallCell> wall_cells;
-  Buffer<NearWall> near_walls;
+  Grid wall_grid, door_grid;
+  Buffer<DoorState> doors;
   Buffer<MapRegion> regions;
   Buffer<Sightline> sightlines;
   Buffer<Corner> map_corners, paths;
@@ -42,6 +47,10 @@ struct Storage {
   Buffer<steering::Bearing> bearings;
   Buffer<steering::Manner> manners;
   Buffer<steering::Flock> flocks;
+  journeys::ItinerariesOf<Executor::template Buffer> itineraries;
+  Buffer<journeys::Posture> postures;
+  measuring::GaugesOf<Executor::template Buffer> gauges;
+  Buffer<measuring::Stripe> stripes;
 
   template <class T>
   static View<T> allocate(Buffer<T>& buffer, size_t size) {
@@ -56,12 +65,35 @@ struct Storage {
     return view;
   }
 
-  void load_plan_and_routes(Executor& executor, const Scene& scene, World& world) {
+  /// For a `for_each_array` over buffers, views and values.
+  static auto filler(Executor& executor) {
+    return [&executor](auto& buffer, auto& view, const auto& values) {
+      view = fill(executor, buffer, values);
+    };
+  }
+
+  static WallGridView fill_grid(Executor& executor, Grid& buffers, const WallGrid& grid) {
+    return {fill(executor, buffers.walls, grid.walls), fill(executor, buffers.cells, grid.cells),
+            fill(executor, buffers.near, grid.near), grid.reach, grid.layers};
+  }
+
+  void load_ground(Executor& executor, const Scene& scene, World& world) {
     world.plan = fill(executor, plan, scene.plan);
-    world.wall_grid = {fill(executor, walls, scene.wall_grid.walls),
-                       fill(executor, wall_cells, scene.wall_grid.cells),
-                       fill(executor, near_walls, scene.wall_grid.near), scene.wall_grid.reach,
-                       scene.wall_grid.layers};
+    world.wall_grid = fill_grid(executor, wall_grid, scene.wall_grid);
+    world.door_grid = fill_grid(executor, door_grid, scene.door_grid);
+    world.doors = fill(executor, doors, scene.doors);
+  }
+
+  void load_gauges(Executor& executor, const Scene& scene, World& world) {
+    measuring::Gauges::for_each_array(filler(executor), gauges, world.gauges, scene.gauges);
+    world.stripes = fill(
+        executor, stripes,
+        std::vector<measuring::Stripe>(measuring::kStripes * scene.gauges.surroundings.size()));
+  }
+
+  /// Entrants too, because their anchors are on the route meshes.
+  void load_routes(Executor& executor, const Scene& scene, World& world) {
+    world.entrants = fill(executor, entrants, scene.entrants);
     world.route_meshes = fill(executor, route_meshes, scene.route_meshes);
     world.maps = {fill(executor, regions, scene.maps.regions),
                   fill(executor, sightlines, scene.maps.sightlines),
@@ -74,7 +106,6 @@ struct Storage {
     Counters start{};
     start.slots = static_cast<uint32_t>(scene.agents.size());
     world.counter_cell = fill(executor, counters, std::vector<Counters>{start});
-    world.entrants = fill(executor, entrants, scene.entrants);
     world.entrants_ahead = fill(executor, entrants_ahead, scene.entrants_ahead);
     world.entry_step = allocate(entry_step, scene.entrants.size());
     executor.zero(world.entry_step);
@@ -99,12 +130,13 @@ struct Storage {
     world.infeasible = allocate(infeasible, capacity);
     world.targets = allocate(targets, capacity);
     if (scene.settings.steering.manners) load_steering(executor, scene, world, capacity);
+    journeys::ItinerariesOf<View>::for_each_array(filler(executor), itineraries, world.itineraries,
+                                                  scene.itineraries);
+    if (scene.settings.journeys.trips) world.postures = allocate(postures, capacity);
   }
 
   void load_steering(Executor& executor, const Scene& scene, World& world, size_t capacity) {
-    steering::for_each_array([&](auto& buffer, auto& view,
-                                 const auto& values) { view = fill(executor, buffer, values); },
-                             program, world.program, scene.program);
+    steering::for_each_array(filler(executor), program, world.program, scene.program);
     world.manners = allocate(manners, capacity);
     if (!scene.settings.steering.steering) return;
     world.slots_by_id = allocate(slots_by_id, capacity);

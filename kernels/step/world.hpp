@@ -3,6 +3,9 @@
 #pragma once
 
 #include "avoidance/half_plane.hpp"
+#include "journeys/doors.hpp"
+#include "journeys/itinerary.hpp"
+#include "measuring/gauges.hpp"
 #include "mesh/walls.hpp"
 #include "neighbours/cell_grid.hpp"
 #include "routing/goal_map.hpp"
@@ -32,7 +35,10 @@ struct StepSettings {
   uint32_t with_goal;       ///< How many people have a goal, entered or not.
   bool ends_on_arrival;     ///< Everybody has one.
   bool lists_neighbours;
+  float greatest_entry_gap;
   steering::Needs steering;
+  journeys::Needs journeys;
+  measuring::Needs measuring;
 };
 
 /// Lives where the step runs, so that no pass waits for the host to learn a count.
@@ -47,6 +53,7 @@ struct Counters {
   uint32_t greatest_overlap;  ///< In ticks.
   uint32_t route_requests;
   uint32_t first_waiting;  ///< Every entrant before this one has entered.
+  uint32_t frames;         ///< That have been measured.
 };
 
 struct alignas(16) Surroundings {
@@ -88,6 +95,7 @@ struct Entrant {
   /// Earlier entrants on the same spot, who go first.
   uint32_t first_ahead;
   uint32_t ahead_count;
+  float gap;  ///< That they need from everybody else.
 };
 
 struct RouteRequest {
@@ -150,6 +158,14 @@ struct World {
   View<steering::Manner> manners;
   View<steering::Flock> flocks;
 
+  journeys::ItinerariesOf<View> itineraries;
+  View<journeys::Posture> postures;
+  WallGridView door_grid;
+  View<DoorState> doors;
+
+  measuring::Gauges gauges;
+  View<measuring::Stripe> stripes;
+
   View<RouteRequest> route_requests;
   View<const RouteUpdate> route_updates;
   View<Probe> probe;
@@ -164,6 +180,18 @@ struct World {
   }
   VRIMMEL_HD Place place_of(Slot slot) const {
     return {agents.body[slot].position, agents.progress[slot].triangle};
+  }
+  VRIMMEL_HD Place anchor_of(Slot slot) const {
+    return {agents.anchor[slot], agents.progress[slot].route_triangle};
+  }
+  VRIMMEL_HD Access access_of(Slot slot) const {
+    if (!settings.journeys.timetables) return Access::open;
+    const Goal& goal = goals[agents.traits[slot].goal];
+    if (!goal.is_routed()) return Access::open;
+    return maps.regions[goal.map + agents.progress[slot].route_triangle].access();
+  }
+  VRIMMEL_HD journeys::Trip& trip_of(Slot slot) const {
+    return itineraries.trips[static_cast<uint32_t>(agents.traits[slot].id) - 1];
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "bake/crowd.hpp"
 #include "bake/entries.hpp"
+#include "bake/journeys.hpp"
 #include "bake/steering.hpp"
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
@@ -43,8 +44,9 @@ std::vector<Shape> exit_shapes(const Scenario& scenario, const Plan& plan,
 
 /// Returns how far from a wall anybody has to know of it.
 template <class Walking>
-float fit_settings_to_crowd(const std::vector<Agent>& agents, SteeringReach reach,
-                            StepSettings& settings) {
+float fit_settings_to_crowd(Scene& scene, SteeringReach reach) {
+  const std::vector<Agent>& agents = scene.agents;
+  StepSettings& settings = scene.settings;
   float fastest = 0.0F;
   settings.least_radius = settings.greatest_radius = agents.front().traits.radius;
   for (const Agent& agent : agents) {
@@ -52,6 +54,9 @@ float fit_settings_to_crowd(const std::vector<Agent>& agents, SteeringReach reac
     settings.least_radius = std::min(settings.least_radius, agent.traits.radius);
     settings.greatest_radius = std::max(settings.greatest_radius, agent.traits.radius);
   }
+  float factor = 1.0F;
+  for (const float in_zone : scene.itineraries.zone_factors) factor = std::max(factor, in_zone);
+  fastest *= factor;
   const float radius = settings.greatest_radius;
   const float stride = Walking::speed_limit(settings, fastest) * settings.time_step;
   // Besides the stride: a correction of overlaps, and being pushed out of the walls of a corner.
@@ -102,31 +107,25 @@ bool goes_on_after_arriving(const Group& group) {
   return group.states.size() > 1 && !std::holds_alternative<ToExits>(group.goal);
 }
 
-/// Moves those who enter later from the scene's agents to its entrants.
-void set_entrants_apart(const Scenario& scenario, Scene& scene) {
-  size_t kept = 0;
-  size_t next = 0;
-  for (const Group& group : scenario.groups) {
-    for (size_t row = 0; row < group.size(); ++row) {
-      const Agent& agent = scene.agents[next++];
-      const uint32_t step =
-          group.starts.empty() ? 0 : steps_until(group.starts[row].time, scenario.time_step);
-      if (step > 0) {
-        scene.entrants.push_back({agent, step, 0, 0});
-      } else {
-        scene.agents[kept++] = agent;
-      }
-    }
-  }
-  scene.agents.resize(kept);
+void set_up_instruments(const Scenario& scenario, const Measuring& measuring, Baked& baked) {
+  StepSettings& settings = baked.scene.settings;
+  const double steps =
+      std::max(1.0, std::round(1.0 / (measuring.frames_per_second * scenario.time_step)));
+  const double limit = steps_until(scenario.time_limit, scenario.time_step);
+  const Coverage coverage{baked.plan->frame(),
+                          baked.plan->shape(),
+                          baked.plan->bounds(),
+                          1.0 / (steps * scenario.time_step),
+                          static_cast<uint32_t>(std::ceil(limit / steps)) + 1,
+                          steps * settings.longest_move};
+  const Instruments& instruments =
+      baked.instruments.emplace(measuring, scenario.doors, coverage, baked.warnings);
+  baked.scene.gauges = instruments.blank_gauges();
+  instruments.make_room(baked.scene.agents.size(), baked.scene.gauges);
+  settings.measuring = {static_cast<uint32_t>(steps), coverage.frames, instruments.grid()};
 }
 
 }  // namespace
-
-uint32_t steps_until(double seconds, double time_step) {
-  constexpr double kRounding = 1e-6;  // 0.3 / 0.1 is not quite 3.
-  return static_cast<uint32_t>(std::max(0.0, std::ceil(seconds / time_step - kRounding)));
-}
 
 Baked bake(const Scenario& scenario, const Workers& workers) {
   validate(scenario);
@@ -134,15 +133,26 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles);
   const Plan& plan = *baked.plan;
   baked.layers = std::make_unique<Layers>(plan, scenario.regions, baked.warnings);
-  baked.router =
-      std::make_unique<Router>(*baked.layers, exit_shapes(scenario, plan, baked.warnings), workers);
+  std::vector<Shape> areas = exit_shapes(scenario, plan, baked.warnings);
+  baked.doors = std::make_unique<Doors>(scenario, plan, areas, baked.warnings);
+  std::ranges::move(stop_shapes(scenario, plan), std::back_inserter(areas));
+  baked.router = std::make_unique<Router>(*baked.layers, std::move(areas), *baked.doors, workers);
 
   Scene& scene = baked.scene;
   scene.agents = make_crowd(scenario, *baked.router, baked.warnings);
   scene.settings = settings_of(scenario);
-  const SteeringReach reach = bake_steering(scenario, plan, *baked.router, scene);
+  SteeringReach reach = bake_steering(scenario, plan, *baked.router, scene);
+  bake_journeys(scenario, *baked.router, scene);
+  // People in a queue or at a closed door must see who is ahead, whatever the model.
+  constexpr float kSightInQueues = 1.0F;  // m
+  if (scene.settings.journeys.trips) {
+    float spacing = 0.0F;
+    for (const journeys::Station& station : scene.itineraries.stations)
+      spacing = std::max(spacing, station.spacing);
+    reach.neighbours = std::max(reach.neighbours.value_or(0.0F), spacing + kSightInQueues);
+  }
   const float wall_reach = with_model(scene.settings.model, [&]<class Walking>(Walking) {
-    return fit_settings_to_crowd<Walking>(scene.agents, reach, scene.settings);
+    return fit_settings_to_crowd<Walking>(scene, reach);
   });
   scene.settings.with_goal = std::ranges::count_if(scene.agents, [&](const Agent& agent) {
     return baked.router->goal(agent.traits.goal).is_routed();
@@ -154,6 +164,8 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
                                     reach.neighbours || scene.settings.steering.solids;
   scene.extent = nearest_point(plan.bounds().size());
   lay_out_ground(*baked.layers, wall_reach, scene);
+  baked.doors->lay_out(wall_reach, scene);
+  if (scenario.measuring) set_up_instruments(scenario, *scenario.measuring, baked);
   set_entrants_apart(scenario, scene);
   baked.router->plan_routes(scene);
   schedule_entries(scene);

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <tuple>
 
-#include "bake/draw.hpp"
 #include "bake/placement.hpp"
 #include "models/orca.hpp"
 #include "models/pedestrian/model.hpp"
+#include "scenario/draw.hpp"
 #include "scenario/wording.hpp"
 
 namespace vrimmel {
@@ -138,21 +138,23 @@ class CrowdMaker {
                          fmt::format("the goal {} {}", to_text(*point),
                                      layers_.why_outside(members.layer, *point)));
       }
-      PointGoal& goal = point_goals_[{point->x, point->y, class_of(members, row)}];
+      PointGoal& goal = point_goals_[{point->x, point->y, class_of(members, row),
+                                      !members.group.journey.empty()}];
       if (!needs_own_paths(members.group)) ++goal.people;
     }
   }
 
   uint32_t goal_at(const Members& members, size_t row, Position point) {
     const Agent& agent = members.agents[row];
-    PointGoal& known = point_goals_.at({point.x, point.y, class_of(members, row)});
+    const bool is_on_journey = !members.group.journey.empty();
+    PointGoal& known = point_goals_.at({point.x, point.y, class_of(members, row), is_on_journey});
     const bool wants_map =
         members.group.planner && members.group.planner->kind == PlannerKind::goal_map;
     if (known.shared && !needs_own_paths(members.group)) return *known.shared;
     const bool shared =
         !needs_own_paths(members.group) && (wants_map || known.people >= kWorthAMap);
     const auto goal = router_.add_point(members.plan.locate(point).value_or(Place{}),
-                                        class_of(members, row), shared);
+                                        class_of(members, row), {shared, is_on_journey});
     if (!goal) {
       throw goal_error(members, row,
                        fmt::format("at the goal {} there is no room for a body of radius {:.3g} m. "
@@ -172,13 +174,7 @@ class CrowdMaker {
     }
     const auto* exits = std::get_if<ToExits>(&destination);
     if (exits == nullptr) return router_.add_unrouted(GoalKind::none, {0.0F, 0.0F}, kind.layer);
-    std::vector<uint32_t> indices;
-    indices.reserve(exits->names.size());
-    for (const std::string& name : exits->names) {
-      indices.push_back(std::ranges::find(scenario_.exits, name, &Exit::name) -
-                        scenario_.exits.begin());
-    }
-    return router_.add_exits(indices, kind);
+    return router_.add_areas(exit_indices(scenario_, exits->names), kind, AreaUse::exit);
   }
 
   void give_goals(const Members& members) {
@@ -316,8 +312,15 @@ class CrowdMaker {
   void place_at_random(const Members& members, Placer& placer) {
     if (members.group.count == 0) return;
     const std::vector<float> radii = radii_of(members.agents);
-    const std::vector<Point> points = placer.place(
-        ground_for(members), radii, static_cast<uint32_t>(members.agents.front().traits.id));
+    const auto first_id = static_cast<uint32_t>(members.agents.front().traits.id);
+    std::vector<Point> points;
+    if (members.group.source) {
+      const Floor floor(ground_for(members));
+      for (uint32_t row = 0; row < radii.size(); ++row)
+        points.push_back(random_start(floor, scenario_.seed, 0, first_id + row));
+    } else {
+      points = placer.place(ground_for(members), radii, first_id);
+    }
     if (points.size() < radii.size()) {
       throw members.wording.error(
           "count", fmt::format("count = {} is more people than fit in its area, which has room for "
@@ -340,7 +343,7 @@ class CrowdMaker {
   std::vector<std::string>& warnings_;
   std::vector<Agent> agents_;
   RadiusClasses classes_;
-  std::map<std::tuple<double, double, RouteClass>, PointGoal> point_goals_;
+  std::map<std::tuple<double, double, RouteClass, bool>, PointGoal> point_goals_;
 };
 
 }  // namespace

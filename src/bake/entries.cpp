@@ -3,10 +3,29 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/steps.hpp"
+#include "core/random.hpp"
 #include "navmesh/navmesh.hpp"
 
 namespace vrimmel {
 namespace {
+
+/// A source that let people in wherever a body fits would make a crush of its own.
+constexpr float kGapAtSources = 0.2F;  // m
+
+std::vector<double> due_times(const Source& source, uint64_t seed, size_t first_id) {
+  std::vector<double> times;
+  for (const Wave& wave : source.waves) {
+    for (uint32_t i = 0; i < wave.people; ++i) {
+      const uint64_t bits = random_bits(seed, Purpose::due_time, 0, first_id + times.size());
+      const double share =
+          source.is_random ? unit_double(bits) : static_cast<double>(i) / wave.people;
+      times.push_back(wave.start + (wave.end - wave.start) * share);
+    }
+  }
+  std::ranges::sort(times);
+  return times;
+}
 
 Vec2 first_direction(const Scene& scene, const Agent& agent) {
   const Goal& goal = scene.goals[agent.traits.goal];
@@ -20,7 +39,8 @@ Vec2 first_direction(const Scene& scene, const Agent& agent) {
 void queue_on_shared_spots(Scene& scene) {
   // Those before the latest few in a cell are waited for through them.
   constexpr size_t kLatest = 8;
-  const double cell_size = 2.0 * scene.settings.greatest_radius * Frame::kTicks;
+  const double cell_size =
+      (2.0 * scene.settings.greatest_radius + scene.settings.greatest_entry_gap) * Frame::kTicks;
   std::map<std::pair<int32_t, int32_t>, std::vector<uint32_t>> latest_in_cell;
   for (uint32_t index = 0; index < scene.entrants.size(); ++index) {
     Entrant& entrant = scene.entrants[index];
@@ -33,8 +53,9 @@ void queue_on_shared_spots(Scene& scene) {
       if (found == latest_in_cell.end()) continue;
       for (const uint32_t earlier : found->second) {
         const Agent& other = scene.entrants[earlier].agent;
+        const float gap = std::max(entrant.gap, scene.entrants[earlier].gap);
         if (distance_between(place.point, other.body.position) <
-                entrant.agent.traits.radius + other.traits.radius &&
+                entrant.agent.traits.radius + other.traits.radius + gap &&
             in_sight(host_view(scene.plan), place, other.body.position)) {
           scene.entrants_ahead.push_back(earlier);
         }
@@ -50,11 +71,37 @@ void queue_on_shared_spots(Scene& scene) {
 
 }  // namespace
 
+void set_entrants_apart(const Scenario& scenario, Scene& scene) {
+  size_t kept = 0;
+  size_t next = 0;
+  for (const Group& group : scenario.groups) {
+    const std::vector<double> due =
+        group.source ? due_times(*group.source, scenario.seed, next + 1) : std::vector<double>{};
+    for (size_t row = 0; row < group.size(); ++row) {
+      const Agent& agent = scene.agents[next++];
+      const uint32_t step =
+          group.starts.empty() ? 0 : steps_until(group.starts[row].time, scenario.time_step);
+      if (group.source) {
+        scene.entrants.push_back(
+            {agent, std::max(1U, steps_until(due[row], scenario.time_step)), 0, 0, kGapAtSources});
+        scene.settings.greatest_entry_gap = kGapAtSources;
+      } else if (step > 0) {
+        scene.entrants.push_back({agent, step, 0, 0, 0.0F});
+      } else {
+        scene.agents[kept++] = agent;
+      }
+    }
+  }
+  scene.agents.resize(kept);
+}
+
 void schedule_entries(Scene& scene) {
   std::ranges::stable_sort(scene.entrants, {}, &Entrant::step);
   queue_on_shared_spots(scene);
   for (Entrant& entrant : scene.entrants) {
     const Traits& traits = entrant.agent.traits;
+    const auto& trips = scene.itineraries.trips;
+    if (!trips.empty() && trips[static_cast<size_t>(traits.id) - 1].pause_steps > 0) continue;
     const auto& minds = scene.program.minds;
     const float cruise =
         minds.empty() ? traits.speed : minds[static_cast<size_t>(traits.id) - 1].cruise;

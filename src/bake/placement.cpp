@@ -33,6 +33,28 @@ std::pair<double, double> span_at(const Triangle& triangle, double y) {
 
 }  // namespace
 
+Floor::Floor(std::span<const Triangle> triangles) : triangles_(triangles.begin(), triangles.end()) {
+  double area = 0.0;
+  for (const Triangle& triangle : triangles) area_up_to_.push_back(area += square_metres(triangle));
+}
+
+Point Floor::point_at(const std::array<double, 3>& shares) const {
+  const auto chosen =
+      std::lower_bound(area_up_to_.begin(), area_up_to_.end() - 1, shares[0] * area_up_to_.back());
+  const auto& [a, b, c] = triangles_[chosen - area_up_to_.begin()].corner;
+  Coordinates share{shares[1], shares[2]};
+  if (share.x + share.y > 1.0) share = Coordinates{1.0, 1.0} - share;
+  return nearest_point(to_coordinates(a) + to_coordinates(b - a) * share.x +
+                       to_coordinates(c - a) * share.y);
+}
+
+Point random_start(const Floor& floor, uint64_t seed, uint64_t attempt, uint32_t id) {
+  const auto uniform = [&](uint64_t which) {
+    return unit_double(random_bits(seed, Purpose::placement, 3 * attempt + which, id));
+  };
+  return floor.point_at({uniform(0), uniform(1), uniform(2)});
+}
+
 Placer::Placer(uint64_t seed, float greatest_radius)
     : seed_(seed), cell_size_(4.0 * greatest_radius * Frame::kTicks + 4.0) {}
 
@@ -80,24 +102,10 @@ std::vector<Point> Placer::place(std::span<const Triangle> ground, std::span<con
 std::vector<Point> Placer::scatter(std::span<const Triangle> ground, std::span<const float> radii,
                                    uint32_t first_id) {
   constexpr uint64_t kMostTries = 2000;
-  std::vector<double> area_up_to;
-  double area = 0.0;
-  for (const Triangle& triangle : ground) area_up_to.push_back(area += square_metres(triangle));
-
+  const Floor floor(ground);
   std::vector<Point> points;
   for (uint64_t tries = 0; points.size() < radii.size() && tries < kMostTries;) {
-    const auto uniform = [&](uint64_t which) {
-      return unit_double(
-          random_bits(seed_, Purpose::placement, 3 * tries + which, first_id + points.size()));
-    };
-    const auto chosen =
-        std::lower_bound(area_up_to.begin(), area_up_to.end() - 1, uniform(0) * area);
-    const auto& [a, b, c] = ground[chosen - area_up_to.begin()].corner;
-    Coordinates share{uniform(1), uniform(2)};
-    if (share.x + share.y > 1.0) share = Coordinates{1.0, 1.0} - share;
-    const Point point = nearest_point(to_coordinates(a) + to_coordinates(b - a) * share.x +
-                                      to_coordinates(c - a) * share.y);
-    ++tries;
+    const Point point = random_start(floor, seed_, tries++, first_id + points.size());
     if (!is_free(point, radii[points.size()])) continue;
     occupy(point, radii[points.size()]);
     points.push_back(point);

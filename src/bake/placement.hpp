@@ -8,6 +8,22 @@
 
 namespace vrimmel {
 
+/// Triangles to pick random points in.
+class Floor {
+ public:
+  explicit Floor(std::span<const Triangle> triangles);
+
+  /// Uniform over the floor, for three numbers that are uniform in [0, 1).
+  Point point_at(const std::array<double, 3>& shares) const;
+
+ private:
+  std::vector<Triangle> triangles_;
+  std::vector<double> area_up_to_;
+};
+
+/// Where somebody tries to stand at this attempt.
+Point random_start(const Floor& floor, uint64_t seed, uint64_t attempt, uint32_t id);
+
 /// Places people at random, clear of each other and of those who are there already.
 class Placer {
  public:

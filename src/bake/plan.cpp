@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::string_view kWalkable = "the walkable area";
 
-template <class Work>
-auto blaming(const Area& area, std::string_view what, Work work) {
+template <class Drawn, class Work>
+auto blaming(const Drawn& drawn, std::string_view what, Work work) {
   try {
     return work();
   } catch (const ShapeError& error) {
-    throw InputError(area.origin, fmt::format("{}: {}", what, error.what()));
+    throw InputError(drawn.origin, fmt::format("{}: {}", what, error.what()));
   }
 }
 
@@ -23,20 +23,20 @@ std::vector<Outline> outlines_of(const Area& area, std::string_view what) {
   return blaming(area, what, [&] { return read_wkt(area.wkt); });
 }
 
+void require_near(const Ring& points, const Frame& frame) {
+  for (const Coordinates& point : points) {
+    if (frame.can_hold(point)) continue;
+    throw ShapeError(fmt::format("the point {} is far from the plan. Use the plan's coordinates",
+                                 to_text({point.x, point.y})));
+  }
+}
+
 Shape shape_from(const std::vector<Outline>& outlines, const Frame& frame, const Area& source,
                  std::string_view what) {
   return blaming(source, what, [&] {
-    const auto require_near = [&](const Ring& ring) {
-      for (const Coordinates& point : ring) {
-        if (frame.can_hold(point)) continue;
-        throw ShapeError(
-            fmt::format("the point {} is far from the plan. Use the plan's coordinates",
-                        to_text({point.x, point.y})));
-      }
-    };
     for (const Outline& outline : outlines) {
-      require_near(outline.outer);
-      for (const Ring& hole : outline.holes) require_near(hole);
+      require_near(outline.outer, frame);
+      for (const Ring& hole : outline.holes) require_near(hole, frame);
     }
     const Shape shape = Shape::covering(outlines, frame);
     if (shape.empty()) throw ShapeError("it has no area. Give a polygon, in metres");
@@ -62,6 +62,24 @@ Shape without_obstacles(const Shape& walkable, const std::vector<Area>& obstacle
 
 }  // namespace
 
+std::vector<Point> line_in_ticks(const Line& line, std::string_view what, const Frame& frame) {
+  return blaming(line, what, [&] {
+    const std::vector<Coordinates> drawn = read_wkt_line(line.wkt);
+    require_near(drawn, frame);
+    std::vector<Point> points;
+    for (const Coordinates& metres : drawn) {
+      const Point point = nearest_point(frame.to_ticks(metres));
+      if (points.empty() || !(points.back() == point)) points.push_back(point);
+    }
+    if (points.size() < 2) throw ShapeError("it has no length. Give two points, in metres");
+    return points;
+  });
+}
+
+Shape shape_in_ticks(const Area& area, std::string_view what, const Frame& frame) {
+  return shape_from(outlines_of(area, what), frame, area, what);
+}
+
 Plan::Plan(const Area& walkable, const std::vector<Area>& obstacles)
     : Plan(outlines_of(walkable, kWalkable), walkable, obstacles) {}
 
@@ -74,7 +92,7 @@ Plan::Plan(const std::vector<Outline>& walkable, const Area& source,
 }
 
 Shape Plan::shape_of(const Area& area, std::string_view what) const {
-  return shape_from(outlines_of(area, what), frame_, area, what);
+  return shape_in_ticks(area, what, frame_);
 }
 
 std::optional<Place> Plan::locate(Position position) const {

@@ -42,4 +42,10 @@ class Plan {
   Bounds bounds_;
 };
 
+/// With no point twice in a row. `what` names the line in the InputError if it cannot be read.
+std::vector<Point> line_in_ticks(const Line& line, std::string_view what, const Frame& frame);
+
+/// The same for an area, which must not be empty.
+Shape shape_in_ticks(const Area& area, std::string_view what, const Frame& frame);
+
 }  // namespace vrimmel

@@ -74,7 +74,7 @@ Grid grid_over(const Footing& footing, std::optional<double> cell, const Locatio
   try {
     Grid grid = rasterise(plan.mesh(), footing.room,
                           {plan.frame().to_ticks({0.0, 0.0}), metres * Frame::kTicks,
-                           footing.clearance * Frame::kTicks});
+                           footing.clearance * Frame::kTicks, footing.closed_doors});
     if (footing.cells == nullptr) return grid;
     const Grid priced = grid_of(*footing.cells, plan.frame());
     for (uint32_t index = 0; priced.has_costs() && index < grid.size(); ++index) {

@@ -14,6 +14,7 @@ struct Footing {
   const RouteMesh& room;           ///< The layer, shrunk for the body.
   double clearance;                ///< In metres. A point this far from every wall is in the room.
   const CellMap* cells = nullptr;  ///< What the plan was made from, for its scale and its costs.
+  std::span<const Segment> closed_doors = {};
 };
 
 /// Throws InputError, at `where`.

@@ -1,14 +1,10 @@
 #include "bake/router.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "bake/planners.hpp"
 #include "passes/route.hpp"
-#include "planning/mesh_planners.hpp"
-#include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {
@@ -16,18 +12,14 @@ namespace {
 /// The shrunken plan rounds corners with chords, which cut inside the true arc by up to this.
 constexpr float kClearancePerRadius = 1.05F;
 
-/// The first of the places near `standing` that is in its sight and that `accept` takes.
+constexpr double kDeepestNiche = 10.0;  // m
+
 template <class Accept>
-std::optional<Place> nearest_in_sight(const Plan& plan, const Navmesh& mesh, Place standing,
-                                      double metres, Accept accept) {
-  for (const Place& place : mesh.places_near(standing.point, metres)) {
-    if (accept(place) && in_sight(plan.mesh().view(), standing, place.point)) return place;
+std::optional<Place> nearest_that(const Navmesh& mesh, Point point, double metres, Accept accept) {
+  for (const Place& place : mesh.places_near(point, metres)) {
+    if (accept(place)) return place;
   }
   return std::nullopt;
-}
-
-bool any_place(Place /*place*/) {
-  return true;
 }
 
 }  // namespace
@@ -49,8 +41,23 @@ float RadiusClasses::clearance_for(float radius) const {
   return *std::ranges::lower_bound(classes_, radius) * kClearancePerRadius;
 }
 
-Router::Router(Layers& layers, std::vector<Shape> exits, const Workers& workers)
-    : layers_(layers), workers_(workers), exits_(std::move(exits)) {}
+std::vector<uint32_t> exit_indices(const Scenario& scenario,
+                                   const std::vector<std::string>& names) {
+  std::vector<uint32_t> indices;
+  indices.reserve(names.size());
+  for (const std::string& name : names) {
+    indices.push_back(std::ranges::find(scenario.exits, name, &Exit::name) -
+                      scenario.exits.begin());
+  }
+  return indices;
+}
+
+Router::Router(Layers& layers, std::vector<Shape> areas, const Doors& doors, const Workers& workers)
+    : layers_(layers),
+      doors_(doors),
+      workers_(workers),
+      areas_(std::move(areas)),
+      closures_(doors.all_open()) {}
 
 const Shape& Router::room_for(RouteClass kind) {
   if (!rooms_.contains(kind))
@@ -58,22 +65,38 @@ const Shape& Router::room_for(RouteClass kind) {
   return rooms_.at(kind);
 }
 
-Router::Mesh& Router::mesh_for(RouteClass kind, bool with_exits) {
-  const std::pair key(kind, with_exits);
-  if (const auto found = meshes_.find(key); found != meshes_.end()) return found->second;
+Router::Mesh Router::make_mesh(RouteClass kind, bool with_areas) {
   const Shape& room = room_for(kind);
-  std::vector<Shape> cuts;
-  for (size_t i = 0; with_exits && i < exits_.size(); ++i) {
-    // No centre can enter a strip along a wall, so such an exit is reached by touching it.
+  std::vector<Shape> areas;
+  for (size_t i = 0; with_areas && i < areas_.size(); ++i) {
+    // No centre can enter a strip along a wall, so such an area is reached by touching it.
     constexpr double kSliver = 1e-4;  // m2
-    const bool is_strip = room.within(exits_[i]).square_metres() < kSliver;
-    cuts.push_back(is_strip
-                       ? exits_[i].within(layers_[kind.layer].shape()).grown(kind.clearance + 0.005)
-                       : exits_[i]);
+    const bool is_strip = room.within(areas_[i]).square_metres() < kSliver;
+    areas.push_back(
+        is_strip ? areas_[i].within(layers_[kind.layer].shape()).grown(kind.clearance + 0.005)
+                 : areas_[i]);
   }
-  RouteMesh mesh(room, cuts, layers_.costs());
-  const uint32_t first = std::exchange(triangle_count_, triangle_count_ + mesh.triangles().size());
-  return meshes_.emplace(key, Mesh{std::move(mesh), std::move(cuts), first}).first->second;
+  std::vector<Shape> cuts = areas;
+  std::vector<Shape> leaves;
+  for (size_t door = 0; door < closures_.doors.size(); ++door) {
+    constexpr double kDoorstep = 0.3;  // m
+    if (closures_.doors[door] == Access::open) continue;
+    leaves.push_back(doors_.strip(door, 0.001).grown(kind.clearance));
+    if (closures_.doors[door] == Access::later)
+      cuts.push_back(doors_.strip(door, kind.clearance + kDoorstep));
+  }
+  RouteMesh mesh(leaves.empty() ? room : room.without(Shape::joining(leaves)), cuts,
+                 layers_.costs());
+  std::vector<Triangles> doorsteps;
+  for (size_t i = areas.size(); i < cuts.size(); ++i)
+    doorsteps.push_back(mesh.triangles_in(cuts[i]));
+  return {kind, with_areas, std::move(mesh), std::move(areas), std::move(doorsteps)};
+}
+
+Router::Mesh& Router::mesh_for(RouteClass kind, bool with_areas) {
+  const std::pair key(kind, with_areas);
+  if (const auto found = meshes_.find(key); found != meshes_.end()) return found->second;
+  return meshes_.emplace(key, make_mesh(kind, with_areas)).first->second;
 }
 
 uint32_t Router::add_goal(const Goal& goal, const Target& target) {
@@ -83,53 +106,70 @@ uint32_t Router::add_goal(const Goal& goal, const Target& target) {
 }
 
 uint32_t Router::add_unrouted(GoalKind kind, Vec2 direction, uint32_t layer) {
-  return add_goal({kind, 0.0F, 0, 0, 0, 0, {0, 0}, direction, layer}, {});
+  return add_goal({kind, false, 0.0F, 0, 0, 0, 0, {0, 0}, direction, layer}, {});
 }
 
-uint32_t Router::add_routed(GoalKind goal, RouteClass kind, const Target& target) {
-  return add_goal({goal,
-                   kind.clearance,
-                   target.mesh->first_triangle,
-                   0,
-                   0,
-                   0,
-                   target.point.point,
-                   {},
-                   kind.layer},
+uint32_t Router::add_routed(GoalKind goal, bool is_stop, const Target& target) {
+  const RouteClass kind = target.mesh->kind;
+  return add_goal({goal, is_stop, kind.clearance, 0, 0, 0, 0, target.point.point, {}, kind.layer},
                   target);
 }
 
-uint32_t Router::add_exits(std::vector<uint32_t> exits, RouteClass kind) {
-  std::ranges::sort(exits);
-  const auto [known, is_new] = exit_goals_.try_emplace({exits, kind}, 0);
+Detours Router::detours_of(const Course& course) const {
+  std::vector<Aim> aims;
+  const auto add = [&](uint32_t area) {
+    const Access access = area < closures_.exits.size() ? closures_.exits[area] : Access::open;
+    if (access == Access::never) return;
+    std::ranges::copy(
+        course.mesh->mesh.triangles_in(course.mesh->areas[area]),
+        std::back_inserter(access == Access::open ? aims.back().open : aims.back().later));
+  };
+  aims.emplace_back();
+  for (const uint32_t area : course.areas) add(area);
+  // With everything open, a goal that is out of reach is a fault in the scenario.
+  if (course.use == AreaUse::exit && closures_ != doors_.all_open()) {
+    aims.emplace_back();
+    for (uint32_t exit = 0; exit < closures_.exits.size(); ++exit) add(exit);
+  }
+  return find_detours(course.mesh->mesh, aims, course.mesh->doorsteps);
+}
+
+uint32_t Router::add_areas(std::vector<uint32_t> areas, RouteClass kind, AreaUse use) {
+  std::ranges::sort(areas);
+  const auto [known, is_new] = area_goals_.try_emplace({areas, kind, use}, 0);
   if (!is_new) return known->second;
 
   Mesh& mesh = mesh_for(kind, true);
-  known->second =
-      add_routed(GoalKind::exits, kind, {&mesh, {}, static_cast<uint32_t>(exit_sets_.size())});
-  ExitSet set{known->second, {}, std::vector<bool>(mesh.mesh.piece_count(), false)};
-  for (const uint32_t exit : exits) {
-    for (const int32_t triangle : mesh.mesh.triangles_in(mesh.exits[exit])) {
-      set.triangles.push_back(triangle);
-      set.reachable_pieces[mesh.mesh.piece_of(triangle)] = true;
-    }
-  }
-  std::ranges::sort(set.triangles);
-  set.triangles.erase(std::ranges::unique(set.triangles).begin(), set.triangles.end());
-  exit_sets_.push_back(std::move(set));
+  known->second = add_routed(GoalKind::exits, use == AreaUse::stop,
+                             {&mesh, {}, static_cast<uint32_t>(courses_.size())});
+  Course& course = courses_.emplace_back(Course{&mesh, std::move(areas), use});
+  course.detours = detours_of(course);
   return known->second;
 }
 
-std::optional<uint32_t> Router::add_point(Place point, RouteClass kind, bool shared) {
-  Mesh& mesh = mesh_for(kind, false);
+uint32_t Router::course_to(Mesh& mesh, Place point) {
+  const auto [known, is_new] =
+      point_courses_.try_emplace({&mesh, mesh.mesh.piece_of(point.triangle)}, courses_.size());
+  if (is_new) {
+    const Aim aim{{point.triangle}, {}};
+    courses_.push_back(
+        {&mesh, {}, AreaUse::stop, find_detours(mesh.mesh, {&aim, 1}, mesh.doorsteps)});
+    std::erase(courses_.back().detours.ends, point.triangle);  // A point has a route of its own.
+  }
+  return known->second;
+}
+
+std::optional<uint32_t> Router::add_point(Place point, RouteClass kind, PointUse use) {
+  Mesh& mesh = mesh_for(kind, use.is_on_journey);
   std::optional<Place> place = mesh.mesh.locate(point.point);
   // A goal against a wall or in a corner moves out to where a body fits.
-  if (!place)
-    place =
-        nearest_in_sight(layers_[kind.layer], mesh.mesh, point, 3.0 * kind.clearance, any_place);
+  if (!place) {
+    place = nearest_that(mesh.mesh, point.point, 3.0 * kind.clearance,
+                         [&](Place near) { return sees(mesh, point, near.point); });
+  }
   if (!place) return std::nullopt;
-  return add_routed(shared ? GoalKind::shared_point : GoalKind::own_point, kind,
-                    {&mesh, *place, 0});
+  return add_routed(use.is_shared ? GoalKind::shared_point : GoalKind::own_point, use.is_stop,
+                    {&mesh, *place, course_to(mesh, *place), kNoNode, place->point});
 }
 
 uint32_t Router::add_choice(PlannerChoice choice) {
@@ -137,174 +177,143 @@ uint32_t Router::add_choice(PlannerChoice choice) {
   return static_cast<uint32_t>(choices_.size() - 1);
 }
 
+void Router::make_chosen_planner(uint32_t goal, std::vector<std::string>& warnings) {
+  Mesh& mesh = *targets_[goal].mesh;
+  std::unique_ptr<Planner>& planner = mesh.chosen[targets_[goal].choice];
+  if (planner) return;
+  const PlannerChoice& choice = choices_[targets_[goal].choice];
+  const Footing footing{layers_,   mesh.kind.layer,
+                        mesh.mesh, mesh.kind.clearance + 2.0 * kMetresPerTick,
+                        nullptr,   closed_doors_};
+  planner = make_planner(choice.settings, footing, choice.origin, warnings);
+}
+
 uint32_t Router::with_planner(uint32_t goal, uint32_t choice, std::vector<std::string>& warnings) {
   if (goals_[goal].kind == GoalKind::exits) {
-    exit_sets_[targets_[goal].exit_set].has_paths = true;
+    courses_[targets_[goal].course].has_paths = true;
     goal = add_goal(Goal(goals_[goal]), Target(targets_[goal]));
     goals_[goal].kind = GoalKind::own_exits;
   }
   targets_[goal].choice = choice;
-  Mesh& mesh = *targets_[goal].mesh;
-  if (std::unique_ptr<Planner>& planner = mesh.chosen[choice]; !planner) {
-    const Footing footing{layers_, goals_[goal].layer, mesh.mesh,
-                          goals_[goal].clearance + 2.0 * kMetresPerTick};
-    planner = make_planner(choices_[choice].settings, footing, choices_[choice].origin, warnings);
-  }
+  make_chosen_planner(goal, warnings);
   return goal;
 }
 
+std::vector<Triangle> Router::ground_of(uint32_t goal, uint32_t piece) const {
+  const RouteMesh& mesh = mesh_of(goal);
+  std::vector<Triangle> ground;
+  for (const int32_t triangle : courses_[targets_[goal].course].detours.ends) {
+    if (mesh.piece_of(triangle) == piece) ground.push_back(mesh.triangles()[triangle]);
+  }
+  return ground;
+}
+
+Access Router::access_to(uint32_t goal, Place anchor) const {
+  return courses_[targets_[goal].course].detours.access[mesh_of(goal).piece_of(anchor.triangle)];
+}
+
 bool Router::leads_to(uint32_t goal, Place anchor) const {
-  const Target& target = targets_[goal];
-  const uint32_t piece = target.mesh->mesh.piece_of(anchor.triangle);
-  return goals_[goal].is_exits() ? exit_sets_[target.exit_set].reachable_pieces[piece]
-                                 : piece == target.mesh->mesh.piece_of(target.point.triangle);
+  return access_to(goal, anchor) != Access::never;
+}
+
+bool Router::sees(const Mesh& mesh, Place standing, Point point) const {
+  return in_sight(layers_[mesh.kind.layer].mesh().view(), standing, point) &&
+         std::ranges::none_of(closed_doors_, [&](Segment door) {
+           return crosses_door(door.start, door.end, standing.point, point);
+         });
 }
 
 std::optional<Place> Router::anchor_for(Place standing, uint32_t goal) const {
-  constexpr double kDeepestNiche = 10.0;  // m
-  const RouteMesh& mesh = targets_[goal].mesh->mesh;
-  const Plan& plan = layers_[goals_[goal].layer];
-  const auto leads_there = [&](Place place) { return leads_to(goal, place); };
-  std::optional<Place> anchor = mesh.locate(standing.point);
+  const Mesh& mesh = *targets_[goal].mesh;
+  const auto is_seen = [&](Place place) { return sees(mesh, standing, place.point); };
+  std::optional<Place> anchor = mesh.mesh.locate(standing.point);
   if (!anchor) {
-    anchor = nearest_in_sight(plan, mesh, standing, kStrayed * goals_[goal].clearance, leads_there);
+    anchor = nearest_that(mesh.mesh, standing.point, kStrayed * goals_[goal].clearance,
+                          [&](Place place) { return leads_to(goal, place) && is_seen(place); });
   }
-  if (!anchor) anchor = nearest_in_sight(plan, mesh, standing, kDeepestNiche, any_place);
-  return anchor && leads_there(*anchor) ? anchor : std::nullopt;
+  if (!anchor) anchor = nearest_that(mesh.mesh, standing.point, kDeepestNiche, is_seen);
+  return anchor && leads_to(goal, *anchor) ? anchor : std::nullopt;
 }
 
-/// On the way to exits, that is where the shortest way enters the nearest.
-Place Router::end_of_path(const Target& target, Place start) const {
-  constexpr double kRounding = 0.001;  // m
-  if (target.mesh->exits.empty()) return target.point;
-  Route shortest;
-  if (const auto& tree = exit_sets_[target.exit_set].tree) tree->find(start, shortest);
-  if (shortest.turns.empty()) return start;
-  for (const Place& place :
-       target.mesh->mesh.places_near(nearest_point(shortest.turns.back().at), kRounding)) {
-    if (target.mesh->mesh.piece_of(place.triangle) == target.mesh->mesh.piece_of(start.triangle))
-      return place;
-  }
-  return start;
+Place Router::standing_place(const Agent& agent) const {
+  return {agent.body.position,
+          agent.progress.triangle - layers_.first_triangle(goals_[agent.traits.goal].layer)};
 }
 
-/// A chosen planner that gives up is an error at first. Later the exact one stands in for it, so
-/// that nobody is stranded by a push.
-void Router::plan_paths(std::span<const Agent* const> agents, bool is_first) {
-  std::vector<std::vector<Corner>> found(agents.size());
-  std::vector<std::string_view> gave_up(agents.size());
-  workers_.for_ranges(agents.size(), 4, [&](size_t begin, size_t end) {
-    Route route;
-    for (size_t i = begin; i < end; ++i) {
-      const Target& target = targets_[agents[i]->traits.goal];
-      const Place start{agents[i]->anchor, agents[i]->progress.route_triangle};
-      const Place goal = end_of_path(target, start);
-      route.clear();
-      if (target.choice != kNoNode)
-        target.mesh->chosen.at(target.choice)->find(start, {&goal, 1}, route);
-      gave_up[i] = route.reason;
-      if (route.verdict != Verdict::found) target.mesh->exact->find(start, {&goal, 1}, route);
-      if (route.verdict != Verdict::found)
-        throw std::logic_error("no route leads on from an anchor");
-      found[i] = OwnPaths::corners_of(target.mesh->mesh, route);
+/// Somebody who is shut in has no way, but needs an anchor all the same.
+Place Router::any_anchor_for(const Agent& agent) const {
+  const Place standing = standing_place(agent);
+  if (const std::optional<Place> anchor = anchor_for(standing, agent.traits.goal)) return *anchor;
+  const Mesh& mesh = *targets_[agent.traits.goal].mesh;
+  const std::vector<Place> near = mesh.mesh.places_near(standing.point, kDeepestNiche);
+  const auto seen =
+      std::ranges::find_if(near, [&](Place place) { return sees(mesh, standing, place.point); });
+  if (seen != near.end()) return *seen;
+  return near.empty() ? Place{mesh.mesh.triangles().front().corner[0], 0} : near.front();
+}
+
+void Router::close(const Closures& closures, Scene& scene) {
+  const bool doors_have_changed = std::exchange(closures_, closures).doors != closures.doors;
+  closed_doors_.clear();
+  for (size_t door = 0; door < closures.doors.size(); ++door) {
+    if (closures.doors[door] != Access::open) closed_doors_.push_back(doors_.line(door));
+  }
+  for (auto& [key, mesh] : meshes_) {
+    if (doors_have_changed) mesh = make_mesh(mesh.kind, mesh.has_areas);
+    if (mesh.mesh.triangles().empty())
+      throw InputError("the closed doors leave no room to stand in. Widen the plan");
+  }
+
+  // The courses of points are found anew, because the pieces are.
+  point_courses_.clear();
+  std::vector<Course> before = std::exchange(courses_, {});
+  std::vector<uint32_t> renumbered(before.size());
+  for (size_t i = 0; i < before.size(); ++i) {
+    if (before[i].areas.empty()) continue;
+    before[i].detours = detours_of(before[i]);
+    renumbered[i] = static_cast<uint32_t>(courses_.size());
+    courses_.push_back(std::move(before[i]));
+  }
+  for (uint32_t goal = 0; goal < goals_.size(); ++goal) {
+    Target& target = targets_[goal];
+    if (goals_[goal].is_exits()) target.course = renumbered[target.course];
+    if (goals_[goal].is_point()) {
+      const RouteMesh& mesh = target.mesh->mesh;
+      std::optional<Place> place = mesh.locate(target.wanted);
+      if (!place)
+        place = nearest_that(mesh, target.wanted, kDeepestNiche, [](Place) { return true; });
+      target.point = place.value_or(Place{mesh.triangles().front().corner[0], 0});
+      target.course = course_to(*target.mesh, target.point);
+      goals_[goal].point = target.point.point;
     }
-  });
-  for (size_t i = 0; i < agents.size(); ++i) {
-    const uint32_t goal = agents[i]->traits.goal;
-    if (is_first && !gave_up[i].empty()) {
-      const PlannerChoice& choice = choices_[targets_[goal].choice];
-      throw InputError(
-          choice.origin,
-          fmt::format("{}: {} gave up on the way from {}: {}. Change its settings, or choose "
-                      "another planner",
-                      choice.group, name_of(choice.settings.kind),
-                      to_text(layers_[0].position_of(agents[i]->body.position)), gave_up[i]));
-    }
-    paths_.replace(goals_[goal], found[i]);
+    std::vector<std::string> given_already;
+    if (target.choice != kNoNode) make_chosen_planner(goal, given_already);
   }
-}
 
-void Router::build_maps(Scene& scene) {
-  std::vector<uint32_t> shared;
-  for (uint32_t i = 0; i < goals_.size(); ++i) {
-    if (goals_[i].is_routed() && !goals_[i].has_path()) shared.push_back(i);
+  for (Entrant& entrant : scene.entrants) {
+    Agent& agent = entrant.agent;
+    if (!goals_[agent.traits.goal].is_routed()) continue;
+    const Place anchor = any_anchor_for(agent);
+    agent.anchor = anchor.point;
+    agent.progress.route_triangle = anchor.triangle;
+    agent.progress.wants_route = goals_[agent.traits.goal].has_path() ? 1 : 0;
   }
-  std::vector<std::optional<GoalTree>> trees(workers_.slots());
-  const auto build = [&](size_t i, size_t slot) {
-    const Target& target = targets_[shared[i]];
-    trees[slot] = goals_[shared[i]].is_exits()
-                      ? map_to_exits(target.mesh->mesh, exit_sets_[target.exit_set].triangles)
-                      : map_to_point(target.mesh->mesh, target.point);
-  };
-  workers_.in_order(shared.size(), build, [&](size_t i, size_t slot) {
-    Goal& goal = goals_[shared[i]];
-    if (const std::optional<GoalTree>& tree = trees[slot])
-      goal.map = append_map(scene.maps, tree->map(), shared.size() - i);
-    if (!goal.is_exits()) return;
-    ExitSet& set = exit_sets_[targets_[shared[i]].exit_set];
-    if (set.has_paths) set.tree = std::move(trees[slot]);
-  });
-  for (uint32_t i = 0; i < goals_.size(); ++i) {
-    if (goals_[i].is_exits()) goals_[i].map = goals_[exit_sets_[targets_[i].exit_set].goal].map;
-  }
-}
-
-void Router::plan_routes(Scene& scene) {
-  scene.route_meshes.resize(triangle_count_);
-  for (const auto& [key, mesh] : meshes_) {
-    std::ranges::copy(mesh.mesh.triangles(), scene.route_meshes.begin() + mesh.first_triangle);
-  }
-  build_maps(scene);
-
-  std::vector<const Agent*> own;
-  const auto consider = [&](const Agent& agent) {
-    if (!goals_[agent.traits.goal].has_path()) return;
-    own.push_back(&agent);
-    const Target& target = targets_[agent.traits.goal];
-    Mesh& mesh = *target.mesh;
-    if (!mesh.exact) mesh.exact = make_interval_planner({&mesh.mesh, {}});
-    // Only now: preprocessing may change which of two equal paths is found.
-    (target.choice == kNoNode ? mesh.exact : mesh.chosen.at(target.choice))->expect(1);
-  };
-  for (const Agent& agent : scene.agents) consider(agent);
-  for (const Entrant& entrant : scene.entrants) consider(entrant.agent);
-  plan_paths(own, true);
+  lay_out(scene);
   scene.goals = goals_;
   scene.paths = paths_.corners();
 }
 
-void Router::replan(Backend& backend) {
-  std::vector<RouteRequest> requests = backend.route_requests();
-  if (requests.empty()) return;
-  std::ranges::sort(requests, {},
-                    [](const RouteRequest& request) { return request.agent.traits.id; });
-
-  std::vector<const Agent*> own;
-  for (RouteRequest& request : requests) {
-    Agent& agent = request.agent;
-    // Somebody squeezed into a pocket with no way out keeps their anchor, and heads back to it.
-    const int32_t triangle =
-        agent.progress.triangle - layers_.first_triangle(goals_[agent.traits.goal].layer);
-    const Place anchor = anchor_for({agent.body.position, triangle}, agent.traits.goal)
-                             .value_or(Place{agent.anchor, agent.progress.route_triangle});
-    agent.anchor = anchor.point;
-    agent.progress.route_triangle = anchor.triangle;
-    if (goals_[agent.traits.goal].has_path()) own.push_back(&agent);
-  }
-  const size_t unchanged = paths_.corners().size();
-  plan_paths(own, false);
-  const bool compacted = paths_.compact(goals_);
-  backend.update_paths(paths_.corners(), compacted ? 0 : unchanged);
-  if (compacted) backend.update_goals(goals_);
-
-  std::vector<RouteUpdate> updates;
-  updates.reserve(requests.size());
-  for (const auto& [slot, agent] : requests) {
-    const Goal& goal = goals_[agent.traits.goal];
-    updates.push_back(
-        {slot, {agent.anchor, agent.progress.route_triangle}, goal.first, goal.count});
-  }
-  backend.update_routes(updates);
+uint64_t Router::mesh_checksum() const {
+  uint64_t sum = goals_.size();
+  const auto add = [&](const Navmesh& mesh) {
+    for (const Triangle& triangle : mesh.triangles()) {
+      for (const Point corner : triangle.corner)
+        sum = hash_with(sum, std::bit_cast<uint64_t>(corner));
+    }
+  };
+  for (uint32_t layer = 0; layer < layers_.count(); ++layer) add(layers_[layer].mesh());
+  for (const auto& [key, mesh] : meshes_) add(mesh.mesh);
+  return sum;
 }
 
 }  // namespace vrimmel

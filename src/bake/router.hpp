@@ -1,12 +1,15 @@
 // The host's side of routes: a mesh for each kind of body, the goals and their maps or paths, and
-// new routes during the run for those who lose theirs.
+// new routes during the run for those who lose theirs. A goal keeps its index when doors close;
+// only its mesh and its map are made anew.
 #pragma once
 
 #include <map>
 
+#include "bake/doors.hpp"
 #include "bake/layers.hpp"
 #include "bake/own_paths.hpp"
 #include "cpu/workers.hpp"
+#include "planning/detours.hpp"
 #include "planning/goal_tree.hpp"
 #include "step/backend.hpp"
 
@@ -39,32 +42,54 @@ struct PlannerChoice {
   Location origin;
 };
 
+enum class AreaUse : uint8_t {
+  exit,    ///< If none of them can ever be reached, any other exit will do.
+  option,  ///< These exits and no others.
+  stop,
+};
+
+struct PointUse {
+  bool is_shared = false;
+  bool is_on_journey = false;  ///< Then it must be on the same mesh as the areas.
+  bool is_stop = false;
+};
+
+/// The names must be known.
+std::vector<uint32_t> exit_indices(const Scenario& scenario, const std::vector<std::string>& names);
+
 class Router {
  public:
-  /// `exits` are in the scenario's order. The layers and the workers must outlive the router.
-  Router(Layers& layers, std::vector<Shape> exits, const Workers& workers);
+  /// `areas` are the scenario's exits and then its stops. Everything is open at first. The other
+  /// arguments must outlive the router.
+  Router(Layers& layers, std::vector<Shape> areas, const Doors& doors, const Workers& workers);
 
   Layers& layers() const { return layers_; }
+  const Doors& doors() const { return doors_; }
   /// The layer shrunk by the clearance: where the centre of a body can be.
   const Shape& room_for(RouteClass kind);
 
   // Each of these returns the goal's index.
   uint32_t add_unrouted(GoalKind kind, Vec2 direction, uint32_t layer);
-  uint32_t add_exits(std::vector<uint32_t> exits, RouteClass kind);
+  uint32_t add_areas(std::vector<uint32_t> areas, RouteClass kind, AreaUse use);
   /// `point` is on the class's layer. Nothing if a body has no room there.
-  std::optional<uint32_t> add_point(Place point, RouteClass kind, bool shared);
+  std::optional<uint32_t> add_point(Place point, RouteClass kind, PointUse use);
 
   uint32_t add_choice(PlannerChoice choice);
   /// A goal for one person, whom that planner takes to a goal of exits or to their own point.
   uint32_t with_planner(uint32_t goal, uint32_t choice, std::vector<std::string>& warnings);
 
   const Goal& goal(uint32_t index) const { return goals_[index]; }
+  size_t goal_count() const { return goals_.size(); }
 
   /// For a goal that is routed.
   const RouteMesh& mesh_of(uint32_t goal) const { return targets_[goal].mesh->mesh; }
   /// For a goal that has a path.
   std::span<const Corner> path_to(const Goal& goal) const { return paths_.of(goal); }
+  /// For a goal of areas: their triangles in one piece of its mesh.
+  std::vector<Triangle> ground_of(uint32_t goal, uint32_t piece) const;
 
+  /// Now or later.
+  bool leads_to(uint32_t goal, Place anchor) const;
   /// Where the route to a goal begins, or nothing if there is no way. `standing` is on its layer.
   std::optional<Place> anchor_for(Place standing, uint32_t goal) const;
 
@@ -76,11 +101,27 @@ class Router {
   /// Gives new routes to those who have lost theirs.
   void replan(Backend& backend);
 
+  const Closures& closures() const { return closures_; }
+  /// Makes the scene's routes anew, and its entrants' anchors. What comes out depends on the
+  /// closures alone, not on earlier ones. Everybody in the run then needs reroute().
+  void close(const Closures& closures, Scene& scene);
+  /// Gives everybody a new anchor and route, and trusts none that they have.
+  void reroute(Backend& backend);
+
+  /// Of the meshes that agents' triangles are counted in.
+  uint64_t mesh_checksum() const;
+  /// Takes the paths of a checkpoint: `lengths` has one for each goal.
+  void restore_paths(std::span<const uint32_t> lengths, std::span<const Corner> corners,
+                     Backend& backend);
+
  private:
   struct Mesh {
+    RouteClass kind;
+    bool has_areas;
     RouteMesh mesh;
-    std::vector<Shape> exits;  ///< As cut into it; none in a mesh for point goals.
-    uint32_t first_triangle;
+    std::vector<Shape> areas;  ///< As cut into it.
+    std::vector<Triangles> doorsteps;
+    uint32_t first_triangle = 0;
     std::unique_ptr<Planner> exact = {};
     std::map<uint32_t, std::unique_ptr<Planner>> chosen = {};
   };
@@ -88,36 +129,55 @@ class Router {
   struct Target {
     Mesh* mesh = nullptr;
     Place point{};
-    uint32_t exit_set = 0;
+    uint32_t course = 0;
     uint32_t choice = kNoNode;
+    Point wanted{};  ///< Where the point is while no closed door is in its way.
   };
 
-  struct ExitSet {
-    uint32_t goal;
-    std::vector<int32_t> triangles;
-    std::vector<bool> reachable_pieces;
+  /// What several goals have in common: a set of areas, or points in one piece of a mesh.
+  struct Course {
+    Mesh* mesh;
+    std::vector<uint32_t> areas;
+    AreaUse use;
+    Detours detours = {};
+    uint32_t map = 0;
     bool has_paths = false;
     std::optional<GoalTree> tree = {};  ///< Kept if it has paths, to say where each should end.
   };
 
-  Mesh& mesh_for(RouteClass kind, bool with_exits);
+  // router.cpp
+  Mesh make_mesh(RouteClass kind, bool with_areas);
+  Mesh& mesh_for(RouteClass kind, bool with_areas);
+  void make_chosen_planner(uint32_t goal, std::vector<std::string>& warnings);
   uint32_t add_goal(const Goal& goal, const Target& target);
-  uint32_t add_routed(GoalKind goal, RouteClass kind, const Target& target);
-  bool leads_to(uint32_t goal, Place anchor) const;
+  uint32_t add_routed(GoalKind goal, bool is_stop, const Target& target);
+  Detours detours_of(const Course& course) const;
+  uint32_t course_to(Mesh& mesh, Place point);
+  Access access_to(uint32_t goal, Place anchor) const;
+  bool sees(const Mesh& mesh, Place standing, Point point) const;
+  Place standing_place(const Agent& agent) const;
+  Place any_anchor_for(const Agent& agent) const;
+
+  // router_plans.cpp
   void build_maps(Scene& scene);
-  Place end_of_path(const Target& target, Place start) const;
+  void lay_out(Scene& scene);
+  Place end_of_path(uint32_t goal, Place start) const;
   void plan_paths(std::span<const Agent* const> agents, bool is_first);
+  void answer(std::span<const RouteRequest> requests, Backend& backend);
 
   Layers& layers_;
+  const Doors& doors_;
   const Workers& workers_;
-  std::vector<Shape> exits_;
+  std::vector<Shape> areas_;
+  Closures closures_;
+  std::vector<Segment> closed_doors_;
   std::map<RouteClass, Shape> rooms_;
   std::map<std::pair<RouteClass, bool>, Mesh> meshes_;
-  uint32_t triangle_count_ = 0;
   std::vector<Goal> goals_;
   std::vector<Target> targets_;
-  std::vector<ExitSet> exit_sets_;
-  std::map<std::pair<std::vector<uint32_t>, RouteClass>, uint32_t> exit_goals_;
+  std::vector<Course> courses_;
+  std::map<std::tuple<std::vector<uint32_t>, RouteClass, AreaUse>, uint32_t> area_goals_;
+  std::map<std::pair<const Mesh*, uint32_t>, uint32_t> point_courses_;
   std::vector<PlannerChoice> choices_;
   OwnPaths paths_;
 };

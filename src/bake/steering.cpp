@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <numbers>
 
-#include "bake/bake.hpp"
-#include "bake/draw.hpp"
 #include "bake/lookouts.hpp"
+#include "bake/steps.hpp"
 #include "scenario/behaviour_kinds.hpp"
+#include "scenario/draw.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/wording.hpp"
 

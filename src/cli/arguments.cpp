@@ -22,11 +22,24 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   command
       ->add_option("--summary", options.summary, "Write the outcome as JSON; - for standard output")
       ->type_name("FILE");
+  command->add_option("--measures", options.measures, "Write what is measured, as CSV tables")
+      ->type_name("DIR");
+  CLI::Option* checkpoint = command
+                                ->add_option("--checkpoint", options.checkpoint,
+                                             "Save the run now and then, and at its end")
+                                ->type_name("FILE");
+  add_number(*command, "--checkpoint-every", options.checkpoint_interval, {0.0, 1e9},
+             "Seconds of wall time between checkpoints (default: 60)")
+      ->needs(checkpoint)
+      ->type_name("S");
+  command->add_option("--resume", options.resume, "Go on from a checkpoint of the same scenario")
+      ->type_name("FILE");
   add_seed(*command, options.seed);
   add_overrides(*command, options.overrides);
   add_hardware(*command, options.hardware);
   command->footer(
-      "The result is the same for any backend, thread count and instruction set.\n\n"
+      "The result is the same for any backend, thread count and instruction set.\n"
+      "Ctrl-C leaves the trajectory so far, and a checkpoint.\n\n"
       "Example: vrimmel run data/concert-hall.toml -o hall.sqlite --set simulation.model=orca");
   return command;
 }
@@ -59,6 +72,16 @@ CLI::App* add_measure(CLI::App& app, MeasureOptions& options) {
       ->delimiter(',')
       ->expected(2)
       ->option_text("T0,T1");
+  CLI::Option* output =
+      command->add_option("-o,--output", options.output, "Write the tables of `run --measures`")
+          ->type_name("DIR");
+  command
+      ->add_option("--scenario", options.scenario,
+                   "With -o: take the lines, areas and doors of this")
+      ->needs(output)
+      ->type_name("FILE");
+  add_overrides(*command, options.overrides);
+  command->get_option("--set")->needs("--scenario");
   add_hints(*command, options.hints);
   command->add_flag("--json", options.json, "Print JSON");
   command->footer(

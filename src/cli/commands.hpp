@@ -19,6 +19,10 @@ struct RunOptions {
   std::string scenario;
   std::string output;
   std::string summary;
+  std::string measures;
+  std::string checkpoint;
+  double checkpoint_interval = 60.0;  ///< Of wall time.
+  std::string resume;
   double frames_per_second = 10.0;
   std::optional<std::string> seed;
   std::vector<std::string> overrides;
@@ -57,6 +61,9 @@ struct MeasureOptions {
   std::optional<std::string> line;
   std::optional<std::string> area;
   std::vector<double> window;  ///< Empty, or its start and its end.
+  std::string scenario;
+  std::vector<std::string> overrides;
+  std::string output;
   TrajectoryHints hints;
   bool json = false;
 };

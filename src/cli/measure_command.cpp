@@ -70,6 +70,20 @@ void warn_of_nothing_measured(const Measures& measures) {
   }
 }
 
+void write_survey(const MeasureOptions& options, const MeasureRequest& request, Window window) {
+  Scenario scenario;
+  if (!options.scenario.empty()) scenario = load_scenario(options.scenario, options.overrides);
+  scenario.files.emplace_back(options.trajectory);
+  prepare_tables(options.output, scenario.files);
+  Measuring& measuring = scenario.measuring ? *scenario.measuring : scenario.measuring.emplace();
+  if (request.line) measuring.lines.push_back({"line", *request.line, request.window});
+  if (request.area) {
+    measuring.areas.push_back({"area", *request.area});
+    if (window.start < window.end) measuring.areas.back().window = window;
+  }
+  write_tables(survey(options.trajectory, scenario, options.hints), options.output);
+}
+
 }  // namespace
 
 Outcome measure_command(const MeasureOptions& options) {
@@ -77,6 +91,7 @@ Outcome measure_command(const MeasureOptions& options) {
   if (!options.window.empty()) request.window = {options.window.front(), options.window.back()};
   const Measures measures = measure(options.trajectory, request, options.hints);
   warn_of_nothing_measured(measures);
+  if (!options.output.empty()) write_survey(options, request, measures.window);
   if (options.json) {
     print_json(measures);
   } else {

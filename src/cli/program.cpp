@@ -6,6 +6,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "files/output_file.hpp"
+
 namespace vrimmel::cli {
 namespace {
 
@@ -51,8 +53,12 @@ void catch_interrupts() {
   }
 }
 
+bool is_interrupted() {
+  return interrupted_at != 0;
+}
+
 void stop_if_interrupted() {
-  if (interrupted_at != 0) throw std::runtime_error("interrupted; no unfinished file is left");
+  if (is_interrupted()) throw std::runtime_error("interrupted; no unfinished file is left");
 }
 
 void print_warnings(const std::vector<std::string>& warnings) {
@@ -70,6 +76,12 @@ void protect_inputs(const std::string& output, const std::vector<std::filesystem
           "writing {} would replace a file that this run uses. Choose another name", output));
     }
   }
+}
+
+void prepare_tables(const std::filesystem::path& folder,
+                    const std::vector<std::filesystem::path>& inputs) {
+  for (const std::string_view name : kTableNames) protect_inputs(folder / name, inputs);
+  create_folder(folder);
 }
 
 Scenario load_with_seed(const std::string& file, std::vector<std::string> overrides,

@@ -35,12 +35,17 @@ int run_as(const std::string& name, int argc, char** argv, Outcome (*work)(const
 /// The first signal lets a command remove its unfinished files; another, some seconds later, ends
 /// it.
 void catch_interrupts();
+bool is_interrupted();
 void stop_if_interrupted();
 
 void print_warnings(const std::vector<std::string>& warnings);
 
 /// Throws InputError if `output` is one of `inputs`.
 void protect_inputs(const std::string& output, const std::vector<std::filesystem::path>& inputs);
+
+/// Creates the folder for a survey's tables. Throws InputError if one would replace an input.
+void prepare_tables(const std::filesystem::path& folder,
+                    const std::vector<std::filesystem::path>& inputs);
 
 /// As WKT text, or the name of a file that holds it.
 template <class Drawn>

@@ -15,16 +15,77 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// An interrupt needs one even if none was asked for.
+std::string checkpoint_of(const RunOptions& options) {
+  namespace fs = std::filesystem;
+  if (!options.checkpoint.empty()) return options.checkpoint;
+  if (!options.resume.empty()) return options.resume;
+  const fs::path stem =
+      options.output.empty() ? fs::path(options.scenario).filename() : fs::path(options.output);
+  // It must not replace a checkpoint that nobody named.
+  for (int number = 1;; ++number) {
+    const fs::path file = fs::path(stem).replace_extension(
+        number == 1 ? ".checkpoint" : fmt::format(".{}.checkpoint", number));
+    if (std::error_code ignored; !fs::exists(file, ignored)) return file.string();
+  }
+}
+
 Scenario load(const RunOptions& options) {
   Scenario scenario = load_with_seed(options.scenario, options.overrides, options.seed);
-  protect_inputs(options.output, scenario.files);
-  protect_inputs(options.summary, scenario.files);
-  protect_inputs(options.summary, {options.output});
+  std::vector<std::filesystem::path> in_use = scenario.files;
+  protect_inputs(options.checkpoint, in_use);
+  in_use.insert(in_use.end(), {options.checkpoint, options.resume});
+  protect_inputs(options.output, in_use);
+  in_use.emplace_back(options.output);
   if (lower_case(options.output).ends_with(".txt")) {
-    protect_inputs(options.summary,
-                   {std::filesystem::path(options.output).replace_extension(".wkt")});
+    in_use.push_back(std::filesystem::path(options.output).replace_extension(".wkt"));
+    protect_inputs(options.checkpoint, {in_use.back()});
+  }
+  protect_inputs(options.summary, in_use);
+  if (!options.measures.empty()) {
+    in_use.emplace_back(options.summary);
+    prepare_tables(options.measures, in_use);
+    if (!scenario.measuring) scenario.measuring.emplace();
   }
   return scenario;
+}
+
+std::unique_ptr<TrajectoryWriter> trajectory_for(const Simulation& simulation,
+                                                 const RunOptions& options) {
+  if (options.output.empty()) return nullptr;
+  if (options.resume.empty())
+    return create_trajectory(options.output, options.frames_per_second, simulation.description());
+  if (const double now = simulation.tally().time;
+      now > 0.0 && !std::filesystem::exists(options.output)) {
+    fmt::print(stderr, "warning: {} will begin at {:.6g} s, where the run is resumed\n",
+               options.output, now);
+  }
+  return continue_trajectory(options.output, options.frames_per_second, simulation);
+}
+
+struct Interrupted : std::exception {};
+
+/// Returns false if it was interrupted.
+bool run_with_checkpoints(Simulation& simulation, TrajectoryWriter* trajectory,
+                          const RunOptions& options) {
+  const std::chrono::duration<double> interval(options.checkpoint_interval);
+  std::optional<Clock::time_point> saved;
+  try {
+    ProgressBar bar;
+    run(simulation, trajectory, [&](const Tally& now) {
+      const bool is_over = now.finished || now.steps >= simulation.step_limit();
+      if (is_interrupted() && !is_over) throw Interrupted();
+      bar.show_run(now, simulation.step_limit());
+      // The first comes at once, so that a name that cannot be written costs no long run.
+      if (options.checkpoint.empty() || (saved && !is_over && Clock::now() - *saved < interval))
+        return;
+      simulation.save(options.checkpoint);
+      saved = Clock::now();
+    });
+  } catch (const Interrupted&) {
+    return false;
+  }
+  return true;
 }
 
 struct Durations {
@@ -75,14 +136,11 @@ Outcome run_command(const RunOptions& options) {
   };
   Scenario scenario = load(options);
   Simulation simulation(scenario, options.hardware);
+  if (!options.resume.empty()) simulation.resume(options.resume);
   scenario.groups = {};  // A large crowd's starts are worth freeing.
 
   catch_interrupts();
-  std::unique_ptr<TrajectoryWriter> trajectory;
-  if (!options.output.empty()) {
-    trajectory =
-        create_trajectory(options.output, options.frames_per_second, simulation.description());
-  }
+  const std::unique_ptr<TrajectoryWriter> trajectory = trajectory_for(simulation, options);
   std::optional<OutputFile> summary_file;
   if (!options.summary.empty() && options.summary != "-") summary_file.emplace(options.summary);
   print_warnings(simulation.warnings());
@@ -90,15 +148,17 @@ Outcome run_command(const RunOptions& options) {
              simulation.backend(), simulation.hardware());
   const double setup = elapsed();
 
-  Tally tally;
-  {
-    ProgressBar bar;
-    tally = run(simulation, trajectory.get(), [&](const Tally& now) {
-      stop_if_interrupted();
-      bar.show_run(now, simulation.step_limit());
-    });
-  }
+  const bool is_over = run_with_checkpoints(simulation, trajectory.get(), options);
+  const Tally tally = simulation.tally();
   if (trajectory) trajectory->finish();
+  if (!is_over) {
+    const std::string checkpoint = checkpoint_of(options);
+    simulation.save(checkpoint);
+    throw std::runtime_error(
+        fmt::format("interrupted at {:.6g} s. To go on, give the same command with --resume {}",
+                    tally.time, checkpoint));
+  }
+  if (!options.measures.empty()) write_tables(simulation.survey(), options.measures);
   const Durations seconds{setup, elapsed()};
   if (summary_file) {
     summary_file->write(summary_of(simulation, scenario, seconds));

@@ -71,4 +71,13 @@ void OutputFile::fail() const {
   throw std::system_error(errno, std::generic_category(), "cannot write " + name_);
 }
 
+void create_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error && ::access(folder.c_str(), W_OK) != 0) error = {errno, std::generic_category()};
+  if (!error) return;
+  throw InputError(fmt::format("cannot write into {}: {}. Name a folder that you may write to",
+                               folder.string(), error.message()));
+}
+
 }  // namespace vrimmel

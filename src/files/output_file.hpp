@@ -33,4 +33,7 @@ class OutputFile {
   bool committed_ = false;
 };
 
+/// With its parents, unless it is there. Throws InputError.
+void create_folder(const std::filesystem::path& folder);
+
 }  // namespace vrimmel

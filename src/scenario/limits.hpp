@@ -26,6 +26,8 @@ inline constexpr Range kSpeedRange{0.0, 20.0, "m/s"};
 inline constexpr Range kRadiusRange{0.01, 2.0, "m"};
 inline constexpr Range kPriorityRange{0.001, 1000.0, ""};
 inline constexpr Range kCostRange{0.01, 1000.0, ""};
+inline constexpr Range kSpeedFactorRange{0.01, 4.0, ""};
+inline constexpr Range kShareRange{0.0, 1e9, ""};
 inline constexpr Range kCellRange{0.001, 1000.0, "m"};
 inline constexpr Range kHorizonRange{0.01, 10.0, "s"};
 inline constexpr Range kNeighbourDistanceRange{0.1, 30.0, "m"};

@@ -6,7 +6,8 @@
 #include <limits>
 
 #include "files/text_file.hpp"
-#include "scenario/limits.hpp"
+#include "scenario/distributions.hpp"
+#include "scenario/load_journeys.hpp"
 #include "scenario/load_steering.hpp"
 #include "scenario/starts_file.hpp"
 #include "scenario/toml_section.hpp"
@@ -20,24 +21,6 @@ constexpr std::int64_t kFormat = 1;
 constexpr std::array<std::string_view, 6> kModelNames{"pedestrian", "orca", "rvo",
                                                       "hrvo",       "vo",   "none"};
 
-Distribution read_distribution(const Entry& entry, const Range& range) {
-  if (!entry.is_table()) return entry.number();
-  constexpr std::array<std::string_view, 2> kKinds{"normal", "uniform"};
-  if (entry.require("distribution", "distribution = \"normal\"").choice(kKinds) == 1) {
-    entry.expect_keys({"distribution", "min", "max"});
-    return Uniform{entry.require("min", "the least value").number(),
-                   entry.require("max", "the greatest value").number()};
-  }
-  entry.expect_keys({"distribution", "mean", "sd", "min", "max"});
-  Normal normal{entry.require("mean", "the mean").number(),
-                entry.require("sd", "the standard deviation").number()};
-  normal.min = std::max({normal.mean - 3.0 * normal.sd, 0.1 * normal.mean, range.least});
-  normal.max = std::min(normal.mean + 3.0 * normal.sd, range.most);
-  entry.read("min", normal.min);
-  entry.read("max", normal.max);
-  return normal;
-}
-
 Destination read_goal(const Entry& entry) {
   if (entry.is_text()) return ToExits{{entry.text()}};
   constexpr std::string_view kExpected = "a goal. Give an exit's name, a list of names, or [x, y]";
@@ -49,14 +32,6 @@ Destination read_goal(const Entry& entry) {
   return exits;
 }
 
-std::vector<std::string> read_names(const Entry& entry) {
-  if (entry.is_text()) return {entry.text()};
-  std::vector<std::string> names;
-  for (const Entry& item : entry.list("a group's name or a list of them"))
-    names.push_back(item.text());
-  return names;
-}
-
 class ScenarioReader {
  public:
   ScenarioReader(Scenario& scenario, std::filesystem::path folder)
@@ -64,7 +39,8 @@ class ScenarioReader {
 
   void read(const Entry& root) {
     require_format(root, kFormat);
-    root.expect_keys({"format", "simulation", "orca", "geometry", "region", "exit", "group"});
+    root.expect_keys({"format", "simulation", "orca", "geometry", "region", "exit", "door",
+                      "waypoint", "waiting_area", "queue", "measure", "group"});
     if (const auto simulation = root.find("simulation")) read_simulation(*simulation);
     if (const auto orca = root.find("orca")) read_orca(*orca);
     read_geometry(root.require("geometry", "[geometry] with walkable = \"POLYGON (...)\""));
@@ -76,6 +52,7 @@ class ScenarioReader {
       for (const Entry& exit : exits->list("a list. Begin each exit with [[exit]]"))
         read_exit(exit);
     }
+    read_venue(root, [this](const Entry& entry) { return read_area(entry); }, scenario_);
     const Entry groups = root.require("group", "a [[group]] of people");
     for (const Entry& group : groups.list("a list. Begin each group with [[group]]")) {
       read_group(group);
@@ -125,13 +102,16 @@ class ScenarioReader {
   }
 
   void read_region(const Entry& table) {
-    table.expect_keys({"name", "area", "cost", "closed_to", "open_to"});
+    table.expect_keys({"name", "area", "cost", "closed_to", "open_to", "speed_factor"});
     Region& region = scenario_.regions.emplace_back();
     if (const auto name = table.find("name")) region.name = name->text();
     region.area = read_area(table.require("area", "area = \"POLYGON (...)\""));
     table.read("cost", region.cost);
-    if (const auto groups = table.find("closed_to")) region.closed_to = read_names(*groups);
-    if (const auto groups = table.find("open_to")) region.open_to = read_names(*groups);
+    table.read("speed_factor", region.speed_factor);
+    constexpr std::string_view kGroups = "a group's name or a list of them";
+    if (const auto groups = table.find("closed_to"))
+      region.closed_to = read_names(*groups, kGroups);
+    if (const auto groups = table.find("open_to")) region.open_to = read_names(*groups, kGroups);
   }
 
   PlannerSettings read_planner(const Entry& entry) {
@@ -169,20 +149,23 @@ class ScenarioReader {
   }
 
   void read_exit(const Entry& table) {
-    table.expect_keys({"name", "area"});
+    table.expect_keys({"name", "area", "open", "opens_at", "closes_at"});
     scenario_.exits.push_back({table.require("name", "name = \"north\"").text(),
-                               read_area(table.require("area", "area = \"POLYGON (...)\""))});
+                               read_area(table.require("area", "area = \"POLYGON (...)\"")),
+                               read_timetable(table)});
   }
 
   void read_group(const Entry& table) {
-    table.expect_keys({"name", "count", "area", "starts", "goal", "direction", "speed", "radius",
-                       "priority", "non_overlap", "behaviours", "state", "combine", "smoothing",
-                       "locomotion", "perception", "planner"});
+    table.expect_keys({"name",       "count",   "area",    "starts",       "goal",
+                       "direction",  "speed",   "radius",  "priority",     "non_overlap",
+                       "behaviours", "state",   "combine", "smoothing",    "locomotion",
+                       "perception", "planner", "source",  "pre_movement", "journey",
+                       "exit_choice"});
     Group& group = scenario_.groups.emplace_back();
     if (const auto name = table.find("name")) group.name = name->text();
     const auto count = table.find("count");
     const auto starts = table.find("starts");
-    if (count.has_value() == starts.has_value()) {
+    if (count.has_value() == starts.has_value() && (count || !table.find("source"))) {
       throw InputError(table.location(),
                        fmt::format("a group has {} \"starts\". Give one of the two",
                                    count ? "both \"count\" and" : "neither \"count\" nor"));
@@ -197,7 +180,7 @@ class ScenarioReader {
       group.goal = Direction{way.x, way.y};
     }
     if (const auto speed = table.find("speed"))
-      group.speed = read_distribution(*speed, kSpeedRange);
+      group.speed = read_distribution(*speed, kSpeedRange, speed_presets());
     if (const auto radius = table.find("radius")) {
       group.radius = read_distribution(*radius, kRadiusRange);
     }
@@ -205,6 +188,7 @@ class ScenarioReader {
       group.priority = read_distribution(*priority, kPriorityRange);
     }
     if (const auto planner = table.find("planner")) group.planner = read_planner(*planner);
+    read_journey_of(table, group);
     read_steering(table, [this](const Entry& entry) { return file_named_by(entry); }, group);
   }
 

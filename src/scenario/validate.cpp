@@ -6,37 +6,14 @@
 
 #include "files/text_file.hpp"
 #include "scenario/behaviour_kinds.hpp"
-#include "scenario/limits.hpp"
+#include "scenario/distributions.hpp"
+#include "scenario/validate_journeys.hpp"
 #include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {
 
 using Fault = std::optional<std::string>;
-
-Fault bounds_fault(const std::string& name, double min, double max, const Range& range) {
-  if (Fault fault = range_fault(name + ".min", min, range)) return fault;
-  if (Fault fault = range_fault(name + ".max", max, range)) return fault;
-  if (min <= max) return std::nullopt;
-  return fmt::format("{} has min = {} above max = {}. Exchange them", name, min, max);
-}
-
-Fault distribution_fault(const std::string& name, const Distribution& distribution,
-                         const Range& range) {
-  if (const auto* value = std::get_if<double>(&distribution))
-    return range_fault(name, *value, range);
-  if (const auto* uniform = std::get_if<Uniform>(&distribution)) {
-    return bounds_fault(name, uniform->min, uniform->max, range);
-  }
-  const auto& normal = std::get<Normal>(distribution);
-  if (Fault fault = range_fault(name + ".mean", normal.mean, range)) return fault;
-  if (Fault fault = range_fault(name + ".sd", normal.sd, {0.0, range.most, range.unit}))
-    return fault;
-  if (Fault fault = bounds_fault(name, normal.min, normal.max, range)) return fault;
-  if (normal.mean >= normal.min && normal.mean <= normal.max) return std::nullopt;
-  return fmt::format("{} has mean = {} outside min = {} and max = {}. Widen them", name,
-                     normal.mean, normal.min, normal.max);
-}
 
 Fault start_fault(const Start& start) {
   if (Fault fault = range_fault("t_start", start.time, kTimeRange)) return fault;
@@ -82,16 +59,7 @@ void validate_goal(const Scenario& scenario, const Destination& goal, const Grou
   }
   const auto* exits = std::get_if<ToExits>(&goal);
   if (exits == nullptr) return;
-  if (exits->names.empty()) throw wording.error("goal", "the list of exits is empty. Name one");
-  std::vector<std::string_view> known;
-  known.reserve(scenario.exits.size());
-  for (const Exit& exit : scenario.exits) known.emplace_back(exit.name);
-  for (const std::string& name : exits->names) {
-    if (std::ranges::find(known, name) != known.end()) continue;
-    throw wording.error("goal", fmt::format("no exit is named \"{}\". {}", excerpt(name),
-                                            known.empty() ? "Add an [[exit]] with that name"
-                                                          : suggestion(name, known)));
-  }
+  if (const Fault fault = exits_fault(scenario, exits->names)) throw wording.error("goal", *fault);
 }
 
 void validate_region(const Scenario& scenario, size_t index) {
@@ -102,6 +70,9 @@ void validate_region(const Scenario& scenario, size_t index) {
   };
   if (const Fault fault = range_fault("cost", region.cost.value_or(1.0), kCostRange))
     throw error("cost", *fault);
+  if (const Fault fault =
+          range_fault("speed_factor", region.speed_factor.value_or(1.0), kSpeedFactorRange))
+    throw error("speed_factor", *fault);
   if (region.open_to && !region.closed_to.empty()) {
     throw error("open_to", R"(it has both "open_to" and "closed_to". Give one of the two)");
   }
@@ -141,6 +112,7 @@ void validate_group(const Scenario& scenario, size_t index) {
                           "a planner has no use without a goal. Give one, or remove the planner");
     }
   }
+  validate_journey_of(scenario, index);
   validate_steering(scenario, index);
   for (size_t row = 0; row < group.starts.size(); ++row) {
     if (const Fault fault = start_fault(group.starts[row])) throw wording.error_in_row(row, *fault);
@@ -169,6 +141,7 @@ void validate(const Scenario& scenario) {
   require_distinct_names(scenario, "group", scenario.groups);
   require_distinct_names(scenario, "region", scenario.regions);
   for (size_t i = 0; i < scenario.regions.size(); ++i) validate_region(scenario, i);
+  validate_venue(scenario);
   size_t people = 0;
   for (size_t i = 0; i < scenario.groups.size(); ++i) {
     validate_group(scenario, i);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "files/text_file.hpp"
@@ -58,6 +59,20 @@ std::string to_text(Position position) {
 std::string region_name(const Region& region, size_t index) {
   return region.name.empty() ? fmt::format("region {}", index + 1)
                              : fmt::format("the region \"{}\"", excerpt(region.name));
+}
+
+std::string named(std::string_view kind, std::string_view name) {
+  return fmt::format("the {} \"{}\"", kind, excerpt(name));
+}
+
+std::string_view kind_of(const Stop& stop) {
+  return std::array{"waypoint", "waiting area", "queue"}[stop.kind.index()];
+}
+
+const Location& origin_of(const Stop& stop) {
+  if (const auto* queue = std::get_if<Queue>(&stop.kind)) return queue->line.origin;
+  const auto* waiting = std::get_if<WaitingArea>(&stop.kind);
+  return (waiting != nullptr ? waiting->area : std::get<Waypoint>(stop.kind).area).origin;
 }
 
 std::string GroupWording::name() const {

@@ -20,6 +20,13 @@ std::string to_text(Position position);
 /// As in `the region "stage"`, or `region 2` if it has no name. `index` counts from 0.
 std::string region_name(const Region& region, size_t index);
 
+/// As in `the door "north"`.
+std::string named(std::string_view kind, std::string_view name);
+
+/// "waypoint", "waiting area" or "queue".
+std::string_view kind_of(const Stop& stop);
+const Location& origin_of(const Stop& stop);
+
 /// One group, as the subject of messages.
 class GroupWording {
  public:

@@ -64,13 +64,79 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   kept.maps = std::move(baked_.scene.maps);
   kept.entrants = std::move(baked_.scene.entrants);
   baked_.scene = std::move(kept);
+  if (!baked_.doors->has_timetables()) return;
+  set_doors();
+  baked_.router->reroute(*backend_);
+}
+
+/// As they are at this step. It leaves everybody's anchor on a mesh that is gone.
+void Engine::set_doors() {
+  const Closures closures = baked_.doors->closures_at(steps_);
+  baked_.router->close(closures, baked_.scene);
+  backend_->reload_routes(baked_.scene);
+  std::vector<bool> closed;
+  closed.reserve(closures.doors.size());
+  for (const Access door : closures.doors) closed.push_back(door != Access::open);
+  backend_->close_doors(closed);
 }
 
 void Engine::run(Pass pass) {
   backend_->run(pass);
-  if (pass == Pass::enter && ++steps_ % steps_between_plans_ == 0 && baked_.router->has_routes()) {
+  if (pass != Pass::enter) return;
+  if (baked_.doors->switches_at(++steps_) && backend_->counters().finished == 0) {
+    set_doors();
+    baked_.router->reroute(*backend_);
+  } else if (steps_ % steps_between_plans_ == 0 && baked_.router->has_routes()) {
     baked_.router->replan(*backend_);
   }
+}
+
+Checkpoint Engine::save() const {
+  Checkpoint checkpoint{0, router().mesh_checksum(), backend_->save(), {}, {}};
+  for (uint32_t index = 0; index < router().goal_count(); ++index) {
+    const Goal& goal = router().goal(index);
+    checkpoint.path_lengths.push_back(goal.count);
+    std::ranges::copy(router().path_to(goal), std::back_inserter(checkpoint.paths));
+  }
+  return checkpoint;
+}
+
+void Engine::locate_anew(std::span<Agent> agents) const {
+  for (Agent& agent : agents) {
+    const uint32_t layer = router().goal(agent.traits.goal).layer;
+    const Plan& ground = (*baked_.layers)[layer];
+    const Place place = ground.locate(ground.position_of(agent.body.position))
+                            .value_or(Place{ground.mesh().triangles().front().corner[0], 0});
+    agent.body.position = place.point;
+    agent.progress.triangle = baked_.layers->first_triangle(layer) + place.triangle;
+  }
+}
+
+bool Engine::restore(Checkpoint checkpoint) {
+  RunState& state = checkpoint.state;
+  const auto is_known = [&](const Agent& agent) {
+    return static_cast<uint32_t>(agent.traits.id) - 1 < agent_count() &&
+           agent.traits.goal < router().goal_count();
+  };
+  if (checkpoint.path_lengths.size() != router().goal_count() || !backend_->can_restore(state) ||
+      !std::ranges::all_of(state.agents, is_known)) {
+    return false;
+  }
+  // No door moves at the step that ends a run.
+  steps_ = state.counters.step - (state.counters.finished != 0 ? 1 : 0);
+  if (baked_.doors->has_timetables()) set_doors();
+  steps_ = state.counters.step;
+  // Another version, or another GEOS, may cut the same plan into other triangles.
+  const bool has_other_meshes = checkpoint.meshes != router().mesh_checksum();
+  if (has_other_meshes) locate_anew(state.agents);
+  backend_->restore(state);
+  baked_.router->restore_paths(checkpoint.path_lengths, checkpoint.paths, *backend_);
+  if (!has_other_meshes) return true;
+  baked_.router->reroute(*backend_);
+  baked_.warnings.emplace_back(
+      "the checkpoint was saved on other meshes than this program makes of the plan. Everybody "
+      "goes on from where they were, but not with the very bits of an unbroken run");
+  return true;
 }
 
 void Engine::step() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/bake.hpp"
+#include "simulation/checkpoint.hpp"
 #include "vrimmel/simulation.hpp"
 
 namespace vrimmel {
@@ -10,10 +11,16 @@ class Engine {
  public:
   Engine(const Scenario& scenario, const Hardware& hardware);
 
-  /// After the last pass of every few steps, those who have lost their route get a new one. That
-  /// happens at fixed steps, so the result does not depend on how fast either side is.
+  /// After the last pass of every few steps, those who have lost their route get a new one, and
+  /// doors open and close. That happens at fixed steps, so the result does not depend on how fast
+  /// either side is.
   void run(Pass pass);
   void step();
+
+  /// Its scenario is left for the caller to fill in.
+  Checkpoint save() const;
+  /// Returns false, and changes nothing, if the checkpoint does not fit the scene.
+  bool restore(Checkpoint checkpoint);
 
   Backend& backend() const { return *backend_; }
   const std::string& backend_name() const { return backend_name_; }
@@ -22,12 +29,16 @@ class Engine {
   const std::vector<std::string>& warnings() const { return baked_.warnings; }
   const StepSettings& settings() const { return baked_.scene.settings; }
   const std::vector<Entrant>& entrants() const { return baked_.scene.entrants; }
+  const std::optional<Instruments>& instruments() const { return baked_.instruments; }
   const GoalMaps& maps() const { return baked_.scene.maps; }
   /// In order of id.
   const std::vector<float>& radii() const { return radii_; }
   uint32_t agent_count() const { return static_cast<uint32_t>(radii_.size()); }
 
  private:
+  void set_doors();
+  void locate_anew(std::span<Agent> agents) const;
+
   Workers workers_;
   std::string backend_name_;
   std::unique_ptr<Backend> backend_;

@@ -1,5 +1,7 @@
 #include "vrimmel/simulation.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "geometry/wkt.hpp"
@@ -19,6 +21,7 @@ std::string_view version() {
 struct Simulation::Parts {
   Parts(const Scenario& scenario, const Hardware& hardware)
       : engine(scenario, hardware),
+        fingerprint(vrimmel::fingerprint(scenario)),
         time_step(scenario.time_step),
         step_limit(steps_until(scenario.time_limit, scenario.time_step)),
         exits(scenario.exits),
@@ -39,6 +42,7 @@ struct Simulation::Parts {
   }
 
   Engine engine;
+  uint64_t fingerprint;
   double time_step;
   uint32_t step_limit;
   std::vector<Exit> exits;
@@ -116,8 +120,40 @@ uint64_t Simulation::state_hash() const {
   const Counters counters = parts_->engine.backend().counters();
   uint64_t sum = counters.hash_of_departed;
   parts_->for_each_present([&](const Agent& agent) { sum += hash_of(agent, counters.step); });
-  for (const uint32_t word : parts_->engine.backend().read_minds()) sum = hash_with(sum, word);
+  for (const uint32_t word : parts_->engine.backend().read_memory()) sum = hash_with(sum, word);
   return hash_with(sum, counters.step);
+}
+
+Survey Simulation::survey() const {
+  const Engine& engine = parts_->engine;
+  const std::optional<Instruments>& instruments = engine.instruments();
+  if (!instruments) throw InputError("the scenario measures nothing. Add [measure] to it");
+  return instruments->read(engine.backend().read_gauges(), engine.backend().counters().frames,
+                           {"", parts_->exits, parts_->groups});
+}
+
+void Simulation::save(const std::filesystem::path& checkpoint) const {
+  Checkpoint saved = parts_->engine.save();
+  saved.scenario = parts_->fingerprint;
+  write_checkpoint(saved, checkpoint);
+}
+
+void Simulation::resume(const std::filesystem::path& checkpoint) {
+  const Location where{checkpoint.string()};
+  Checkpoint saved = read_checkpoint(checkpoint);
+  if (saved.scenario != parts_->fingerprint) {
+    throw InputError(
+        where,
+        "the checkpoint is of another scenario. Give the file, the seed, the overrides "
+        "and the measurements of the run that saved it; only the time limit may differ");
+  }
+  if (const uint32_t step = saved.state.counters.step; step > parts_->step_limit) {
+    throw InputError(where, fmt::format("the checkpoint is at {:.6g} s, which is past the time "
+                                        "limit. Raise simulation.time_limit",
+                                        step * parts_->time_step));
+  }
+  if (!parts_->engine.restore(std::move(saved)))
+    throw InputError(where, "the checkpoint does not fit its scenario. Begin again");
 }
 
 std::optional<AgentReport> Simulation::inspect(uint32_t id) {

@@ -42,6 +42,8 @@ RunDescription description_from(const Json& json, const Location& where) {
     Region& region =
         run.regions.emplace_back(Region{stored.at("name"), {stored.at("area"), where}});
     if (stored.contains("cost")) region.cost = stored.at("cost").get<double>();
+    if (stored.contains("speed_factor"))
+      region.speed_factor = stored.at("speed_factor").get<double>();
     region.closed_to = stored.value("closed_to", region.closed_to);
     if (stored.contains("open_to"))
       region.open_to = stored.at("open_to").get<std::vector<std::string>>();
@@ -72,6 +74,7 @@ std::string description_to_json(const RunDescription& run) {
     Json& stored =
         json["regions"].emplace_back(Json{{"name", region.name}, {"area", region.area.wkt}});
     if (region.cost) stored["cost"] = *region.cost;
+    if (region.speed_factor) stored["speed_factor"] = *region.speed_factor;
     if (!region.closed_to.empty()) stored["closed_to"] = region.closed_to;
     if (region.open_to) stored["open_to"] = *region.open_to;
   }

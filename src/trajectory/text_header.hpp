@@ -19,6 +19,7 @@ struct TextHeader {
   bool written_by_vrimmel = false;
   std::string plan_checksum;
   std::optional<double> rows;
+  std::optional<double> frames;  ///< Empty ones included.
   RunDescription run;
 
   /// Takes in the last line above the rows, if it has a cell for each column. Throws InputError if

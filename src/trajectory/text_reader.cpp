@@ -93,6 +93,10 @@ class TextReader final : public TrajectoryReader {
       facts.run.first_frame = spool_.first_frame();
     }
     facts.last_frame = spool_.last_frame();
+    if (const double last = facts.run.first_frame + header_.frames.value_or(0.0) - 1.0;
+        last > facts.last_frame && is_frame_or_id(last)) {
+      facts.last_frame = static_cast<std::uint32_t>(last);
+    }
     close_up_frames();
   }
 

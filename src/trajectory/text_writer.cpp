@@ -16,12 +16,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kRowCountWidth = 15;
+constexpr size_t kCountsWidth = 40;
 
 class TextWriter final : public TrajectoryWriter {
  public:
   TextWriter(const fs::path& file, double frames_per_second, const RunDescription& run)
-      : file_(file), frames_per_second_(frames_per_second), frame_(run.first_frame) {
+      : file_(file),
+        frames_per_second_(frames_per_second),
+        first_frame_(run.first_frame),
+        frame_(run.first_frame) {
     std::string header =
         fmt::format("# vrimmel {} trajectory, format {}\n", version(), kTextTrajectoryFormat);
     if (!run.plan_wkt.empty()) {
@@ -36,7 +39,7 @@ class TextWriter final : public TrajectoryWriter {
     row_count_at_ = header.size();
     // PedPy takes the first frame rate and the last unit, so names between the two do no harm.
     file_.write(fmt::format("{}{:<{}}\n# {}: {}\n# id frame x/m y/m z/m\n", header, "unknown",
-                            kRowCountWidth, kDescriptionKey, description_to_json(run)));
+                            kCountsWidth, kDescriptionKey, description_to_json(run)));
   }
 
   double frames_per_second() const override { return frames_per_second_; }
@@ -56,7 +59,10 @@ class TextWriter final : public TrajectoryWriter {
 
   void finish() override {
     flush();
-    file_.overwrite(row_count_at_, fmt::format("{:<{}}", rows_, kRowCountWidth));
+    file_.overwrite(
+        row_count_at_,
+        fmt::format("{:<{}}", fmt::format("{}, frames: {}", rows_, frame_ - first_frame_),
+                    kCountsWidth));
     if (plan_file_) plan_file_->commit();
     file_.commit();
   }
@@ -78,6 +84,7 @@ class TextWriter final : public TrajectoryWriter {
   OutputFile file_;
   std::optional<OutputFile> plan_file_;
   double frames_per_second_;
+  uint64_t first_frame_;
   uint64_t frame_;
   uint64_t rows_ = 0;
   size_t row_count_at_ = 0;

@@ -32,8 +32,9 @@ struct Measures {
 Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& request,
                  const TrajectoryHints& hints = {});
 
-/// What a run of `scenario` gathers, taken from a trajectory instead. Of the scenario it reads only
-/// what is to be measured, and the doors. Throws InputError.
+/// What a run of `scenario` gathers, taken from a trajectory instead. The scenario gives what is
+/// to be measured and the doors, and its plan and exits stand in if the trajectory has none. Throws
+/// InputError.
 Survey survey(const std::filesystem::path& trajectory, const Scenario& scenario,
               const TrajectoryHints& hints = {});
 

@@ -1,6 +1,7 @@
 // All that is measured of one run. docs/measuring.md has the definitions.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -96,6 +97,9 @@ struct Figure {
 
 /// Which figures there are, and their order, depends on the scenario alone.
 std::vector<Figure> figures_of(const Survey& survey);
+
+inline constexpr std::array<std::string_view, 5> kTableNames{"figures.csv", "people.csv",
+                                                             "counts.csv", "areas.csv", "maps.csv"};
 
 /// Writes the survey as CSV tables into a folder, which it creates. Throws InputError.
 void write_tables(const Survey& survey, const std::filesystem::path& folder);

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "bake/draw.hpp"
+#include "scenario/draw.hpp"
 #include "support/plain_geometry.hpp"
 #include "support/runs.hpp"
 #include "vrimmel/check.hpp"

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "step/scene.hpp"
+
+namespace vrimmel {
+
+/// Adds a shape that is not empty to those that the kernels can test points against.
+void add_polygon(const Shape& shape, PolygonsOf<HostArray>& all);
+
+/// Those of its borders that are not level.
+std::vector<RisingEdge> rising_edges_of(const Shape& shape);
+
+}  // namespace vrimmel

@@ -1,0 +1,75 @@
+// Which exit or queue is the quickest. Somebody gets through when they have walked there and when
+// all who are nearer have gone through, one headway apart. A census counts those by distance.
+#pragma once
+
+#include "step/world.hpp"
+
+namespace vrimmel::journeys {
+
+/// Bins widen with distance: 0.5 m at 1 m, and 5 m at 100 m.
+VRIMMEL_HD float bin_at(float distance) {
+  return lesser(4.0F * square_root(distance), kDistanceBins - 0.001F);
+}
+
+VRIMMEL_HD float people_nearer(const World& world, uint32_t station, float distance) {
+  const View<uint32_t> counts = world.itineraries.nearer_than.from(size_t{station} * kDistanceBins);
+  const float place = bin_at(distance);
+  const int32_t bin = truncated(place);
+  const uint32_t before = bin > 0 ? counts[bin - 1] : 0;
+  return static_cast<float>(before) +
+         static_cast<float>(counts[bin] - before) * (place - to_float(bin));
+}
+
+inline constexpr float kOutOfReach = 1e30F;
+
+/// To the exit, or to the head of the queue.
+VRIMMEL_HD float distance_by(const World& world, const Option& option, Place anchor) {
+  const Goal& goal = world.goals[option.goal];
+  const MapRegion region = world.maps.regions[goal.map + anchor.triangle];
+  if (region.access() != Access::open || (region.count == 0 && region.in_exit == 0))
+    return kOutOfReach;
+  return leg_on_map(world.maps, goal, anchor).remaining +
+         world.itineraries.stations[option.station].length;
+}
+
+VRIMMEL_HD float seconds_by(const World& world, const Option& option, Place anchor, float speed) {
+  constexpr float kEffort = 0.5F;  // Walking counts for something even where it saves no time.
+  const float distance = distance_by(world, option, anchor);
+  if (distance == kOutOfReach) return kOutOfReach;
+  const float walk = distance / greater(speed, 0.1F);
+  const float wait = people_nearer(world, option.station, distance) *
+                     world.itineraries.station_states[option.station].headway;
+  return greater(walk, wait) + kEffort * walk;
+}
+
+struct Pick {
+  uint32_t option;
+  float cost;
+};
+
+/// kNoOption if none can be reached now.
+template <class Cost>
+VRIMMEL_HD Pick cheapest_option(const World& world, const Stage& stage, Cost&& cost_of) {
+  Pick best{kNoOption, kOutOfReach};
+  for (uint32_t i = stage.first_option; i < stage.first_option + stage.option_count; ++i) {
+    const float cost = cost_of(world.itineraries.options[i]);
+    if (cost < best.cost) best = {i, cost};
+  }
+  return best;
+}
+
+VRIMMEL_HD Pick quickest_option(const World& world, Slot slot, const Stage& stage) {
+  const Place anchor = world.anchor_of(slot);
+  const float speed = world.agents.traits[slot].speed;
+  return cheapest_option(
+      world, stage, [&](const Option& option) { return seconds_by(world, option, anchor, speed); });
+}
+
+VRIMMEL_HD void take_option(const World& world, Slot slot, const Stage& stage, Trip& trip,
+                            uint32_t option) {
+  trip.option = option;
+  world.agents.traits[slot].goal =
+      option == kNoOption ? stage.goal : world.itineraries.options[option].goal;
+}
+
+}  // namespace vrimmel::journeys

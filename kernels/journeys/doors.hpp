@@ -1,0 +1,49 @@
+// A door is a line that nobody's centre may cross while it is closed, and only one at a time while
+// its flow is capped. The plan's mesh knows nothing of it.
+#pragma once
+
+#include "mesh/polygons.hpp"
+#include "mesh/walls.hpp"
+
+namespace vrimmel {
+
+/// Times at a door are counted in these parts of a step, so that any flow can be kept to.
+inline constexpr uint64_t kBeatsPerStep = 1024;
+
+struct DoorState {
+  uint64_t bid;
+  uint64_t next_beat;  ///< When the next may pass.
+  uint64_t interval;   ///< In beats; 0 for no cap.
+  uint64_t is_closed;
+};
+
+/// A point on the line counts as being on its left.
+VRIMMEL_HD bool crosses_door(Point start, Point end, Point from, Point to) {
+  return (side_of(start, end, from) >= 0) != (side_of(start, end, to) >= 0) &&
+         passes_between(from, to, start, end);
+}
+
+/// In the grid, door `d` is the walls 2d and 2d + 1, one for each side. Calls `visit(door, wall)`
+/// with the side that `position` faces, of at least each door within `reach`.
+template <class Visit>
+VRIMMEL_HD void for_doors_near(const WallGridView& grid, Point position, float reach,
+                               Visit&& visit) {
+  const WallCell cell = grid.cell_at(position, 0);
+  for (uint32_t i = 0; i < cell.count && grid.near[cell.first + i].least_distance < reach; ++i) {
+    const uint32_t index = grid.near[cell.first + i].wall;
+    const Wall& wall = grid.walls[index];
+    const int64_t side = side_of(wall.start, wall.end, position);
+    if (side > 0 || (side == 0 && index % 2 == 0)) visit(index / 2, wall);
+  }
+}
+
+/// Calls `visit(door, wall)` for each door that a move crosses.
+template <class Visit>
+VRIMMEL_HD void for_doors_crossed(const WallGridView& grid, Point from, Point to, Visit&& visit) {
+  for_doors_near(grid, from, distance_between(from, to), [&](uint32_t door, const Wall& faced) {
+    const Wall& left = grid.walls[size_t{2} * door];
+    if (crosses_door(left.start, left.end, from, to)) visit(door, faced);
+  });
+}
+
+}  // namespace vrimmel

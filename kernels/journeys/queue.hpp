@@ -1,0 +1,34 @@
+// A queue has no list of its members. They follow its line toward the head and keep their distance,
+// and whoever is foremost is served, so the order of service is the order in which they stand.
+#pragma once
+
+#include "step/world.hpp"
+
+namespace vrimmel::journeys {
+
+/// Beyond a body's radius: how near to a point of the line counts as being there.
+inline constexpr float kQueueReach = 0.2F;  // m
+
+struct PlaceInLine {
+  Vec2 heading;
+  float to_point;  ///< Along the line.
+  float to_head;
+  float aside;
+};
+
+VRIMMEL_HD const Station& station_of(const World& world, const Trip& trip) {
+  return world.itineraries.stations[world.itineraries.options[trip.option].station];
+}
+
+/// For somebody between `trip.point` and the point behind it.
+VRIMMEL_HD PlaceInLine place_in_line(const World& world, const Trip& trip, Point position) {
+  constexpr float kLookAhead = 0.6F;  // m
+  const QueuePoint next = world.itineraries.queue_points[trip.point];
+  const Vec2 along =
+      unit(offset_between(world.itineraries.queue_points[trip.point + 1].at, next.at));
+  const Vec2 offset = into_frame(along, offset_between(position, next.at));
+  return {unit(out_of_frame(along, Vec2{lesser(offset.x, kLookAhead), offset.y})), offset.x,
+          next.to_head + offset.x, magnitude(offset.y)};
+}
+
+}  // namespace vrimmel::journeys

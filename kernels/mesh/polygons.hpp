@@ -1,0 +1,67 @@
+// Whether a point lies in a polygon, by counting the edges to its right. Edges are listed by
+// horizontal band, so a test meets only a few of them.
+#pragma once
+
+#include "core/point.hpp"
+#include "core/view.hpp"
+
+namespace vrimmel {
+
+struct Box {
+  Point low;
+  Point high;
+
+  VRIMMEL_HD bool holds(Point point) const {
+    return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;
+  }
+};
+
+struct Polygon {
+  Box box;
+  uint32_t first_band;
+  uint32_t band_shift;
+};
+
+struct RisingEdge {
+  Point bottom;
+  Point top;
+};
+
+template <template <class> class Array>
+struct PolygonsOf {
+  Array<Polygon> polygons;
+  Array<uint32_t> band_starts;
+  Array<RisingEdge> edges;
+
+  template <class Visit, class... Alike>
+  static void for_each_array(Visit&& visit, Alike&&... all) {
+    visit(all.polygons...);
+    visit(all.band_starts...);
+    visit(all.edges...);
+  }
+};
+
+/// A point on a border that two polygons share lies in exactly one of them.
+VRIMMEL_HD bool contains(const PolygonsOf<View>& all, uint32_t index, Point point) {
+  const Polygon& polygon = all.polygons[index];
+  if (!polygon.box.holds(point)) return false;
+  const uint32_t band = polygon.first_band + ((point.y - polygon.box.low.y) >> polygon.band_shift);
+  bool inside = false;
+  for (uint32_t i = all.band_starts[band]; i < all.band_starts[band + 1]; ++i) {
+    const RisingEdge edge = all.edges[i];
+    if (point.y >= edge.bottom.y && point.y < edge.top.y &&
+        side_of(edge.bottom, edge.top, point) > 0) {
+      inside = !inside;
+    }
+  }
+  return inside;
+}
+
+/// Whether the line through `from` and `to` meets the segment from `a` to `b`.
+VRIMMEL_HD bool passes_between(Point from, Point to, Point a, Point b) {
+  const int64_t first = side_of(from, to, a);
+  const int64_t second = side_of(from, to, b);
+  return !(first > 0 && second > 0) && !(first < 0 && second < 0);
+}
+
+}  // namespace vrimmel

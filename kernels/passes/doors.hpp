@@ -1,0 +1,74 @@
+// Closed doors and capped ones. Avoidance keeps people off them, and Move never lets anybody
+// through who has not won their turn.
+#pragma once
+
+#include "passes/move.hpp"
+
+namespace vrimmel {
+
+VRIMMEL_HD uint64_t beat_now(const World& world) {
+  return world.counters().step * kBeatsPerStep;
+}
+
+/// Adds to the half-planes that SenseWalls has made.
+struct SenseDoors : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const Point position = world.agents.body[slot].position;
+    const float step = world.settings.time_step;
+    const uint64_t now = beat_now(world);
+    uint32_t& count = world.surroundings[slot].wall_planes;
+    const auto sense = [&](uint32_t door, const Wall& wall) {
+      const DoorState state = world.doors[door];
+      const WallInSight seen = seen_from(wall, position);
+      const float distance = length(seen.nearest());
+      float least = 0.0F;
+      if (state.is_closed != 0) {
+        constexpr float kBraking = 0.2F;  // s
+        least = lesser(world.agents.traits[slot].radius - distance, 0.0F) / greater(kBraking, step);
+      } else if (state.next_beat > now && seen.start <= 0.0F && seen.end >= 0.0F) {
+        // No faster than gets them to the line when it is the next one's turn.
+        least = -distance / (static_cast<float>(state.next_beat - now + kBeatsPerStep) *
+                             (step / kBeatsPerStep));
+      } else {
+        return;
+      }
+      if (-least * step > world.settings.longest_move) return;
+      // In a full list, it takes the place of the farthest wall.
+      if (count < kMaxWallPlanes) ++count;
+      world.wall_planes[list_index(slot, static_cast<int>(count) - 1, kMaxWallPlanes)] = {
+          out_of_frame(wall.direction, seen.away(distance)), least};
+    };
+    for_doors_near(world.door_grid, position, world.door_grid.reach, sense);
+  }
+};
+
+/// Of those who would cross a capped door in this step, the nearest may.
+template <class Model>
+struct BidForDoors : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const Place from = world.place_of(slot);
+    if (world.door_grid.cell_at(from.point, 0).count == 0) return;
+    const Place to = step_toward(world.plan, from, target_of<Model>(world, slot));
+    for_doors_crossed(world.door_grid, from.point, to.point, [&](uint32_t door, const Wall& wall) {
+      DoorState& state = world.doors[door];
+      if (state.interval == 0 || state.is_closed != 0 || state.next_beat > beat_now(world)) return;
+      atomic_max(state.bid, journeys::bid_of(seen_from(wall, from.point).height,
+                                             static_cast<uint32_t>(world.agents.traits[slot].id)));
+    });
+  }
+};
+
+struct ScheduleDoors {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.doors.size(); }
+  VRIMMEL_HD static void run(const World& world, uint32_t door) {
+    DoorState& state = world.doors[door];
+    if (state.bid == 0) return;
+    state.bid = 0;
+    // One who was a little late costs the door no flow. After a lull it has nothing saved up.
+    const uint64_t now = beat_now(world);
+    const bool is_busy = state.next_beat != 0 && now < state.next_beat + state.interval;
+    state.next_beat = (is_busy ? state.next_beat : now + kBeatsPerStep) + state.interval;
+  }
+};
+
+}  // namespace vrimmel

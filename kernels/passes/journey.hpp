@@ -1,0 +1,196 @@
+// Takes everybody from stage to stage of their journey, and serves the queues.
+#pragma once
+
+#include "journeys/choice.hpp"
+#include "journeys/queue.hpp"
+
+namespace vrimmel {
+
+VRIMMEL_HD journeys::Posture posture_of(const World& world, Slot slot, const journeys::Trip& trip) {
+  using namespace journeys;
+  if (trip.pause_steps > 0) return {Stance::paused, 0};
+  if (trip.phase == Phase::settled) return {Stance::settled, 0};
+  if (trip.option != kNoOption && world.itineraries.stages[trip.stage].kind == StageKind::queue) {
+    return {trip.phase == Phase::approaching ? Stance::joining : Stance::in_line,
+            world.itineraries.options[trip.option].station};
+  }
+  return {world.access_of(slot) == Access::open ? Stance::free : Stance::barred, 0};
+}
+
+/// For a rehearsal, which must change no trip.
+struct RecallPosture : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    world.postures[slot] = posture_of(world, slot, world.trip_of(slot));
+  }
+};
+
+/// Writes an agent's own trip, goal and posture.
+struct AdvanceTrip : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    using namespace journeys;
+    Trip& trip = world.trip_of(slot);
+    if (trip.pause_steps > 0) {
+      --trip.pause_steps;
+      world.postures[slot] = {Stance::paused, 0};
+      return;
+    }
+    for (;; ++trip.stage, trip.phase = Phase::beginning) {
+      const Stage& stage = world.itineraries.stages[trip.stage];
+      if (trip.phase == Phase::beginning) begin(world, slot, stage, trip);
+      if (!is_done(world, slot, stage, trip)) {
+        world.postures[slot] = posture_of(world, slot, trip);
+        return;
+      }
+    }
+  }
+
+ private:
+  using Stage = journeys::Stage;
+  using Trip = journeys::Trip;
+  using Phase = journeys::Phase;
+  using StageKind = journeys::StageKind;
+
+  VRIMMEL_HD static void head_for(const World& world, Slot slot, uint32_t goal) {
+    if (world.agents.traits[slot].goal == goal) return;
+    world.agents.traits[slot].goal = goal;
+    Progress& progress = world.agents.progress[slot];
+    progress.corner = 0;
+    // A path that nobody has needed yet is a straight line, which will do within a waiting area.
+    progress.wants_route = world.goals[goal].has_path() && !world.goals[goal].is_stop ? 1 : 0;
+  }
+
+  VRIMMEL_HD static void begin(const World& world, Slot slot, const Stage& stage, Trip& trip) {
+    trip = {trip.stage, Phase::approaching, 0, 0, journeys::kNoOption, 0, 0, 0};
+    head_for(world, slot, stage.goal);
+    if (stage.chooses) choose_afresh(world, slot, stage, trip);
+  }
+
+  VRIMMEL_HD static void choose_afresh(const World& world, Slot slot, const Stage& stage,
+                                       Trip& trip) {
+    take_option(world, slot, stage, trip, quickest_option(world, slot, stage).option);
+  }
+
+  VRIMMEL_HD static bool is_done(const World& world, Slot slot, const Stage& stage, Trip& trip) {
+    if (trip.phase == Phase::approaching && stage.chooses && trip.option != journeys::kNoOption &&
+        world.access_of(slot) != Access::open) {
+      choose_afresh(world, slot, stage, trip);
+    }
+    if (stage.kind == StageKind::finish) return false;
+    if (trip.phase == Phase::approaching && world.access_of(slot) == Access::never) return true;
+    if (stage.kind == StageKind::wait) return has_waited(world, slot, stage, trip);
+    if (stage.kind == StageKind::queue) return has_been_served(world, slot, stage, trip);
+    return is_within(world, slot, stride_of(world, slot));
+  }
+
+  /// Nobody steps over an area that is thinner than a step.
+  VRIMMEL_HD static float stride_of(const World& world, Slot slot) {
+    return length(world.agents.body[slot].velocity) * world.settings.time_step + kMetresPerTick;
+  }
+
+  /// Of the area that their goal is, on foot.
+  VRIMMEL_HD static bool is_within(const World& world, Slot slot, float metres) {
+    const Goal& goal = world.goals[world.agents.traits[slot].goal];
+    return world.access_of(slot) == Access::open &&
+           leg_on_map(world.maps, goal, world.anchor_of(slot)).remaining <= metres;
+  }
+
+  VRIMMEL_HD static bool has_waited(const World& world, Slot slot, const Stage& stage, Trip& trip) {
+    const uint32_t now = world.counters().step;
+    const uint32_t duration = world.itineraries.durations[stage.first_duration];
+    if (trip.phase == Phase::approaching) {
+      // Nobody goes on to a show that is over.
+      if (stage.until_step > 0 && now >= stage.until_step + duration) return true;
+      if (!is_within(world, slot, stride_of(world, slot))) return false;
+      trip.phase = Phase::spreading;
+      trip.due_step = (now > stage.until_step ? now : stage.until_step) + duration;
+      head_for(world, slot, stage.spot);
+    }
+    if (trip.phase == Phase::spreading) {
+      constexpr float kCreeping = 0.2F;  // m/s
+      constexpr float kNearEnough = 0.3F;
+      const Body body = world.agents.body[slot];
+      if (dot(body.velocity, body.velocity) < kCreeping * kCreeping) ++trip.steps_creeping;
+      if (trip.steps_creeping > 3 * world.settings.patience_steps ||
+          distance_between(body.position, world.goals[stage.spot].point) < kNearEnough) {
+        trip.phase = Phase::settled;
+        head_for(world, slot, stage.goal);
+      }
+    }
+    return now >= trip.due_step;
+  }
+
+  VRIMMEL_HD static bool has_been_served(const World& world, Slot slot, const Stage& stage,
+                                         Trip& trip) {
+    using namespace journeys;
+    if (trip.option == kNoOption) return false;
+    const Station& station = station_of(world, trip);
+    const Traits traits = world.agents.traits[slot];
+    if (trip.phase == Phase::approaching) {
+      if (!is_within(world, slot, traits.radius + kQueueReach)) return false;
+      trip.phase = Phase::in_line;
+      trip.point = station.first_point + station.point_count - 2;
+    }
+    const PlaceInLine place = move_up(world, slot, station, trip);
+    if (trip.phase == Phase::approaching) return false;
+
+    StationState& state =
+        world.itineraries.station_states[world.itineraries.options[trip.option].station];
+    const uint32_t now = world.counters().step;
+    const auto id = static_cast<uint32_t>(traits.id);
+    if (trip.phase == Phase::in_line && state.serving == id) {
+      trip.phase = Phase::served;  // Since the last step.
+      trip.due_step =
+          now - 1 +
+          world.itineraries.durations[stage.first_duration + trip.option - stage.first_option];
+    }
+    // The next is served while stepping up, so that a full queue takes just its service times.
+    const float reach = traits.radius + kQueueReach;
+    if (trip.phase == Phase::in_line && place.to_head < 2.0F * station.spacing + reach) {
+      atomic_max(state.bid, bid_of(place.to_head, id));
+    }
+    // Whoever is kept from the head by others cannot hold up the queue for good.
+    const bool is_at_head = place.to_head < station.spacing + reach ||
+                            now >= trip.due_step + 2 * world.settings.patience_steps;
+    if (trip.phase != Phase::served || now < trip.due_step || !is_at_head) return false;
+    state.departures = 1;
+    return true;
+  }
+
+  /// Whoever has been pushed out of the line joins it again at its end.
+  VRIMMEL_HD static journeys::PlaceInLine move_up(const World& world, Slot slot,
+                                                  const journeys::Station& station, Trip& trip) {
+    using namespace journeys;
+    const Place standing = world.place_of(slot);
+    const View<QueuePoint> points = world.itineraries.queue_points;
+    const float reach = world.agents.traits[slot].radius + kQueueReach;
+    PlaceInLine place = place_in_line(world, trip, standing.point);
+    if (trip.point > station.first_point && place.to_point < reach &&
+        in_sight(world.plan, standing, points[trip.point - 1].at)) {
+      --trip.point;
+      place = place_in_line(world, trip, standing.point);
+    }
+    if (trip.phase == Phase::in_line && place.aside > reach &&
+        !in_sight(world.plan, standing, shifted(standing.point, place.heading * place.aside))) {
+      trip.phase = Phase::approaching;
+    }
+    return place;
+  }
+};
+
+struct EachStation {
+  VRIMMEL_HD static uint32_t count(const World& world) {
+    return world.counters().finished != 0 ? 0 : world.itineraries.stations.size();
+  }
+};
+
+struct CallNext : EachStation {
+  VRIMMEL_HD static void run(const World& world, uint32_t station) {
+    if (world.itineraries.stations[station].point_count == 0) return;
+    journeys::StationState& state = world.itineraries.station_states[station];
+    if (state.serving == 0 || state.departures != 0) state.serving = journeys::bidder_of(state.bid);
+    state.bid = 0;
+    state.departures = 0;
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,73 @@
+// Shows the crowd to the gauges, in the same frames as a trajectory would hold.
+#pragma once
+
+#include "step/world.hpp"
+
+namespace vrimmel {
+
+/// A run that ends between two frames has one more, which shows its end.
+VRIMMEL_HD bool frame_is_due(const World& world) {
+  const Counters& counters = world.counters();
+  const measuring::Needs& needs = world.settings.measuring;
+  const uint64_t due = uint64_t{counters.frames} * needs.steps_per_frame;
+  return counters.frames < needs.frame_limit &&
+         (counters.step == due ||
+          (counters.finished != 0 && due < uint64_t{counters.step} + needs.steps_per_frame));
+}
+
+struct Observe {
+  VRIMMEL_HD static uint32_t count(const World& world) {
+    return frame_is_due(world) ? world.counters().slots : 0;
+  }
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    using namespace measuring;
+    constexpr uint32_t kSlotsPerStripe = 512;
+    if (world.agents.progress[slot].status == Status::left) return;
+    const uint32_t stripe = slot / kSlotsPerStripe % kStripes;
+    observe(world.gauges, world.settings.measuring.grid,
+            static_cast<uint32_t>(world.agents.traits[slot].id) - 1,
+            {world.agents.body[slot].position, world.counters().frames},
+            [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
+              return world.stripes[size_t{area} * kStripes + stripe].sum;
+            });
+  }
+};
+
+struct SettleMaps {
+  VRIMMEL_HD static uint32_t count(const World& world) {
+    return is_mapped(world.settings.measuring.grid, world.counters().frames) ? Observe::count(world)
+                                                                             : 0;
+  }
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    settle_nodes(world.gauges, world.settings.measuring.grid, world.agents.body[slot].position);
+  }
+};
+
+struct SumStripes {
+  VRIMMEL_HD static uint32_t count(const World& world) {
+    return frame_is_due(world) ? world.gauges.surroundings.size() : 0;
+  }
+  VRIMMEL_HD static void run(const World& world, uint32_t area) {
+    using namespace measuring;
+    const size_t areas = world.gauges.surroundings.size();
+    const uint32_t frame = world.counters().frames;
+    for (uint32_t i = 0; i < kStripes; ++i) {
+      Occupancy& stripe = world.stripes[size_t{area} * kStripes + i].sum;
+      world.gauges.occupancies[frame * areas + area].heads += stripe.heads;
+      if (stripe.speeds > 0) {
+        Occupancy& then = world.gauges.occupancies[(frame - kSpeedSpan) * areas + area];
+        then.speeds += stripe.speeds;
+        then.speed_sum += stripe.speed_sum;
+      }
+      stripe = {};
+    }
+  }
+};
+
+struct CloseFrame : Once {
+  VRIMMEL_HD static void run(const World& world, uint32_t /*item*/) {
+    if (frame_is_due(world)) ++world.counters().frames;
+  }
+};
+
+}  // namespace vrimmel

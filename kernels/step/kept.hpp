@@ -1,0 +1,39 @@
+// What a run carries from step to step besides its agents and its counters.
+#pragma once
+
+#include <string_view>
+
+#include "step/world.hpp"
+
+namespace vrimmel {
+
+// Each calls `visit(name, array)`. The names and the records are part of the checkpoint format.
+
+/// What later steps depend on.
+template <class Visit>
+void for_each_memory(const World& world, Visit&& visit) {
+  visit("memories", world.program.memories);
+  visit("minds", world.program.minds);
+  visit("trips", world.itineraries.trips);
+  visit("stations", world.itineraries.station_states);
+  visit("census", world.itineraries.nearer_than);
+  visit("doors", world.doors);
+}
+
+template <class Visit>
+void for_each_reading(const World& world, Visit&& visit) {
+  visit("tracks", world.gauges.tracks);
+  visit("trails", world.gauges.trails);
+  visit("crossings", world.gauges.crossings);
+  visit("occupancies", world.gauges.occupancies);
+  visit("nodes", world.gauges.nodes);
+}
+
+template <class Visit>
+void for_each_kept(const World& world, Visit&& visit) {
+  visit("entries", world.entry_step);
+  for_each_memory(world, visit);
+  for_each_reading(world, visit);
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,137 @@
+#include "bake/doors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bake/steps.hpp"
+#include "navmesh/wall_grid.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// A door reaches this far into the walls at its ends, so that rounding leaves no gap.
+constexpr double kOverhang = 0.01 * Frame::kTicks;
+
+Segment line_of(const Door& door, const Plan& plan) {
+  const std::string what = named("door", door.name);
+  const std::vector<Point> points = line_in_ticks(door.line, what, plan.frame());
+  if (points.size() != 2) {
+    throw InputError(
+        door.line.origin,
+        fmt::format("{} has {} points. Give the two ends of a straight line", what, points.size()));
+  }
+  const Coordinates span = to_coordinates(points[1] - points[0]);
+  const Point overhang = nearest_point(span * (kOverhang / norm(span)));
+  return {points[0] - overhang, points[1] + overhang};
+}
+
+}  // namespace
+
+Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> exits,
+             std::vector<std::string>& warnings)
+    : plan_(plan) {
+  const auto in_steps = [&](const Timetable& timetable) {
+    Switches switches{timetable.starts_open, {}};
+    for (const double time : timetable.switches)
+      switches.steps.push_back(steps_until(time, scenario.time_step));
+    has_timetables_ = has_timetables_ || !timetable.starts_open || !timetable.switches.empty();
+    return switches;
+  };
+  for (const Exit& exit : scenario.exits) exit_switches_.push_back(in_steps(exit.timetable));
+  for (const Door& door : scenario.doors) {
+    lines_.push_back(line_of(door, plan));
+    if (strip(lines_.size() - 1, 0.001).within(plan.shape()).empty()) {
+      throw InputError(door.line.origin,
+                       fmt::format("{} lies outside the walkable area. Draw it across an opening",
+                                   named("door", door.name)));
+    }
+    warn_of_misplacement(door, exits, warnings);
+    door_switches_.push_back(in_steps(door.timetable));
+    const double beats =
+        door.max_flow ? std::ceil(kBeatsPerStep / (*door.max_flow * scenario.time_step)) : 0.0;
+    states_.push_back({0, 0, static_cast<uint64_t>(beats), 0});
+  }
+}
+
+void Doors::warn_of_misplacement(const Door& door, std::span<const Shape> exits,
+                                 std::vector<std::string>& warnings) const {
+  const auto warn = [&](const std::string& fault) {
+    warnings.emplace_back(
+        InputError(door.line.origin, fmt::format("{} {}", named("door", door.name), fault)).what());
+  };
+  const Segment ends = lines_.back();
+  for (const Point end : {ends.start, ends.end}) {
+    constexpr double kNarrowestGap = 0.1;  // m
+    const Position position = plan_.position_of(end);
+    const auto is_walkable = [&](Position offset) {
+      return plan_.locate({position.x + offset.x, position.y + offset.y}).has_value();
+    };
+    if (std::ranges::all_of(std::initializer_list<Position>{{0.0, 0.0},
+                                                            {kNarrowestGap, 0.0},
+                                                            {-kNarrowestGap, 0.0},
+                                                            {0.0, kNarrowestGap},
+                                                            {0.0, -kNarrowestGap}},
+                            is_walkable)) {
+      warn(
+          fmt::format("ends in the open near ({:.1f}, {:.1f}), so people may get round it. Draw it "
+                      "from wall to wall, or to the next door",
+                      position.x, position.y));
+    }
+  }
+  const Coordinates middle = (to_coordinates(ends.start) + to_coordinates(ends.end)) * 0.5;
+  if (std::ranges::any_of(exits,
+                          [&](const Shape& exit) { return exit.grown(0.05).contains(middle); }))
+    warn("lies at an exit, where people leave before they pass it. Move the exit 0.5 m behind it");
+}
+
+Access Doors::Switches::at(uint32_t step) const {
+  const auto next = std::ranges::upper_bound(steps, step);
+  if (starts_open == ((next - steps.begin()) % 2 == 0)) return Access::open;
+  return next == steps.end() ? Access::never : Access::later;
+}
+
+bool Doors::switches_at(uint32_t step) const {
+  const auto switches = [step](const Switches& one) {
+    return std::ranges::binary_search(one.steps, step);
+  };
+  return std::ranges::any_of(door_switches_, switches) ||
+         std::ranges::any_of(exit_switches_, switches);
+}
+
+Closures Doors::closures_at(uint32_t step) const {
+  Closures closures;
+  for (const Switches& door : door_switches_) closures.doors.push_back(door.at(step));
+  for (const Switches& exit : exit_switches_) closures.exits.push_back(exit.at(step));
+  return closures;
+}
+
+Closures Doors::all_open() const {
+  return {std::vector(door_switches_.size(), Access::open),
+          std::vector(exit_switches_.size(), Access::open)};
+}
+
+Shape Doors::strip(size_t door, double metres) const {
+  const Coordinates start = plan_.frame().to_metres(lines_[door].start);
+  const Coordinates end = plan_.frame().to_metres(lines_[door].end);
+  const Coordinates aside = left_of(end - start) * (metres / norm(end - start));
+  const Outline outline{{start - aside, end - aside, end + aside, start + aside, start - aside},
+                        {}};
+  return Shape::covering({&outline, 1}, plan_.frame());
+}
+
+void Doors::lay_out(float reach, Scene& scene) const {
+  if (lines_.empty()) return;
+  std::vector<Wall> sides;
+  for (const auto [start, end] : lines_) {
+    sides.push_back(wall_between(end, start, end, start));
+    sides.push_back(wall_between(start, end, start, end));
+  }
+  scene.door_grid = make_wall_grid({&sides, 1}, reach);
+  scene.doors = states_;
+  scene.settings.journeys.capped_doors =
+      std::ranges::any_of(states_, [](const DoorState& door) { return door.interval > 0; });
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,55 @@
+// The doors on a plan, and when they and the exits are closed.
+#pragma once
+
+#include "bake/plan.hpp"
+#include "step/scene.hpp"
+
+namespace vrimmel {
+
+/// For each door and exit: whether it is open, will open, or stays closed.
+struct Closures {
+  std::vector<Access> doors;
+  std::vector<Access> exits;
+
+  bool operator==(const Closures&) const = default;
+};
+
+class Doors {
+ public:
+  /// `exits` are the shapes of the scenario's. The plan must outlive this. Throws InputError.
+  Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> exits,
+        std::vector<std::string>& warnings);
+
+  /// Whether anything is ever closed.
+  bool has_timetables() const { return has_timetables_; }
+  bool switches_at(uint32_t step) const;
+  Closures closures_at(uint32_t step) const;
+  Closures all_open() const;
+
+  Segment line(size_t door) const { return lines_[door]; }
+  /// As long as the door, and reaching `metres` to either side of it.
+  Shape strip(size_t door, double metres) const;
+
+  /// `reach` is how far from a door anybody has to know of it.
+  void lay_out(float reach, Scene& scene) const;
+
+ private:
+  struct Switches {
+    bool starts_open;
+    std::vector<uint32_t> steps;
+
+    Access at(uint32_t step) const;
+  };
+
+  void warn_of_misplacement(const Door& door, std::span<const Shape> exits,
+                            std::vector<std::string>& warnings) const;
+
+  const Plan& plan_;
+  std::vector<Segment> lines_;
+  std::vector<DoorState> states_;
+  std::vector<Switches> door_switches_;
+  std::vector<Switches> exit_switches_;
+  bool has_timetables_ = false;
+};
+
+}  // namespace vrimmel

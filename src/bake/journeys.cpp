@@ -1,0 +1,304 @@
+#include "bake/journeys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bake/placement.hpp"
+#include "bake/steps.hpp"
+#include "geometry/polygon_bands.hpp"
+#include "scenario/draw.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+using namespace journeys;
+
+/// Head first. Throws InputError unless people can walk along it.
+std::vector<Point> line_of(const Stop& stop, const Queue& queue, const Plan& plan) {
+  const std::string what = named("queue", stop.name);
+  const std::vector<Point> points = line_in_ticks(queue.line, what, plan.frame());
+  for (size_t i = 0; i < points.size(); ++i) {
+    const Position position = plan.position_of(points[i]);
+    const std::optional<Place> place = plan.locate(position);
+    if (!place) {
+      throw InputError(
+          queue.line.origin,
+          fmt::format("{}: its point {} {}", what, to_text(position), plan.why_outside(position)));
+    }
+    if (i > 0 && !in_sight(plan.mesh().view(), *place, points[i - 1])) {
+      throw InputError(queue.line.origin,
+                       fmt::format("{} meets a wall on the way to {}. Lead it round the wall", what,
+                                   to_text(position)));
+    }
+  }
+  return points;
+}
+
+Shape shape_of(const Stop& stop, const Plan& plan) {
+  const std::string what = named(kind_of(stop), stop.name);
+  if (const auto* queue = std::get_if<Queue>(&stop.kind)) {
+    constexpr double kHalf = 0.05;  // m
+    const Coordinates end = plan.frame().to_metres(line_of(stop, *queue, plan).back());
+    Outline square;
+    for (const Coordinates way : {Coordinates{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}})
+      square.outer.push_back(end + way * kHalf);
+    return Shape::covering({&square, 1}, plan.frame());
+  }
+  const auto* waiting = std::get_if<WaitingArea>(&stop.kind);
+  const Shape shape =
+      plan.shape_of(waiting != nullptr ? waiting->area : std::get<Waypoint>(stop.kind).area, what);
+  if (shape.within(plan.shape()).empty()) {
+    throw InputError(origin_of(stop),
+                     what + " lies outside the walkable area. Move it so that the two overlap");
+  }
+  return shape;
+}
+
+bool has_pre_movement(const Group& group) {
+  const auto* time = std::get_if<double>(&group.pre_movement);
+  return time == nullptr || *time > 0.0;
+}
+
+template <class T>
+uint32_t size_of(const std::vector<T>& values) {
+  return static_cast<uint32_t>(values.size());
+}
+
+class TripMaker {
+ public:
+  TripMaker(const Scenario& scenario, Router& router, Scene& scene)
+      : scenario_(scenario),
+        router_(router),
+        scene_(scene),
+        all_(scene.itineraries),
+        counts_exits_(std::ranges::any_of(scenario.groups, [](const Group& group) {
+          return group.exit_choice == ExitChoice::quickest;
+        })) {
+    for (uint32_t i = 0; i < scenario.stops.size(); ++i) stops_[scenario.stops[i].name] = i;
+  }
+
+  void make() && {
+    add_stations();
+    auto agent = scene_.agents.begin();
+    for (size_t index = 0; index < scenario_.groups.size(); ++index) {
+      for (size_t row = 0; row < scenario_.groups[index].size(); ++row) add_trip(index, *agent++);
+    }
+    Needs& needs = scene_.settings.journeys;
+    needs.trips = true;
+    needs.queues = !all_.queue_points.empty();
+    if (counts_exits_ || has_choices_ || (needs.queues && needs.timetables)) {
+      constexpr double kSecondsBetweenCensuses = 0.5;
+      needs.census_steps = steps_until(kSecondsBetweenCensuses, scenario_.time_step);
+    }
+    all_.nearer_than.resize(all_.stations.size() * kDistanceBins);
+  }
+
+ private:
+  struct Traveller {
+    size_t group;
+    const Agent& agent;
+    RouteClass kind;
+    const std::vector<std::string>* exits;  ///< Null for a point goal, or none.
+    uint32_t draws = 0;
+
+    uint32_t id() const { return static_cast<uint32_t>(agent.traits.id); }
+  };
+
+  /// One for each of the router's areas: the exits, then the stops.
+  void add_stations() {
+    constexpr float kDoorHeadway = 0.55F;  // s; that of a door 1 m wide.
+    const size_t count = scenario_.exits.size() + scenario_.stops.size();
+    all_.stations.resize(count);
+    all_.station_states.assign(count, {0, 0, 0, 0, 0, 0, kDoorHeadway});
+    for (size_t i = scenario_.exits.size(); i < count; ++i) {
+      const Stop& stop = scenario_.stops[i - scenario_.exits.size()];
+      const auto* queue = std::get_if<Queue>(&stop.kind);
+      if (queue == nullptr) continue;
+      const std::vector<Point> line = line_of(stop, *queue, router_.layers()[0]);
+      Station& station = all_.stations[i];
+      station = {size_of(all_.queue_points), size_of(line), 0.0F,
+                 static_cast<float>(queue->spacing)};
+      for (size_t k = 0; k < line.size(); ++k) {
+        if (k > 0) station.length += distance_between(line[k - 1], line[k]);
+        all_.queue_points.push_back({line[k], station.length});
+      }
+      all_.station_states[i].headway = mean_headway(*queue);
+    }
+  }
+
+  static float mean_headway(const Queue& queue) {
+    constexpr uint32_t kSamples = 256;
+    constexpr double kSingleFile = 1.0;  // s
+    double sum = 0.0;
+    for (uint32_t i = 0; i < kSamples; ++i) sum += draw(queue.service, 0, Purpose::duration, i);
+    return static_cast<float>(std::max(sum / kSamples, kSingleFile));
+  }
+
+  void add_trip(size_t index, Agent& agent) {
+    const Group& group = scenario_.groups[index];
+    const Goal goal = router_.goal(agent.traits.goal);
+    const auto* exits = std::get_if<ToExits>(&group.goal);
+    Traveller traveller{
+        index, agent, {goal.layer, goal.clearance}, goal.is_exits() ? &exits->names : nullptr};
+    const double pause =
+        draw(group.pre_movement, scenario_.seed, Purpose::pre_movement, traveller.id());
+
+    uint32_t first = size_of(all_.stages);
+    add_steps(group.journey, traveller);
+    const Stage last = last_stage(traveller, exits);
+    // Most people only walk to a goal, and can share that one stage.
+    if (first == all_.stages.size() && first > 0 && all_.stages.back().goal == last.goal &&
+        all_.stages.back().chooses == last.chooses) {
+      --first;
+    } else {
+      all_.stages.push_back(last);
+    }
+    agent.traits.goal = all_.stages[first].goal;
+    all_.trips.push_back(
+        {first, Phase::beginning, steps_until(pause, scenario_.time_step), 0, kNoOption, 0, 0, 0});
+  }
+
+  void add_steps(const Journey& journey, Traveller& traveller) {
+    for (const JourneyStep& step : journey) {
+      if (step.branches.empty()) {
+        all_.stages.push_back(stage_at(step, traveller));
+        continue;
+      }
+      const Branch& branch =
+          step.branches[pick_by_share(step.branches, uniform(Purpose::branch, traveller))];
+      if (!branch.exits.empty()) traveller.exits = &branch.exits;
+      add_steps(branch.via, traveller);
+    }
+  }
+
+  double uniform(Purpose purpose, Traveller& traveller) const {
+    return unit_double(random_bits(scenario_.seed, purpose, traveller.draws++, traveller.id()));
+  }
+
+  void add_duration(const Distribution& time, Traveller& traveller) {
+    const double seconds =
+        draw(time, scenario_.seed, Purpose::duration, traveller.id(), traveller.draws++);
+    all_.durations.push_back(static_cast<uint32_t>(std::llround(seconds / scenario_.time_step)));
+  }
+
+  const Stop& stop_at(uint32_t area) const {
+    return scenario_.stops[area - scenario_.exits.size()];
+  }
+
+  Stage stage_at(const JourneyStep& step, Traveller& traveller) {
+    std::vector<uint32_t> areas;
+    areas.reserve(step.stops.size());
+    for (const std::string& name : step.stops)
+      areas.push_back(size_of(scenario_.exits) + stops_.at(name));
+    const Stop& first = stop_at(areas.front());
+    Stage stage{};
+    stage.goal = router_.add_areas(areas, traveller.kind, AreaUse::stop);
+    require_way(stage.goal, named(kind_of(first), first.name), traveller);
+    stage.first_duration = size_of(all_.durations);
+    if (const auto* waiting = std::get_if<WaitingArea>(&first.kind)) {
+      stage.kind = StageKind::wait;
+      stage.spot = spot_in(stage.goal, traveller);
+      stage.until_step = steps_until(waiting->until.value_or(0.0), scenario_.time_step);
+      add_duration(waiting->duration, traveller);
+    } else if (std::holds_alternative<Queue>(first.kind)) {
+      stage.kind = StageKind::queue;
+      stage.chooses = true;
+      has_choices_ = has_choices_ || areas.size() > 1;
+      offer(areas, traveller.kind, AreaUse::stop, stage);
+      for (const uint32_t area : areas)
+        add_duration(std::get<Queue>(stop_at(area).kind).service, traveller);
+    }
+    return stage;
+  }
+
+  Stage last_stage(const Traveller& traveller, const ToExits* groups_own) {
+    Stage stage{};
+    stage.kind = StageKind::finish;
+    stage.goal = traveller.agent.traits.goal;
+    if (traveller.exits == nullptr) return stage;
+    const bool has_changed = groups_own == nullptr || traveller.exits != &groups_own->names;
+    if (!has_changed && !counts_exits_) return stage;
+    const std::vector<uint32_t> exits = exit_indices(scenario_, *traveller.exits);
+    if (has_changed) {
+      stage.goal = router_.add_areas(exits, traveller.kind, AreaUse::exit);
+      require_way(stage.goal, named("exit", traveller.exits->front()), traveller);
+    }
+    stage.chooses = scenario_.groups[traveller.group].exit_choice == ExitChoice::quickest;
+    if (counts_exits_) offer(exits, traveller.kind, AreaUse::option, stage);
+    return stage;
+  }
+
+  void offer(const std::vector<uint32_t>& areas, RouteClass kind, AreaUse use, Stage& stage) {
+    const auto [known, is_new] = offers_.try_emplace({areas, kind}, size_of(all_.options));
+    for (size_t i = 0; is_new && i < areas.size(); ++i)
+      all_.options.push_back({router_.add_areas({areas[i]}, kind, use), areas[i]});
+    stage.first_option = known->second;
+    stage.option_count = size_of(areas);
+  }
+
+  void require_way(uint32_t goal, const std::string& what, const Traveller& traveller) const {
+    const Agent& agent = traveller.agent;
+    if (router_.leads_to(goal, {agent.anchor, agent.progress.route_triangle})) return;
+    throw GroupWording(scenario_, traveller.group)
+        .error("journey",
+               fmt::format("{} is unreachable from {} for a body of radius {:.3g} m. Open a way to "
+                           "it, or move it out of regions that are closed to the group",
+                           what, to_text(router_.layers()[0].position_of(agent.body.position)),
+                           agent.traits.radius));
+  }
+
+  /// A goal at a random point of a waiting area, in the piece of the plan where they are.
+  uint32_t spot_in(uint32_t goal, Traveller& traveller) {
+    const uint32_t piece = router_.mesh_of(goal).piece_of(traveller.agent.progress.route_triangle);
+    auto floor = floors_.find({goal, piece});
+    if (floor == floors_.end())
+      floor = floors_.emplace(std::pair(goal, piece), Floor(router_.ground_of(goal, piece))).first;
+    const std::array shares{uniform(Purpose::spot, traveller), uniform(Purpose::spot, traveller),
+                            uniform(Purpose::spot, traveller)};
+    const Plan& plan = router_.layers()[traveller.kind.layer];
+    const Place place =
+        plan.locate(plan.position_of(floor->second.point_at(shares))).value_or(Place{});
+    return router_.add_point(place, traveller.kind, {.is_on_journey = true, .is_stop = true})
+        .value_or(goal);
+  }
+
+  const Scenario& scenario_;
+  Router& router_;
+  Scene& scene_;
+  ItinerariesOf<HostArray>& all_;
+  bool counts_exits_;
+  bool has_choices_ = false;
+  std::map<std::string_view, uint32_t> stops_;
+  std::map<std::pair<std::vector<uint32_t>, RouteClass>, uint32_t> offers_;
+  std::map<std::pair<uint32_t, uint32_t>, Floor> floors_;
+};
+
+}  // namespace
+
+std::vector<Shape> stop_shapes(const Scenario& scenario, const Plan& plan) {
+  std::vector<Shape> shapes;
+  shapes.reserve(scenario.stops.size());
+  for (const Stop& stop : scenario.stops) shapes.push_back(shape_of(stop, plan));
+  return shapes;
+}
+
+void bake_journeys(const Scenario& scenario, Router& router, Scene& scene) {
+  for (size_t i = 0; i < scenario.regions.size(); ++i) {
+    const Region& region = scenario.regions[i];
+    if (!region.speed_factor) continue;
+    add_polygon(router.layers()[0].shape_of(region.area, region_name(region, i)),
+                scene.itineraries.zones);
+    scene.itineraries.zone_factors.push_back(static_cast<float>(*region.speed_factor));
+  }
+  scene.settings.journeys.timetables = router.doors().has_timetables();
+  const auto needs_trips = [](const Group& group) {
+    return has_pre_movement(group) || !group.journey.empty() ||
+           group.exit_choice == ExitChoice::quickest;
+  };
+  if (scene.settings.journeys.timetables || std::ranges::any_of(scenario.groups, needs_trips))
+    TripMaker(scenario, router, scene).make();
+}
+
+}  // namespace vrimmel

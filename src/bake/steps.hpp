@@ -1,0 +1,15 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace vrimmel {
+
+/// The first step at or after a time.
+inline std::uint32_t steps_until(double seconds, double time_step) {
+  constexpr double kRounding = 1e-6;  // 0.3 / 0.1 is not quite 3.
+  return static_cast<std::uint32_t>(std::max(0.0, std::ceil(seconds / time_step - kRounding)));
+}
+
+}  // namespace vrimmel

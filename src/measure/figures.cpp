@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "measure/windows.hpp"
+#include "vrimmel/survey.hpp"
+
+namespace vrimmel {
+namespace {
+
+using Value = std::optional<double>;
+
+class Listing {
+ public:
+  Listing(std::string kind, std::string name, std::vector<Figure>& figures)
+      : kind_(std::move(kind)), name_(std::move(name)), figures_(figures) {}
+
+  void add(const char* measure, Value value) const {
+    figures_.push_back({kind_, name_, measure, value});
+  }
+  void add_count(const char* measure, size_t count) const {
+    add(measure, static_cast<double>(count));
+  }
+
+ private:
+  std::string kind_;
+  std::string name_;
+  std::vector<Figure>& figures_;
+};
+
+struct Travels {
+  size_t people = 0;
+  size_t left = 0;
+  double time = 0.0;
+  double longest = 0.0;
+  double last_entry = 0.0;
+  double last_leaving = 0.0;
+
+  void include(const PersonSurvey& person) {
+    ++people;
+    left += person.left ? 1 : 0;
+    time += person.travel_time;
+    longest = std::max(longest, person.travel_time);
+    last_entry = std::max(last_entry, person.entered);
+    last_leaving = std::max(last_leaving, person.left.value_or(0.0));
+  }
+
+  void list(const Listing& listing) const {
+    const auto if_anybody = [&](double value) { return people > 0 ? Value(value) : std::nullopt; };
+    listing.add_count("people", people);
+    listing.add_count("left", left);
+    listing.add("evacuation_s", left > 0 ? Value(last_leaving) : std::nullopt);
+    listing.add("last_entry_s", if_anybody(last_entry));
+    listing.add("mean_travel_time_s",
+                if_anybody(time / static_cast<double>(std::max<size_t>(people, 1))));
+    listing.add("longest_travel_time_s", if_anybody(longest));
+  }
+};
+
+void list_exit(const ExitSurvey& exit, const Listing& listing) {
+  const std::vector<double>& times = exit.leaving_times;
+  listing.add_count("people", times.size());
+  listing.add("first_leaving_s", times.empty() ? std::nullopt : Value(times.front()));
+  listing.add("last_leaving_s", times.empty() ? std::nullopt : Value(times.back()));
+  listing.add("flow_per_s", flow_over(times));
+}
+
+void list_line(const LineMeasures& line, const Listing& listing) {
+  listing.add_count("crossings", line.crossings);
+  listing.add_count("left_to_right", line.left_to_right);
+  listing.add("first_crossing_s", line.first_crossing);
+  listing.add("last_crossing_s", line.last_crossing);
+  listing.add("flow_per_s", line.flow);
+  listing.add("window_flow_per_s", line.window_flow);
+}
+
+void list_area(const AreaSurvey& area, const Survey& survey, const Listing& listing) {
+  const auto if_in_time = [&](double value) {
+    return area.window.start <= area.window.end ? Value(value) : std::nullopt;
+  };
+  listing.add("density_per_m2", if_in_time(area.measures.density));
+  listing.add("peak_density_per_m2", if_in_time(area.measures.peak_density));
+  listing.add("speed_m_s", area.measures.speed);
+  const auto crowded = std::ranges::count_if(area.frames, [&](const AreaSurvey::Moment& frame) {
+    return frame.people > survey.maps.threshold * area.measures.area;
+  });
+  listing.add("time_above_s", static_cast<double>(crowded) / survey.frames_per_second);
+}
+
+void list_maps(const Survey& survey, const Listing& listing) {
+  constexpr double kSignificant = 0.1;  // Of the run: IMO's mark of congestion.
+  const DensityMaps& maps = survey.maps;
+  const auto greatest = [](const std::vector<float>& values) {
+    return values.empty() ? std::nullopt : Value(std::ranges::max(values));
+  };
+  const auto area_above_for = [&](double seconds) {
+    const auto nodes =
+        std::ranges::count_if(maps.time_above, [&](float time) { return time > seconds; });
+    return static_cast<double>(nodes) * maps.spacing * maps.spacing;
+  };
+  listing.add("peak_density_per_m2", greatest(maps.peak_density));
+  listing.add("time_above_s", greatest(maps.time_above));
+  listing.add("area_above_m2", area_above_for(0.0));
+  listing.add("congested_area_m2", area_above_for(kSignificant * survey.duration));
+}
+
+}  // namespace
+
+std::vector<Figure> figures_of(const Survey& survey) {
+  Travels everybody;
+  std::vector<Travels> groups(survey.groups.size());
+  for (const PersonSurvey& person : survey.people) {
+    everybody.include(person);
+    if (person.group) groups[*person.group].include(person);
+  }
+  std::vector<Figure> figures;
+  everybody.list({"run", "", figures});
+  for (size_t i = 0; i < groups.size(); ++i) groups[i].list({"group", survey.groups[i], figures});
+  for (const ExitSurvey& exit : survey.exits) list_exit(exit, {"exit", exit.name, figures});
+  for (const LineSurvey& line : survey.lines)
+    list_line(line.measures, {"line", line.name, figures});
+  for (const AreaSurvey& area : survey.areas) list_area(area, survey, {"area", area.name, figures});
+  list_maps(survey, {"map", "", figures});
+  return figures;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,54 @@
+// The host's side of measuring: it lays out the gauges that a run or a trajectory then feeds, and
+// reads a survey from them.
+#pragma once
+
+#include <span>
+
+#include "measure/node_map.hpp"
+#include "vrimmel/description.hpp"
+#include "vrimmel/survey.hpp"
+
+namespace vrimmel {
+
+using HostGauges = measuring::GaugesOf<HostArray>;
+
+/// Where and for how long there is something to measure.
+struct Coverage {
+  Frame frame;
+  std::optional<Shape> plan;
+  Bounds bounds;  ///< Of the maps, in ticks. There are none if it is empty.
+  double frames_per_second;
+  uint32_t frames;
+  double longest_move;  ///< In metres, from one frame to the next.
+};
+
+class Instruments {
+ public:
+  /// Throws InputError.
+  Instruments(const Measuring& measuring, std::span<const Door> doors, const Coverage& coverage,
+              std::vector<std::string>& warnings);
+
+  /// With room for nobody yet.
+  HostGauges blank_gauges() const;
+  static void make_room(size_t people, HostGauges& gauges);
+  const measuring::NodeGrid& grid() const { return map_.grid(); }
+
+  /// After `frames` frames. `ids` are those of the gauges' people; if empty, they count from 1.
+  Survey read(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
+              std::span<const uint32_t> ids = {}) const;
+
+ private:
+  void read_people(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
+                   std::span<const uint32_t> ids, Survey& survey) const;
+
+  Frame frame_;
+  double frames_per_second_;
+  uint32_t frames_;
+  std::vector<MeasuredLine> lines_;
+  std::vector<MeasuredArea> areas_;
+  std::vector<double> square_metres_;
+  HostGauges layout_;
+  NodeMap map_;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,157 @@
+// Feeds a trajectory to the same gauges as a run has.
+#include "vrimmel/measure.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "bake/plan.hpp"
+#include "geometry/wkt.hpp"
+#include "measure/instruments.hpp"
+#include "measure/windows.hpp"
+#include "scenario/validate_journeys.hpp"
+#include "scenario/wording.hpp"
+#include "trajectory/reader.hpp"
+
+namespace vrimmel {
+namespace {
+
+using namespace measuring;
+
+class Meter {
+ public:
+  Meter(const std::filesystem::path& file, const TrajectoryHints& hints)
+      : where_{file.string()}, reader_(open_trajectory(file, hints)) {
+    const TrajectoryFacts& facts = reader_->facts;
+    if (facts.last_frame - facts.run.first_frame == UINT32_MAX)
+      throw InputError(where_, "its frames span too many numbers. Renumber them");
+    const Position somebody = reader_->frame_from(0).front().position;
+    coverage_ = {Frame({{somebody.x, somebody.y}, {somebody.x, somebody.y}}),
+                 {},
+                 {},
+                 facts.frames_per_second,
+                 facts.last_frame - facts.run.first_frame + 1,
+                 Bounds::kInfinity};
+  }
+
+  RunDescription& run() { return reader_->facts.run; }
+  const HostGauges& gauges() const { return gauges_; }
+
+  void map_plan(const Plan& plan) {
+    coverage_.frame = plan.frame();
+    coverage_.plan = plan.shape();
+    coverage_.bounds = plan.bounds();
+  }
+
+  void map_tracks() {
+    reader_->for_each_frame([&](std::span<const Record> frame) {
+      for (const Record& record : frame) coverage_.bounds.include(to_coordinates(point_of(record)));
+    });
+  }
+
+  /// It goes as far as the last frame with anybody in it, unless `to_the_end`.
+  Survey take(const Measuring& measuring, std::span<const Door> doors, bool to_the_end) {
+    std::vector<std::string> warnings;
+    const Instruments instruments(measuring, doors, coverage_, warnings);
+    gauges_ = instruments.blank_gauges();
+    uint32_t frames = 0;
+    reader_->for_each_frame([&](std::span<const Record> frame) {
+      frames = frame.front().frame - run().first_frame + 1;
+      add(frame, frames - 1, instruments.grid());
+    });
+    return instruments.read(gauges_, to_the_end ? coverage_.frames : frames, run(), ids_);
+  }
+
+ private:
+  Point point_of(const Record& record) const {
+    const Coordinates metres{record.position.x, record.position.y};
+    if (coverage_.frame.can_hold(metres)) return nearest_point(coverage_.frame.to_ticks(metres));
+    throw InputError(where_, fmt::format("person {} is at {} in frame {}, over 100 km from the "
+                                         "rest. Correct the row, or the unit",
+                                         record.id, to_text(record.position), record.frame));
+  }
+
+  void add(std::span<const Record> records, uint32_t frame, const NodeGrid& grid) {
+    people_.clear();
+    for (const Record& record : records) {
+      const auto [known, is_new] = indices_.try_emplace(record.id, ids_.size());
+      if (is_new) ids_.push_back(record.id);
+      people_.push_back(known->second);
+    }
+    Instruments::make_room(ids_.size(), gauges_);
+    Gauges views;
+    Gauges::for_each_array([](auto& view, auto& values) { view = host_view_of(values); }, views,
+                           gauges_);
+    const auto occupancy = [&](uint32_t area, uint32_t then) -> Occupancy& {
+      return views.occupancies[then * views.surroundings.size() + area];
+    };
+    for (size_t i = 0; i < records.size(); ++i)
+      observe(views, grid, people_[i], {point_of(records[i]), frame}, occupancy);
+    if (!is_mapped(grid, frame)) return;
+    for (const Record& record : records) settle_nodes(views, grid, point_of(record));
+  }
+
+  Location where_;
+  std::unique_ptr<TrajectoryReader> reader_;
+  Coverage coverage_{};
+  HostGauges gauges_;
+  std::unordered_map<uint32_t, uint32_t> indices_;
+  std::vector<uint32_t> ids_;
+  std::vector<uint32_t> people_;  ///< Of the frame at hand.
+};
+
+}  // namespace
+
+Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& request,
+                 const TrajectoryHints& hints) {
+  if (const auto fault = window_fault(request.window)) throw InputError(*fault);
+  Measuring measuring;
+  if (request.line) measuring.lines.push_back({"", *request.line, request.window});
+  if (request.area) measuring.areas.push_back({"", *request.area});
+  Meter meter(trajectory, hints);
+  meter.run().exits.clear();
+  const Survey taken = meter.take(measuring, {}, false);
+  if (request.window && request.window->start > taken.duration) {
+    throw InputError(
+        fmt::format("the window starts at {} s, but the trajectory ends at {} s. Time "
+                    "counts from its first frame",
+                    request.window->start, taken.duration));
+  }
+
+  // In whole frames, so that the order of the sum cannot matter.
+  int64_t frames_travelled = 0;
+  for (const PersonSurvey& person : taken.people)
+    frames_travelled += std::llround(person.travel_time * taken.frames_per_second);
+  Measures measures{
+      taken.people.size(), taken.duration,
+      static_cast<double>(frames_travelled) / taken.frames_per_second /
+          static_cast<double>(taken.people.size()),
+      window_within(request.window.value_or(Window{0.0, taken.duration}), taken.duration)};
+  if (request.line) {
+    measures.line = taken.lines.front().measures;
+    measures.window = taken.lines.front().window;
+  }
+  if (request.area) {
+    measures.area = measures_in(meter.gauges().occupancies, taken.areas.front().measures.area,
+                                measures.window, taken.frames_per_second);
+  }
+  return measures;
+}
+
+Survey survey(const std::filesystem::path& trajectory, const Scenario& scenario,
+              const TrajectoryHints& hints) {
+  validate_venue(scenario);
+  Meter meter(trajectory, hints);
+  RunDescription& run = meter.run();
+  if (run.exits.empty()) run.exits = scenario.exits;
+  if (!run.plan_wkt.empty()) {
+    meter.map_plan(Plan({run.plan_wkt, {trajectory.string()}}, {}));
+  } else if (!scenario.walkable.wkt.empty()) {
+    meter.map_plan(Plan(scenario.walkable, scenario.obstacles));
+  } else {
+    meter.map_tracks();
+  }
+  return meter.take(scenario.measuring.value_or(Measuring{}), scenario.doors, true);
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,35 @@
+// The grid of the density maps. A person counts toward the four nodes around them, the more the
+// nearer, and a node's sum is divided by the walkable part of the ground that it gathers from.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "geometry/shape.hpp"
+#include "step/scene.hpp"
+#include "vrimmel/survey.hpp"
+
+namespace vrimmel {
+
+class NodeMap {
+ public:
+  /// `bounds` are in ticks. Throws InputError if the spacing asked for makes too many nodes.
+  NodeMap(const Measuring& measuring, const Frame& frame, const std::optional<Shape>& plan,
+          const Bounds& bounds, double frames_per_second);
+
+  const measuring::NodeGrid& grid() const { return grid_; }
+  std::vector<measuring::Node> blank_nodes() const;
+  DensityMaps read(std::span<const measuring::Node> nodes) const;
+
+ private:
+  void find_open_shares(const Shape& plan);
+  /// What one person per square metre adds up to at a node.
+  double weight_per_density(size_t node) const;
+
+  measuring::NodeGrid grid_{};
+  DensityMaps blank_;
+  double seconds_per_sample_;
+  std::vector<float> open_shares_;
+};
+
+}  // namespace vrimmel

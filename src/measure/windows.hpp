@@ -1,0 +1,29 @@
+// From crossing times and head counts to the measures of a line and of an area.
+#pragma once
+
+#include <span>
+
+#include "measuring/gauges.hpp"
+#include "vrimmel/survey.hpp"
+
+namespace vrimmel {
+
+/// Takes the window and the measures of a line whose crossing times are known.
+void settle_line(const std::optional<Window>& asked, double duration, LineSurvey& line);
+
+/// `frames` are those of one area, from the first on. The window must not end after them.
+AreaMeasures measures_in(std::span<const measuring::Occupancy> frames, double square_metres,
+                         Window window, double frames_per_second);
+
+/// Cut off at the end.
+Window window_within(Window window, double duration);
+
+std::optional<double> mean_speed(const measuring::Occupancy& sum, double frames_per_second);
+
+/// From the first of some rising times to the last.
+std::optional<double> flow_over(std::span<const double> times);
+
+/// Between two of the sorted values, if it falls there.
+double percentile(std::span<const double> sorted, double share);
+
+}  // namespace vrimmel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/random.hpp"
+#include "vrimmel/distribution.hpp"
+
+namespace vrimmel {
+
+/// One person's value, with the same bits on every machine. `occasion` tells apart several draws
+/// for one person and purpose. The distribution must have passed validate().
+double draw(const Distribution& distribution, uint64_t seed, Purpose purpose, uint32_t id,
+            uint32_t occasion = 0);
+
+/// Roughly what share of draws need not be made again.
+double share_within_bounds(const Distribution& distribution);
+
+/// Which of several things a number in [0, 1) picks, when each has a share.
+template <class Things>
+size_t pick_by_share(const Things& things, double uniform) {
+  double left = 0.0;
+  for (const auto& thing : things) left += thing.share;
+  left *= uniform;
+  size_t picked = 0;
+  for (size_t i = 0; i < things.size() && left >= 0.0; left -= things[i++].share) {
+    if (things[i].share > 0.0) picked = i;
+  }
+  return picked;
+}
+
+}  // namespace vrimmel

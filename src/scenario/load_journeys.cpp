@@ -1,0 +1,239 @@
+#include "scenario/load_journeys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "scenario/distributions.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// None if the key is absent.
+std::vector<Entry> tables_at(const Entry& parent, std::string_view key, std::string_view heading) {
+  const std::optional<Entry> entry = parent.find(key);
+  if (!entry) return {};
+  return entry->list(fmt::format("a list. Begin each with [[{}]]", heading));
+}
+
+std::string name_in(const Entry& table) {
+  return table.require("name", "name = \"north\"").text();
+}
+
+Area area_in(const Entry& table, const ShapeReader& read_shape) {
+  return read_shape(table.require("area", "area = \"POLYGON (...)\""));
+}
+
+Line line_in(const Entry& table, const ShapeReader& read_shape) {
+  Area read = read_shape(table.require("line", "line = \"LINESTRING (0 0, 0 2)\""));
+  return {std::move(read.wkt), read.origin};
+}
+
+double number_in(const Entry& entry, std::string_view name, const Range& range) {
+  if (const auto fault = range_fault(name, entry.number(), range))
+    throw InputError(entry.location(), *fault);
+  return entry.number();
+}
+
+Area octagon_around(Position centre, double radius, const Location& where) {
+  constexpr double kTangent = 0.414213562;  // Of 22.5 degrees.
+  std::string wkt = "POLYGON ((";
+  Position corner{radius, -kTangent * radius};
+  for (int quarter = 0; quarter < 4; ++quarter, corner = {-corner.y, corner.x}) {
+    const Position next =
+        quarter % 2 == 0 ? Position{corner.x, -corner.y} : Position{-corner.x, corner.y};
+    wkt += fmt::format("{} {}, {} {}, ", centre.x + corner.x, centre.y + corner.y,
+                       centre.x + next.x, centre.y + next.y);
+  }
+  return {wkt + fmt::format("{} {}))", centre.x + corner.x, centre.y + corner.y), where};
+}
+
+Stop read_waypoint(const Entry& table, const ShapeReader& read_shape) {
+  table.expect_keys({"name", "area", "at", "radius"});
+  const auto at = table.find("at");
+  const auto radius = table.find("radius");
+  if (table.find("area") && (at || radius))
+    throw(at ? *at : *radius).is_not("of any use beside an area. Remove one of them");
+  if (table.find("area")) return {name_in(table), Waypoint{area_in(table, read_shape)}};
+  const Entry centre = table.require("at", "at = [x, y], or an area");
+  const double metres = radius ? number_in(*radius, "radius", {0.05, 1000.0, "m"}) : 1.0;
+  return {name_in(table), Waypoint{octagon_around(centre.point(), metres, centre.location())}};
+}
+
+Stop read_waiting_area(const Entry& table, const ShapeReader& read_shape) {
+  table.expect_keys({"name", "area", "duration", "until"});
+  WaitingArea waiting{area_in(table, read_shape)};
+  table.read("until", waiting.until);
+  if (!waiting.until || table.find("duration")) {
+    waiting.duration = read_distribution(table.require("duration", "duration = 60, or until = 600"),
+                                         kTimeRange, pre_movement_presets());
+  }
+  return {name_in(table), waiting};
+}
+
+Stop read_queue(const Entry& table, const ShapeReader& read_shape) {
+  table.expect_keys({"name", "line", "service", "spacing"});
+  Queue queue{line_in(table, read_shape),
+              read_distribution(table.require("service", "service = 5, in seconds"), kTimeRange)};
+  table.read("spacing", queue.spacing);
+  return {name_in(table), queue};
+}
+
+std::optional<Window> window_in(const Entry& table) {
+  const auto window = table.find("window");
+  if (!window) return std::nullopt;
+  constexpr std::string_view kExpected = "two times. Write [start, end]";
+  const std::vector<Entry> ends = window->list(kExpected);
+  if (ends.size() != 2) throw window->is_not(kExpected);
+  return Window{ends[0].number(), ends[1].number()};
+}
+
+Measuring read_measuring(const Entry& table, const ShapeReader& read_shape) {
+  table.expect_keys({"fps", "map_spacing", "threshold", "line", "area"});
+  Measuring measuring;
+  table.read("fps", measuring.frames_per_second);
+  table.read("map_spacing", measuring.map_spacing);
+  table.read("threshold", measuring.threshold);
+  for (const Entry& line : tables_at(table, "line", "measure.line")) {
+    line.expect_keys({"name", "line", "window"});
+    measuring.lines.push_back({name_in(line), line_in(line, read_shape), window_in(line)});
+  }
+  for (const Entry& area : tables_at(table, "area", "measure.area")) {
+    area.expect_keys({"name", "area", "window"});
+    measuring.areas.push_back({name_in(area), area_in(area, read_shape), window_in(area)});
+  }
+  return measuring;
+}
+
+Wave read_wave(const Entry& row) {
+  constexpr std::string_view kExpected = "a row of [time, people] or [start, end, people]";
+  const std::vector<Entry> cells = row.list(kExpected);
+  if (cells.size() != 2 && cells.size() != 3) throw row.is_not(kExpected);
+  return {cells.front().number(), cells[cells.size() - 2].number(),
+          static_cast<std::uint32_t>(cells.back().whole_number(0, kMaxAgents))};
+}
+
+/// Its end follows from the group's count, or the count from its end.
+Wave read_steady_wave(const Entry& table, std::optional<std::uint32_t> count) {
+  const double rate = number_in(table.require("rate", "rate = 2, or a timetable"), "source.rate",
+                                {1e-6, 1e9, "people per second"});
+  Wave wave;
+  table.read("start", wave.start);
+  if (count) {
+    if (const auto end = table.find("end"))
+      throw end->is_not("of any use beside the group's count. Remove one of them");
+    return {wave.start, wave.start + *count / rate, *count};
+  }
+  const Entry end = table.require("end", "end = 600, or give the group a count");
+  wave.end = end.number();
+  const double people = std::round(rate * (wave.end - wave.start));
+  if (!(people >= 0.0 && people <= kMaxAgents)) {
+    throw end.is_not(fmt::format("a time by which 0 to {} people have come", kMaxAgents));
+  }
+  wave.people = static_cast<std::uint32_t>(people);
+  return wave;
+}
+
+void read_source(const Entry& table, bool has_count, Group& group) {
+  table.expect_keys({"rate", "start", "end", "timetable", "arrivals"});
+  Source& source = group.source.emplace();
+  if (const auto arrivals = table.find("arrivals"))
+    source.is_random = arrivals->choice(std::array<std::string_view, 2>{"even", "random"}) == 1;
+  if (const auto timetable = table.find("timetable")) {
+    for (const std::string_view key : {"rate", "start", "end"}) {
+      if (const auto other = table.find(key))
+        throw other->is_not("of any use beside a timetable. Remove one of them");
+    }
+    for (const Entry& row : timetable->list("a list, as in [[0, 60, 100], [90, 20]]"))
+      source.waves.push_back(read_wave(row));
+  } else {
+    source.waves = {read_steady_wave(table, has_count ? std::optional(group.count) : std::nullopt)};
+  }
+  std::uint64_t people = 0;
+  for (const Wave& wave : source.waves) people += wave.people;
+  if (!has_count) group.count = static_cast<std::uint32_t>(std::min<uint64_t>(people, UINT32_MAX));
+}
+
+Journey read_journey(const Entry& entry) {
+  constexpr std::string_view kStep =
+      R"(a step. Give a name, a list of names, or a list such as [{ share = 1, via = "bar" }])";
+  Journey journey;
+  for (const Entry& given : entry.is_text() ? std::vector{entry} : entry.list("a list of steps")) {
+    JourneyStep& step = journey.emplace_back();
+    step.origin = given.location();
+    if (given.is_text() || given.list(kStep).empty() || !given.list(kStep).front().is_table()) {
+      step.stops = read_names(given, kStep);
+      continue;
+    }
+    for (const Entry& table : given.list(kStep)) {
+      table.expect_keys({"share", "via", "goal"});
+      Branch& branch = step.branches.emplace_back();
+      branch.share = table.require("share", "share = 0.5").number();
+      if (const auto via = table.find("via")) branch.via = read_journey(*via);
+      if (const auto goal = table.find("goal"))
+        branch.exits = read_names(*goal, "an exit's name or a list of them");
+    }
+  }
+  return journey;
+}
+
+}  // namespace
+
+std::vector<std::string> read_names(const Entry& entry, std::string_view expected) {
+  if (entry.is_text()) return {entry.text()};
+  std::vector<std::string> names;
+  for (const Entry& item : entry.list(expected)) names.push_back(item.text());
+  return names;
+}
+
+Timetable read_timetable(const Entry& table) {
+  std::map<double, bool> is_open_from;
+  for (const auto& [key, opens] : {std::pair("opens_at", true), std::pair("closes_at", false)}) {
+    const std::optional<Entry> given = table.find(key);
+    if (!given) continue;
+    for (const Entry& time : given->is_list() ? given->list("") : std::vector{*given}) {
+      if (is_open_from.emplace(number_in(time, key, kTimeRange), opens).first->second != opens)
+        throw time.is_not("possible, because it opens at the same time. Change one of the two");
+    }
+  }
+  Timetable timetable{is_open_from.empty() || !is_open_from.begin()->second};
+  if (const auto open = table.find("open")) timetable.starts_open = open->flag();
+  bool is_open = timetable.starts_open;
+  for (const auto& [time, opens] : is_open_from) {
+    if (std::exchange(is_open, opens) != opens) timetable.switches.push_back(time);
+  }
+  return timetable;
+}
+
+void read_venue(const Entry& root, const ShapeReader& read_shape, Scenario& scenario) {
+  for (const Entry& table : tables_at(root, "door", "door")) {
+    table.expect_keys({"name", "line", "open", "opens_at", "closes_at", "max_flow"});
+    Door& door = scenario.doors.emplace_back(
+        Door{name_in(table), line_in(table, read_shape), read_timetable(table)});
+    table.read("max_flow", door.max_flow);
+  }
+  for (const auto& [key, read] :
+       {std::pair("waypoint", &read_waypoint), std::pair("waiting_area", &read_waiting_area),
+        std::pair("queue", &read_queue)}) {
+    for (const Entry& table : tables_at(root, key, key))
+      scenario.stops.push_back(read(table, read_shape));
+  }
+  if (const auto table = root.find("measure"))
+    scenario.measuring = read_measuring(*table, read_shape);
+}
+
+void read_journey_of(const Entry& table, Group& group) {
+  if (const auto source = table.find("source"))
+    read_source(*source, table.find("count").has_value(), group);
+  if (const auto time = table.find("pre_movement"))
+    group.pre_movement = read_distribution(*time, kTimeRange, pre_movement_presets());
+  if (const auto journey = table.find("journey")) group.journey = read_journey(*journey);
+  if (const auto choice = table.find("exit_choice")) {
+    group.exit_choice = static_cast<ExitChoice>(
+        choice->choice(std::array<std::string_view, 2>{"nearest", "quickest"}));
+  }
+}
+
+}  // namespace vrimmel

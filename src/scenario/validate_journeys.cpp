@@ -1,0 +1,203 @@
+#include "scenario/validate_journeys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "files/text_file.hpp"
+#include "scenario/distributions.hpp"
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+namespace {
+
+using Fault = std::optional<std::string>;
+
+/// A door, a stop or the like, as the subject of messages.
+struct Subject {
+  std::string_view kind;
+  const std::string& name;
+  const Location& where;
+
+  void refuse(const Fault& fault) const {
+    if (fault) throw InputError(where, fmt::format("{}: {}", named(kind, name), *fault));
+  }
+  void claim_name(std::set<std::string_view>& taken) const {
+    if (!taken.insert(name).second) refuse("its name is taken already. Rename one of the two");
+  }
+};
+
+Fault timetable_fault(const Timetable& timetable) {
+  for (const double time : timetable.switches) {
+    if (Fault fault = range_fault("a time", time, kTimeRange)) return fault;
+  }
+  if (std::ranges::is_sorted(timetable.switches)) return std::nullopt;
+  return "the times of its timetable are out of order. Sort them";
+}
+
+Fault flow_fault(double flow, double time_step) {
+  if (Fault fault = range_fault("max_flow", flow, {0.001, 1000.0, "people per second"}))
+    return fault;
+  if (flow * time_step <= 1.0) return std::nullopt;
+  return fmt::format(
+      "max_flow = {} is more than one person a step. Divide the door in several, or shorten the "
+      "time step",
+      flow);
+}
+
+void validate_stop(const Stop& stop, std::set<std::string_view>& names) {
+  const Subject subject{kind_of(stop), stop.name, origin_of(stop)};
+  subject.claim_name(names);
+  if (const auto* waiting = std::get_if<WaitingArea>(&stop.kind)) {
+    subject.refuse(distribution_fault("duration", waiting->duration, kTimeRange));
+    subject.refuse(range_fault("until", waiting->until.value_or(0.0), kTimeRange));
+  } else if (const auto* queue = std::get_if<Queue>(&stop.kind)) {
+    subject.refuse(distribution_fault("service", queue->service, kTimeRange));
+    subject.refuse(range_fault("spacing", queue->spacing, {0.1, 2.5, "m"}));
+  }
+}
+
+void validate_measuring(const Scenario& scenario, const Measuring& measuring,
+                        std::set<std::string_view> line_names) {
+  const auto require = [&](const std::string& key, double value, const Range& range) {
+    if (const Fault fault = range_fault(key, value, range))
+      throw InputError(origin_of(scenario, key), *fault);
+  };
+  require("measure.fps", measuring.frames_per_second, {0.1, 1000.0, "frames per second"});
+  require("measure.map_spacing", measuring.map_spacing.value_or(1.0), {0.1, 200.0, "m"});
+  require("measure.threshold", measuring.threshold, {0.0, 20.0, "people per m2"});
+  for (const MeasuredLine& line : measuring.lines) {
+    const Subject subject{"line", line.name, line.line.origin};
+    subject.claim_name(line_names);
+    subject.refuse(window_fault(line.window));
+  }
+  std::set<std::string_view> area_names;
+  for (const MeasuredArea& area : measuring.areas) {
+    const Subject subject{"area", area.name, area.area.origin};
+    subject.claim_name(area_names);
+    subject.refuse(window_fault(area.window));
+  }
+}
+
+Fault source_fault(const Group& group, const Source& source) {
+  if (!group.starts.empty()) return R"("source" has no use beside "starts". Give them a t_start)";
+  std::uint64_t people = 0;
+  for (const Wave& wave : source.waves) {
+    if (Fault fault = range_fault("source.start", wave.start, kTimeRange)) return fault;
+    if (Fault fault = range_fault("source.end", wave.end, {wave.start, kTimeRange.most, "s"}))
+      return fault;
+    people += wave.people;
+  }
+  if (people == group.count) return std::nullopt;
+  return fmt::format("its timetable holds {} people, but count = {}. Remove the count", people,
+                     group.count);
+}
+
+Fault stops_fault(const Scenario& scenario, const std::vector<std::string>& names) {
+  std::vector<std::string_view> known;
+  known.reserve(scenario.stops.size());
+  for (const Stop& stop : scenario.stops) known.emplace_back(stop.name);
+  std::set<std::string_view> kinds;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(scenario.stops, name, &Stop::name);
+    if (found != scenario.stops.end()) {
+      kinds.insert(kind_of(*found));
+    } else if (std::ranges::find(scenario.exits, name, &Exit::name) != scenario.exits.end()) {
+      return fmt::format(R"("{}" is an exit. Give it as the goal, not in the journey)",
+                         excerpt(name));
+    } else {
+      return fmt::format("no waypoint, waiting area or queue is named \"{}\". {}", excerpt(name),
+                         suggestion(name, known));
+    }
+  }
+  if (names.size() == 1 || (kinds.size() == 1 && !kinds.contains("waiting area")))
+    return std::nullopt;
+  return "a step with several names must list only queues or only waypoints. Use shares instead";
+}
+
+void validate_steps(const Scenario& scenario, const Journey& journey, const GroupWording& wording) {
+  for (const JourneyStep& step : journey) {
+    const auto refuse = [&](const Fault& fault) {
+      if (fault) throw InputError(step.origin, fmt::format("{}: {}", wording.name(), *fault));
+    };
+    if (step.stops.empty() == step.branches.empty())
+      refuse("a step of its journey needs either stops or branches. Give one of the two");
+    if (!step.stops.empty()) refuse(stops_fault(scenario, step.stops));
+    double shares = 0.0;
+    for (const Branch& branch : step.branches) {
+      refuse(range_fault("share", branch.share, kShareRange));
+      if (!branch.exits.empty()) refuse(exits_fault(scenario, branch.exits));
+      validate_steps(scenario, branch.via, wording);
+      shares += branch.share;
+    }
+    if (!step.branches.empty() && shares == 0.0) refuse("every share is 0. Raise one");
+  }
+}
+
+}  // namespace
+
+Fault window_fault(const std::optional<Window>& window) {
+  if (!window || (window->start >= 0.0 && window->start < window->end)) return std::nullopt;
+  return fmt::format(
+      "the window from {} to {} s is no span of time. Give a start of 0 or more, and a later end",
+      window->start, window->end);
+}
+
+Fault exits_fault(const Scenario& scenario, const std::vector<std::string>& names) {
+  if (names.empty()) return "the list of exits is empty. Name one";
+  std::vector<std::string_view> known;
+  known.reserve(scenario.exits.size());
+  for (const Exit& exit : scenario.exits) known.emplace_back(exit.name);
+  for (const std::string& name : names) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    return fmt::format("no exit is named \"{}\". {}", excerpt(name),
+                       known.empty() ? "Add an [[exit]] with that name" : suggestion(name, known));
+  }
+  return std::nullopt;
+}
+
+void validate_venue(const Scenario& scenario) {
+  for (const Exit& exit : scenario.exits)
+    Subject{"exit", exit.name, exit.area.origin}.refuse(timetable_fault(exit.timetable));
+  std::set<std::string_view> line_names;
+  for (const Door& door : scenario.doors) {
+    const Subject subject{"door", door.name, door.line.origin};
+    subject.claim_name(line_names);
+    subject.refuse(timetable_fault(door.timetable));
+    if (door.max_flow) subject.refuse(flow_fault(*door.max_flow, scenario.time_step));
+  }
+  std::set<std::string_view> stop_names;
+  for (const Stop& stop : scenario.stops) validate_stop(stop, stop_names);
+  if (scenario.measuring) validate_measuring(scenario, *scenario.measuring, line_names);
+}
+
+void validate_journey_of(const Scenario& scenario, size_t index) {
+  const Group& group = scenario.groups[index];
+  const GroupWording wording(scenario, index);
+  if (const Fault fault = group.source ? source_fault(group, *group.source) : std::nullopt)
+    throw wording.error("source", *fault);
+  if (const Fault fault = distribution_fault("pre_movement", group.pre_movement, kTimeRange))
+    throw wording.error("pre_movement", *fault);
+  validate_steps(scenario, group.journey, wording);
+
+  const bool has_exits = std::holds_alternative<ToExits>(group.goal);
+  const bool all_have_goals =
+      has_exits || std::holds_alternative<Position>(group.goal) ||
+      (!group.starts.empty() && std::ranges::all_of(group.starts, [](const Start& start) {
+        return start.goal.has_value();
+      }));
+  if (!group.journey.empty() && !all_have_goals)
+    throw wording.error("journey", "a journey needs a goal at its end. Give an exit or a point");
+  const bool chooses = group.exit_choice == ExitChoice::quickest;
+  if (chooses && !has_exits) {
+    throw wording.error("exit_choice",
+                        "there are no exits to choose from. Give a list of them as the goal");
+  }
+  if (group.planner && (chooses || !group.journey.empty())) {
+    throw wording.error("planner",
+                        "journeys and the quickest exit take shortest routes. Remove the planner");
+  }
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,20 @@
+// A validate function throws InputError, and a fault is a message with its remedy.
+#pragma once
+
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+/// Doors, the exits' timetables, stops, and what is to be measured.
+void validate_venue(const Scenario& scenario);
+
+/// A group's source, pre-movement, journey and choice of exit.
+void validate_journey_of(const Scenario& scenario, size_t group);
+
+std::optional<std::string> window_fault(const std::optional<Window>& window);
+
+/// What is wrong with a list of exits' names.
+std::optional<std::string> exits_fault(const Scenario& scenario,
+                                       const std::vector<std::string>& names);
+
+}  // namespace vrimmel

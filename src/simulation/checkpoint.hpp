@@ -1,0 +1,24 @@
+// A run between two steps, as a file. Meshes, maps and journeys are not in it: they follow from the
+// scenario. docs/outputs.md has the format.
+#pragma once
+
+#include <filesystem>
+
+#include "step/backend.hpp"
+
+namespace vrimmel {
+
+struct Checkpoint {
+  uint64_t scenario;  ///< Its fingerprint.
+  uint64_t meshes;    ///< The checksum of those that the agents' triangles are counted in.
+  RunState state;
+  std::vector<uint32_t> path_lengths;  ///< By goal.
+  std::vector<Corner> paths;
+};
+
+void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& file);
+
+/// Throws InputError.
+Checkpoint read_checkpoint(const std::filesystem::path& file);
+
+}  // namespace vrimmel
