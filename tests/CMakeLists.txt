@@ -10,15 +10,19 @@ add_executable(vrimmel_tests
   kernels/steering_test.cpp
   library/behaviours_test.cpp
   library/cases_test.cpp
+  library/checkpoint_test.cpp
   library/crowd_test.cpp
   library/determinism_test.cpp
+  library/doors_test.cpp
   library/input_test.cpp
   library/inspect_test.cpp
+  library/journeys_test.cpp
   library/paths_on_grids_test.cpp
   library/paths_test.cpp
   library/playback_test.cpp
   library/regions_test.cpp
   library/steering_test.cpp
+  library/survey_test.cpp
   library/walking_test.cpp
   support/paths.cpp
   support/plain_geometry.cpp

@@ -36,7 +36,7 @@ struct TakeStance : EachMovingAgent {
   /// room at the entrance.
   VRIMMEL_HD static Vec2 way_to_more_room(const World& world, Slot slot) {
     constexpr float kPersonalSpace = 0.6F;  // m, between two bodies.
-    constexpr float kBearable = 0.3F;
+    constexpr float kBearable = 0.1F;
     const Point position = world.agents.body[slot].position;
     const Traits traits = world.agents.traits[slot];
     Vec2 push{0.0F, 0.0F};
@@ -58,7 +58,7 @@ struct TakeStance : EachMovingAgent {
   }
 };
 
-/// Follows steering. It reads the neighbours' intents, and writes an agent's own pace.
+/// Follows steering. It writes an agent's own pace and heading, which no neighbour reads here.
 struct SetPace : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
@@ -71,10 +71,11 @@ struct SetPace : EachMovingAgent {
     if (!world.settings.journeys.trips) return;
     const Posture posture = world.postures[slot];
     if (posture.stance == Stance::paused) pace.wanted = 0.0F;
-    if (posture.stance >= Stance::barred) {
-      constexpr float kTimeGap = 0.4F;  // s
-      pace.wanted = lesser(pace.wanted, greater(room_ahead(world, slot, posture), 0.0F) / kTimeGap);
-    }
+    if (posture.stance < Stance::barred) return;
+    constexpr float kTimeGap = 0.4F;  // s
+    const float room = posture.stance == Stance::in_line ? room_in_line(world, slot, posture)
+                                                         : find_room_in_crowd(world, slot, posture);
+    pace.wanted = lesser(pace.wanted, greater(room, 0.0F) / kTimeGap);
   }
 
  private:
@@ -86,38 +87,71 @@ struct SetPace : EachMovingAgent {
     return 1.0F;
   }
 
-  /// To the nearest who waits for the same thing and is farther on. That is a strict order, so no
-  /// two wait for each other.
-  VRIMMEL_HD static float room_ahead(const World& world, Slot slot, journeys::Posture posture) {
-    using namespace journeys;
-    constexpr float kPoliteGap = 0.3F;  // m, between two bodies.
-    const Intent own = world.intents[slot];
-    const bool is_barred = posture.stance == Stance::barred;
-    float room = 1e9F;
+  /// Calls `visit(other, lead)` with each neighbour who waits for the same thing and is farther on.
+  /// That is a strict order, so no two wait for each other.
+  template <class Visit>
+  VRIMMEL_HD static void for_those_ahead(const World& world, Slot slot, journeys::Posture posture,
+                                         Visit&& visit) {
+    using journeys::Stance;
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
-      const Posture their_posture = world.postures[other];
-      if (their_posture.stance < Stance::barred || their_posture.station != posture.station ||
-          (their_posture.stance == Stance::barred) != is_barred) {
+      const journeys::Posture theirs = world.postures[other];
+      if (theirs.stance < Stance::barred || theirs.station != posture.station ||
+          (theirs.stance == Stance::barred) != (posture.stance == Stance::barred)) {
         continue;
       }
-      const Intent theirs = world.intents[other];
-      const float lead = own.remaining - theirs.remaining;
-      if (lead < 0.0F ||
-          (lead == 0.0F && world.agents.traits[slot].id < world.agents.traits[other].id)) {
-        continue;
+      const float lead = world.intents[slot].remaining - world.intents[other].remaining;
+      if (lead > 0.0F ||
+          (lead == 0.0F && world.agents.traits[other].id < world.agents.traits[slot].id)) {
+        visit(other, lead);
       }
-      if (posture.stance == Stance::in_line) {
-        room = lesser(room, lead - world.itineraries.stations[posture.station].spacing);
-        continue;
-      }
-      const Vec2 offset =
-          offset_between(world.agents.body[slot].position, world.agents.body[other].position);
-      if (dot(own.heading, offset) > 0.5F * length(offset))
-        room = lesser(room, length(offset) - own.radius - theirs.radius - kPoliteGap);
     }
-    return room;
+  }
+
+  VRIMMEL_HD static float room_in_line(const World& world, Slot slot, journeys::Posture posture) {
+    float least = 1e9F;
+    for_those_ahead(world, slot, posture,
+                    [&](Slot /*other*/, float lead) { least = lesser(least, lead); });
+    return least - world.itineraries.stations[posture.station].spacing;
+  }
+
+  /// Turns to where they can get farthest without coming close to anybody ahead, so that a waiting
+  /// crowd gathers round a door rather than in a file. Returns how far that is.
+  VRIMMEL_HD static float find_room_in_crowd(const World& world, Slot slot,
+                                             journeys::Posture posture) {
+    constexpr float kPoliteGap = 0.3F;    // m, between two bodies.
+    constexpr float kFarEnough = 1.0F;    // m
+    constexpr float kWorthATurn = 0.05F;  // m
+    constexpr int kWays = 5;
+    constexpr std::array<Vec2, kWays> kTurns{
+        {{1.0F, 0.0F}, {0.8F, -0.6F}, {0.8F, 0.6F}, {0.28F, -0.96F}, {0.28F, 0.96F}}};
+    Intent& intent = world.intents[slot];
+    std::array<float, kWays> rooms{kFarEnough, kFarEnough, kFarEnough, kFarEnough, kFarEnough};
+    for_those_ahead(world, slot, posture, [&](Slot other, float /*lead*/) {
+      const Vec2 offset = into_frame(
+          intent.heading,
+          offset_between(world.agents.body[slot].position, world.agents.body[other].position));
+      const float apart = intent.radius + world.agents.traits[other].radius + kPoliteGap;
+      VRIMMEL_UNROLL
+      for (int way = 0; way < kWays; ++way) {
+        const Vec2 seen = into_frame(kTurns[way], offset);
+        if (seen.x > 0.0F && magnitude(seen.y) < apart)
+          rooms[way] = lesser(rooms[way], seen.x - square_root(apart * apart - seen.y * seen.y));
+      }
+    });
+    Vec2 turn = kTurns[0];
+    float room = rooms[0];
+    float gain = greater(room, 0.0F) + kWorthATurn;
+    VRIMMEL_UNROLL
+    for (int way = 1; way < kWays; ++way) {
+      if (rooms[way] * kTurns[way].x <= gain) continue;
+      turn = kTurns[way];
+      room = rooms[way];
+      gain = room * turn.x;
+    }
+    intent.heading = out_of_frame(intent.heading, turn);
+    return room < kFarEnough ? room : 1e9F;
   }
 };
 

@@ -110,7 +110,7 @@ struct AdvanceTrip : EachMovingAgent {
       constexpr float kNearEnough = 0.3F;
       const Body body = world.agents.body[slot];
       if (dot(body.velocity, body.velocity) < kCreeping * kCreeping) ++trip.steps_creeping;
-      if (trip.steps_creeping > 3 * world.settings.patience_steps ||
+      if (trip.steps_creeping > 10 * world.settings.patience_steps ||
           distance_between(body.position, world.goals[stage.spot].point) < kNearEnough) {
         trip.phase = Phase::settled;
         head_for(world, slot, stage.goal);

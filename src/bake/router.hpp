@@ -106,7 +106,8 @@ class Router {
   /// closures alone, not on earlier ones. Everybody in the run then needs reroute().
   void close(const Closures& closures, Scene& scene);
   /// Gives everybody a new anchor and route, and trusts none that they have.
-  void reroute(Backend& backend);
+  /// Returns how many have no way to a goal that is no mere stop.
+  size_t reroute(Backend& backend);
 
   /// Of the meshes that agents' triangles are counted in.
   uint64_t mesh_checksum() const;

@@ -194,7 +194,7 @@ void Router::replan(Backend& backend) {
   answer(requests, backend);
 }
 
-void Router::reroute(Backend& backend) {
+size_t Router::reroute(Backend& backend) {
   std::vector<RouteRequest> requests;
   Slot slot = 0;
   backend.read_agents([&](const Agent& agent) {
@@ -207,6 +207,11 @@ void Router::reroute(Backend& backend) {
       put_anchor(any_anchor_for(requests[i].agent), requests[i].agent);
   });
   answer(requests, backend);
+  return std::ranges::count_if(requests, [&](const RouteRequest& request) {
+    const Agent& agent = request.agent;
+    return !goals_[agent.traits.goal].is_stop &&
+           !leads_to(agent.traits.goal, {agent.anchor, agent.progress.route_triangle});
+  });
 }
 
 void Router::restore_paths(std::span<const uint32_t> lengths, std::span<const Corner> corners,

@@ -15,30 +15,46 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+namespace fs = std::filesystem;
+
+/// NAME.extension, or NAME.2.extension if that is taken, and so on.
+fs::path unused_name(const fs::path& file, const std::string& extension) {
+  for (int number = 1;; ++number) {
+    const fs::path name = fs::path(file).replace_extension(
+        number == 1 ? extension : fmt::format(".{}{}", number, extension));
+    if (std::error_code ignored; !fs::exists(name, ignored)) return name;
+  }
+}
+
 /// An interrupt needs one even if none was asked for.
-std::string checkpoint_of(const RunOptions& options) {
-  namespace fs = std::filesystem;
+fs::path checkpoint_of(const RunOptions& options) {
   if (!options.checkpoint.empty()) return options.checkpoint;
   if (!options.resume.empty()) return options.resume;
-  const fs::path stem =
-      options.output.empty() ? fs::path(options.scenario).filename() : fs::path(options.output);
-  // It must not replace a checkpoint that nobody named.
-  for (int number = 1;; ++number) {
-    const fs::path file = fs::path(stem).replace_extension(
-        number == 1 ? ".checkpoint" : fmt::format(".{}.checkpoint", number));
-    if (std::error_code ignored; !fs::exists(file, ignored)) return file.string();
-  }
+  return unused_name(
+      options.output.empty() ? fs::path(options.scenario).filename() : fs::path(options.output),
+      ".checkpoint");
+}
+
+/// Ctrl-C may mean that the wrong file was named, so a part of a run never replaces a result.
+void set_aside(const fs::path& trajectory) {
+  if (!fs::is_regular_file(trajectory)) return;
+  const fs::path kept = unused_name(trajectory, ".earlier" + trajectory.extension().string());
+  const fs::path plan = fs::path(trajectory).replace_extension(".wkt");
+  if (std::error_code ignored; lower_case(trajectory.string()).ends_with(".txt"))
+    fs::copy_file(plan, fs::path(kept).replace_extension(".wkt"), ignored);
+  fs::rename(trajectory, kept);
+  fmt::print(stderr, "The earlier {} is now {}\n", trajectory.string(), kept.string());
 }
 
 Scenario load(const RunOptions& options) {
   Scenario scenario = load_with_seed(options.scenario, options.overrides, options.seed);
-  std::vector<std::filesystem::path> in_use = scenario.files;
+  std::vector<fs::path> in_use = scenario.files;
   protect_inputs(options.checkpoint, in_use);
   in_use.insert(in_use.end(), {options.checkpoint, options.resume});
   protect_inputs(options.output, in_use);
   in_use.emplace_back(options.output);
   if (lower_case(options.output).ends_with(".txt")) {
-    in_use.push_back(std::filesystem::path(options.output).replace_extension(".wkt"));
+    in_use.push_back(fs::path(options.output).replace_extension(".wkt"));
     protect_inputs(options.checkpoint, {in_use.back()});
   }
   protect_inputs(options.summary, in_use);
@@ -55,8 +71,7 @@ std::unique_ptr<TrajectoryWriter> trajectory_for(const Simulation& simulation,
   if (options.output.empty()) return nullptr;
   if (options.resume.empty())
     return create_trajectory(options.output, options.frames_per_second, simulation.description());
-  if (const double now = simulation.tally().time;
-      now > 0.0 && !std::filesystem::exists(options.output)) {
+  if (const double now = simulation.tally().time; now > 0.0 && !fs::exists(options.output)) {
     fmt::print(stderr, "warning: {} will begin at {:.6g} s, where the run is resumed\n",
                options.output, now);
   }
@@ -150,13 +165,16 @@ Outcome run_command(const RunOptions& options) {
 
   const bool is_over = run_with_checkpoints(simulation, trajectory.get(), options);
   const Tally tally = simulation.tally();
+  const fs::path checkpoint = checkpoint_of(options);
+  if (!is_over) {
+    simulation.save(checkpoint);
+    if (trajectory && options.resume.empty()) set_aside(options.output);
+  }
   if (trajectory) trajectory->finish();
   if (!is_over) {
-    const std::string checkpoint = checkpoint_of(options);
-    simulation.save(checkpoint);
     throw std::runtime_error(
         fmt::format("interrupted at {:.6g} s. To go on, give the same command with --resume {}",
-                    tally.time, checkpoint));
+                    tally.time, checkpoint.string()));
   }
   if (!options.measures.empty()) write_tables(simulation.survey(), options.measures);
   const Durations seconds{setup, elapsed()};

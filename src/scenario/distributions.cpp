@@ -7,6 +7,7 @@
 
 #include "scenario/draw.hpp"
 #include "scenario/toml_section.hpp"
+#include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {
@@ -128,7 +129,9 @@ Distribution read_distribution(const Entry& entry, const Range& range,
   if (entry.is_text() && !presets.empty() && looks_like_a_name(entry.text())) {
     std::vector<std::string_view> names;
     for (const Preset& preset : presets) names.push_back(preset.name);
-    return presets[entry.choice(names)].distribution;
+    const auto found = std::ranges::find(presets, entry.text(), &Preset::name);
+    if (found != presets.end()) return found->distribution;
+    throw entry.is_not("a finite number or a preset. " + suggestion(entry.text(), names));
   }
   if (!entry.is_table()) return entry.number();
   constexpr std::array<std::string_view, 6> kKinds{"normal", "uniform", "lognormal",

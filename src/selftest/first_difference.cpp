@@ -113,6 +113,7 @@ std::optional<Difference> first_difference(const Counters& expected, const Count
   compare("arrived", &Counters::arrived);
   compare("infeasible", &Counters::infeasible);
   compare("greatest_overlap", &Counters::greatest_overlap);
+  compare("frames", &Counters::frames);
   compare("hash_of_departed", &Counters::hash_of_departed);
   return first;
 }

@@ -137,6 +137,44 @@ Scenario park() {
   )toml");
 }
 
+/// A source, every kind of stop, branches, doors that close or cap, a zone, the quickest exit and
+/// measurements.
+Scenario fair(Model model) {
+  Scenario scenario = parse_scenario(R"toml(
+    format = 1
+    geometry.walkable = "POLYGON ((0 0, 16 0, 16 10, 0 10, 0 0))"
+    geometry.obstacles = ["POLYGON ((8 2, 8.3 2, 8.3 8, 8 8, 8 2))"]
+    exit = [
+      { name = "east", area = "POLYGON ((15 0, 16 0, 16 2, 15 2, 15 0))", closes_at = 12 },
+      { name = "far", area = "POLYGON ((15 8, 16 8, 16 10, 15 10, 15 8))" }]
+    door = [
+      { name = "low", line = "LINESTRING (8.1 0, 8.1 2)", max_flow = 1.5, closes_at = 6, opens_at = 9 },
+      { name = "high", line = "LINESTRING (8.1 8, 8.1 10)", closes_at = 4, opens_at = 11 }]
+    region = [{ area = "POLYGON ((9 0, 11 0, 12 10, 10 10, 9 0))", speed_factor = 0.6 }]
+    waypoint = [{ name = "sign", at = [3, 5] }]
+    waiting_area = [{ name = "stall", area = "POLYGON ((4 3, 7 3, 7 7, 4 7, 4 3))", duration = 3 }]
+    queue = [
+      { name = "left", line = "LINESTRING (5 9, 2 9, 2 8)", service = 1 },
+      { name = "right", line = "LINESTRING (5 1, 2 1)", service = 0.5 }]
+    measure.area = [{ name = "middle", area = "POLYGON ((5 1, 12 0, 11 9, 5 1))" }]
+    [[group]]
+    count = 90
+    goal = ["east", "far"]
+    exit_choice = "quickest"
+    pre_movement = { distribution = "gamma", shape = 2, scale = 1 }
+    [[group]]
+    area = "POLYGON ((0 3, 1 3, 1 7, 0 7, 0 3))"
+    source = { rate = 4, end = 10, arrivals = "random" }
+    journey = [[{ share = 1, via = ["sign", "stall"] }, { share = 1, via = [["left", "right"]] }]]
+    goal = "east"
+    [[group]]
+    count = 8
+    goal = [13, 5]
+  )toml");
+  scenario.model = model;
+  return scenario;
+}
+
 /// Far more cells than the table has, so that distant ones share their keys.
 Scenario wide_plain() {
   return parse_scenario(R"toml(
@@ -164,6 +202,8 @@ std::vector<SelftestScene> selftest_scenes() {
           {"menagerie, vo", menagerie(Model::vo), 20},
           {"menagerie, rvo", menagerie(Model::rvo), 20},
           {"park", park(), 150},
+          {"fair, pedestrian", fair(Model::pedestrian), 320},
+          {"fair, orca", fair(Model::orca), 140},
           {"exact lattice", exact_lattice(), 40},
           {"wide plain", wide_plain(), 20},
           {"flock", flock(5'000, 3.0), 15},

@@ -1,5 +1,6 @@
 #include "support/runs.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
@@ -7,6 +8,7 @@
 #include "geometry/wkt.hpp"
 #include "support/plain_geometry.hpp"
 #include "vrimmel/run.hpp"
+#include "vrimmel/selftest.hpp"
 
 namespace vrimmel::test {
 namespace {
@@ -72,6 +74,25 @@ std::uint64_t final_hash(const Scenario& scenario, const Hardware& hardware) {
 
 double distance(Position a, Position b) {
   return std::hypot(a.x - b.x, a.y - b.y);
+}
+
+Scenario on_plan_with(const std::string& walkable, const std::string& toml,
+                      const std::vector<std::string>& overrides) {
+  return parse_scenario("format = 1\ngeometry.walkable = '" + walkable + "'\n" + toml, "scenario",
+                        overrides);
+}
+
+double time_when(const Outcome& outcome, std::uint32_t id, double time_step,
+                 const std::function<bool(Position)>& holds) {
+  const std::vector<Position>& track = outcome.tracks.at(id);
+  const auto found = std::ranges::find_if(track, holds);
+  if (found == track.end()) return INFINITY;
+  return static_cast<double>(outcome.first_steps.at(id) + (found - track.begin())) * time_step;
+}
+
+Scenario fair() {
+  const std::vector<SelftestScene> scenes = selftest_scenes();
+  return std::ranges::find(scenes, "fair, pedestrian", &SelftestScene::name)->scenario;
 }
 
 Scenario on_plan(const std::string& walkable, const std::vector<std::string>& obstacles) {

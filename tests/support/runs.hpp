@@ -31,6 +31,17 @@ std::uint64_t final_hash(const Scenario& scenario, const Hardware& hardware);
 
 double distance(Position a, Position b);
 
+/// A scenario from the lines that follow its format and its plan.
+Scenario on_plan_with(const std::string& walkable, const std::string& toml,
+                      const std::vector<std::string>& overrides = {});
+
+/// When something first holds of a person's position; infinite if it never does.
+double time_when(const Outcome& outcome, std::uint32_t id, double time_step,
+                 const std::function<bool(Position)>& holds);
+
+/// The built-in scene that has every feature of a journey.
+Scenario fair();
+
 /// A scenario with no people yet.
 Scenario on_plan(const std::string& walkable, const std::vector<std::string>& obstacles = {});
 
