@@ -11,6 +11,15 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+option(VRIMMEL_MPI "Let `study` share its runs among the ranks of mpirun" ${MPI_FOUND})
+if(VRIMMEL_MPI)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+else()
+  message(STATUS "Building without MPI")
+endif()
+
 # CGAL's own target would add its compiler flags to every file of whatever links it.
 find_path(CGAL_INCLUDE_DIR CGAL/version.h REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/geometry.hpp REQUIRED)

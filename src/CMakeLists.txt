@@ -70,6 +70,27 @@ add_library(vrimmel STATIC
   simulation/run.cpp
   simulation/simulation.cpp
   simulation/snapshots.cpp
+  study/capacity.cpp
+  study/dealing.cpp
+  study/design.cpp
+  study/folder.cpp
+  study/record.cpp
+  study/report/chart.cpp
+  study/report/heat_map.cpp
+  study/report/html.cpp
+  study/report/plan_picture.cpp
+  study/report/report.cpp
+  study/report/sections_of_figures.cpp
+  study/report/sections_of_places.cpp
+  study/report/sections_of_runs.cpp
+  study/report/sketch.cpp
+  study/results.cpp
+  study/runner.cpp
+  study/statistics.cpp
+  study/stored.cpp
+  study/study.cpp
+  study/sweep.cpp
+  study/tables.cpp
   trajectory/database.cpp
   trajectory/description_json.cpp
   trajectory/formats.cpp
@@ -90,6 +111,7 @@ target_link_libraries(vrimmel PRIVATE
   vrimmel_host vrimmel_cuda vrimmel_checked
   fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::HDF5 PNG::PNG SQLite::SQLite3
   tomlplusplus::tomlplusplus ZLIB::ZLIB)
+target_include_directories(vrimmel SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 set_source_files_properties(simulation/simulation.cpp PROPERTIES
   COMPILE_DEFINITIONS VRIMMEL_VERSION="${PROJECT_VERSION}")
 
@@ -102,12 +124,24 @@ add_executable(vrimmel_cli
   cli/bench_mazes.cpp
   cli/check_command.cpp
   cli/export_command.cpp
+  cli/launcher.cpp
   cli/main.cpp
   cli/measure_command.cpp
   cli/path_command.cpp
   cli/path_printer.cpp
   cli/run_command.cpp
-  cli/selftest_command.cpp)
+  cli/selftest_command.cpp
+  cli/study_command.cpp)
 set_target_properties(vrimmel_cli PROPERTIES OUTPUT_NAME vrimmel)
 target_link_libraries(vrimmel_cli PRIVATE
   vrimmel_program nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# Loaded only under mpirun, so that `vrimmel` starts, and can be shipped, without MPI.
+if(VRIMMEL_MPI)
+  add_library(vrimmel_mpi MODULE study/mpi_ranks.cpp)
+  set_target_properties(vrimmel_mpi PROPERTIES
+    PREFIX "" OUTPUT_NAME vrimmel-mpi LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  target_include_directories(vrimmel_mpi PRIVATE .)
+  target_link_libraries(vrimmel_mpi PRIVATE vrimmel_options MPI::MPI_CXX)
+  add_dependencies(vrimmel_cli vrimmel_mpi)
+endif()

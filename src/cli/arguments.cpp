@@ -5,6 +5,7 @@
 #include "cli/path_arguments.hpp"
 #include "cli/picture_arguments.hpp"
 #include "cli/program.hpp"
+#include "cli/study_arguments.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel::cli {
@@ -193,6 +194,7 @@ Command parse_arguments(int argc, char** argv) {
   add_command(app, add_render, chosen);
   add_command(app, add_export, chosen);
   add_command(app, add_measure, chosen);
+  add_command(app, add_study, chosen);
   add_command(app, add_bench, chosen);
   add_command(app, add_selftest, chosen);
   app.footer(

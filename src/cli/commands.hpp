@@ -10,6 +10,7 @@
 #include "cli/picture_options.hpp"
 #include "vrimmel/export.hpp"
 #include "vrimmel/paths.hpp"
+#include "vrimmel/study.hpp"
 
 namespace vrimmel::cli {
 
@@ -76,6 +77,14 @@ struct ExportOptions {
   ExportRequest request;
 };
 Outcome export_command(const ExportOptions& options);
+
+struct StudyOptions {
+  std::string scenario;
+  std::string folder;
+  std::optional<std::string> first_seed;
+  StudyRequest request;
+};
+Outcome study_command(const StudyOptions& options);
 
 struct BenchOptions {
   std::string workload;

@@ -42,6 +42,7 @@ struct Dispatch {
   Outcome operator()(const PathOptions& options) const { return path_command(options); }
   Outcome operator()(const MeasureOptions& options) const { return measure_command(options); }
   Outcome operator()(const ExportOptions& options) const { return export_command(options); }
+  Outcome operator()(const StudyOptions& options) const { return study_command(options); }
   Outcome operator()(const BenchOptions& options) const { return bench_command(options); }
   Outcome operator()(const SelftestOptions& options) const { return selftest_command(options); }
   Outcome operator()(const ViewOptions& /*options*/) const {

@@ -13,7 +13,7 @@ namespace vrimmel::cli {
 /// An Outcome if the arguments asked for help, or for nothing.
 using Command =
     std::variant<Outcome, RunOptions, CheckOptions, PathOptions, MeasureOptions, ExportOptions,
-                 ViewOptions, RenderOptions, BenchOptions, SelftestOptions>;
+                 ViewOptions, RenderOptions, StudyOptions, BenchOptions, SelftestOptions>;
 
 /// Throws InputError.
 Command parse_arguments(int argc, char** argv);

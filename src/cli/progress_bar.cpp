@@ -21,6 +21,10 @@ size_t terminal_width() {
 ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) == 1) {}
 
 ProgressBar::~ProgressBar() {
+  wipe();
+}
+
+void ProgressBar::wipe() const {
   if (on_terminal_) std::fputs(kWipeLine, stderr);
 }
 
@@ -36,6 +40,17 @@ void ProgressBar::show_frames(std::uint64_t done, std::uint64_t frames) {
   const double share = static_cast<double>(done) / static_cast<double>(frames);
   draw(share, fmt::format("frame {} of {}, {:.0f} s to go", done, frames,
                           elapsed() * (1.0 / share - 1.0)));
+}
+
+void ProgressBar::show_runs(size_t done, size_t runs) {
+  if (done == 0) return;
+  const std::string text = fmt::format("{} of {} runs done", done, runs);
+  if (on_terminal_) {
+    draw(static_cast<double>(done) / static_cast<double>(runs), text);
+  } else if (const size_t tenths = 10 * done / runs; tenths > tenths_shown_) {
+    tenths_shown_ = tenths;
+    fmt::print(stderr, "{}\n", text);
+  }
 }
 
 double ProgressBar::elapsed() const {

@@ -16,6 +16,10 @@ class ProgressBar {
 
   void show_run(const Tally& tally, std::uint32_t step_limit);
   void show_frames(std::uint64_t done, std::uint64_t frames);
+  /// Without a terminal, as under mpirun, it prints a line for each tenth.
+  void show_runs(std::size_t done, std::size_t runs);
+  /// Makes way for a message.
+  void wipe() const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -26,6 +30,7 @@ class ProgressBar {
   bool on_terminal_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point drawn_;
+  std::size_t tenths_shown_ = 0;
 };
 
 }  // namespace vrimmel::cli

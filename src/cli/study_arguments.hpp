@@ -1,0 +1,44 @@
+// The arguments of `study`. Only arguments.cpp includes this.
+#pragma once
+
+#include "cli/shared_arguments.hpp"
+
+namespace vrimmel::cli {
+
+inline CLI::App* add_study(CLI::App& app, StudyOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("study", "Run many seeds and variants, and write tables and a report");
+  StudyRequest& request = options.request;
+  command->add_option("SCENARIO", options.scenario, "A scenario file (TOML)")
+      ->required()
+      ->type_name("");
+  command->add_option("--seeds", request.seeds, "How many seeds each variant is run with")
+      ->required()
+      ->check(CLI::Range(1U, kMostStudyRuns).description(""))
+      ->type_name("N");
+  command->add_option("--seed", options.first_seed, "The first seed (default: the scenario's)")
+      ->type_name("FIRST");
+  command
+      ->add_option("--vary", request.sweeps,
+                   "Try each value; several of these give every combination")
+      ->type_name("'KEY=[A, B, C]'")
+      ->allow_extra_args(false);
+  add_overrides(*command, request.overrides);
+  command->add_option("-o,--output", options.folder, "A new folder, or that of the same study")
+      ->required()
+      ->type_name("DIR");
+  add_hardware(*command, request.hardware);
+  command
+      ->add_option("--jobs", request.runs_at_once,
+                   "Runs at once (default: one per thread, if memory allows)")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  command->footer(
+      "The same command resumes a study that was stopped. Under mpirun, the ranks share the runs.\n"
+      "The results are the same for any number of ranks and threads.\n\n"
+      "Example: vrimmel study data/doorway.toml --seeds 20 --vary 'group.leaving.count=[40, 80]' "
+      "-o study");
+  return command;
+}
+
+}  // namespace vrimmel::cli

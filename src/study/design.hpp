@@ -1,0 +1,59 @@
+// Which runs a study consists of.
+#pragma once
+
+#include "study/sweep.hpp"
+#include "vrimmel/study.hpp"
+
+namespace vrimmel {
+
+struct Variant {
+  std::vector<SweepValue> values;     ///< One for each of Design::sweeps.
+  std::vector<std::string> settings;  ///< The same, each as KEY=VALUE.
+  std::string label;                  ///< The same in words.
+  Scenario scenario;
+  std::string identity;  ///< Hex digits that stand for all that decides a run, but its seed.
+
+  // Filled in by check_variants().
+  std::string plan_wkt = {};
+  std::uint64_t first_state = 0;
+  std::vector<std::string> warnings = {};
+
+  std::size_t people() const;
+};
+
+struct InputFile {
+  std::string name;
+  std::uint64_t bytes = 0;
+  std::uint32_t checksum = 0;  ///< As POSIX cksum prints it.
+};
+
+/// Runs are numbered variant by variant, and within each by seed.
+struct Design {
+  std::filesystem::path file;
+  std::string text;
+  std::vector<std::string> overrides;
+  std::vector<Sweep> sweeps;
+  std::vector<Variant> variants = {};
+  std::uint64_t first_seed = 0;
+  std::uint32_t seeds = 0;
+  std::vector<InputFile> inputs = {};
+
+  std::size_t runs() const { return variants.size() * seeds; }
+  const Variant& variant_of(std::size_t run) const { return variants.at(run / seeds); }
+  std::uint64_t seed_of(std::size_t run) const { return first_seed + run % seeds; }
+};
+
+/// Reads every variant. Throws InputError.
+Design load_design(const StudyRequest& request);
+
+/// The identity that a variant with these settings would have. Throws InputError.
+std::string identity_with(const Design& design, const std::vector<std::string>& settings);
+
+/// Sets up a run of each variant. Throws InputError. `between` may throw to stop it.
+void check_variants(Design& design, const Hardware& hardware, const std::function<void()>& between);
+
+/// For a POSIX shell. Neither holds anything that leaves the results as they are.
+std::string command_for_study(const Design& design);
+std::string command_for_run(const Design& design, const Variant& variant, std::uint64_t seed);
+
+}  // namespace vrimmel

@@ -1,0 +1,180 @@
+#include "study/folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "files/output_file.hpp"
+#include "files/text_file.hpp"
+#include "study/stored.hpp"
+#include "study/tables.hpp"
+#include "vrimmel/version.hpp"
+
+namespace vrimmel {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kManifestName = "study.json";
+constexpr std::string_view kLockName = ".lock";
+constexpr std::string_view kRunsName = "runs";
+constexpr std::string_view kRunExtension = ".json.gz";
+
+std::string bytes_of(const fs::path& file) {
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw UnreadableFile("cannot be read");
+  std::ostringstream bytes;
+  bytes << stream.rdbuf();
+  return std::move(bytes).str();
+}
+
+void write_whole(const fs::path& file, std::string_view bytes) {
+  OutputFile output(file);
+  output.write(bytes);
+  output.commit();
+}
+
+/// What an OutputFile of a study leaves when its process is killed.
+bool is_unfinished(const fs::path& file) {
+  if (file.extension() != ".part") return false;
+  const std::string name = file.stem().stem().string();
+  return name == kManifestName || name == kReportName || name.ends_with(kRunExtension) ||
+         std::ranges::find(kStudyTableNames, name) != kStudyTableNames.end();
+}
+
+void remove_unfinished(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (is_unfinished(entry.path())) fs::remove(entry.path());
+  }
+}
+
+InputError refusal(const fs::path& folder, std::string_view reason) {
+  return {{folder.string(), 0}, fmt::format("{}. Name a new or an empty folder", reason)};
+}
+
+void refuse_foreign_files(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (name == kLockName || is_unfinished(name)) continue;
+    if (fs::exists(folder / kManifestName)) return;
+    throw refusal(folder, fmt::format("it holds {}, and no study", excerpt(name)));
+  }
+}
+
+const Manifest::Entry* find_entry(const Manifest& manifest, const Variant& variant) {
+  const auto found =
+      std::ranges::find(manifest.variants, variant.settings, &Manifest::Entry::settings);
+  return found == manifest.variants.end() ? nullptr : &*found;
+}
+
+/// Whether the settings that the folder knows still give the scenarios that they gave then.
+bool has_same_inputs(const Manifest& manifest, const Design& design) {
+  bool any_in_common = false;
+  for (const Variant& variant : design.variants) {
+    const Manifest::Entry* entry = find_entry(manifest, variant);
+    if (entry != nullptr && entry->identity != variant.identity) return false;
+    any_in_common |= entry != nullptr;
+  }
+  if (any_in_common) return true;
+  try {
+    const Manifest::Entry& last = manifest.variants.back();
+    return identity_with(design, last.settings) == last.identity;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Manifest read_manifest(const fs::path& folder, const Design& design) {
+  Manifest manifest{std::string(version()), {}, {}};
+  if (!fs::exists(folder / kManifestName)) return manifest;
+  try {
+    manifest = decode_manifest(bytes_of(folder / kManifestName));
+  } catch (const UnreadableFile& error) {
+    throw refusal(folder, fmt::format("its {} {}", kManifestName, error.what()));
+  }
+  if (manifest.version != version()) {
+    throw refusal(folder, fmt::format("it holds a study by Vrimmel {}, and this is {}",
+                                      excerpt(manifest.version), version()));
+  }
+  for (const std::string& key : manifest.keys) {
+    if (std::ranges::find(design.sweeps, key, &Sweep::key) != design.sweeps.end()) continue;
+    throw refusal(folder, fmt::format("it holds a study that varies {}", excerpt(key)));
+  }
+  if (!has_same_inputs(manifest, design)) {
+    throw refusal(folder,
+                  "it holds a study of other inputs: the scenario, a file that it names or a --set "
+                  "differs");
+  }
+  return manifest;
+}
+
+void add_design(Manifest& manifest, const Design& design) {
+  manifest.keys.clear();
+  for (const Sweep& sweep : design.sweeps) manifest.keys.push_back(sweep.key);
+  for (const Variant& variant : design.variants) {
+    if (find_entry(manifest, variant) != nullptr) continue;
+    manifest.variants.push_back({variant.settings, variant.identity});
+  }
+}
+
+}  // namespace
+
+StudyFolder::Lock::~Lock() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void StudyFolder::Lock::take(const fs::path& folder, const StudyListener& listener) {
+  descriptor_ = ::open((folder / kLockName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) throw fs::filesystem_error("", {errno, std::generic_category()});
+  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  if (errno == EWOULDBLOCK) {
+    throw InputError({folder.string(), 0},
+                     "another study is writing to it. Wait for that, or name another folder");
+  }
+  // Some file systems of clusters have no locks, and that is no reason to do no work there.
+  listener.on_warning(folder.string() + " cannot be locked. Start no second study in it");
+}
+
+StudyFolder::StudyFolder(fs::path path, const Design& design, const StudyListener& listener)
+    : path_(std::move(path)), design_(design) {
+  try {
+    fs::create_directories(path_);
+    refuse_foreign_files(path_);
+    lock_.take(path_, listener);
+    Manifest manifest = read_manifest(path_, design);
+    add_design(manifest, design);
+    write_whole(path_ / kManifestName, encode_manifest(manifest));
+    fs::create_directories(path_ / kRunsName);
+    remove_unfinished(path_);
+    remove_unfinished(path_ / kRunsName);
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("cannot write to \"{}\": {}. Name a folder that you may write to",
+                                 path_.string(), error.code().message()));
+  }
+}
+
+fs::path StudyFolder::file_of(size_t run) const {
+  return path_ / kRunsName /
+         fmt::format("{}-{}{}", design_.variant_of(run).identity, design_.seed_of(run),
+                     kRunExtension);
+}
+
+RunRecord StudyFolder::read(size_t run) const {
+  RunRecord record = decode_run(bytes_of(file_of(run)));
+  if (record.version != version() || record.identity != design_.variant_of(run).identity ||
+      record.seed != design_.seed_of(run)) {
+    throw UnreadableFile("holds another run than its name says");
+  }
+  return record;
+}
+
+void StudyFolder::store(size_t run, std::string_view encoded) const {
+  write_whole(file_of(run), encoded);
+}
+
+}  // namespace vrimmel

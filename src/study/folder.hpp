@@ -1,0 +1,41 @@
+#pragma once
+
+#include "study/record.hpp"
+
+namespace vrimmel {
+
+/// The folder of a study, which no other process can use while this exists. A run is stored under
+/// its variant's identity and its seed, so it is found again however the study has grown.
+class StudyFolder {
+ public:
+  /// Creates it if need be. Throws InputError if it is in use, or holds anything but this study.
+  StudyFolder(std::filesystem::path path, const Design& design, const StudyListener& listener);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path file_of(std::size_t run) const;
+
+  /// Throws UnreadableFile.
+  RunRecord read(std::size_t run) const;
+  void store(std::size_t run, std::string_view encoded) const;
+
+ private:
+  /// The system lets go of it when the process ends, however that happens.
+  class Lock {
+   public:
+    Lock() = default;
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+    void take(const std::filesystem::path& folder, const StudyListener& listener);
+
+   private:
+    int descriptor_ = -1;
+  };
+
+  std::filesystem::path path_;
+  const Design& design_;
+  Lock lock_;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,63 @@
+// What a study keeps of one run. Its size does not grow with the crowd or with the run's length.
+#pragma once
+
+#include <atomic>
+
+#include "study/design.hpp"
+
+namespace vrimmel {
+
+/// Sampled at 0, RunRecord::interval and so on, until the run has ended. It then keeps its last
+/// value.
+struct Curve {
+  std::string kind;  ///< As in Figure, like the next two.
+  std::string name;
+  std::string measure;
+  std::vector<double> values;
+};
+
+/// Nodes row by row from the lowest.
+struct MapGrid {
+  Position first_node;
+  double spacing = 1.0;
+  std::uint32_t columns = 0;
+  std::uint32_t rows = 0;
+
+  std::size_t nodes() const { return std::size_t{columns} * rows; }
+  Position position_of(std::size_t node) const {
+    const std::size_t row = node / columns;
+    return {first_node.x + spacing * static_cast<double>(node % columns),
+            first_node.y + spacing * static_cast<double>(row)};
+  }
+};
+
+/// Maps are kept in whole thousandths, which pack well.
+inline constexpr double kMapUnit = 0.001;
+
+struct RunRecord {
+  std::string version;
+  std::string identity;  ///< Of its variant.
+  std::uint64_t seed = 0;
+
+  std::string state_hash = {};
+  std::uint32_t agents = 0;
+  std::uint32_t arrived = 0;
+  std::uint32_t remaining = 0;
+  double time = 0.0;
+  double max_overlap = 0.0;
+  std::vector<Straggler> stuck = {};  ///< The first by id.
+
+  std::vector<Figure> figures = {};
+  /// In seconds, and a power of two, so that any two runs have samples in common.
+  double interval = 1.0;
+  std::vector<Curve> curves = {};
+  MapGrid grid = {};
+  std::vector<std::uint32_t> peak_density = {};
+  std::vector<std::uint32_t> time_above = {};
+};
+
+/// Does the run. Throws InputError if it cannot start, and gives up once `is_cancelled` is set.
+RunRecord record_run(const Variant& variant, std::uint64_t seed, const Hardware& hardware,
+                     const std::atomic<bool>& is_cancelled);
+
+}  // namespace vrimmel

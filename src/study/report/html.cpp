@@ -1,0 +1,137 @@
+#include "study/report/html.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "files/svg.hpp"
+
+namespace vrimmel::report {
+namespace {
+
+bool starts_letter(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U;
+}
+
+}  // namespace
+
+std::string escaped(std::string_view text) {
+  std::string html;
+  for (size_t end = text.find_first_of("\n\t"); end != std::string_view::npos;
+       end = text.find_first_of("\n\t")) {
+    html += escaped_for_markup(text.substr(0, end)) + text[end];
+    text.remove_prefix(end + 1);
+  }
+  return html + escaped_for_markup(text);
+}
+
+size_t letters_in(std::string_view text) {
+  return std::ranges::count_if(text, starts_letter);
+}
+
+std::string shortened(std::string_view text, size_t most_letters) {
+  size_t letters = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (starts_letter(text[i]) && ++letters > most_letters) return escaped(text.substr(0, i)) + "…";
+  }
+  return escaped(text);
+}
+
+std::string fixed(double value, int decimals) {
+  const std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
+  const bool is_zero = digits.find_first_not_of("0.") == std::string::npos;
+  return value < 0.0 && !is_zero ? "−" + digits : digits;
+}
+
+std::string counted(size_t count, std::string_view one, std::string_view several) {
+  return fmt::format("{} {}", fmt::group_digits(count), count == 1 ? one : several);
+}
+
+std::string coordinates(Position position) {
+  return fmt::format("({},&nbsp;{})", fixed(position.x, 1), fixed(position.y, 1));
+}
+
+std::string_view colour_of(size_t variant) {
+  // Those of Okabe and Ito's that are dark enough for a thin line, and for white text.
+  constexpr std::array<std::string_view, kVariantsPerChart> kColours{"#0072b2", "#d55e00",
+                                                                     "#009e73", "#b4588e"};
+  return kColours[variant % kColours.size()];
+}
+
+std::string badge(size_t variant) {
+  return fmt::format(R"(<span class="badge" style="background:{}">{}</span>)", colour_of(variant),
+                     variant + 1);
+}
+
+std::string variant_name(const Design& design, size_t variant) {
+  if (design.variants.size() == 1) return "";
+  std::vector<std::string> values;
+  for (size_t i = 0; i < design.sweeps.size(); ++i) {
+    const std::string& key = design.sweeps[i].key;
+    // Without its first part, the key is still enough to remind the reader of the first table.
+    values.push_back(fmt::format("{} = {}", shortened(key.substr(key.find('.') + 1), 32),
+                                 shortened(design.variants[variant].values[i].shown, 24)));
+  }
+  return fmt::format(R"(<span class="variant" title="{}">{}<span>{}</span></span>)",
+                     escaped(design.variants[variant].label), badge(variant),
+                     fmt::join(values, "<br>"));
+}
+
+std::string paragraph(std::string_view html) {
+  return fmt::format("<p>{}</p>\n", html);
+}
+
+std::string note(std::string_view html) {
+  return fmt::format("<p class=\"note\">{}</p>\n", html);
+}
+
+std::string figure(std::string_view caption_html, std::string_view html) {
+  if (caption_html.empty()) return fmt::format("<figure>{}</figure>\n", html);
+  return fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n", caption_html, html);
+}
+
+std::string figure_grid(size_t columns, std::string_view html) {
+  return fmt::format("<div class=\"grid\" style=\"--columns:{}\">\n{}</div>\n", columns, html);
+}
+
+void Table::add_row(const std::vector<std::string>& html, bool continues) {
+  rows_ += continues ? R"(<tr class="continued">)" : "<tr>";
+  for (size_t i = 0; i < html.size(); ++i) {
+    rows_ +=
+        fmt::format("<td{}>{}</td>", columns_[i].holds_numbers ? R"( class="n")" : "", html[i]);
+  }
+  rows_ += "</tr>\n";
+}
+
+std::string Table::html() const {
+  if (rows_.empty()) return "";
+  std::string head;
+  for (const Column& column : columns_) {
+    head += fmt::format("<th{}>{}</th>", column.holds_numbers ? R"( class="n")" : "", column.html);
+  }
+  return fmt::format("<table><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table>\n", head, rows_);
+}
+
+Axis Axis::spanning(double low, double high, int most_steps, double least_step) {
+  constexpr double kRounding = 1e-9;  // So that 0.3 is three steps of 0.1, and not four.
+  if (!(high > low)) high = low + 1.0;
+  for (double decade = std::pow(10.0, std::floor(std::log10((high - low) / most_steps)));;
+       decade *= 10.0) {
+    for (const double factor : {1.0, 2.0, 5.0}) {
+      const double step = factor * decade;
+      const double first = std::floor(low / step + kRounding);
+      const double steps = std::max(std::ceil(high / step - kRounding) - first, 1.0);
+      if (steps <= most_steps && step >= least_step) {
+        return {first * step, step, static_cast<int>(steps)};
+      }
+    }
+  }
+}
+
+std::string Axis::label(int tick) const {
+  return fixed(at(tick), std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6))));
+}
+
+}  // namespace vrimmel::report

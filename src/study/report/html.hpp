@@ -1,0 +1,71 @@
+// Small parts of the report. Whatever takes `html` inserts it as it is, so a user's text must go
+// through escaped() first.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "study/design.hpp"
+
+namespace vrimmel::report {
+
+/// Keeps line ends.
+std::string escaped(std::string_view text);
+/// Escaped, and with an ellipsis in place of all past so many letters.
+std::string shortened(std::string_view text, std::size_t most_letters);
+std::size_t letters_in(std::string_view text);
+
+std::string fixed(double value, int decimals);
+/// As in "1 run" and "1,200 runs".
+std::string counted(std::size_t count, std::string_view one, std::string_view several);
+std::string coordinates(Position position);
+
+/// No chart shows more variants than this, and those it shows differ in colour.
+inline constexpr std::size_t kVariantsPerChart = 4;
+std::string_view colour_of(std::size_t variant);
+/// The variant's number in its colour. `variant` counts from 0.
+std::string badge(std::size_t variant);
+/// The badge and the values; nothing if the study has only one variant.
+std::string variant_name(const Design& design, std::size_t variant);
+
+std::string paragraph(std::string_view html);
+std::string note(std::string_view html);
+std::string figure(std::string_view caption_html, std::string_view html);
+/// Figures side by side.
+std::string figure_grid(std::size_t columns, std::string_view html);
+
+class Table {
+ public:
+  struct Column {
+    std::string html;
+    bool holds_numbers = false;
+  };
+
+  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+
+  /// A row that `continues` the one before has no rule above it.
+  void add_row(const std::vector<std::string>& html, bool continues = false);
+  std::string html() const;
+
+ private:
+  std::vector<Column> columns_;
+  std::string rows_;
+};
+
+/// Round numbers that span a range.
+struct Axis {
+  double low = 0.0;
+  double step = 1.0;
+  int steps = 1;
+
+  static Axis spanning(double low, double high, int most_steps, double least_step = 0.0);
+
+  double at(int tick) const { return low + step * tick; }
+  double high() const { return at(steps); }
+  double share_of(double value) const { return (value - low) / (step * steps); }
+  std::string label(int tick) const;
+};
+
+}  // namespace vrimmel::report

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "study/results.hpp"
+
+namespace vrimmel {
+
+/// One HTML page that needs no script, no network and no other file.
+std::string report_on(const Design& design, const std::vector<VariantResults>& results);
+
+}  // namespace vrimmel

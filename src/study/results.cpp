@@ -1,0 +1,188 @@
+#include "study/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "study/statistics.hpp"
+
+namespace vrimmel {
+namespace {
+
+constexpr Headline kEvacuation{"evacuation_s", "Evacuation time"};
+constexpr Headline kLength{"simulated_s", "Length of a run"};
+
+template <class Named>
+const Named* find_named(const std::vector<Named>& list, std::string_view kind,
+                        std::string_view name, std::string_view measure) {
+  const auto found = std::ranges::find_if(list, [&](const Named& one) {
+    return one.kind == kind && one.name == name && one.measure == measure;
+  });
+  return found == list.end() ? nullptr : &*found;
+}
+
+/// Every `stride`th value, up to the first that is the last or lies past it.
+template <class Value>
+std::vector<Value> thinned(const std::vector<Value>& values, size_t stride) {
+  std::vector<Value> kept;
+  for (size_t i = 0; i + 1 < values.size(); i += stride) kept.push_back(values[i]);
+  kept.push_back(values.back());
+  return kept;
+}
+
+/// The mean of `count` values, from that of all but the last.
+double mean_with(double mean, double value, std::uint32_t count) {
+  return mean + (value - mean) / count;
+}
+
+void begin_with(VariantResults& results, const RunRecord& record,
+                const std::vector<Observation>& observations, std::uint32_t seeds) {
+  for (const Observation& one : observations) {
+    results.figures.push_back({one.kind, one.name, one.measure});
+    results.figures.back().values.resize(seeds);
+  }
+  results.interval = record.interval;
+  for (const Curve& one : record.curves) {
+    results.curves.push_back({one.kind, one.name, one.measure, {{0.0, HUGE_VAL, -HUGE_VAL}}});
+  }
+  results.grid = record.grid;
+  for (MapResults* map : {&results.peak_density, &results.time_above}) {
+    map->mean.resize(record.grid.nodes());
+    map->most.resize(record.grid.nodes());
+  }
+}
+
+void add_curves(VariantResults& results, const RunRecord& record) {
+  const double interval = std::max(results.interval, record.interval);
+  for (size_t i = 0; i < record.curves.size(); ++i) {
+    std::vector<CurveResults::Sample>& samples = results.curves[i].samples;
+    samples = thinned(samples, static_cast<size_t>(interval / results.interval));
+    std::vector<double> values =
+        thinned(record.curves[i].values, static_cast<size_t>(interval / record.interval));
+    const size_t length = std::max(samples.size(), values.size());
+    samples.resize(length, CurveResults::Sample(samples.back()));
+    values.resize(length, double{values.back()});
+    for (size_t at = 0; at < length; ++at) {
+      samples[at] = {mean_with(samples[at].mean, values[at], results.runs),
+                     std::min(samples[at].least, values[at]),
+                     std::max(samples[at].most, values[at])};
+    }
+  }
+  results.interval = interval;
+}
+
+void add_map(MapResults& map, const std::vector<std::uint32_t>& units, std::uint32_t runs) {
+  for (size_t node = 0; node < units.size(); ++node) {
+    const double value = units[node] * kMapUnit;
+    map.mean[node] = mean_with(map.mean[node], value, runs);
+    map.most[node] = std::max(map.most[node], static_cast<float>(value));
+  }
+}
+
+void add_stuck(VariantResults& results, const RunRecord& record) {
+  constexpr size_t kMostPositions = 3000;
+  results.stuck_runs.push_back({record.seed, record.remaining, record.time});
+  if (!record.stuck.empty()) results.stuck_runs.back().first = record.stuck.front();
+  for (const Straggler& one : record.stuck) {
+    if (results.stuck_positions.size() == kMostPositions) break;
+    results.stuck_positions.push_back(one.position);
+  }
+}
+
+bool is_still_leaving(const RunRecord& record, const Figure& evacuation, const Group& group) {
+  const Figure* left = find_named(record.figures, evacuation.kind, evacuation.name, "left");
+  const bool is_bound_out = evacuation.value || std::holds_alternative<ToExits>(group.goal);
+  return is_bound_out && left != nullptr && left->value < static_cast<double>(group.size());
+}
+
+/// Nothing if either was cut short: the difference of two lower bounds bounds nothing.
+std::optional<Statistics> paired_difference(const FigureResults& figure,
+                                            const FigureResults* first) {
+  if (first == nullptr || figure.has_lower_bounds || first->has_lower_bounds) return std::nullopt;
+  std::vector<double> differences;
+  for (size_t i = 0; i < figure.values.size(); ++i) {
+    const std::optional<double> own = figure.values[i];
+    const std::optional<double> other = first->values[i];
+    if (own && other) differences.push_back(*own - *other);
+  }
+  return statistics_of(std::move(differences));
+}
+
+}  // namespace
+
+const FigureResults* VariantResults::figure(std::string_view kind, std::string_view name,
+                                            std::string_view measure) const {
+  return find_named(figures, kind, name, measure);
+}
+
+const CurveResults* VariantResults::curve(std::string_view kind, std::string_view name,
+                                          std::string_view measure) const {
+  return find_named(curves, kind, name, measure);
+}
+
+std::vector<Observation> observations_of(const RunRecord& record, const Variant& variant) {
+  const bool is_stuck = record.remaining > 0;
+  std::vector<Observation> observations{
+      {{"run", "", std::string(kLength.measure), record.time}, is_stuck}};
+  size_t group = 0;
+  for (const Figure& figure : record.figures) {
+    Observation& observation = observations.emplace_back(Observation{figure});
+    if (!is_stuck || figure.measure != kEvacuation.measure) continue;
+    // Leaving such a run out, or counting only those who got out, would shorten the mean.
+    if (figure.kind == "run"
+            ? !variant.scenario.exits.empty()
+            : is_still_leaving(record, figure, variant.scenario.groups.at(group++))) {
+      observation.value = record.time;
+      observation.is_lower_bound = true;
+    }
+  }
+  return observations;
+}
+
+void add_run(VariantResults& results, const RunRecord& record, const Design& design,
+             const Variant& variant) {
+  const std::vector<Observation> observations = observations_of(record, variant);
+  if (results.runs++ == 0) begin_with(results, record, observations, design.seeds);
+  if (observations.size() != results.figures.size() ||
+      record.curves.size() != results.curves.size() ||
+      record.grid.nodes() != results.grid.nodes()) {
+    throw std::runtime_error(fmt::format(
+        "the stored run with seed {} measures other things than those before it, as if another "
+        "build had made it. Name a new folder",
+        record.seed));
+  }
+  for (size_t i = 0; i < observations.size(); ++i) {
+    results.figures[i].values[record.seed - design.first_seed] = observations[i].value;
+    results.figures[i].has_lower_bounds |= observations[i].is_lower_bound;
+  }
+  add_curves(results, record);
+  add_map(results.peak_density, record.peak_density, results.runs);
+  add_map(results.time_above, record.time_above, results.runs);
+  if (record.remaining > 0) add_stuck(results, record);
+}
+
+void conclude(std::vector<VariantResults>& results) {
+  for (VariantResults& variant : results) {
+    for (FigureResults& figure : variant.figures) {
+      std::vector<double> present;
+      for (const std::optional<double>& value : figure.values) {
+        if (value) present.push_back(*value);
+      }
+      figure.statistics = statistics_of(std::move(present), figure.has_lower_bounds);
+      if (&variant == &results.front()) continue;
+      figure.difference = paired_difference(
+          figure, results.front().figure(figure.kind, figure.name, figure.measure));
+    }
+  }
+}
+
+Headline headline_of(const std::vector<VariantResults>& results) {
+  const bool anybody_leaves = std::ranges::any_of(results, [](const VariantResults& variant) {
+    const FigureResults* figure = variant.figure("run", "", kEvacuation.measure);
+    return figure != nullptr && figure->statistics;
+  });
+  return anybody_leaves ? kEvacuation : kLength;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "study/design.hpp"
+
+namespace vrimmel {
+
+struct RunResult {
+  std::size_t run = 0;
+  bool has_failed = false;  ///< It could not start with its seed.
+  std::string bytes = {};   ///< Its encoded record, or why it failed.
+};
+
+/// Does runs in this process, each on a thread of its own. Dropping it cancels them.
+class Runner {
+ public:
+  Runner(const Design& design, const Hardware& hardware) : design_(design), hardware_(hardware) {}
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner() { is_cancelled_ = true; }
+
+  void start(std::size_t run, int threads);
+  /// Rethrows whatever ended a run that was not the fault of its input.
+  std::optional<RunResult> wait(std::chrono::milliseconds longest);
+
+ private:
+  struct Ending {
+    RunResult result;
+    std::exception_ptr error = {};
+  };
+
+  void perform(std::size_t run, int threads);
+
+  const Design& design_;
+  Hardware hardware_;
+  std::atomic<bool> is_cancelled_ = false;
+  std::mutex mutex_;
+  std::condition_variable has_ending_;
+  std::deque<Ending> endings_;
+  std::map<std::size_t, std::jthread> threads_;  ///< Last, to be joined before the rest goes.
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,40 @@
+#include "study/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <boost/math/distributions/students_t.hpp>
+
+namespace vrimmel {
+
+std::optional<Statistics> statistics_of(std::vector<double> values, bool is_lower_bound) {
+  if (values.empty()) return std::nullopt;
+  std::ranges::sort(values);
+  const auto count = static_cast<double>(values.size());
+
+  // Summing from the least makes the mean of equal values exact, and their deviation zero.
+  double excess = 0.0;
+  for (const double value : values) excess += value - values.front();
+  const double rank = 0.95 * (count - 1.0);
+  const auto below = static_cast<size_t>(rank);
+  const size_t above = std::min(below + 1, values.size() - 1);
+  Statistics statistics{
+      .count = values.size(),
+      .mean = values.front() + excess / count,
+      .percentile_95 = std::lerp(values[below], values[above], rank - std::floor(rank)),
+      .least = values.front(),
+      .most = values.back(),
+      .is_lower_bound = is_lower_bound};
+  if (values.size() < 2 || is_lower_bound) return statistics;
+
+  double squares = 0.0;
+  for (const double value : values)
+    squares += (value - statistics.mean) * (value - statistics.mean);
+  const double deviation = std::sqrt(squares / (count - 1.0));
+  statistics.deviation = deviation;
+  statistics.margin =
+      quantile(boost::math::students_t(count - 1.0), 0.975) * deviation / std::sqrt(count);
+  return statistics;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "vrimmel/study.hpp"
+
+namespace vrimmel {
+
+/// Nothing for no values. The interval is Student's, and the percentile is interpolated linearly
+/// between ranks (Hyndman and Fan's type 7).
+std::optional<Statistics> statistics_of(std::vector<double> values, bool is_lower_bound = false);
+
+}  // namespace vrimmel

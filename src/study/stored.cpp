@@ -1,0 +1,183 @@
+#include "study/stored.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+namespace vrimmel {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kFormat = 1;
+constexpr int kGzipWindow = 16 + MAX_WBITS;
+
+/// Feeds all of `input` through `pump`. Nothing unless the stream ends exactly with it.
+template <class Pump>
+std::optional<std::string> drain(z_stream& stream, std::string_view input, Pump pump) {
+  if (input.size() > UINT32_MAX) return std::nullopt;
+  stream.next_in = reinterpret_cast<const Bytef*>(input.data());
+  stream.avail_in = input.size();
+  std::string output;
+  std::array<char, 1 << 16> block{};
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = block.size();
+    status = pump();
+    output.append(block.data(), block.size() - stream.avail_out);
+  }
+  if (status != Z_STREAM_END || stream.avail_in != 0) return std::nullopt;
+  return output;
+}
+
+std::string gzip(std::string_view text) {
+  constexpr int kMemoryLevel = 8;  // zlib's default.
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, kMemoryLevel,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, deflateEnd);
+  if (auto bytes = drain(stream, text, [&] { return deflate(&stream, Z_FINISH); })) return *bytes;
+  throw std::runtime_error("a run is too large to store. Give a wider measure.map_spacing");
+}
+
+std::string gunzip(std::string_view bytes) {
+  z_stream stream{};
+  if (inflateInit2(&stream, kGzipWindow) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  if (auto text = drain(stream, bytes, [&] { return inflate(&stream, Z_NO_FLUSH); })) return *text;
+  throw UnreadableFile("is damaged");
+}
+
+std::string text_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+template <class Read>
+auto read_json(std::string_view text, Read read) {
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("format").get<double>() > kFormat) {
+      throw UnreadableFile("has a format that only a newer Vrimmel reads");
+    }
+    return read(json);
+  } catch (const Json::exception&) {
+    throw UnreadableFile("is damaged");
+  }
+}
+
+template <class Item, class Write>
+Json list_of(const std::vector<Item>& items, Write write) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(write(item));
+  return list;
+}
+
+RunRecord record_from(const Json& json) {
+  RunRecord record{json.at("version"), json.at("identity"), json.at("seed")};
+  json.at("state_hash").get_to(record.state_hash);
+  json.at("agents").get_to(record.agents);
+  json.at("arrived").get_to(record.arrived);
+  json.at("remaining").get_to(record.remaining);
+  json.at("simulated_s").get_to(record.time);
+  json.at("max_overlap_m").get_to(record.max_overlap);
+  for (const Json& row : json.at("stuck"))
+    record.stuck.push_back({row.at(0), {row.at(1), row.at(2)}});
+  for (const Json& row : json.at("figures")) {
+    record.figures.push_back({row.at(0), row.at(1), row.at(2), std::nullopt});
+    if (!row.at(3).is_null()) record.figures.back().value = row.at(3).get<double>();
+  }
+  json.at("interval_s").get_to(record.interval);
+  for (const Json& row : json.at("curves")) {
+    record.curves.push_back({row.at(0), row.at(1), row.at(2), row.at(3)});
+  }
+  const Json& maps = json.at("maps");
+  record.grid = {
+      {maps.at("x"), maps.at("y")}, maps.at("spacing_m"), maps.at("columns"), maps.at("rows")};
+  maps.at("peak_density").get_to(record.peak_density);
+  maps.at("time_above").get_to(record.time_above);
+  return record;
+}
+
+/// A checksum does not rule out a file that was edited and packed again.
+bool is_consistent(const RunRecord& record) {
+  int exponent = 0;
+  return std::frexp(record.interval, &exponent) == 0.5 && exponent >= 0 && exponent < 32 &&
+         record.peak_density.size() == record.grid.nodes() &&
+         record.time_above.size() == record.grid.nodes() &&
+         std::ranges::none_of(record.curves, [](const Curve& one) { return one.values.empty(); });
+}
+
+}  // namespace
+
+std::string encode_run(const RunRecord& record) {
+  const auto stuck_row = [](const Straggler& one) {
+    return Json::array({one.id, one.position.x, one.position.y});
+  };
+  const auto figure_row = [](const Figure& one) {
+    return Json::array({one.kind, one.name, one.measure, one.value ? Json(*one.value) : Json()});
+  };
+  const auto curve_row = [](const Curve& one) {
+    return Json::array({one.kind, one.name, one.measure, one.values});
+  };
+  Json json{{"format", kFormat},
+            {"version", record.version},
+            {"identity", record.identity},
+            {"seed", record.seed},
+            {"state_hash", record.state_hash},
+            {"agents", record.agents},
+            {"arrived", record.arrived},
+            {"remaining", record.remaining},
+            {"simulated_s", record.time},
+            {"max_overlap_m", record.max_overlap},
+            {"interval_s", record.interval}};
+  json["stuck"] = list_of(record.stuck, stuck_row);
+  json["figures"] = list_of(record.figures, figure_row);
+  json["curves"] = list_of(record.curves, curve_row);
+  Json& maps = json["maps"];
+  maps = {{"x", record.grid.first_node.x},
+          {"y", record.grid.first_node.y},
+          {"spacing_m", record.grid.spacing},
+          {"columns", record.grid.columns},
+          {"rows", record.grid.rows}};
+  maps["peak_density"] = record.peak_density;
+  maps["time_above"] = record.time_above;
+  return gzip(text_of(json, -1));
+}
+
+RunRecord decode_run(std::string_view bytes) {
+  RunRecord record = read_json(gunzip(bytes), record_from);
+  if (!is_consistent(record)) throw UnreadableFile("is damaged");
+  return record;
+}
+
+std::string encode_manifest(const Manifest& manifest) {
+  const auto entry = [](const Manifest::Entry& one) {
+    return Json{{"settings", one.settings}, {"identity", one.identity}};
+  };
+  return text_of({{"format", kFormat},
+                  {"version", manifest.version},
+                  {"keys", manifest.keys},
+                  {"variants", list_of(manifest.variants, entry)}},
+                 2);
+}
+
+Manifest decode_manifest(std::string_view text) {
+  return read_json(text, [](const Json& json) {
+    Manifest manifest{json.at("version"), json.at("keys"), {}};
+    for (const Json& one : json.at("variants")) {
+      manifest.variants.push_back({one.at("settings"), one.at("identity")});
+    }
+    if (manifest.variants.empty()) throw UnreadableFile("is damaged");
+    return manifest;
+  });
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,195 @@
+#include "vrimmel/study.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "study/dealing.hpp"
+#include "study/folder.hpp"
+#include "study/report/report.hpp"
+#include "study/stored.hpp"
+#include "study/tables.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// What every rank needs before it can take a run.
+struct Preparation {
+  Design design;
+  Hardware hardware;
+  Capacity capacity = {};
+};
+
+Preparation prepare(const StudyRequest& request, const Ranks* ranks,
+                    const std::function<void()>& meanwhile) {
+  const int ranks_on_machine = ranks != nullptr ? ranks->count_on_this_machine() : 1;
+  Design design = load_design(request);
+  const Hardware hardware = hardware_for(request, design, ranks_on_machine);
+  check_variants(design, hardware, meanwhile);
+  return {std::move(design), hardware, capacity_for(request, hardware, ranks_on_machine)};
+}
+
+/// Rank 0's work, from a design that has been checked.
+class Study {
+ public:
+  Study(const StudyRequest& request, const Preparation& prepared, const StudyListener& listener,
+        Ranks* ranks)
+      : design_(prepared.design),
+        listener_(listener),
+        backend_(prepared.hardware.backend),
+        dealer_(design_, prepared.hardware, prepared.capacity, ranks, [this] { show_progress(); }),
+        folder_(request.folder, design_, listener) {}
+
+  StudyOutcome carry_out() {
+    warn_of_design();
+    do_runs(missing_runs());
+    return write_results();
+  }
+
+ private:
+  void show_progress() const { listener_.on_progress(done_, design_.runs()); }
+
+  /// Variants that are the same scenario share their runs. This is the one that stands for all.
+  size_t first_like(size_t run) const {
+    const auto first =
+        std::ranges::find(design_.variants, design_.variant_of(run).identity, &Variant::identity);
+    return (first - design_.variants.begin()) * design_.seeds + run % design_.seeds;
+  }
+
+  void warn_of_design() const {
+    std::set<std::string> given;
+    for (size_t i = 0; i < design_.variants.size(); ++i) {
+      for (const std::string& warning : design_.variants[i].warnings) {
+        if (given.insert(warning).second) listener_.on_warning(warning);
+      }
+      if (const size_t first = first_like(i * design_.seeds) / design_.seeds; first != i) {
+        listener_.on_warning(
+            fmt::format("variants {} and {} are the same scenario", first + 1, i + 1));
+      }
+    }
+  }
+
+  bool is_stored(size_t run) const {
+    if (!std::filesystem::exists(folder_.file_of(run))) return false;
+    try {
+      folder_.read(run);
+      return true;
+    } catch (const UnreadableFile& error) {
+      listener_.on_warning(fmt::format("{} {}, so that run is done again",
+                                       folder_.file_of(run).string(), error.what()));
+      return false;
+    }
+  }
+
+  std::vector<size_t> missing_runs() const {
+    std::vector<size_t> missing;
+    for (size_t run = 0; run < design_.runs(); ++run) {
+      show_progress();
+      if (first_like(run) == run && !is_stored(run)) missing.push_back(run);
+    }
+    return missing;
+  }
+
+  void do_runs(const std::vector<size_t>& missing) {
+    done_ = design_.runs() - missing.size();
+    std::string note = fmt::format("Kept {} of {} runs", done_, design_.runs());
+    if (!missing.empty()) {
+      const std::string running =
+          fmt::format("Running {}, {}{}", missing.size(), dealer_.describe(missing.size()),
+                      backend_ == BackendKind::cuda ? ", with CUDA" : "");
+      note = done_ > 0 ? note + ". " + running : running;
+    }
+    listener_.on_note(note);
+    dealer_.deal(missing, [&](RunResult result) {
+      // A failure is not stored: it comes quickly, and its message names files as given this time.
+      if (result.has_failed) {
+        failures_[result.run] = std::move(result.bytes);
+      } else {
+        folder_.store(result.run, result.bytes);
+      }
+      ++done_;
+    });
+  }
+
+  RunRecord read_again(size_t run) const {
+    try {
+      return folder_.read(run);
+    } catch (const UnreadableFile& error) {
+      throw std::runtime_error(fmt::format("{} {}. The same command does that run again",
+                                           folder_.file_of(run).string(), error.what()));
+    }
+  }
+
+  std::vector<VariantResults> gather(StudyTables& tables) const {
+    std::vector<VariantResults> results(design_.variants.size());
+    for (size_t run = 0; run < design_.runs(); ++run) {
+      show_progress();
+      const size_t variant = run / design_.seeds;
+      if (const auto failure = failures_.find(first_like(run)); failure != failures_.end()) {
+        results[variant].failed_runs.push_back({design_.seed_of(run), failure->second});
+        tables.add_failure(variant, results[variant].failed_runs.back());
+      } else {
+        const RunRecord record = read_again(run);
+        add_run(results[variant], record, design_, design_.variants[variant]);
+        tables.add_run(variant, record);
+      }
+    }
+    conclude(results);
+    for (size_t i = 0; i < results.size(); ++i) tables.add_results(i, results[i]);
+    return results;
+  }
+
+  StudyOutcome write_results() const {
+    StudyTables tables(folder_.path(), design_);
+    const std::vector<VariantResults> results = gather(tables);
+    const Headline headline = headline_of(results);
+    StudyOutcome outcome{std::string(headline.title), {}, folder_.path() / kReportName};
+    OutputFile report(outcome.report);
+    report.write(report_on(design_, results));
+    tables.commit();
+    report.commit();
+
+    for (size_t i = 0; i < results.size(); ++i) {
+      const FigureResults* time = results[i].figure("run", "", headline.measure);
+      outcome.variants.push_back({design_.variants[i].label,
+                                  static_cast<std::uint32_t>(results[i].stuck_runs.size()),
+                                  static_cast<std::uint32_t>(results[i].failed_runs.size()),
+                                  time != nullptr ? time->statistics : std::nullopt});
+    }
+    if (!failures_.empty()) {
+      const auto& [run, reason] = *failures_.begin();
+      listener_.on_warning(fmt::format("variant {} cannot start with seed {}: {}",
+                                       run / design_.seeds + 1, design_.seed_of(run), reason));
+    }
+    return outcome;
+  }
+
+  const Design& design_;
+  const StudyListener& listener_;
+  BackendKind backend_;
+  size_t done_ = 0;
+  std::map<size_t, std::string> failures_;
+  Dealer dealer_;  ///< Before the folder, which is not touched unless the ranks agree.
+  StudyFolder folder_;
+};
+
+}  // namespace
+
+std::optional<StudyOutcome> run_study(const StudyRequest& request, const StudyListener& listener,
+                                      Ranks* ranks) {
+  if (ranks == nullptr || ranks->own() == 0) {
+    const Preparation prepared = prepare(request, ranks, [&] { listener.on_progress(0, 0); });
+    return Study(request, prepared, listener, ranks).carry_out();
+  }
+  try {
+    const Preparation prepared = prepare(request, ranks, [] {});
+    serve_dealer(prepared.design, prepared.hardware, prepared.capacity, *ranks);
+  } catch (const std::exception& error) {
+    report_trouble(error, *ranks);
+    throw;
+  }
+  return std::nullopt;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,73 @@
+// Many runs of one scenario, over seeds and values, with their tables and a report.
+// docs/studies.md describes what is written.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vrimmel/ranks.hpp"
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel {
+
+inline constexpr std::uint32_t kMostStudyRuns = 100'000;
+inline constexpr std::uint32_t kMostStudyVariants = 200;
+
+struct StudyRequest {
+  std::filesystem::path scenario;
+  std::vector<std::string> overrides = {};  ///< Each KEY=VALUE.
+  /// Each KEY=[A, B, C]. Every combination is a variant, and the last key changes fastest.
+  std::vector<std::string> sweeps = {};
+  std::uint32_t seeds = 1;
+  std::optional<std::uint64_t> first_seed = {};  ///< The scenario's own if absent.
+  std::filesystem::path folder = {};
+  Hardware hardware = {};  ///< Its threads are for all the runs of this rank together.
+  int runs_at_once = 0;    ///< On this rank. 0 means as many as threads and memory allow.
+};
+
+/// Called on the thread that called run_study(), and only on rank 0.
+struct StudyListener {
+  std::function<void(const std::string&)> on_note = [](const std::string&) {};
+  std::function<void(const std::string&)> on_warning = [](const std::string&) {};
+  /// Called several times a second, at first with 0 of 0. It may throw to stop the study, whose
+  /// finished runs stay stored.
+  std::function<void(std::size_t done, std::size_t runs)> on_progress = [](size_t, size_t) {};
+};
+
+/// Of one figure over seeds.
+struct Statistics {
+  std::size_t count = 0;
+  double mean = 0.0;
+  std::optional<double> deviation = {};  ///< The sample's standard deviation.
+  std::optional<double> margin = {};     ///< Half of the mean's 95% confidence interval.
+  double percentile_95 = 0.0;
+  double least = 0.0;
+  double most = 0.0;
+  /// Some values were cut short by the time limit. There is then no deviation and no margin.
+  bool is_lower_bound = false;
+};
+
+struct VariantOutcome {
+  std::string label;              ///< As in "door.north.open = false"; empty if nothing is varied.
+  std::uint32_t stuck_runs = 0;   ///< That ended with people short of their goal.
+  std::uint32_t failed_runs = 0;  ///< That could not start with their seed.
+  std::optional<Statistics> time = {};
+};
+
+struct StudyOutcome {
+  std::string time_title;  ///< "Evacuation time" or, where nobody leaves, "Length of a run".
+  std::vector<VariantOutcome> variants;
+  std::filesystem::path report;
+};
+
+/// Does the runs that the folder does not hold yet, then writes the tables and the report. With
+/// `ranks`, each of them makes this call, and all but rank 0 write nothing and return nothing.
+/// Throws InputError before any run starts.
+std::optional<StudyOutcome> run_study(const StudyRequest& request,
+                                      const StudyListener& listener = {}, Ranks* ranks = nullptr);
+
+}  // namespace vrimmel
