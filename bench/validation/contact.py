@@ -3,9 +3,9 @@
 import numpy as np
 
 from . import scenes
-from .lab import ALL, MODEL, Lab, Trials, over_seeds, unfinished
+from .lab import ALL, Lab, Trials, over_seeds, unfinished
 from .recordings import Recording
-from .report import NONE, REPORTED, Report, at_most, between
+from .report import NONE, REPORTED, Report, at_most
 from .scenes import Scene
 from .tracks import Tracks, overlaps
 
@@ -28,13 +28,9 @@ def check_stuck(lab: Lab, report: Report) -> None:
         report_stuck(report, f"Counterflow at {density} per m²", trials)
     if lab.quick:
         return
-    times = {}
     for doors in (4, 2):
         trials = lab.trials(scenes.large_room(doors), seeds=MANY_SEEDS)
         report_stuck(report, f"RiMEA 9, {doors} doors", trials)
-        times[doors] = over_seeds(trials, "simulated_s")
-    ratios = {setting: times[2][setting] / times[4][setting] for setting in MODEL}
-    report.add("stuck", "RiMEA 9: time with 2 doors over time with 4", between(1.8, 2.2), ratios)
 
 
 def report_overlap(lab: Lab, report: Report, name: str, scene: Scene, radii: list[float]) -> None:

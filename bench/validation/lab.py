@@ -1,5 +1,6 @@
 """Runs scenes through the program, as a user would, on all cores."""
 
+import csv
 import json
 import os
 import statistics
@@ -75,6 +76,9 @@ class Lab:
             command = ["run", str(file), "--summary=-", "--backend=cpu", "--threads=1"]
             command += [f"--seed={seed}", f"--set=simulation.model={setting.model}"]
             command += [f"--set=simulation.time_step={setting.step}"]
+            command += [f"--set={override}" for override in scene.overrides]
+            if scene.tables and not observe:
+                return self._ask([*command, f"--measures={folder}"]) | _figures_in(Path(folder))
             if not (scene.line or scene.area or observe):
                 return self._ask(command)
 
@@ -96,6 +100,13 @@ class Lab:
         if done.returncode not in (0, out_of_time):
             raise RuntimeError(f"vrimmel {' '.join(arguments)}: {done.stderr}")
         return dict(json.loads(done.stdout))
+
+
+def _figures_in(folder: Path) -> Trial:
+    """By keys such as "exit.north.people"."""
+    with (folder / "figures.csv").open() as file:
+        rows = list(csv.reader(file))[1:]
+    return {".".join(row[:3]): float(row[3]) if row[3] else None for row in rows}
 
 
 def over_seeds(

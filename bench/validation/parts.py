@@ -1,12 +1,13 @@
 """The parts of the validation. Each runs its scenes, and adds figures and plots to a report."""
 
-from . import contact, doors, experiments, looks, rimea, speed_density
+from . import contact, doors, evacuation, experiments, looks, rimea, speed_density
 
 PARTS = {
     "experiments": experiments.check,
     "doors": doors.check,
     "speed-density": speed_density.check,
     "rimea": rimea.check,
+    "evacuation": evacuation.check,
     "stuck": contact.check_stuck,
     "overlap": contact.check_overlap,
     "looks": looks.check,

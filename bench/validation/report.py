@@ -37,6 +37,7 @@ def at_least(low: float) -> Target:
 
 
 NONE = Target("0", 0, 0)
+POSITIVE = Target("> 0", low=1e-9)
 REPORTED = Target("")
 
 

@@ -8,11 +8,10 @@ from scipy import stats
 
 from . import scenes
 from .lab import MODEL, Lab, over_seeds, unfinished
-from .report import NONE, REPORTED, Report, Target, at_least, between, within_share
+from .report import NONE, POSITIVE, REPORTED, Report, at_least, between, within_share
 from .tracks import Tracks
 
 SECTION = "rimea"
-POSITIVE = Target("> 0", low=1e-9)
 # Means of the series in the reference data that have the width.
 BOTTLENECK_FLOWS = {0.8: 1.35, 1.0: 1.86, 1.2: 2.27}
 

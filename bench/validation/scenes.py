@@ -25,6 +25,8 @@ class Scene:
     window: tuple[float, float] | None = None
     fps: float | None = 10  # None writes every step.
     file: Path | None = None  # Where the scenario lies, if it needs the files beside it.
+    overrides: tuple[str, ...] = ()
+    tables: bool = False  # Whether a trial has the figures that the run gathers.
 
     def at_every_step(self) -> "Scene":
         return replace(self, fps=None)
@@ -50,13 +52,18 @@ def _toml_value(value: object) -> str:
 
 
 def scenario(
-    pieces: Sequence[str], exits: dict[str, str], groups: Sequence[Table], limit: float = 900
+    pieces: Sequence[str],
+    exits: dict[str, str],
+    groups: Sequence[Table],
+    limit: float = 900,
+    doors: Sequence[Table] = (),
 ) -> str:
     tables: list[tuple[str, Table]] = [
         ("[simulation]", {"time_limit": limit}),
         ("[geometry]", {"walkable": f"GEOMETRYCOLLECTION ({', '.join(pieces)})"}),
     ]
     tables += [("[[exit]]", {"name": name, "area": area}) for name, area in exits.items()]
+    tables += [("[[door]]", door) for door in doors]
     tables += [("[[group]]", group) for group in groups]
     lines = ["format = 1"]
     for heading, table in tables:
@@ -197,17 +204,21 @@ def counterflow(
     return Scene(scenario([box(-end, -side, end, side)], exits, groups))
 
 
-def large_room(doors: int) -> Scene:
-    """RiMEA 9: 1,000 people in 30 x 20 m, with two doors of 1 m in one long wall or in both."""
+def large_room(open_doors: int) -> Scene:
+    """RiMEA 9: 1,000 people in 30 x 20 m, with two doors of 1 m in each long wall."""
     pieces = [box(0, 0, 30, 20)]
     exits: dict[str, str] = {}
-    for wall, outward in [(0, -1), (20, 1)][: doors // 2]:
+    doors: list[Table] = []
+    for wall, outward in [(0, -1), (20, 1)]:
         for x in (4, 25):
-            face, near, far = (wall + outward * depth for depth in (0.3, 2.3, 3.3))
+            leaf, face, near, far = (wall + outward * depth for depth in (0.15, 0.3, 2.3, 3.3))
             pieces += [box(x, wall, x + 1, face), box(x - 2, face, x + 3, far)]
-            exits[f"door {len(exits) + 1}"] = box(x - 2, near, x + 3, far)
+            name = str(len(exits) + 1)
+            exits[name] = box(x - 2, near, x + 3, far)
+            line = f"LINESTRING ({x} {leaf}, {x + 1} {leaf})"
+            doors.append({"name": name, "line": line, "open": len(doors) < open_doors})
     crowd: Table = {"count": 1000, "area": pieces[0], "goal": list(exits)}
-    return Scene(scenario(pieces, exits, [crowd]))
+    return Scene(scenario(pieces, exits, [crowd], doors=doors))
 
 
 def through_standing_people() -> Scene:

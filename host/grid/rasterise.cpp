@@ -83,7 +83,9 @@ Grid rasterise(const Navmesh& plan, const RouteMesh& room, const Raster& raster)
   for (const MeshVertex& vertex : plan.vertices()) {
     if (vertex.on_border) block_along(grid, vertex.at, vertex.next, raster.clearance);
   }
-  for (const auto [start, end] : raster.barriers) block_along(grid, start, end, raster.clearance);
+  // A barrier has no thickness, and may run just between two rows of cells.
+  for (const auto [start, end] : raster.barriers)
+    block_along(grid, start, end, std::max(raster.clearance, 0.5 * raster.cell + 1.0));
   return grid;
 }
 

@@ -12,7 +12,7 @@ namespace vrimmel::measuring {
 inline constexpr uint32_t kSpeedSpan = 5;
 inline constexpr uint32_t kTrailLength = 2 * kSpeedSpan + 1;
 /// Speeds are summed in these parts of a tick per frame, and crossing times in parts of a frame.
-inline constexpr float kSpeedParts = 256.0F;
+inline constexpr float kSpeedParts = 4096.0F;
 inline constexpr uint32_t kFrameParts = 1U << 20U;
 /// A person is shared among four nodes of a map, in this many parts along each axis.
 inline constexpr uint32_t kNodeParts = 64;
@@ -146,7 +146,7 @@ VRIMMEL_HD void note_presence(const Gauges& gauges, uint32_t person, Sample now,
                         static_cast<float>(now.frame - first.frame);
     Occupancy& then = occupancy(area, middle.frame);
     atomic_add(then.speeds, 1);
-    atomic_add(then.speed_sum, static_cast<uint64_t>(speed + 0.5F));
+    atomic_add(then.speed_sum, static_cast<uint64_t>(speed));
   }
 }
 

@@ -116,6 +116,17 @@ struct SetPace : EachMovingAgent {
     return least - world.itineraries.stations[posture.station].spacing;
   }
 
+  /// A crowd that closed round the end of a queue would stand in the way of the line.
+  VRIMMEL_HD static bool may_turn(const World& world, Slot slot, journeys::Posture posture) {
+    constexpr float kWellBehind = 0.8F;  // m
+    if (posture.stance != journeys::Stance::joining) return true;
+    const journeys::Station& station = world.itineraries.stations[posture.station];
+    const uint32_t last = station.first_point + station.point_count - 1;
+    const Point end = world.itineraries.queue_points[last].at;
+    const Vec2 back = unit(offset_between(world.itineraries.queue_points[last - 1].at, end));
+    return dot(back, offset_between(end, world.agents.body[slot].position)) > kWellBehind;
+  }
+
   /// Turns to where they can get farthest without coming close to anybody ahead, so that a waiting
   /// crowd gathers round a door rather than in a file. Returns how far that is.
   VRIMMEL_HD static float find_room_in_crowd(const World& world, Slot slot,
@@ -142,7 +153,7 @@ struct SetPace : EachMovingAgent {
     });
     Vec2 turn = kTurns[0];
     float room = rooms[0];
-    float gain = greater(room, 0.0F) + kWorthATurn;
+    float gain = may_turn(world, slot, posture) ? greater(room, 0.0F) + kWorthATurn : kFarEnough;
     VRIMMEL_UNROLL
     for (int way = 1; way < kWays; ++way) {
       if (rooms[way] * kTurns[way].x <= gain) continue;

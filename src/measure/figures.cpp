@@ -79,8 +79,8 @@ void list_area(const AreaSurvey& area, const Survey& survey, const Listing& list
   listing.add("density_per_m2", if_in_time(area.measures.density));
   listing.add("peak_density_per_m2", if_in_time(area.measures.peak_density));
   const auto fullest = std::ranges::max_element(area.frames, {}, &AreaSurvey::Moment::people);
-  listing.add("fullest_at_s",
-              static_cast<double>(fullest - area.frames.begin()) / survey.frames_per_second);
+  const double then = static_cast<double>(fullest - area.frames.begin()) / survey.frames_per_second;
+  listing.add("fullest_at_s", fullest->people > 0 ? Value(then) : std::nullopt);
   listing.add("speed_m_s", area.measures.speed);
   const auto crowded = std::ranges::count_if(area.frames, [&](const AreaSurvey::Moment& frame) {
     return frame.people > survey.maps.threshold * area.measures.area;

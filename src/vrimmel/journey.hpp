@@ -71,9 +71,9 @@ struct Branch;
 /// Has either the names of stops, or branches. Of several queues people take the quickest, and of
 /// other stops the nearest.
 struct JourneyStep {
-  std::vector<std::string> stops = {};
-  std::vector<Branch> branches = {};
-  Location origin = {};
+  std::vector<std::string> stops;
+  std::vector<Branch> branches;
+  Location origin;
 };
 
 using Journey = std::vector<JourneyStep>;

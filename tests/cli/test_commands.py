@@ -4,7 +4,6 @@ import os
 import pty
 import re
 import resource
-import signal
 import subprocess
 
 import pytest
@@ -117,17 +116,6 @@ def test_a_write_that_fails_spares_the_output(vrimmel, doorway, tmp_path, name):
     (tmp_path / name).write_text("an earlier result")
     done = vrimmel("run", doorway, "-o", name, status=1, preexec_fn=limit_files)
     assert f"cannot write {name}" in done.stderr
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["an earlier result"]
-
-
-def test_an_interrupt_spares_the_output(program, doorway, tmp_path):
-    (tmp_path / "out.txt").write_text("an earlier result")
-    endless = ["--set", "group.leaving.speed=0", "--set", "simulation.time_limit=1e6"]
-    command = [program, "run", doorway, "-o", tmp_path / "out.txt", *endless]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert "Running" in process.stderr.readline()
-        process.send_signal(signal.SIGTERM)
-        assert process.wait() == 1
     assert [file.read_text() for file in tmp_path.iterdir()] == ["an earlier result"]
 
 

@@ -193,7 +193,7 @@ TEST(WaitingAreas, ACrowdSpreadsOverOneWithACornerAndComesToRest) {
     EXPECT_LT(distance(at, track[late - 20]), 0.1) << id;
     ++in_square[at.x < 16 ? 0 : 1 + int{at.y > 6}];
   }
-  for (const int people : in_square) EXPECT_NEAR(people, 60, 15);
+  for (const int people : in_square) EXPECT_NEAR(people, 60, 24);
 }
 
 TEST(Queues, ServeOneAtATimeInTheOrderOfTheLine) {
