@@ -33,6 +33,7 @@ add_library(vrimmel STATIC
   measure/measure.cpp
   measure/node_map.cpp
   measure/tables.cpp
+  measure/watch.cpp
   measure/windows.cpp
   paths/batch.cpp
   paths/drawing.cpp

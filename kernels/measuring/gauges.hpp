@@ -1,5 +1,6 @@
-// What one person in one frame adds to the measurements. A run calls this on its backend, and
-// `measure` calls it on a trajectory's records, so the two cannot differ. All sums are of integers.
+// What one person in one frame adds to the measurements. A run calls these on its backend, and
+// `measure` calls them on a trajectory's records, so the two cannot differ. All sums are of
+// integers.
 #pragma once
 
 #include <array>
@@ -69,13 +70,29 @@ struct NodeGrid {
   uint32_t frame_stride;  ///< Maps take only every so many frames.
 };
 
+/// What is kept by person lies scattered in memory, so a run touches it only for those who are near
+/// something that needs it. These cells tell where that is.
+struct WatchGrid {
+  Point low;
+  uint32_t shift;
+  uint32_t columns;
+
+  VRIMMEL_HD size_t cell_at(Point position) const {
+    const Point offset = position - low;
+    return static_cast<size_t>(offset.y >> shift) * columns + (offset.x >> shift);
+  }
+};
+
+inline constexpr uint8_t kTracked = 1;  ///< Within a frame of a line or an exit.
+inline constexpr uint8_t kTrailed = 2;  ///< Within the span of a speed of an area.
+
 template <template <class> class Array>
 struct GaugesOf {
   Array<LineGauge> lines;
   Array<Point> line_points;
   PolygonsOf<Array> areas;
-  Array<Box> surroundings;  ///< Of each area: whoever is outside cannot be in it within the span.
-  Array<Track> tracks;      ///< By person, as are the next two.
+  Array<uint8_t> watched;  ///< By cell of a run's WatchGrid.
+  Array<Track> tracks;     ///< By person, as are the next two.
   Array<Trail> trails;
   Array<Crossing> crossings;
   Array<Occupancy> occupancies;  ///< By frame, then area.
@@ -86,7 +103,7 @@ struct GaugesOf {
     visit(all.lines...);
     visit(all.line_points...);
     PolygonsOf<Array>::for_each_array(visit, all.areas...);
-    visit(all.surroundings...);
+    visit(all.watched...);
     visit(all.tracks...);
     visit(all.trails...);
     visit(all.crossings...);
@@ -128,12 +145,7 @@ VRIMMEL_HD void note_crossing(const Gauges& gauges, uint32_t person, uint32_t li
 /// `occupancy(area, frame)` gives where to add to.
 template <class Sums>
 VRIMMEL_HD void note_presence(const Gauges& gauges, uint32_t person, Sample now, Sums&& occupancy) {
-  const auto areas = static_cast<uint32_t>(gauges.surroundings.size());
-  bool is_near = false;
-  for (uint32_t area = 0; area < areas && !is_near; ++area)
-    is_near = gauges.surroundings[area].holds(now.position);
-  if (!is_near) return;
-
+  const auto areas = static_cast<uint32_t>(gauges.areas.polygons.size());
   Trail& trail = gauges.trails[person];
   trail.samples[trail.count++ % kTrailLength] = now;
   const Sample first = trail.samples[trail.count % kTrailLength];
@@ -173,21 +185,22 @@ VRIMMEL_HD bool is_mapped(const NodeGrid& grid, uint32_t frame) {
   return grid.columns > 0 && frame % grid.frame_stride == 0;
 }
 
-template <class Sums>
-VRIMMEL_HD void observe(const Gauges& gauges, const NodeGrid& grid, uint32_t person, Sample now,
-                        Sums&& occupancy) {
+/// `bridges_gaps` is for a recording, in which somebody may be missing from a few frames.
+VRIMMEL_HD void note_move(const Gauges& gauges, uint32_t person, Sample now, bool bridges_gaps) {
   const Track track = gauges.tracks[person];
   const bool is_new = track.end_frame == 0;
   gauges.tracks[person] = {now.position, is_new ? now.frame : track.first_frame, now.frame + 1};
-  for (uint32_t line = 0; !is_new && line < gauges.lines.size(); ++line)
+  if (is_new || (track.end_frame != now.frame && !bridges_gaps)) return;
+  for (uint32_t line = 0; line < gauges.lines.size(); ++line)
     note_crossing(gauges, person, line, {track.position, track.end_frame - 1}, now);
-  note_presence(gauges, person, now, occupancy);
-  if (!is_mapped(grid, now.frame)) return;
-  for_nodes_around(gauges, grid, now.position,
+}
+
+VRIMMEL_HD void weigh_on_nodes(const Gauges& gauges, const NodeGrid& grid, Point position) {
+  for_nodes_around(gauges, grid, position,
                    [](Node& node, uint32_t weight) { atomic_add(node.weight, weight); });
 }
 
-/// After everybody has been observed. Whoever comes to a node first takes its sum, so the cost
+/// After everybody has been weighed. Whoever comes to a node first takes its sum, so the cost
 /// follows the crowd and not the map.
 VRIMMEL_HD void settle_nodes(const Gauges& gauges, const NodeGrid& grid, Point position) {
   for_nodes_around(gauges, grid, position, [](Node& node, uint32_t /*weight*/) {
@@ -203,6 +216,7 @@ struct Needs {
   uint32_t steps_per_frame;  ///< 0 if nothing is measured.
   uint32_t frame_limit;
   NodeGrid grid;
+  WatchGrid watch;
 };
 
 /// Threads add to one of several sums for each area, so that they seldom wait for each other.

@@ -23,13 +23,18 @@ struct Observe {
     using namespace measuring;
     constexpr uint32_t kSlotsPerStripe = 512;
     if (world.agents.progress[slot].status == Status::left) return;
+    const Needs& needs = world.settings.measuring;
+    const Sample now{world.agents.body[slot].position, world.counters().frames};
+    if (is_mapped(needs.grid, now.frame)) weigh_on_nodes(world.gauges, needs.grid, now.position);
+    const uint8_t watched = world.gauges.watched[needs.watch.cell_at(now.position)];
+    if (watched == 0) return;
+    const uint32_t person = static_cast<uint32_t>(world.agents.traits[slot].id) - 1;
+    if ((watched & kTracked) != 0) note_move(world.gauges, person, now, false);
+    if ((watched & kTrailed) == 0) return;
     const uint32_t stripe = slot / kSlotsPerStripe % kStripes;
-    observe(world.gauges, world.settings.measuring.grid,
-            static_cast<uint32_t>(world.agents.traits[slot].id) - 1,
-            {world.agents.body[slot].position, world.counters().frames},
-            [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
-              return world.stripes[size_t{area} * kStripes + stripe].sum;
-            });
+    note_presence(world.gauges, person, now, [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
+      return world.stripes[size_t{area} * kStripes + stripe].sum;
+    });
   }
 };
 
@@ -45,11 +50,11 @@ struct SettleMaps {
 
 struct SumStripes {
   VRIMMEL_HD static uint32_t count(const World& world) {
-    return frame_is_due(world) ? world.gauges.surroundings.size() : 0;
+    return frame_is_due(world) ? world.gauges.areas.polygons.size() : 0;
   }
   VRIMMEL_HD static void run(const World& world, uint32_t area) {
     using namespace measuring;
-    const size_t areas = world.gauges.surroundings.size();
+    const size_t areas = world.gauges.areas.polygons.size();
     const uint32_t frame = world.counters().frames;
     for (uint32_t i = 0; i < kStripes; ++i) {
       Occupancy& stripe = world.stripes[size_t{area} * kStripes + i].sum;

@@ -325,7 +325,7 @@ class Stepper final : public Backend {
     if (world_.settings.measuring.steps_per_frame == 0) return;
     executor_.template for_each<Observe>(world_, bound());
     executor_.template for_each<SettleMaps>(world_, bound());
-    executor_.template for_each<SumStripes>(world_, world_.gauges.surroundings.size());
+    executor_.template for_each<SumStripes>(world_, world_.gauges.areas.polygons.size());
     executor_.template for_each<CloseFrame>(world_, 1);
   }
 

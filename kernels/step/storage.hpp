@@ -88,7 +88,7 @@ struct Storage {
     measuring::Gauges::for_each_array(filler(executor), gauges, world.gauges, scene.gauges);
     world.stripes = fill(
         executor, stripes,
-        std::vector<measuring::Stripe>(measuring::kStripes * scene.gauges.surroundings.size()));
+        std::vector<measuring::Stripe>(measuring::kStripes * scene.gauges.areas.polygons.size()));
   }
 
   /// Entrants too, because their anchors are on the route meshes.

@@ -10,9 +10,11 @@
 #include "bake/steering.hpp"
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
+#include "measure/watch.hpp"
 #include "models/models.hpp"
 #include "navmesh/wall_grid.hpp"
 #include "passes/avoid.hpp"
+#include "passes/route.hpp"
 
 namespace vrimmel {
 namespace {
@@ -112,17 +114,22 @@ void set_up_instruments(const Scenario& scenario, const Measuring& measuring, Ba
   const double steps =
       std::max(1.0, std::round(1.0 / (measuring.frames_per_second * scenario.time_step)));
   const double limit = steps_until(scenario.time_limit, scenario.time_step);
-  const Coverage coverage{baked.plan->frame(),
-                          baked.plan->shape(),
-                          baked.plan->bounds(),
+  const Coverage coverage{baked.plan->frame(), baked.plan->shape(), baked.plan->bounds(),
                           1.0 / (steps * scenario.time_step),
-                          static_cast<uint32_t>(std::ceil(limit / steps)) + 1,
-                          steps * settings.longest_move};
+                          static_cast<uint32_t>(std::ceil(limit / steps)) + 1};
   const Instruments& instruments =
       baked.instruments.emplace(measuring, scenario.doors, coverage, baked.warnings);
   baked.scene.gauges = instruments.blank_gauges();
   instruments.make_room(baked.scene.agents.size(), baked.scene.gauges);
-  settings.measuring = {static_cast<uint32_t>(steps), coverage.frames, instruments.grid()};
+  std::vector<Bounds> exits;
+  exits.reserve(scenario.exits.size());
+  for (const Exit& exit : scenario.exits)
+    exits.push_back(bounds_of(baked.plan->shape_of(exit.area, "an exit").outlines()));
+  // An exit along a wall is left from a clearance away, by somebody near their anchor.
+  const double touch = (2.0 + kStrayed) * settings.greatest_radius;
+  settings.measuring = {static_cast<uint32_t>(steps), coverage.frames, instruments.grid(),
+                        mark_watched_cells(coverage.bounds, exits, steps * settings.longest_move,
+                                           touch, baked.scene.gauges)};
 }
 
 }  // namespace

@@ -19,13 +19,6 @@ std::string title_of(std::string_view kind, const std::string& name) {
   return name.empty() ? fmt::format("the {}", kind) : named(kind, name);
 }
 
-Box box_around(const Bounds& bounds, double metres) {
-  const auto held = [](double ticks) { return std::clamp<double>(ticks, -INT32_MAX, INT32_MAX); };
-  const double margin = std::ceil(metres * Frame::kTicks);
-  return {nearest_point({held(bounds.low.x - margin), held(bounds.low.y - margin)}),
-          nearest_point({held(bounds.high.x + margin), held(bounds.high.y + margin)})};
-}
-
 /// Tells which exit a point is in or nearest to.
 class ExitFinder {
  public:
@@ -102,8 +95,9 @@ Instruments::Instruments(const Measuring& measuring, std::span<const Door> doors
       layout_.line_points.push_back(point);
       bounds.include(to_coordinates(point));
     }
-    layout_.lines.push_back(
-        {box_around(bounds, 0.0), first, static_cast<uint32_t>(layout_.line_points.size())});
+    layout_.lines.push_back({{nearest_point(bounds.low), nearest_point(bounds.high)},
+                             first,
+                             static_cast<uint32_t>(layout_.line_points.size())});
     const auto [low, high] = coverage.bounds;
     warn_if_off_plan(coverage.plan && (bounds.high.x < low.x || bounds.low.x > high.x ||
                                        bounds.high.y < low.y || bounds.low.y > high.y),
@@ -113,8 +107,6 @@ Instruments::Instruments(const Measuring& measuring, std::span<const Door> doors
     const Shape shape = shape_in_ticks(area.area, title_of("area", area.name), frame_);
     add_polygon(shape, layout_.areas);
     square_metres_.push_back(shape.square_metres());
-    layout_.surroundings.push_back(
-        box_around(bounds_of(shape.outlines()), kSpeedSpan * coverage.longest_move));
     warn_if_off_plan(coverage.plan && shape.within(*coverage.plan).empty(),
                      title_of("area", area.name), area.area.origin);
   }
@@ -129,7 +121,7 @@ HostGauges Instruments::blank_gauges() const {
 
 void Instruments::make_room(size_t people, HostGauges& gauges) {
   gauges.tracks.resize(people);
-  gauges.trails.resize(gauges.surroundings.empty() ? 0 : people);
+  gauges.trails.resize(gauges.areas.polygons.empty() ? 0 : people);
   gauges.crossings.resize(people * gauges.lines.size());
 }
 

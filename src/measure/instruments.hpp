@@ -19,7 +19,6 @@ struct Coverage {
   Bounds bounds;  ///< Of the maps, in ticks. There are none if it is empty.
   double frames_per_second;
   uint32_t frames;
-  double longest_move;  ///< In metres, from one frame to the next.
 };
 
 class Instruments {

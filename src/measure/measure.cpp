@@ -30,8 +30,7 @@ class Meter {
                  {},
                  {},
                  facts.frames_per_second,
-                 facts.last_frame - facts.run.first_frame + 1,
-                 Bounds::kInfinity};
+                 facts.last_frame - facts.run.first_frame + 1};
   }
 
   RunDescription& run() { return reader_->facts.run; }
@@ -83,11 +82,15 @@ class Meter {
     Gauges::for_each_array([](auto& view, auto& values) { view = host_view_of(values); }, views,
                            gauges_);
     const auto occupancy = [&](uint32_t area, uint32_t then) -> Occupancy& {
-      return views.occupancies[then * views.surroundings.size() + area];
+      return views.occupancies[then * views.areas.polygons.size() + area];
     };
-    for (size_t i = 0; i < records.size(); ++i)
-      observe(views, grid, people_[i], {point_of(records[i]), frame}, occupancy);
+    for (size_t i = 0; i < records.size(); ++i) {
+      const Sample now{point_of(records[i]), frame};
+      note_move(views, people_[i], now, true);
+      if (!gauges_.trails.empty()) note_presence(views, people_[i], now, occupancy);
+    }
     if (!is_mapped(grid, frame)) return;
+    for (const Record& record : records) weigh_on_nodes(views, grid, point_of(record));
     for (const Record& record : records) settle_nodes(views, grid, point_of(record));
   }
 

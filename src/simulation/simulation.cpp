@@ -128,8 +128,23 @@ Survey Simulation::survey() const {
   const Engine& engine = parts_->engine;
   const std::optional<Instruments>& instruments = engine.instruments();
   if (!instruments) throw InputError("the scenario measures nothing. Add [measure] to it");
-  return instruments->read(engine.backend().read_gauges(), engine.backend().counters().frames,
-                           {"", parts_->exits, parts_->groups});
+  const uint32_t frames = engine.backend().counters().frames;
+  HostGauges gauges = engine.backend().read_gauges();
+  // A run tracks people only near lines and exits. It knows when they came, and who is still there.
+  std::vector<measuring::Track>& tracks = gauges.tracks;
+  const auto track_of = [&](const Agent& agent) -> measuring::Track& {
+    return tracks[static_cast<size_t>(agent.traits.id) - 1];
+  };
+  for (measuring::Track& track : tracks) track.first_frame = 0;
+  parts_->for_each_present([&](const Agent& agent) { track_of(agent).end_frame = frames; });
+  const std::vector<uint32_t> entry_steps = engine.backend().entry_steps();
+  const uint32_t steps_per_frame = engine.settings().measuring.steps_per_frame;
+  for (size_t i = 0; i < entry_steps.size(); ++i) {
+    measuring::Track& track = track_of(engine.entrants()[i].agent);
+    track.first_frame = (entry_steps[i] + steps_per_frame - 1) / steps_per_frame;
+    if (track.first_frame >= frames) track.end_frame = 0;
+  }
+  return instruments->read(gauges, frames, {"", parts_->exits, parts_->groups});
 }
 
 void Simulation::save(const std::filesystem::path& checkpoint) const {
