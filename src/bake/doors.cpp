@@ -36,7 +36,7 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> 
     Switches switches{timetable.starts_open, {}};
     for (const double time : timetable.switches)
       switches.steps.push_back(steps_until(time, scenario.time_step));
-    has_timetables_ = has_timetables_ || !timetable.starts_open || !timetable.switches.empty();
+    has_timetables_ = has_timetables_ || timetable.ever_closes();
     return switches;
   };
   for (const Exit& exit : scenario.exits) exit_switches_.push_back(in_steps(exit.timetable));

@@ -50,6 +50,12 @@ ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& re
     times.from = first / own_rate;
     times.to = std::max(times.to, times.from);
   } else {
+    const double now_zero = run.first_frame / own_rate + times.from;
+    const auto shift = [&](Timetable& timetable) {
+      for (double& time : timetable.switches) time -= now_zero;
+    };
+    for (Exit& exit : run.exits) shift(exit.timetable);
+    for (Door& door : run.doors) shift(door.timetable);
     run.first_frame = 0;
   }
 

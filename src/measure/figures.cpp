@@ -43,11 +43,12 @@ struct Travels {
     last_leaving = std::max(last_leaving, person.left.value_or(0.0));
   }
 
-  void list(const Listing& listing) const {
+  void list(const Listing& listing, double alarm) const {
     const auto if_anybody = [&](double value) { return people > 0 ? Value(value) : std::nullopt; };
     listing.add_count("people", people);
     listing.add_count("left", left);
-    listing.add("evacuation_s", left > 0 ? Value(last_leaving) : std::nullopt);
+    listing.add("evacuation_s",
+                left > 0 ? Value(std::max(last_leaving - alarm, 0.0)) : std::nullopt);
     listing.add("last_entry_s", if_anybody(last_entry));
     listing.add("mean_travel_time_s",
                 if_anybody(time / static_cast<double>(std::max<size_t>(people, 1))));
@@ -89,7 +90,7 @@ void list_area(const AreaSurvey& area, const Survey& survey, const Listing& list
 }
 
 void list_maps(const Survey& survey, const Listing& listing) {
-  constexpr double kSignificant = 0.1;  // Of the run: IMO's mark of congestion.
+  constexpr double kSignificant = 0.1;  // Of the evacuation: IMO's mark of congestion.
   const DensityMaps& maps = survey.maps;
   const auto greatest = [](const std::vector<float>& values) {
     return values.empty() ? std::nullopt : Value(std::ranges::max(values));
@@ -102,7 +103,8 @@ void list_maps(const Survey& survey, const Listing& listing) {
   listing.add("peak_density_per_m2", greatest(maps.peak_density));
   listing.add("time_above_s", greatest(maps.time_above));
   listing.add("area_above_m2", area_above_for(0.0));
-  listing.add("congested_area_m2", area_above_for(kSignificant * survey.duration));
+  listing.add("congested_area_m2",
+              area_above_for(kSignificant * std::max(survey.duration - survey.alarm, 0.0)));
 }
 
 }  // namespace
@@ -115,8 +117,9 @@ std::vector<Figure> figures_of(const Survey& survey) {
     if (person.group) groups[*person.group].include(person);
   }
   std::vector<Figure> figures;
-  everybody.list({"run", "", figures});
-  for (size_t i = 0; i < groups.size(); ++i) groups[i].list({"group", survey.groups[i], figures});
+  everybody.list({"run", "", figures}, survey.alarm);
+  for (size_t i = 0; i < groups.size(); ++i)
+    groups[i].list({"group", survey.groups[i], figures}, survey.alarm);
   for (const ExitSurvey& exit : survey.exits) list_exit(exit, {"exit", exit.name, figures});
   for (const LineSurvey& line : survey.lines)
     list_line(line.measures, {"line", line.name, figures});

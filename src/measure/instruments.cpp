@@ -74,6 +74,7 @@ Instruments::Instruments(const Measuring& measuring, std::span<const Door> doors
     : frame_(coverage.frame),
       frames_per_second_(coverage.frames_per_second),
       frames_(coverage.frames),
+      alarm_(measuring.alarm),
       lines_(measuring.lines),
       areas_(measuring.areas),
       map_(measuring, frame_, coverage.plan, coverage.bounds, frames_per_second_) {
@@ -159,6 +160,7 @@ void Instruments::read_people(const HostGauges& gauges, uint32_t frames, const R
 Survey Instruments::read(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
                          std::span<const uint32_t> ids) const {
   Survey survey{frames_per_second_, (frames - 1) / frames_per_second_};
+  survey.alarm = alarm_;
   read_people(gauges, frames, run, ids, survey);
   for (size_t index = 0; index < lines_.size(); ++index) {
     LineSurvey& line = survey.lines.emplace_back();

@@ -43,6 +43,7 @@ class Instruments {
   Frame frame_;
   double frames_per_second_;
   uint32_t frames_;
+  double alarm_;
   std::vector<MeasuredLine> lines_;
   std::vector<MeasuredArea> areas_;
   std::vector<double> square_metres_;

@@ -20,6 +20,7 @@ inline constexpr std::uint32_t kBackground = 0xffffff;
 inline constexpr std::uint32_t kFloor = 0xeeece7;
 inline constexpr std::uint32_t kWall = 0xc3c8d0;
 inline constexpr std::uint32_t kExit = 0x3fb68b;
+inline constexpr std::uint32_t kShut = 0xb3261e;  ///< A door or an exit.
 inline constexpr std::uint32_t kCostlyRegion = 0xd3c3a0;
 inline constexpr std::uint32_t kCheapRegion = 0xcfe6f2;
 inline constexpr std::uint32_t kClosedRegion = 0xdcc5e6;  ///< To some group.

@@ -70,8 +70,22 @@ class Builder {
     const Navmesh mesh(patch);
     Bounds bounds;
     for (const MeshVertex& vertex : mesh.vertices()) bounds.include(to_coordinates(vertex.at));
-    scenery_.exits.push_back(
-        {exit.name, flat(mesh, 0.0F), local(nearest_point((bounds.low + bounds.high) * 0.5))});
+    scenery_.exits.push_back({exit.name, flat(mesh, 0.0F),
+                              local(nearest_point((bounds.low + bounds.high) * 0.5)),
+                              exit.timetable});
+  }
+
+  void add_door(const Door& door) const {
+    constexpr float kHalfWidth = 0.08F;  // m
+    const std::vector<Point> ends = line_in_ticks(door.line, "a door", plan_.frame());
+    const glm::vec2 a = local(ends[0]);
+    const glm::vec2 b = local(ends[1]);
+    const glm::vec2 left = glm::normalize(glm::vec2(a.y - b.y, b.x - a.x)) * kHalfWidth;
+    Surface floor;
+    for (const glm::vec2 corner : {a - left, b - left, b + left, a + left})
+      floor.vertices.push_back({{corner, 0.0F}, {0, 0, 1}});
+    floor.add_quad(0, 1, 2, 3);
+    scenery_.doors.push_back({floor, door.timetable});
   }
 
   /// Those that are closed lie on top, and then the later on the earlier.
@@ -83,12 +97,12 @@ class Builder {
     std::ranges::stable_partition(regions, is_closed);
     Shape bare = plan_.shape();
     for (const Region& region : regions) {
-      if (!is_closed(region) && !region.cost) continue;
+      if (!is_closed(region) && !region.cost && !region.speed_factor) continue;
+      const double cost = region.cost.value_or(1.0 / region.speed_factor.value_or(1.0));
       const Shape patch = plan_.shape_of(region.area, "a region").within(bare);
       bare = bare.without(patch);
-      if (patch.empty() || (!is_closed(region) && region.cost == 1.0)) continue;
-      const std::uint32_t by_cost =
-          region.cost > 1.0 ? palette::kCostlyRegion : palette::kCheapRegion;
+      if (patch.empty() || (!is_closed(region) && cost == 1.0)) continue;
+      const std::uint32_t by_cost = cost > 1.0 ? palette::kCostlyRegion : palette::kCheapRegion;
       scenery_.regions.push_back({region.name, flat(Navmesh(patch), 0.0F),
                                   is_closed(region) ? palette::kClosedRegion : by_cost});
     }
@@ -117,6 +131,8 @@ Scenery make_scenery(Reel& reel, const Location& file) {
   scenery.floor = builder.flat(plan.mesh(), 0.0F);
   if (scenery.has_plan) builder.add_walls();
   for (const Exit& exit : run.exits) builder.add_exit(exit);
+  for (const Door& door : run.doors) builder.add_door(door);
+  scenery.first_time = run.first_frame / reel.frames_per_second();
   builder.add_regions(run.regions);
   for (const GroupDescription& group : run.groups) {
     scenery.group_names.push_back(

@@ -13,6 +13,12 @@ struct Scenery {
     std::string name;
     Surface floor;
     glm::vec2 middle;
+    Timetable timetable;
+  };
+
+  struct DoorPatch {
+    Surface floor;
+    Timetable timetable;
   };
 
   struct RegionPatch {
@@ -29,6 +35,8 @@ struct Scenery {
   Surface walls;
   std::vector<std::pair<glm::vec2, glm::vec2>> wall_edges;
   std::vector<ExitPatch> exits;
+  std::vector<DoorPatch> doors;
+  double first_time = 0.0;           ///< Of the timetables, at the first frame.
   std::vector<RegionPatch> regions;  ///< None overlaps another.
   std::vector<std::string> group_names;
 

@@ -81,7 +81,7 @@ class Digest {
   void add(const MeasuredLine& it) { each(it.name, it.line, it.window); }
   void add(const MeasuredArea& it) { each(it.name, it.area, it.window); }
   void add(const Measuring& it) {
-    each(it.frames_per_second, it.map_spacing, it.threshold, it.lines, it.areas);
+    each(it.frames_per_second, it.map_spacing, it.threshold, it.lines, it.areas, it.alarm);
   }
 
   void add(const Group& it) {

@@ -91,8 +91,9 @@ std::optional<Window> window_in(const Entry& table) {
 }
 
 Measuring read_measuring(const Entry& table, const ShapeReader& read_shape) {
-  table.expect_keys({"fps", "map_spacing", "threshold", "line", "area"});
+  table.expect_keys({"alarm", "fps", "map_spacing", "threshold", "line", "area"});
   Measuring measuring;
+  table.read("alarm", measuring.alarm);
   table.read("fps", measuring.frames_per_second);
   table.read("map_spacing", measuring.map_spacing);
   table.read("threshold", measuring.threshold);

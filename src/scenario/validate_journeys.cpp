@@ -64,6 +64,7 @@ void validate_measuring(const Scenario& scenario, const Measuring& measuring,
     if (const Fault fault = range_fault(key, value, range))
       throw InputError(origin_of(scenario, key), *fault);
   };
+  require("measure.alarm", measuring.alarm, kTimeRange);
   require("measure.fps", measuring.frames_per_second, {0.1, 1000.0, "frames per second"});
   require("measure.map_spacing", measuring.map_spacing.value_or(1.0), {0.1, 200.0, "m"});
   require("measure.threshold", measuring.threshold, {0.0, 20.0, "people per m2"});

@@ -25,7 +25,8 @@ struct Simulation::Parts {
         time_step(scenario.time_step),
         step_limit(steps_until(scenario.time_limit, scenario.time_step)),
         exits(scenario.exits),
-        regions(scenario.regions) {
+        regions(scenario.regions),
+        doors(scenario.doors) {
     for (const Group& group : scenario.groups) {
       groups.push_back({group.name, static_cast<uint32_t>(group.size())});
       if (group.size() == 0) continue;
@@ -47,6 +48,7 @@ struct Simulation::Parts {
   uint32_t step_limit;
   std::vector<Exit> exits;
   std::vector<Region> regions;
+  std::vector<Door> doors;
   std::vector<GroupDescription> groups;
   std::vector<std::string> state_names{""};  ///< As the program numbers them.
 };
@@ -224,7 +226,8 @@ std::string Simulation::plan_wkt() const {
 }
 
 RunDescription Simulation::description() const {
-  return {plan_wkt(), parts_->exits, parts_->groups, parts_->engine.radii(), 0, parts_->regions};
+  return {plan_wkt(), parts_->exits,   parts_->groups, parts_->engine.radii(),
+          0,          parts_->regions, parts_->doors};
 }
 
 const std::vector<std::string>& Simulation::warnings() const {

@@ -19,6 +19,7 @@ struct Variant {
   std::vector<std::string> warnings = {};
 
   std::size_t people() const;
+  double alarm() const { return scenario.measuring ? scenario.measuring->alarm : 0.0; }
 };
 
 struct InputFile {

@@ -133,7 +133,7 @@ std::vector<Observation> observations_of(const RunRecord& record, const Variant&
     if (figure.kind == "run"
             ? !variant.scenario.exits.empty()
             : is_still_leaving(record, figure, variant.scenario.groups.at(group++))) {
-      observation.value = record.time;
+      observation.value = std::max(record.time - variant.alarm(), 0.0);
       observation.is_lower_bound = true;
     }
   }

@@ -32,11 +32,28 @@ std::uint32_t whole(const Json& value, std::uint64_t most) {
   return value.get<std::uint32_t>();
 }
 
+Timetable timetable_in(const Json& stored) {
+  Timetable timetable{stored.value("open", true),
+                      stored.value("switches_s", std::vector<double>{})};
+  std::ranges::sort(timetable.switches);
+  return timetable;
+}
+
+Json with_timetable(Json stored, const Timetable& timetable) {
+  if (timetable.ever_closes())
+    stored.update({{"open", timetable.starts_open}, {"switches_s", timetable.switches}});
+  return stored;
+}
+
 RunDescription description_from(const Json& json, const Location& where) {
   RunDescription run;
   run.first_frame = whole(json.at("first_frame"), UINT32_MAX);
   for (const Json& exit : json.at("exits")) {
-    run.exits.push_back({exit.at("name"), {exit.at("area"), where}});
+    run.exits.push_back({exit.at("name"), {exit.at("area"), where}, timetable_in(exit)});
+  }
+  for (const Json& door : json.value("doors", Json::array())) {
+    run.doors.push_back({door.at("name"), {door.at("line"), where}, timetable_in(door)});
+    if (door.contains("max_flow")) run.doors.back().max_flow = door.at("max_flow").get<double>();
   }
   for (const Json& stored : json.value("regions", Json::array())) {
     Region& region =
@@ -68,7 +85,13 @@ std::string description_to_json(const RunDescription& run) {
             {"groups", Json::array()},
             {"radii_mm", runs_of(run.radii)}};
   for (const Exit& exit : run.exits) {
-    json["exits"].push_back({{"name", exit.name}, {"area", exit.area.wkt}});
+    json["exits"].push_back(
+        with_timetable({{"name", exit.name}, {"area", exit.area.wkt}}, exit.timetable));
+  }
+  for (const Door& door : run.doors) {
+    Json& stored = json["doors"].emplace_back(
+        with_timetable({{"name", door.name}, {"line", door.line.wkt}}, door.timetable));
+    if (door.max_flow) stored["max_flow"] = *door.max_flow;
   }
   for (const Region& region : run.regions) {
     Json& stored =
@@ -100,7 +123,7 @@ RunDescription description_from_json(std::string_view json, const Location& wher
     throw;
   } catch (const std::exception& error) {
     throw InputError(where, fmt::format("its {} entry is damaged ({}). Remove the entry: it only "
-                                        "holds the exits, regions, groups and radii",
+                                        "holds the exits, doors, regions, groups and radii",
                                         kDescriptionKey, error.what()));
   }
   throw InputError(

@@ -21,6 +21,7 @@ struct RunDescription {
   std::vector<float> radii = {};              ///< In order of id.
   std::uint32_t first_frame = 0;              ///< The number of the frame that shows time 0.
   std::vector<Region> regions = {};
+  std::vector<Door> doors = {};  ///< Their times and the exits' count from frame number 0.
 };
 
 }  // namespace vrimmel

@@ -2,6 +2,7 @@
 // docs/journeys.md describes each with its range.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +32,11 @@ struct Source {
 struct Timetable {
   bool starts_open = true;
   std::vector<double> switches = {};  ///< Rising.
+
+  bool is_open_at(double time) const {
+    return starts_open == ((std::ranges::upper_bound(switches, time) - switches.begin()) % 2 == 0);
+  }
+  bool ever_closes() const { return !starts_open || !switches.empty(); }
 };
 
 /// A straight line from wall to wall.

@@ -36,6 +36,7 @@ struct Measuring {
   double threshold = 4.0;  ///< People per square metre.
   std::vector<MeasuredLine> lines = {};
   std::vector<MeasuredArea> areas = {};
+  double alarm = 0.0;  ///< The moment from which the evacuation time counts.
 };
 
 }  // namespace vrimmel

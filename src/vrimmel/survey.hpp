@@ -85,6 +85,7 @@ struct Survey {
   std::vector<LineSurvey> lines = {};  ///< Those asked for, then one for each door.
   std::vector<AreaSurvey> areas = {};
   DensityMaps maps = {};
+  double alarm = 0.0;  ///< As in Measuring. All times here count from the first frame.
 };
 
 /// One number of a survey.

@@ -17,6 +17,7 @@ exit = [{ name = "=1+1", area = "POLYGON ((19 0, 20 0, 20 3, 19 3, 19 0))" },
         { name = 'a "b", <c>', area = "POLYGON ((19 5, 20 5, 20 8, 19 8, 19 5))" }]
 door = [{ name = "gate", line = "LINESTRING (12 0, 12 8)", max_flow = 4, opens_at = 14 }]
 queue = [{ name = "desk", line = "LINESTRING (8 1, 4 1)", service = 2 }]
+measure.alarm = 15
 measure.area = [{ name = "@front", area = "POLYGON ((9 0, 12 0, 12 8, 9 8, 9 0))" }]
 [[group]]
 name = "-guests"
@@ -65,6 +66,8 @@ def test_a_run_gathers_what_measure_takes_from_its_trajectory(
     left = int(figures["'=1+1", "people"]) + int(figures['a "b", <c>', "people"])
     assert left == int(figures["'-guests", "left"])
     assert left == 100 if status == 0 else 0 < left < 100
+    last = max(float(figures[name, "last_leaving_s"]) for name in ("'=1+1", 'a "b", <c>'))
+    assert float(figures["", "evacuation_s"]) == pytest.approx(last - 15)
     assert float(figures["'@front", "peak_density_per_m2"]) > 0.5
 
 

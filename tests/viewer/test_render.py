@@ -58,6 +58,19 @@ def test_regions_are_tinted_also_in_a_replay_and_in_usd(vrimmel, render, tmp_pat
     assert '"Region_2"' in (tmp_path / "pair.usda").read_text()
 
 
+def test_a_door_is_red_while_it_is_closed_also_in_a_later_part(vrimmel, render, tmp_path):
+    door = '[[door]]\nname = "d"\nline = "LINESTRING (9 0, 9 10)"\ncloses_at = 1.2\n'
+    (tmp_path / "pair.toml").write_text(PAIR + door)
+    vrimmel("run", "pair.toml", "-o", "pair.txt", status=3)
+    vrimmel("export", "pair.txt", "-o", "same.txt", "--from", 1)
+    vrimmel("export", "pair.txt", "-o", "other.txt", "--from", 1, "--rate", 20)
+    for source, closing in [("pair.toml", 1.2), ("same.txt", 0.2), ("other.txt", 0.2)]:
+        for shift in (-0.1, 0.1):
+            picture = render(*TOP, *BARE, "--time", closing + shift, source=source)
+            red, green, _ = colour_at(picture, 9, 7)
+            assert (red > green) == (shift > 0)
+
+
 def test_people_and_the_plan_are_where_they_are_between_frames_too(vrimmel, render):
     vrimmel("run", "pair.toml", "-o", "pair.h5", "--fps", 1, status=3)
     for source in ["pair.toml", "pair.h5"]:

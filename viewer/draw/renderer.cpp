@@ -102,7 +102,7 @@ void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& len
   site_.draw_floor(lens, style.shows(Layer::grid));
   if (style.shows(Layer::regions)) site_.draw_regions(lens);
   if (style.shows(Layer::heat) && shot.density) site_.draw_heat(lens, *shot.density);
-  if (style.shows(Layer::exits)) site_.draw_exits(lens);
+  if (style.shows(Layer::exits)) site_.draw_exits(lens, shot.crowd.time);
   if (style.shows(Layer::navmesh)) lines_.add_navmesh(scenery_);
   if (style.shows(Layer::routes)) lines_.add_routes(shot, scenery_);
   if (style.shows(Layer::trails)) lines_.add_trails(shot, style.colouring);

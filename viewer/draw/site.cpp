@@ -90,9 +90,17 @@ layout(location = 0) in vec3 position;
 uniform float height;
 void main() { gl_Position = to_clip(shadow_of(vec3(position.xy, position.z * height))); })";
 
-Surface all_exits(const Scenery& scenery) {
+template <class Visit>
+void for_each_way_out(const Scenery& scenery, Visit visit) {
+  for (const Scenery::ExitPatch& exit : scenery.exits) visit(exit.timetable, exit.floor);
+  for (const Scenery::DoorPatch& door : scenery.doors) visit(door.timetable, door.floor);
+}
+
+Surface always_open(const Scenery& scenery) {
   Surface all;
-  for (const Scenery::ExitPatch& exit : scenery.exits) all.add(exit.floor);
+  for_each_way_out(scenery, [&](const Timetable& timetable, const Surface& floor) {
+    if (!timetable.ever_closes()) all.add(floor);
+  });
   return all;
 }
 
@@ -113,7 +121,8 @@ void Site::Mesh::draw() const {
 
 Site::Site(const Scenery& scenery)
     : floor_(scenery.floor),
-      exits_(all_exits(scenery)),
+      exits_(always_open(scenery)),
+      first_time_(scenery.first_time),
       walls_(scenery.walls),
       flat_program_(kWorldPrelude, kGroundVertex, kFlatFragment),
       grid_program_(kWorldPrelude, kGroundVertex, kGridFragment),
@@ -121,6 +130,9 @@ Site::Site(const Scenery& scenery)
       shade_program_(kWorldPrelude, kGroundVertex, kShadeFragment),
       wall_program_(kWorldPrelude, kWallVertex, kWallFragment),
       wall_shadow_program_(kWorldPrelude, kWallShadowVertex, kFlatFragment) {
+  for_each_way_out(scenery, [&](const Timetable& timetable, const Surface& floor) {
+    if (timetable.ever_closes()) switching_.emplace_back(timetable, floor);
+  });
   std::map<std::uint32_t, Surface> by_colour;
   for (const Scenery::RegionPatch& region : scenery.regions)
     by_colour[region.colour].add(region.floor);
@@ -152,10 +164,16 @@ void Site::draw_regions(const Lens& lens) const {
   }
 }
 
-void Site::draw_exits(const Lens& lens) const {
+void Site::draw_exits(const Lens& lens, double time) const {
   use_in_world(flat_program_, lens);
   flat_program_.set("colour", channels(palette::kExit, 0.55F));
   exits_.draw();
+  for (const auto& [timetable, mesh] : switching_) {
+    flat_program_.set("colour", timetable.is_open_at(first_time_ + time)
+                                    ? channels(palette::kExit, 0.55F)
+                                    : channels(palette::kShut, 0.9F));
+    mesh.draw();
+  }
 }
 
 void Site::draw_heat(const Lens& lens, const DensityField& density) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "draw/look.hpp"
@@ -13,7 +14,8 @@ class Site {
 
   void draw_floor(const Lens& lens, bool with_grid) const;
   void draw_regions(const Lens& lens) const;
-  void draw_exits(const Lens& lens) const;
+  /// And the doors, as they are at that time.
+  void draw_exits(const Lens& lens, double time) const;
   void draw_heat(const Lens& lens, const DensityField& density) const;
   /// Darkens the floor by a mask that covers the picture.
   void draw_shade(const Lens& lens, const gl::Texture& mask) const;
@@ -40,7 +42,9 @@ class Site {
   glm::vec2 high_{-INFINITY};
   Mesh floor_;
   std::map<std::uint32_t, Mesh> regions_;  ///< By colour.
-  Mesh exits_;
+  Mesh exits_;                             ///< Those that are always open, with such doors.
+  std::deque<std::pair<Timetable, Mesh>> switching_;
+  double first_time_;
   Mesh walls_;
   gl::Texture heat_;
   gl::Program flat_program_;

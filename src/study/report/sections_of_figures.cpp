@@ -120,6 +120,15 @@ std::string interval_of(const Statistics& statistics, std::string (*format)(doub
          format(statistics.mean + *statistics.margin);
 }
 
+std::string alarm_note(const Subject& subject) {
+  const auto [first, last] =
+      std::ranges::minmax_element(subject.design.variants, {}, &Variant::alarm);
+  if (last->alarm() == 0.0) return "";
+  return note(fmt::format(
+      "Evacuation times count from the alarm{}. All other times count from the start of the run.",
+      first->alarm() == last->alarm() ? fmt::format(", at {:g} s", last->alarm()) : ""));
+}
+
 std::string difference_cell(const FigureResults* time) {
   if (time == nullptr || !time->difference) return std::string(kNothing);
   const auto with_sign = [](double value) {
@@ -216,7 +225,7 @@ std::string overview_table(const Subject& subject) {
 std::string summary_section(const Subject& subject) {
   const Headline headline = headline_of(subject.results);
   std::string html = alerts(subject) + fmt::format("<h3>{}</h3>\n", headline.title) +
-                     headline_table(subject, headline);
+                     headline_table(subject, headline) + alarm_note(subject);
   if (subject.design.seeds == 1) {
     html += note("A single seed does not show how much of a result is chance.");
   } else {
@@ -272,7 +281,7 @@ std::string travel_section(const Subject& subject) {
                       {{"mean_travel_time_s", "Mean travel time (s)", 1},
                        {"longest_travel_time_s", "Longest (s)", 1},
                        {"last_entry_s", "Last enters (s)", 1},
-                       {"evacuation_s", "Last leaves (s)", 1},
+                       {"evacuation_s", "Evacuation time (s)", 1},
                        {"left", "People who left", 0}});
 }
 
