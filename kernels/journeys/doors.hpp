@@ -17,12 +17,6 @@ struct DoorState {
   uint64_t is_closed;
 };
 
-/// A point on the line counts as being on its left.
-VRIMMEL_HD bool crosses_door(Point start, Point end, Point from, Point to) {
-  return (side_of(start, end, from) >= 0) != (side_of(start, end, to) >= 0) &&
-         passes_between(from, to, start, end);
-}
-
 /// In the grid, door `d` is the walls 2d and 2d + 1, one for each side. Calls `visit(door, wall)`
 /// with the side that `position` faces, of at least each door within `reach`.
 template <class Visit>
@@ -41,8 +35,7 @@ VRIMMEL_HD void for_doors_near(const WallGridView& grid, Point position, float r
 template <class Visit>
 VRIMMEL_HD void for_doors_crossed(const WallGridView& grid, Point from, Point to, Visit&& visit) {
   for_doors_near(grid, from, distance_between(from, to), [&](uint32_t door, const Wall& faced) {
-    const Wall& left = grid.walls[size_t{2} * door];
-    if (crosses_door(left.start, left.end, from, to)) visit(door, faced);
+    if (crosses(faced.start, faced.end, from, to)) visit(door, faced);
   });
 }
 

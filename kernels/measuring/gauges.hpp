@@ -127,10 +127,9 @@ VRIMMEL_HD void note_crossing(const Gauges& gauges, uint32_t person, uint32_t li
   for (uint32_t i = gauge.first_point + 1; i < gauge.end_point; ++i) {
     const Point start = gauges.line_points[i - 1];
     const Point end = gauges.line_points[i];
+    if (!crosses(start, end, a, b)) continue;
     const int64_t before = side_of(start, end, a);
     const int64_t after = side_of(start, end, b);
-    if (before == 0 || (before > 0 ? after > 0 : after < 0) || !passes_between(a, b, start, end))
-      continue;
     Crossing& crossing = gauges.crossings[person * gauges.lines.size() + line];
     if (crossing.has_happened != 0) return;
     const float share =

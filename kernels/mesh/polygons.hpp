@@ -57,11 +57,15 @@ VRIMMEL_HD bool contains(const PolygonsOf<View>& all, uint32_t index, Point poin
   return inside;
 }
 
-/// Whether the line through `from` and `to` meets the segment from `a` to `b`.
-VRIMMEL_HD bool passes_between(Point from, Point to, Point a, Point b) {
-  const int64_t first = side_of(from, to, a);
-  const int64_t second = side_of(from, to, b);
-  return !(first > 0 && second > 0) && !(first < 0 && second < 0);
+/// Whether a move crosses the segment from `start` to `end`. Landing on it does, and leaving it
+/// does not. Doors and measurements must agree on that.
+VRIMMEL_HD bool crosses(Point start, Point end, Point from, Point to) {
+  const auto lie_on_one_side = [](int64_t first, int64_t second) {
+    return (first > 0 && second > 0) || (first < 0 && second < 0);
+  };
+  const int64_t before = side_of(start, end, from);
+  return before != 0 && !lie_on_one_side(before, side_of(start, end, to)) &&
+         !lie_on_one_side(side_of(from, to, start), side_of(from, to, end));
 }
 
 }  // namespace vrimmel

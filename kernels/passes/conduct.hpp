@@ -58,7 +58,8 @@ struct TakeStance : EachMovingAgent {
   }
 };
 
-/// Follows steering. It writes an agent's own pace and heading, which no neighbour reads here.
+/// Follows steering. It writes an agent's own pace and, unless it is in line, its heading.
+/// Of neighbours it reads the heading only of those who are in line.
 struct SetPace : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
@@ -99,6 +100,11 @@ struct SetPace : EachMovingAgent {
       const journeys::Posture theirs = world.postures[other];
       if (theirs.stance < Stance::barred || theirs.station != posture.station ||
           (theirs.stance == Stance::barred) != (posture.stance == Stance::barred)) {
+        continue;
+      }
+      // On the way back along a line to its end, those in it are only passers-by.
+      if (posture.stance == Stance::joining && theirs.stance == Stance::in_line &&
+          dot(world.intents[slot].heading, world.intents[other].heading) < -0.5F) {
         continue;
       }
       const float lead = world.intents[slot].remaining - world.intents[other].remaining;

@@ -27,8 +27,10 @@ struct SenseDoors : EachMovingAgent {
         least = lesser(world.agents.traits[slot].radius - distance, 0.0F) / greater(kBraking, step);
       } else if (state.next_beat > now && seen.start <= 0.0F && seen.end >= 0.0F) {
         // No faster than gets them to the line when it is the next one's turn.
-        least = -distance / (static_cast<float>(state.next_beat - now + kBeatsPerStep) *
-                             (step / kBeatsPerStep));
+        constexpr float kShort = 0.01F;  // m
+        least =
+            lesser(kShort - distance, 0.0F) /
+            (static_cast<float>(state.next_beat - now + kBeatsPerStep) * (step / kBeatsPerStep));
       } else {
         return;
       }

@@ -71,6 +71,8 @@ struct AdvanceTrip : EachMovingAgent {
   }
 
   VRIMMEL_HD static bool is_done(const World& world, Slot slot, const Stage& stage, Trip& trip) {
+    if (trip.phase == Phase::in_line && world.access_of(slot) == Access::never)
+      trip.phase = Phase::approaching;  // A door has cut the line for good.
     if (trip.phase == Phase::approaching && stage.chooses && trip.option != journeys::kNoOption &&
         world.access_of(slot) != Access::open) {
       choose_afresh(world, slot, stage, trip);
@@ -130,19 +132,19 @@ struct AdvanceTrip : EachMovingAgent {
       trip.phase = Phase::in_line;
       trip.point = station.first_point + station.point_count - 2;
     }
-    const PlaceInLine place = move_up(world, slot, station, trip);
-    if (trip.phase == Phase::approaching) return false;
-
     StationState& state =
         world.itineraries.station_states[world.itineraries.options[trip.option].station];
     const uint32_t now = world.counters().step;
     const auto id = static_cast<uint32_t>(traits.id);
-    if (trip.phase == Phase::in_line && state.serving == id) {
+    if (trip.phase == Phase::in_line && state.serving == id && state.departures == 0) {
       trip.phase = Phase::served;  // Since the last step.
       trip.due_step =
           now - 1 +
           world.itineraries.durations[stage.first_duration + trip.option - stage.first_option];
     }
+    const PlaceInLine place = move_up(world, slot, station, trip);
+    if (trip.phase == Phase::approaching) return false;
+
     // The next is served while stepping up, so that a full queue takes just its service times.
     const float reach = traits.radius + kQueueReach;
     if (trip.phase == Phase::in_line && place.to_head < 2.0F * station.spacing + reach) {

@@ -89,6 +89,9 @@ struct Move : EachMovingAgent {
     if (progress.status != Status::walking || goal.is_stop || world.access_of(slot) != Access::open)
       return;
 
+    if (world.settings.journeys.trips && world.postures[slot].stance == journeys::Stance::paused)
+      return;
+
     // Whoever heads for the corner of an exit may touch it without entering a triangle.
     const Intent intent = world.intents[slot];
     const float remaining = intent.remaining - dot(moved, intent.heading);

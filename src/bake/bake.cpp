@@ -175,7 +175,20 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   if (scenario.measuring) set_up_instruments(scenario, *scenario.measuring, baked);
   set_entrants_apart(scenario, scene);
   baked.router->plan_routes(scene);
+  const auto warn_of = [&](size_t people, std::string_view fault) {
+    if (people > 0)
+      baked.warnings.push_back(
+          fmt::format("{} {} {}", people, people == 1 ? "person is" : "people are", fault));
+  };
+  if (baked.doors->has_timetables()) {
+    warn_of(baked.router->close_at_start(scene),
+            "shut in by doors or exits that never open, and will stand until the time limit");
+  }
   schedule_entries(scene);
+  const uint32_t step_limit = steps_until(scenario.time_limit, scenario.time_step);
+  warn_of(std::ranges::count_if(scene.entrants,
+                                [&](const Entrant& one) { return one.step > step_limit; }),
+          "due after the time limit. Raise simulation.time_limit");
   return baked;
 }
 

@@ -47,23 +47,29 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> 
                        fmt::format("{} lies outside the walkable area. Draw it across an opening",
                                    named("door", door.name)));
     }
-    warn_of_misplacement(door, exits, warnings);
     door_switches_.push_back(in_steps(door.timetable));
     const double beats =
         door.max_flow ? std::ceil(kBeatsPerStep / (*door.max_flow * scenario.time_step)) : 0.0;
     states_.push_back({0, 0, static_cast<uint64_t>(beats), 0});
   }
+  for (size_t i = 0; i < lines_.size(); ++i)
+    warn_of_misplacement(scenario.doors[i], lines_[i], exits, warnings);
 }
 
-void Doors::warn_of_misplacement(const Door& door, std::span<const Shape> exits,
+void Doors::warn_of_misplacement(const Door& door, Segment ends, std::span<const Shape> exits,
                                  std::vector<std::string>& warnings) const {
   const auto warn = [&](const std::string& fault) {
     warnings.emplace_back(
         InputError(door.line.origin, fmt::format("{} {}", named("door", door.name), fault)).what());
   };
-  const Segment ends = lines_.back();
   for (const Point end : {ends.start, ends.end}) {
     constexpr double kNarrowestGap = 0.1;  // m
+    const auto touches = [at = to_coordinates(end)](Segment door_line) {
+      return norm(nearest_on_segment(to_coordinates(door_line.start), to_coordinates(door_line.end),
+                                     at) -
+                  at) < kNarrowestGap * Frame::kTicks;
+    };
+    if (std::ranges::count_if(lines_, touches) > 1) continue;
     const Position position = plan_.position_of(end);
     const auto is_walkable = [&](Position offset) {
       return plan_.locate({position.x + offset.x, position.y + offset.y}).has_value();

@@ -41,7 +41,7 @@ class Doors {
     Access at(uint32_t step) const;
   };
 
-  void warn_of_misplacement(const Door& door, std::span<const Shape> exits,
+  void warn_of_misplacement(const Door& door, Segment ends, std::span<const Shape> exits,
                             std::vector<std::string>& warnings) const;
 
   const Plan& plan_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bake/placement.hpp"
 #include "bake/steps.hpp"
@@ -117,6 +118,7 @@ class TripMaker {
       const auto* queue = std::get_if<Queue>(&stop.kind);
       if (queue == nullptr) continue;
       const std::vector<Point> line = line_of(stop, *queue, router_.layers()[0]);
+      router_.tie_to_line(static_cast<uint32_t>(i), line);
       Station& station = all_.stations[i];
       station = {size_of(all_.queue_points), size_of(line), 0.0F,
                  static_cast<float>(queue->spacing)};
@@ -206,6 +208,7 @@ class TripMaker {
       stage.kind = StageKind::queue;
       stage.chooses = true;
       has_choices_ = has_choices_ || areas.size() > 1;
+      for (const uint32_t area : areas) require_open_line(area, traveller);
       offer(areas, traveller.kind, AreaUse::stop, stage);
       for (const uint32_t area : areas)
         add_duration(std::get<Queue>(stop_at(area).kind).service, traveller);
@@ -249,6 +252,19 @@ class TripMaker {
                            agent.traits.radius));
   }
 
+  void require_open_line(uint32_t area, const Traveller& traveller) {
+    const uint32_t layer = traveller.kind.layer;
+    if (layer == 0 || !checked_lines_.emplace(area, layer).second) return;
+    try {
+      line_of(stop_at(area), std::get<Queue>(stop_at(area).kind), router_.layers()[layer]);
+    } catch (const InputError&) {
+      throw GroupWording(scenario_, traveller.group)
+          .error("journey", named("queue", stop_at(area).name) +
+                                " leads through a region that is closed to the group. Move it, or "
+                                "open the region");
+    }
+  }
+
   /// A goal at a random point of a waiting area, in the piece of the plan where they are.
   uint32_t spot_in(uint32_t goal, Traveller& traveller) {
     const uint32_t piece = router_.mesh_of(goal).piece_of(traveller.agent.progress.route_triangle);
@@ -271,6 +287,7 @@ class TripMaker {
   bool counts_exits_;
   bool has_choices_ = false;
   std::map<std::string_view, uint32_t> stops_;
+  std::set<std::pair<uint32_t, uint32_t>> checked_lines_;
   std::map<std::pair<std::vector<uint32_t>, RouteClass>, uint32_t> offers_;
   std::map<std::pair<uint32_t, uint32_t>, Floor> floors_;
 };

@@ -115,10 +115,25 @@ uint32_t Router::add_routed(GoalKind goal, bool is_stop, const Target& target) {
                   target);
 }
 
+Access Router::access_to_area(uint32_t area) const {
+  if (area < closures_.exits.size()) return closures_.exits[area];
+  const auto line = lines_.find(area);
+  for (size_t door = 0; line != lines_.end() && door < closures_.doors.size(); ++door) {
+    const auto cuts = [leaf = doors_.line(door)](Point from, Point to) {
+      return crosses(leaf.start, leaf.end, from, to);
+    };
+    if (closures_.doors[door] == Access::never &&
+        std::ranges::adjacent_find(line->second, cuts) != line->second.end()) {
+      return Access::never;
+    }
+  }
+  return Access::open;
+}
+
 Detours Router::detours_of(const Course& course) const {
   std::vector<Aim> aims;
   const auto add = [&](uint32_t area) {
-    const Access access = area < closures_.exits.size() ? closures_.exits[area] : Access::open;
+    const Access access = access_to_area(area);
     if (access == Access::never) return;
     std::ranges::copy(
         course.mesh->mesh.triangles_in(course.mesh->areas[area]),
@@ -219,7 +234,7 @@ bool Router::leads_to(uint32_t goal, Place anchor) const {
 bool Router::sees(const Mesh& mesh, Place standing, Point point) const {
   return in_sight(layers_[mesh.kind.layer].mesh().view(), standing, point) &&
          std::ranges::none_of(closed_doors_, [&](Segment door) {
-           return crosses_door(door.start, door.end, standing.point, point);
+           return crosses(door.start, door.end, standing.point, point);
          });
 }
 

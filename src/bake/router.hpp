@@ -74,6 +74,9 @@ class Router {
   /// `point` is on the class's layer. Nothing if a body has no room there.
   std::optional<uint32_t> add_point(Place point, RouteClass kind, PointUse use);
 
+  /// The area is out of use while a door that stays closed lies across the line.
+  void tie_to_line(uint32_t area, std::vector<Point> line) { lines_[area] = std::move(line); }
+
   uint32_t add_choice(PlannerChoice choice);
   /// A goal for one person, whom that planner takes to a goal of exits or to their own point.
   uint32_t with_planner(uint32_t goal, uint32_t choice, std::vector<std::string>& warnings);
@@ -106,8 +109,9 @@ class Router {
   /// closures alone, not on earlier ones. Everybody in the run then needs reroute().
   void close(const Closures& closures, Scene& scene);
   /// Gives everybody a new anchor and route, and trusts none that they have.
-  /// Returns how many have no way to a goal that is no mere stop.
-  size_t reroute(Backend& backend);
+  void reroute(Backend& backend);
+  /// Both of those, for a scene that has not been loaded yet. Returns how many are shut in.
+  size_t close_at_start(Scene& scene);
 
   /// Of the meshes that agents' triangles are counted in.
   uint64_t mesh_checksum() const;
@@ -152,6 +156,7 @@ class Router {
   void make_chosen_planner(uint32_t goal, std::vector<std::string>& warnings);
   uint32_t add_goal(const Goal& goal, const Target& target);
   uint32_t add_routed(GoalKind goal, bool is_stop, const Target& target);
+  Access access_to_area(uint32_t area) const;
   Detours detours_of(const Course& course) const;
   uint32_t course_to(Mesh& mesh, Place point);
   Access access_to(uint32_t goal, Place anchor) const;
@@ -170,6 +175,7 @@ class Router {
   const Doors& doors_;
   const Workers& workers_;
   std::vector<Shape> areas_;
+  std::map<uint32_t, std::vector<Point>> lines_;  ///< By area.
   Closures closures_;
   std::vector<Segment> closed_doors_;
   std::map<RouteClass, Shape> rooms_;

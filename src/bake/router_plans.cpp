@@ -194,7 +194,7 @@ void Router::replan(Backend& backend) {
   answer(requests, backend);
 }
 
-size_t Router::reroute(Backend& backend) {
+void Router::reroute(Backend& backend) {
   std::vector<RouteRequest> requests;
   Slot slot = 0;
   backend.read_agents([&](const Agent& agent) {
@@ -207,11 +207,30 @@ size_t Router::reroute(Backend& backend) {
       put_anchor(any_anchor_for(requests[i].agent), requests[i].agent);
   });
   answer(requests, backend);
-  return std::ranges::count_if(requests, [&](const RouteRequest& request) {
-    const Agent& agent = request.agent;
-    return !goals_[agent.traits.goal].is_stop &&
-           !leads_to(agent.traits.goal, {agent.anchor, agent.progress.route_triangle});
-  });
+}
+
+size_t Router::close_at_start(Scene& scene) {
+  close(doors_.closures_at(0), scene);
+  std::vector<const Agent*> own;
+  for (Agent& agent : scene.agents) {
+    if (goals_[agent.traits.goal].is_routed()) put_anchor(any_anchor_for(agent), agent);
+    if (goals_[agent.traits.goal].has_path()) own.push_back(&agent);
+  }
+  plan_paths(own, false);
+  scene.goals = goals_;
+  scene.paths = paths_.corners();
+  for (size_t door = 0; door < scene.doors.size(); ++door)
+    scene.doors[door].is_closed = closures_.doors[door] == Access::open ? 0 : 1;
+
+  const auto is_shut_in = [&](const Agent& agent) {
+    uint32_t stage = scene.itineraries.trips[static_cast<size_t>(agent.traits.id) - 1].stage;
+    while (scene.itineraries.stages[stage].kind != journeys::StageKind::finish) ++stage;
+    const uint32_t goal = scene.itineraries.stages[stage].goal;
+    return goals_[goal].is_routed() &&
+           !leads_to(goal, {agent.anchor, agent.progress.route_triangle});
+  };
+  return std::ranges::count_if(scene.agents, is_shut_in) +
+         std::ranges::count_if(scene.entrants, is_shut_in, &Entrant::agent);
 }
 
 void Router::restore_paths(std::span<const uint32_t> lengths, std::span<const Corner> corners,

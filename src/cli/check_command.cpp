@@ -43,7 +43,12 @@ void print_text(const PlanReport& plan, const std::optional<Scenario>& scenario)
              counted(scenario->groups.size(), "group"), counted(scenario->exits.size(), "exit"));
   fmt::print("Run     model {}, steps of {} s for up to {} s, seed {}\n", name_of(scenario->model),
              scenario->time_step, scenario->time_limit, scenario->seed);
-  fmt::print("Everybody fits, and every goal can be reached.\n");
+  const bool closes =
+      !scenario->doors.empty() || std::ranges::any_of(scenario->exits, [](const Exit& exit) {
+        return exit.timetable.ever_closes();
+      });
+  fmt::print("Everybody fits, and every goal can be reached{}.\n",
+             closes ? " while all doors and exits are open" : "");
 }
 
 }  // namespace

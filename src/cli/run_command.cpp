@@ -46,10 +46,31 @@ void set_aside(const fs::path& trajectory) {
   fmt::print(stderr, "The earlier {} is now {}\n", trajectory.string(), kept.string());
 }
 
+/// Any other file of that name is more likely a slip than something to be replaced.
+void protect_foreign(const std::string& checkpoint) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(checkpoint, ignored) || fs::is_empty(checkpoint, ignored) ||
+      is_checkpoint(checkpoint))
+    return;
+  throw InputError(
+      fmt::format("{} is no checkpoint, so it is kept. Choose another name", checkpoint));
+}
+
+void warn_of_other_rate(const Survey& survey, const RunOptions& options) {
+  if (options.output.empty() ||
+      std::abs(survey.frames_per_second / options.frames_per_second - 1.0) < 1e-9)
+    return;
+  fmt::print(stderr,
+             "warning: the measurements are of {0} frames a second, so those of the trajectory "
+             "will differ a little. --fps {0} makes them equal\n",
+             survey.frames_per_second);
+}
+
 Scenario load(const RunOptions& options) {
   Scenario scenario = load_with_seed(options.scenario, options.overrides, options.seed);
   std::vector<fs::path> in_use = scenario.files;
   protect_inputs(options.checkpoint, in_use);
+  protect_foreign(options.checkpoint);
   in_use.insert(in_use.end(), {options.checkpoint, options.resume});
   protect_inputs(options.output, in_use);
   in_use.emplace_back(options.output);
@@ -176,7 +197,11 @@ Outcome run_command(const RunOptions& options) {
         fmt::format("interrupted at {:.6g} s. To go on, give the same command with --resume {}",
                     tally.time, checkpoint.string()));
   }
-  if (!options.measures.empty()) write_tables(simulation.survey(), options.measures);
+  if (!options.measures.empty()) {
+    const Survey survey = simulation.survey();
+    write_tables(survey, options.measures);
+    warn_of_other_rate(survey, options);
+  }
   const Durations seconds{setup, elapsed()};
   if (summary_file) {
     summary_file->write(summary_of(simulation, scenario, seconds));

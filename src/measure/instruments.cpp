@@ -22,7 +22,7 @@ std::string title_of(std::string_view kind, const std::string& name) {
 /// Tells which exit a point is in or nearest to.
 class ExitFinder {
  public:
-  ExitFinder(std::span<const Exit> exits, const Frame& frame) {
+  ExitFinder(std::span<const Exit> exits, const Frame& frame) : exits_(exits) {
     for (const Exit& exit : exits) {
       const Shape shape = shape_in_ticks(exit.area, named("exit", exit.name), frame);
       add_polygon(shape, polygons_);
@@ -36,13 +36,18 @@ class ExitFinder {
                                      views_, polygons_);
   }
 
-  std::optional<uint32_t> nearest(Point point) const {
+  /// Of those that are open at some time in `when`.
+  std::optional<uint32_t> nearest(Point point, Window when) const {
     std::optional<uint32_t> best;
     double least = Bounds::kInfinity;
     for (uint32_t exit = 0; exit < rings_.size(); ++exit) {
       const auto [low, high] = polygons_.polygons[exit].box;
       const Point in_box{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
-      if (norm(to_coordinates(in_box - point)) >= least) continue;
+      const Timetable& timetable = exits_[exit].timetable;
+      const auto next_switch = std::ranges::upper_bound(timetable.switches, when.start);
+      const bool is_open = timetable.is_open_at(when.start) ||
+                           (next_switch != timetable.switches.end() && *next_switch <= when.end);
+      if (!is_open || norm(to_coordinates(in_box - point)) >= least) continue;
       const double distance = contains(views_, exit, point) ? 0.0 : to_border(exit, point);
       if (distance >= least) continue;
       least = distance;
@@ -62,6 +67,7 @@ class ExitFinder {
     return least;
   }
 
+  std::span<const Exit> exits_;
   PolygonsOf<HostArray> polygons_;
   PolygonsOf<View> views_;
   std::vector<std::vector<Ring>> rings_;
@@ -149,7 +155,9 @@ void Instruments::read_people(const HostGauges& gauges, uint32_t frames, const R
     const double left = track.end_frame / frames_per_second_;
     person.left = left;
     survey.leaving_times.push_back(left);
-    person.exit = exits.nearest(track.position);
+    const double gone = static_cast<double>(run.first_frame) + track.end_frame;
+    person.exit = exits.nearest(track.position,
+                                {(gone - 1.0) / frames_per_second_, gone / frames_per_second_});
     if (person.exit) survey.exits[*person.exit].leaving_times.push_back(left);
   }
   if (!ids.empty()) std::ranges::sort(survey.people, {}, &PersonSurvey::id);

@@ -1,8 +1,10 @@
 #include "simulation/checkpoint.hpp"
 
+#include <fstream>
 #include <numeric>
 
 #include "files/sealed_file.hpp"
+#include "vrimmel/run.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
@@ -19,6 +21,12 @@ static_assert(sizeof(journeys::Trip) == 32 && sizeof(journeys::StationState) == 
 static_assert(sizeof(DoorState) == 32 && sizeof(measuring::Trail) == 136);
 
 }  // namespace
+
+bool is_checkpoint(const std::filesystem::path& file) {
+  std::string beginning(kTitle.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(beginning.data(), std::ssize(beginning));
+  return beginning == kTitle;
+}
 
 void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& file) {
   SealedWriter writer(file, kTitle, kFormat);

@@ -64,13 +64,6 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   kept.maps = std::move(baked_.scene.maps);
   kept.entrants = std::move(baked_.scene.entrants);
   baked_.scene = std::move(kept);
-  if (!baked_.doors->has_timetables()) return;
-  set_doors();
-  if (const size_t shut_in = baked_.router->reroute(*backend_); shut_in > 0) {
-    baked_.warnings.push_back(fmt::format(
-        "{} {} shut in by doors or exits that never open, and will stand until the time limit",
-        shut_in, shut_in == 1 ? "person is" : "people are"));
-  }
 }
 
 /// As they are at this step. It leaves everybody's anchor on a mesh that is gone.

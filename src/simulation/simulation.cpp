@@ -162,7 +162,8 @@ void Simulation::resume(const std::filesystem::path& checkpoint) {
     throw InputError(
         where,
         "the checkpoint is of another scenario. Give the file, the seed, the overrides "
-        "and the measurements of the run that saved it; only the time limit may differ");
+        "and, if it had that, the --measures of the run that saved it; only the time limit may "
+        "differ");
   }
   if (const uint32_t step = saved.state.counters.step; step > parts_->step_limit) {
     throw InputError(where, fmt::format("the checkpoint is at {:.6g} s, which is past the time "

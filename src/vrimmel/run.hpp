@@ -13,6 +13,9 @@ namespace vrimmel {
 Tally run(Simulation& simulation, TrajectoryWriter* trajectory = nullptr,
           const std::function<void(const Tally&)>& on_progress = {});
 
+/// Whether a file begins as a checkpoint does.
+bool is_checkpoint(const std::filesystem::path& file);
+
 /// The number of the first frame that run() would write from now on.
 std::uint32_t next_frame(const Simulation& simulation, double frames_per_second);
 

@@ -161,6 +161,7 @@ def test_what_cannot_be_resumed_is_refused_and_kept(vrimmel, tmp_path):
     assert "no checkpoint" in refusal("--resume=s.toml")
     assert "cannot read" in refusal("--resume=absent")
     assert "would replace" in refusal("--checkpoint=s.toml")
+    assert "is no checkpoint, so it is kept" in refusal("--checkpoint=other.txt")
     assert "before the checkpoint" in refusal("--resume=c", "-o", "short.txt")
     assert "another run" in refusal("--resume=c", "-o", "other.txt")
     assert (tmp_path / "other.txt").read_text() == other

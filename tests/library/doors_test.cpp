@@ -128,6 +128,26 @@ TEST(Doors, ACappedDoorPassesJustItsFlow) {
   }
 }
 
+TEST(Doors, ThoseWhoWaitAtACappedOneAreNotCountedAsThrough) {
+  Scenario scenario = two_rooms("max_flow = 0.2\ncloses_at = 40", "open = false",
+                                "count = 60\ngoal = 'out'", {"simulation.time_limit=60"});
+  scenario.measuring.emplace();
+  Simulation simulation(scenario, test_hardware());
+  const uint32_t through = run(simulation).arrived;
+  const LineMeasures door = simulation.survey().lines[0].measures;
+  EXPECT_GE(through, 7);
+  EXPECT_EQ(door.crossings, through);
+  EXPECT_LE(door.flow, 0.2);
+}
+
+TEST(Doors, AQueueThatOneCutsForGoodIsLeftForAnother) {
+  Scenario scenario = two_rooms("closes_at = 20", "", "count = 25\ngoal = 'out'");
+  scenario.stops = {{"low", Queue{{"LINESTRING (13 2, 5 2)"}, 3.0}},
+                    {"high", Queue{{"LINESTRING (13 8, 5 8)"}, 3.0}}};
+  scenario.groups[0].journey = {{{"low", "high"}, {}, {}}};
+  EXPECT_TRUE(watch(scenario).tally.finished);
+}
+
 TEST(Doors, UnderRandomTimetablesNobodyPassesAClosedOneAndEverybodyArrives) {
   for (uint64_t seed = 1; seed <= 8; ++seed) {
     Scenario scenario = two_rooms("max_flow = 2", "", "count = 25\ngoal = 'out'");
@@ -172,6 +192,15 @@ TEST(Exits, OneThatClosesForGoodIsGivenUpEvenIfItWasAssigned) {
     EXPECT_GT(outcome.tracks.at(1).back().x, 18.9) << goal;
     EXPECT_NEAR(outcome.tally.time, 2 + 16, 0.6) << goal;
   }
+}
+
+TEST(Exits, AClosedOneIsCreditedWithNobody) {
+  Scenario scenario = two_exits("open = false", "goal = 'far'");
+  scenario.exits[1].area.wkt = "POLYGON ((17 0, 19 0, 19 6, 17 6, 17 0))";
+  scenario.measuring.emplace();
+  Simulation simulation(scenario, test_hardware());
+  run(simulation);
+  EXPECT_EQ(simulation.survey().people[0].exit, 0);
 }
 
 TEST(Exits, AnAssignedOneThatWillOpenIsWaitedFor) {

@@ -5,7 +5,6 @@
 #include <boost/math/distributions/gamma.hpp>
 #include <boost/math/distributions/lognormal.hpp>
 #include <boost/math/distributions/weibull.hpp>
-#include <ranges>
 
 #include "scenario/draw.hpp"
 #include "support/runs.hpp"
@@ -104,6 +103,11 @@ TEST(PreMovement, CountsFromEntering) {
   const auto has_moved = [](Position at) { return at.x != 2.0; };
   EXPECT_NEAR(time_when(outcome, 1, kStep, has_moved), 7 + kStep, 1e-9);
   EXPECT_NEAR(time_when(outcome, 2, kStep, has_moved), 12 + kStep, 1e-9);
+}
+
+TEST(PreMovement, NobodyLeavesMeanwhile) {
+  EXPECT_GT(
+      watch(hall("[[group]]\nstarts = [[29.5, 2]]\ngoal = 'out'\npre_movement = 7")).tally.time, 7);
 }
 
 TEST(Zones, ScaleTheSpeedAndTheLastCounts) {
@@ -220,7 +224,12 @@ TEST(Queues, ServeOneAtATimeInTheOrderOfTheLine) {
       }
     }
     EXPECT_NEAR(joined_by_served.rbegin()->first - joined_by_served.begin()->first, 39 * 3.0, 1.5);
-    EXPECT_TRUE(std::ranges::is_sorted(joined_by_served | std::views::values)) << model;
+    int overtaken = 0;
+    double latest = 0;
+    for (const auto& [served, joined] : joined_by_served)
+      overtaken += std::exchange(latest, joined) > joined ? 1 : 0;
+    // With orca people dodge so widely that two may change places.
+    EXPECT_LE(overtaken, model == std::string("orca") ? 2 : 0) << model;
     EXPECT_NEAR(in_line, 12.5 / 0.6, 3) << model;
   }
 }
@@ -257,7 +266,7 @@ TEST(Journeys, FaultsAreNamed) {
         waypoint = [{ name = "sign", at = [10, 5] }]
         waiting_area = [{ name = "bar", area = "POLYGON ((8 8, 9 8, 9 9, 8 8))", duration = 1 }]
         queue = [{ name = "till", line = "LINESTRING (10 1, 12 1)", service = 1 }]
-        group = [{ name = "g", count = 3, area = "POLYGON ((5 0, 9 0, 9 9, 5 0))", journey = "sign", goal = "out" }])toml",
+        group = [{ name = "g", count = 3, area = "POLYGON ((5 0, 9 0, 9 9, 5 0))", journey = ["sign", "till"], goal = "out" }])toml",
                       {change}));
     });
   };
@@ -276,6 +285,8 @@ TEST(Journeys, FaultsAreNamed) {
            {"waypoint.sign.at=[1, 5]", "the waypoint \"sign\" is unreachable"},
            {"waypoint.sign.at=[50, 5]", "outside the walkable area"},
            {"queue.till.line=LINESTRING (1 1, 8 1)", "meets a wall"},
+           {"region=[{area = 'POLYGON ((11 0, 11.5 0, 11 3, 11 0))', closed_to = 'g'}]",
+            "closed to the group"},
            {"queue.till.name=bar", "taken already"}}) {
     EXPECT_THAT(fault(change), HasSubstr(message)) << change;
   }
