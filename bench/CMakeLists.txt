@@ -6,3 +6,6 @@ if(DETOUR_INCLUDE_DIR AND DETOUR_LIBRARY)
   target_include_directories(vrimmel_beside_detour SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
   target_link_libraries(vrimmel_beside_detour PRIVATE vrimmel vrimmel_host fmt::fmt ${DETOUR_LIBRARY})
 endif()
+
+add_executable(vrimmel_measuring_cost measuring_cost.cpp)
+target_link_libraries(vrimmel_measuring_cost PRIVATE vrimmel vrimmel_options fmt::fmt)

@@ -31,6 +31,17 @@ using std::uint32_t;
 using std::uint64_t;
 using std::uint8_t;
 
+/// Asks for memory that will soon be written. A GPU hides the wait among its threads anyway.
+VRIMMEL_HD void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] size_t bytes) {
+#ifndef __CUDA_ARCH__
+  constexpr size_t kCacheLine = 64;
+  const auto* start = static_cast<const char*>(first);
+  for (size_t offset = 0; offset < bytes; offset += kCacheLine)
+    __builtin_prefetch(start + offset, 1);
+  __builtin_prefetch(start + bytes - 1, 1);
+#endif
+}
+
 // Atomics are used on integers only, where the order of arrival cannot change a total.
 
 /// Returns the value before the addition.

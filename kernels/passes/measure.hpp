@@ -31,6 +31,11 @@ struct Observe {
     const uint32_t person = static_cast<uint32_t>(world.agents.traits[slot].id) - 1;
     if ((watched & kTracked) != 0) note_move(world.gauges, person, now, false);
     if ((watched & kTrailed) == 0) return;
+    // Those in the next slots stand close by, so they will need their trails too.
+    if (constexpr uint32_t kAhead = 8; slot + kAhead < world.counters().slots) {
+      const auto next = static_cast<uint32_t>(world.agents.traits[slot + kAhead].id) - 1;
+      prefetch(&world.gauges.trails[next], sizeof(Trail));
+    }
     const uint32_t stripe = slot / kSlotsPerStripe % kStripes;
     note_presence(world.gauges, person, now, [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
       return world.stripes[size_t{area} * kStripes + stripe].sum;

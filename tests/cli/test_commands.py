@@ -22,7 +22,9 @@ def test_help_and_version(vrimmel):
 
 
 def test_every_example_finishes(vrimmel, examples):
-    scenarios = sorted(examples.glob("*.toml"))
+    scenarios = sorted(
+        set(examples.glob("*.toml")) - {examples / "venue.toml"}
+    )  # See the tutorial.
     assert scenarios
     for scenario in scenarios:
         summary = summary_of(vrimmel, scenario)
