@@ -63,7 +63,7 @@ SealedReader::SealedReader(const std::filesystem::path& file, std::string_view t
   if (!stream.seekg(0).read(bytes_.data(), std::ssize(bytes_))) throw damaged();
 
   std::string_view rest(bytes_.data(), bytes_.size() - sizeof(std::uint32_t));
-  std::string_view seal(bytes_.data() + rest.size(), sizeof(std::uint32_t));
+  std::string_view seal = std::string_view(bytes_.data(), bytes_.size()).substr(rest.size());
   if (take_number<std::uint32_t>(seal) != checksum_with(0, rest) || rest.size() < first_line.size())
     throw damaged();
   rest.remove_prefix(first_line.size());
@@ -81,7 +81,7 @@ template <class Number>
 Number SealedReader::take_number(std::string_view& rest) const {
   Number number = 0;
   if (rest.size() < sizeof(number)) throw damaged();
-  std::memcpy(&number, rest.data(), sizeof(number));
+  rest.copy(reinterpret_cast<char*>(&number), sizeof(number));
   rest.remove_prefix(sizeof(number));
   return number;
 }

@@ -20,8 +20,9 @@ size_t pick_by_share(const Things& things, double uniform) {
   for (const auto& thing : things) left += thing.share;
   left *= uniform;
   size_t picked = 0;
-  for (size_t i = 0; i < things.size() && left >= 0.0; left -= things[i++].share) {
+  for (size_t i = 0; i < things.size() && left >= 0.0; ++i) {
     if (things[i].share > 0.0) picked = i;
+    left -= things[i].share;
   }
   return picked;
 }

@@ -9,7 +9,7 @@ namespace vrimmel {
 void validate_venue(const Scenario& scenario);
 
 /// A group's source, pre-movement, journey and choice of exit.
-void validate_journey_of(const Scenario& scenario, size_t group);
+void validate_journey_of(const Scenario& scenario, size_t index);
 
 std::optional<std::string> window_fault(const std::optional<Window>& window);
 

@@ -13,8 +13,9 @@ namespace {
 class Surveyed : public testing::Test {
  protected:
   Surveyed() : scenario(fair()) {
-    scenario.measuring->lines = {{"slant", {"LINESTRING (9 -1, 14 11)"}}};
-    scenario.measuring->threshold = 2;
+    Measuring& measuring = scenario.measuring.emplace(scenario.measuring.value_or(Measuring{}));
+    measuring.lines = {{"slant", {"LINESTRING (9 -1, 14 11)"}}};
+    measuring.threshold = 2;
     Simulation simulation(scenario, test_hardware());
     for (; !simulation.tally().finished; simulation.step(2))
       frames.push_back(simulation.snapshot());
@@ -52,11 +53,14 @@ TEST_F(Surveyed, PeopleExitsAndLines) {
     EXPECT_NEAR(person.travel_time, 0.1 * (seen.size() - 1), 1e-9);
     EXPECT_EQ(person.left.has_value(), person.id <= 130);
     if (person.left) {
-      EXPECT_EQ(person.exit, position_of(person.id, seen.back()).value().y > 5 ? 1 : 0);
+      EXPECT_EQ(person.exit,
+                position_of(person.id, seen.back()).value_or(Position{}).y > 5 ? 1 : 0);
     }
     for (size_t frame = seen.front(); frame < seen.back(); ++frame) {
-      const double before = side({9, -1}, {14, 11}, position_of(person.id, frame).value());
-      const double after = side({9, -1}, {14, 11}, position_of(person.id, frame + 1).value());
+      const double before =
+          side({9, -1}, {14, 11}, position_of(person.id, frame).value_or(Position{}));
+      const double after =
+          side({9, -1}, {14, 11}, position_of(person.id, frame + 1).value_or(Position{}));
       if (before * after > 0) continue;
       crossings.push_back(0.1 * (static_cast<double>(frame) + before / (before - after)));
       break;
