@@ -47,7 +47,7 @@ def hash_of(done):
 
 
 @pytest.mark.parametrize("name", ["t.txt", "t.sqlite", "t.h5"])
-@pytest.mark.parametrize(("limit", "status"), [(600, 0), (21.37, 3)])
+@pytest.mark.parametrize(("limit", "status"), [(600, 0), (27.37, 3)])
 def test_a_run_gathers_what_measure_takes_from_its_trajectory(
     vrimmel, tmp_path, name, limit, status
 ):
