@@ -4,7 +4,9 @@ add_library(vrimmel SHARED
   bake/crowd.cpp
   bake/doors.cpp
   bake/entries.cpp
+  bake/exit_parts.cpp
   bake/fit.cpp
+  bake/gatherings.cpp
   bake/journeys.cpp
   bake/layers.cpp
   bake/lookouts.cpp
@@ -45,10 +47,12 @@ add_library(vrimmel SHARED
   inspection/drawing.cpp
   inspection/findings.cpp
   inspection/starter.cpp
+  measure/exit_finder.cpp
   measure/figures.cpp
   measure/instruments.cpp
   measure/measure.cpp
   measure/node_map.cpp
+  measure/people.cpp
   measure/tables.cpp
   measure/watch.cpp
   measure/windows.cpp
@@ -107,14 +111,19 @@ add_library(vrimmel SHARED
   selftest/scenes.cpp
   simulation/backend_choice.cpp
   simulation/checkpoint.cpp
+  simulation/deadline.cpp
   simulation/engine.cpp
+  simulation/exit_flows.cpp
   simulation/protection.cpp
+  simulation/record_layouts.cpp
   simulation/room.cpp
   simulation/route_tracer.cpp
   simulation/run.cpp
+  simulation/run_survey.cpp
   simulation/simulation.cpp
   simulation/snapshots.cpp
   simulation/unpack.cpp
+  simulation/walks.cpp
   study/capacity.cpp
   study/dealing.cpp
   study/design.cpp
@@ -138,20 +147,21 @@ add_library(vrimmel SHARED
   study/tables.cpp
   trajectory/database.cpp
   trajectory/description_json.cpp
+  trajectory/file_writer.cpp
   trajectory/formats.cpp
   trajectory/hdf5.cpp
   trajectory/hdf5_list.cpp
   trajectory/hdf5_reader.cpp
   trajectory/hdf5_writer.cpp
   trajectory/plan_file.cpp
-  trajectory/set_aside.cpp
   trajectory/spool.cpp
   trajectory/sqlite_reader.cpp
   trajectory/sqlite_writer.cpp
   trajectory/text_header.cpp
   trajectory/text_reader.cpp
   trajectory/text_row.cpp
-  trajectory/text_writer.cpp)
+  trajectory/text_writer.cpp
+  trajectory/walk_rows.cpp)
 vrimmel_unity_build(vrimmel)
 vrimmel_optimise(2 vrimmel)
 add_library(vrimmel::vrimmel ALIAS vrimmel)

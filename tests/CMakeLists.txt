@@ -17,6 +17,10 @@ add_executable(vrimmel_tests
   library/crowd_test.cpp
   library/determinism_test.cpp
   library/doors_test.cpp
+  library/endings_test.cpp
+  library/entering_test.cpp
+  library/exits_test.cpp
+  library/figures_test.cpp
   library/input_test.cpp
   library/inspect_test.cpp
   library/journeys_test.cpp

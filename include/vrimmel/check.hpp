@@ -17,6 +17,12 @@ struct CutOffArea {
   double area = 0.0;  ///< Roughly.
 };
 
+struct ExitReport {
+  std::string name;
+  std::optional<double> width;  ///< Of the wall that it covers. Absent if it is open all round.
+  std::optional<double> flow_limit;  ///< In people per second, by that width or by its `max_flow`.
+};
+
 struct PlanReport {
   double area = 0.0;  ///< In square metres.
   std::size_t pieces = 0;
@@ -30,6 +36,7 @@ struct PlanReport {
   std::vector<NarrowGap> narrow_gaps = {};
   /// From every exit; in a plan that has none, from its largest part. Largest first.
   std::vector<CutOffArea> cut_off = {};
+  std::vector<ExitReport> exits = {};  ///< Those of a scenario.
 };
 
 /// Both throw InputError if the area cannot serve as a plan.

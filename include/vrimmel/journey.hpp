@@ -50,6 +50,8 @@ struct Door {
 /// Done with on entering its area.
 struct Waypoint {
   Area area;
+  /// If given, only the part of the area counts from which this point can be seen.
+  std::optional<Position> centre = {};
 };
 
 /// People spread over it, and leave `duration` after their arrival or after `until`, whichever is

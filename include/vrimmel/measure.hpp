@@ -22,7 +22,8 @@ struct MeasureRequest {
 struct Measures {
   std::size_t people = 0;
   double duration = 0.0;
-  double mean_travel_time = 0.0;  ///< From a person's first record to their last.
+  double mean_travel_time =
+      0.0;  ///< From a person's first record to their last, or to their arrival.
   Window window;
   std::optional<LineMeasures> line = {};
   std::optional<AreaMeasures> area = {};

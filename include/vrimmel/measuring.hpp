@@ -25,7 +25,7 @@ struct MeasuredLine {
 struct MeasuredArea {
   std::string name;
   Area area;
-  std::optional<Window> window = {};  ///< The whole run if absent.
+  std::optional<Window> window = {};  ///< If absent, for as long as there is anything to do.
 };
 
 struct Measuring {

@@ -10,7 +10,7 @@ namespace vrimmel {
 /// Called every few steps. It may throw to stop them.
 using OnProgress = std::function<void(const Tally&)>;
 
-/// Steps a simulation until it has finished or reached its time limit, and writes its frames
+/// Steps a simulation until it has finished or reached its step_limit(), and writes its frames
 /// to `trajectory`, if given; finishing that is left to the caller.
 Tally run(Simulation& simulation, TrajectoryWriter* trajectory = nullptr,
           const OnProgress& on_progress = {});
@@ -30,7 +30,10 @@ class Recording {
 
   Tally run(const OnProgress& on_progress = {});
   Tally advance(std::uint32_t steps, const OnProgress& on_progress = {});
-  /// Without it there is no file. Any call after it throws std::logic_error.
+  /// As in TrajectoryWriter.
+  void sync();
+  std::optional<std::filesystem::path> keep_earlier();
+  /// Without it or sync() there is no file. Any call after it throws std::logic_error.
   void finish();
 
  private:

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -87,6 +88,8 @@ struct Exit {
   std::string name;
   Area area;
   Timetable timetable = {};
+  /// People per second. An exit on a wall also passes no more than a door of its width.
+  std::optional<double> max_flow = {};
 };
 
 enum class Model : std::uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
@@ -99,10 +102,13 @@ struct OrcaSettings {
   double top_speed = 2.0;  ///< Or a person's own speed, if that is higher.
 };
 
+/// A run then goes on until all are done or nobody makes progress. See Simulation::step_limit().
+inline constexpr double kNoTimeLimit = std::numeric_limits<double>::infinity();
+
 struct Scenario {
   std::uint64_t seed = 1;
   double time_step = 0.05;
-  double time_limit = 600.0;
+  double time_limit = kNoTimeLimit;
   Model model = Model::pedestrian;
   OrcaSettings orca;
 

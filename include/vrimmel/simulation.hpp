@@ -58,7 +58,11 @@ struct Tally {
   double max_overlap = 0.0;      ///< Between two bodies, at any step after the first second.
   std::uint32_t present = 0;     ///< In the run during the last step.
   bool finished = false;         ///< Everybody has a goal and has arrived.
+  double entry_delay = 0.0;      ///< The longest that anybody has had to wait for room to enter.
 };
+
+/// What a user should be told of a run that has ended so: that people could not enter on time.
+std::vector<std::string> warnings_of(const Tally& tally);
 
 struct Straggler {
   std::uint32_t id = 0;
@@ -134,6 +138,8 @@ class Simulation {
   void finish_snapshot(Snapshot& into);
   /// The first `most` by id of those who are still short of their goal, entered or not.
   std::vector<Straggler> stragglers(std::size_t most) const;
+  /// When everybody has been on their way so far, and how that ended.
+  std::vector<Walk> walks() const;
   /// Of all that later steps depend on, and of when and where each person left.
   std::uint64_t state_hash() const;
   /// What has been measured so far, up to the time limit. Throws InputError unless the scenario
@@ -155,7 +161,8 @@ class Simulation {
   std::vector<std::vector<Position>> routes(std::size_t most) const;
 
   double time_step() const;
-  /// The number of steps that reaches the scenario's time limit.
+  /// The step at which run() stops, unless the run finishes sooner. With a time limit, it is fixed.
+  /// Without one it moves on for as long as anybody makes progress, so ask anew after each step.
   std::uint32_t step_limit() const;
   /// The walkable area less its obstacles, as WKT.
   std::string plan_wkt() const;

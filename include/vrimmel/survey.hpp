@@ -13,7 +13,8 @@
 
 namespace vrimmel {
 
-/// Only a person's first crossing counts. Times and flows are absent where too few cross.
+/// Every crossing counts, and swaying on the line counts once. Times and flows are absent where too
+/// few cross.
 struct LineMeasures {
   std::size_t crossings = 0;
   std::size_t left_to_right = 0;  ///< As seen along the line, from its first point.
@@ -21,6 +22,10 @@ struct LineMeasures {
   std::optional<double> last_crossing = {};
   std::optional<double> flow = {};  ///< Per second, from the first crossing to the last.
   std::optional<double> window_flow = {};
+  std::optional<double> left_to_right_flow = {};  ///< As `flow`, of one direction alone.
+  std::optional<double> right_to_left_flow = {};
+  std::optional<double> last_left_to_right = {};
+  std::optional<double> last_right_to_left = {};
 };
 
 /// Within the window.
@@ -59,9 +64,10 @@ struct PersonSurvey {
   std::uint32_t id = 0;
   std::optional<std::uint32_t> group = {};  ///< In Survey::groups.
   double entered = 0.0;                     ///< The time of their first frame.
-  double travel_time = 0.0;                 ///< From their first frame to their last.
-  std::optional<double> left = {};          ///< The time of the first frame without them.
-  std::optional<std::uint32_t> exit = {};   ///< In Survey::exits.
+  double travel_time = 0.0;         ///< From their first frame to their last, or to their arrival.
+  std::optional<double> left = {};  ///< The time of the first frame without them.
+  std::optional<std::uint32_t> exit = {};  ///< In Survey::exits.
+  bool is_bystander = false;               ///< They had nowhere to go, and count in no travel time.
 };
 
 /// Values at the nodes of a square grid, row by row from the lowest.
@@ -72,7 +78,8 @@ struct DensityMaps {
   std::uint32_t rows = 0;
   double threshold = 0.0;
   std::vector<float> peak_density = {};
-  std::vector<float> time_above = {};  ///< Seconds with a density above the threshold.
+  std::vector<float> time_above =
+      {};  ///< Seconds in which people were held up at a density above the threshold.
 };
 
 struct Survey {
@@ -86,6 +93,11 @@ struct Survey {
   std::vector<AreaSurvey> areas = {};
   DensityMaps maps = {};
   double alarm = 0.0;  ///< As in Measuring. All times here count from the first frame.
+  /// Until there was nothing left to do: the last arrival, if the others only stay on.
+  double active_duration = duration;
+  bool is_complete = false;     ///< Nobody walks any more, so no line would be crossed later.
+  std::uint32_t remaining = 0;  ///< Those who are short of their goal at the end.
+  std::vector<std::uint32_t> remaining_by_group = {};
 };
 
 /// One number of a survey.

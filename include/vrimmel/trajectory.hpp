@@ -18,7 +18,7 @@ struct TrajectoryHints {
 };
 
 /// Streams frames to a file (docs/outputs.md has the formats). The file takes its name only in
-/// finish(), so whatever had that name before survives a run that fails.
+/// finish() or sync(), so whatever had that name before survives a run that fails.
 class TrajectoryWriter {
  public:
   TrajectoryWriter() = default;
@@ -31,6 +31,14 @@ class TrajectoryWriter {
   virtual void write(const Snapshot& frame) = 0;
   /// For a run that has been changed. The plan and the first frame must be as they were.
   virtual void describe(const RunDescription& run) = 0;
+  /// They take the place of any earlier ones. run() gives them when it ends.
+  virtual void set_walks(const std::vector<Walk>& /*walks*/) {}
+  /// Makes the frames so far readable under the file's name, also after a crash or a power cut. An
+  /// earlier file of that name is set aside until finish(). Call it before saving a checkpoint.
+  virtual void sync() {}
+  /// Call it before finishing a run that was stopped. Returns the name under which an earlier file
+  /// is kept, as set_aside() does.
+  virtual std::optional<std::filesystem::path> keep_earlier() { return std::nullopt; }
   virtual void finish() = 0;
 };
 

@@ -17,6 +17,14 @@ struct DoorState {
   uint64_t is_closed;
 };
 
+/// When a turn that is taken `now` counts as having begun. Somebody who was a little late costs no
+/// flow. After a lull nothing is saved up, and a stream starts late by as much as measuring between
+/// frames can shorten it.
+VRIMMEL_HD uint64_t first_beat_of_turn(uint64_t next_beat, uint64_t interval, uint64_t now) {
+  constexpr uint64_t kMargin = 3 * kBeatsPerStep;
+  return next_beat != 0 && now < next_beat + interval ? next_beat : now + kMargin;
+}
+
 /// In the grid, door `d` is the walls 2d and 2d + 1, one for each side. Calls `visit(door, wall)`
 /// with the side that `position` faces, of at least each door within `reach`.
 template <class Visit>

@@ -72,6 +72,13 @@ struct alignas(16) Trip {
   uint32_t changes;  ///< Of option, in this stage.
 };
 
+/// By stage: the steps that the run had taken when somebody settled in a waiting area, and when
+/// they set out again. Each is 0 until then.
+struct alignas(8) Wait {
+  uint32_t begin;
+  uint32_t end;
+};
+
 enum class Stance : uint8_t { free, paused, settled, barred, joining, in_line };
 
 /// By slot, for one step: what a trip means for walking.
@@ -93,6 +100,7 @@ struct ItinerariesOf {
   Array<StationState> station_states;
   Array<uint32_t> nearer_than;  ///< By station and bin: how many are in it or in a nearer one.
   Array<Trip> trips;
+  Array<Wait> waits;
   Array<float> zone_factors;
   PolygonsOf<Array> zones;
 
@@ -106,6 +114,7 @@ struct ItinerariesOf {
     visit(all.station_states...);
     visit(all.nearer_than...);
     visit(all.trips...);
+    visit(all.waits...);
     visit(all.zone_factors...);
     PolygonsOf<Array>::for_each_array(visit, all.zones...);
   }

@@ -5,16 +5,15 @@
 
 #include <array>
 
-#include "mesh/polygons.hpp"
+#include "measuring/crossings.hpp"
 
 namespace vrimmel::measuring {
 
 /// Speed is the displacement over this many records on either side.
 inline constexpr uint32_t kSpeedSpan = 5;
 inline constexpr uint32_t kTrailLength = 2 * kSpeedSpan + 1;
-/// Speeds are summed in these parts of a tick per frame, and crossing times in parts of a frame.
+/// Speeds are summed in these parts of a tick per frame.
 inline constexpr float kSpeedParts = 4096.0F;
-inline constexpr uint32_t kFrameParts = 1U << 20U;
 /// A person is shared among four nodes of a map, in this many parts along each axis.
 inline constexpr uint32_t kNodeParts = 64;
 
@@ -35,19 +34,6 @@ struct Trail {
   uint32_t count;
 };
 
-struct LineGauge {
-  Box box;
-  uint32_t first_point;
-  uint32_t end_point;
-};
-
-/// 0 until somebody crosses.
-struct Crossing {
-  uint64_t time : 62;
-  uint64_t is_from_left : 1;
-  uint64_t has_happened : 1;
-};
-
 /// One area in one frame.
 struct Occupancy {
   uint64_t speed_sum;
@@ -55,10 +41,11 @@ struct Occupancy {
   uint32_t heads;
 };
 
-struct alignas(16) Node {
-  uint32_t weight;  ///< In the frame at hand.
+struct Node {
+  uint32_t weight;       ///< In the frame at hand.
+  uint32_t idle_weight;  ///< The part of that from people who are not on their way anywhere.
   uint32_t peak;
-  uint32_t frames_above;
+  uint32_t frames_above;  ///< The threshold, with most of the weight from people on their way.
   uint32_t threshold;
 };
 
@@ -83,7 +70,7 @@ struct WatchGrid {
   }
 };
 
-inline constexpr uint8_t kTracked = 1;  ///< Within a frame of a line or an exit.
+inline constexpr uint8_t kTracked = 1;  ///< Within a frame of being near a line.
 inline constexpr uint8_t kTrailed = 2;  ///< Within the span of a speed of an area.
 
 template <template <class> class Array>
@@ -95,6 +82,8 @@ struct GaugesOf {
   Array<Track> tracks;     ///< By person, as are the next two.
   Array<Trail> trails;
   Array<Crossing> crossings;
+  /// In no particular order. On a backend it is a log, which the host empties from time to time.
+  Array<CountedCrossing> counted;
   Array<Occupancy> occupancies;  ///< By frame, then area.
   Array<Node> nodes;
 
@@ -107,6 +96,7 @@ struct GaugesOf {
     visit(all.tracks...);
     visit(all.trails...);
     visit(all.crossings...);
+    visit(all.counted...);
     visit(all.occupancies...);
     visit(all.nodes...);
   }
@@ -114,30 +104,18 @@ struct GaugesOf {
 
 using Gauges = GaugesOf<View>;
 
-VRIMMEL_HD void note_crossing(const Gauges& gauges, uint32_t person, uint32_t line, Sample from,
-                              Sample to) {
-  const LineGauge gauge = gauges.lines[line];
-  const Point a = from.position;
-  const Point b = to.position;
-  const auto [low, high] = gauge.box;
-  if ((a.x < low.x && b.x < low.x) || (a.x > high.x && b.x > high.x) ||
-      (a.y < low.y && b.y < low.y) || (a.y > high.y && b.y > high.y)) {
-    return;
-  }
-  for (uint32_t i = gauge.first_point + 1; i < gauge.end_point; ++i) {
-    const Point start = gauges.line_points[i - 1];
-    const Point end = gauges.line_points[i];
-    if (!crosses(start, end, a, b)) continue;
-    const int64_t before = side_of(start, end, a);
-    const int64_t after = side_of(start, end, b);
-    Crossing& crossing = gauges.crossings[person * gauges.lines.size() + line];
-    if (crossing.has_happened != 0) return;
-    const float share =
-        static_cast<float>(before) / (static_cast<float>(before) - static_cast<float>(after));
-    const auto parts = static_cast<uint64_t>(rounded(share * kFrameParts));
-    crossing = {uint64_t{from.frame} * kFrameParts + (to.frame - from.frame) * parts,
-                before > 0 ? 1U : 0U, 1};
-    return;
+/// Calls `count` with each CountedCrossing that the stride settles.
+template <class Count>
+VRIMMEL_HD void note_stride(const Gauges& gauges, uint32_t person, const Stride& stride,
+                            Count&& count) {
+  for (uint32_t line = 0; line < gauges.lines.size(); ++line) {
+    const LineGauge gauge = gauges.lines[line];
+    if (!passes_near(gauge, stride)) continue;
+    follow_stride(
+        gauge, gauges.line_points, stride, gauges.crossings[person * gauges.lines.size() + line],
+        [&](Crossing real) {
+          count(CountedCrossing{real.time, line, static_cast<uint32_t>(real.is_from_left)});
+        });
   }
 }
 
@@ -185,18 +163,25 @@ VRIMMEL_HD bool is_mapped(const NodeGrid& grid, uint32_t frame) {
 }
 
 /// `bridges_gaps` is for a recording, in which somebody may be missing from a few frames.
-VRIMMEL_HD void note_move(const Gauges& gauges, uint32_t person, Sample now, bool bridges_gaps) {
+template <class Count>
+VRIMMEL_HD void note_move(const Gauges& gauges, uint32_t person, Sample now, bool bridges_gaps,
+                          Count&& count) {
   const Track track = gauges.tracks[person];
   const bool is_new = track.end_frame == 0;
   gauges.tracks[person] = {now.position, is_new ? now.frame : track.first_frame, now.frame + 1};
   if (is_new || (track.end_frame != now.frame && !bridges_gaps)) return;
-  for (uint32_t line = 0; line < gauges.lines.size(); ++line)
-    note_crossing(gauges, person, line, {track.position, track.end_frame - 1}, now);
+  note_stride(gauges, person,
+              {track.position, now.position, uint64_t{track.end_frame - 1} * kFrameParts,
+               uint64_t{now.frame} * kFrameParts},
+              count);
 }
 
-VRIMMEL_HD void weigh_on_nodes(const Gauges& gauges, const NodeGrid& grid, Point position) {
-  for_nodes_around(gauges, grid, position,
-                   [](Node& node, uint32_t weight) { atomic_add(node.weight, weight); });
+VRIMMEL_HD void weigh_on_nodes(const Gauges& gauges, const NodeGrid& grid, Point position,
+                               bool is_on_the_way) {
+  for_nodes_around(gauges, grid, position, [&](Node& node, uint32_t weight) {
+    atomic_add(node.weight, weight);
+    if (!is_on_the_way) atomic_add(node.idle_weight, weight);
+  });
 }
 
 /// After everybody has been weighed. Whoever comes to a node first takes its sum, so the cost
@@ -207,7 +192,8 @@ VRIMMEL_HD void settle_nodes(const Gauges& gauges, const NodeGrid& grid, Point p
     const uint32_t sum = atomic_take(node.weight);
     if (sum == 0) return;
     if (sum > node.peak) node.peak = sum;
-    if (sum > node.threshold) ++node.frames_above;
+    if (sum > node.threshold && node.idle_weight < sum / 2) ++node.frames_above;
+    node.idle_weight = 0;
   });
 }
 

@@ -14,7 +14,24 @@ struct Box {
   VRIMMEL_HD bool holds(Point point) const {
     return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;
   }
+  /// In metres.
+  VRIMMEL_HD float distance_to(Point point) const {
+    const auto within = [](int32_t value, int32_t least, int32_t most) {
+      return value < least ? least : (value > most ? most : value);
+    };
+    return distance_between(point,
+                            {within(point.x, low.x, high.x), within(point.y, low.y, high.y)});
+  }
 };
+
+/// In metres. The segment must have a length.
+VRIMMEL_HD float distance_to_segment(Point start, Point end, Point point) {
+  const Point span = end - start;
+  if (exact_dot(span, point - start) <= 0) return distance_between(start, point);
+  if (exact_dot(span, point - end) >= 0) return distance_between(end, point);
+  return magnitude(static_cast<float>(side_of(start, end, point))) * kMetresPerTick /
+         square_root(static_cast<float>(exact_dot(span, span)));
+}
 
 struct Polygon {
   Box box;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journeys/queue.hpp"
+#include "passes/gather.hpp"
 #include "passes/route.hpp"
 
 namespace vrimmel {
@@ -36,25 +37,15 @@ struct TakeStance : EachMovingAgent {
   /// room at the entrance.
   VRIMMEL_HD static Vec2 way_to_more_room(const World& world, Slot slot) {
     constexpr float kPersonalSpace = 0.6F;  // m, between two bodies.
-    constexpr float kBearable = 0.1F;
-    const Point position = world.agents.body[slot].position;
+    const Vec2 push = push_of_neighbours(world, slot, kPersonalSpace);
+    if (push == Vec2{0.0F, 0.0F}) return push;
     const Traits traits = world.agents.traits[slot];
-    Vec2 push{0.0F, 0.0F};
-    for (int rank = 0; rank < kMaxNeighbours; ++rank) {
-      const Slot other = world.neighbour(slot, rank);
-      if (other == slot) break;
-      const Vec2 away = offset_between(world.agents.body[other].position, position);
-      const float gap = length(away) - traits.radius - world.agents.traits[other].radius;
-      push = push + unit(away) * greater(1.0F - gap / kPersonalSpace, 0.0F);
-    }
-    const float strength = length(push) - kBearable;
-    if (strength <= 0.0F) return {0.0F, 0.0F};
     const Goal& goal = world.goals[traits.goal];
     const Place anchor = world.anchor_of(slot);
     const WalkEnd end =
         walk(world.route_mesh(goal), anchor, shifted(anchor.point, unit(push) * traits.radius));
     const bool stays_in = end.reached() && world.maps.regions[goal.map + end.triangle].in_exit != 0;
-    return unit(push) * (stays_in ? strength : 0.0F);
+    return push * (stays_in ? 1.0F : 0.0F);
   }
 };
 

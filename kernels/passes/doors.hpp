@@ -6,10 +6,6 @@
 
 namespace vrimmel {
 
-VRIMMEL_HD uint64_t beat_now(const World& world) {
-  return world.counters().step * kBeatsPerStep;
-}
-
 /// Adds to the half-planes that SenseWalls has made.
 struct SenseDoors : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
@@ -66,12 +62,8 @@ struct ScheduleDoors {
     DoorState& state = world.doors[door];
     if (state.bid == 0) return;
     state.bid = 0;
-    // One who was a little late costs the door no flow. After a lull it has nothing saved up,
-    // and starts late by as much as measuring between frames can shorten a stream.
-    constexpr uint64_t kMargin = 3 * kBeatsPerStep;
-    const uint64_t now = beat_now(world);
-    const bool is_busy = state.next_beat != 0 && now < state.next_beat + state.interval;
-    state.next_beat = (is_busy ? state.next_beat : now + kMargin) + state.interval;
+    state.next_beat =
+        first_beat_of_turn(state.next_beat, state.interval, beat_now(world)) + state.interval;
   }
 };
 

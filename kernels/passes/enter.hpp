@@ -1,6 +1,7 @@
-// Lets in those whose time has come, once nobody stands where they would.
+// Lets in those whose time has come, wherever there is room for them.
 #pragma once
 
+#include "core/random.hpp"
 #include "neighbours/nearest.hpp"
 
 namespace vrimmel {
@@ -25,32 +26,129 @@ VRIMMEL_HD Blocker blocker_at(const World& world, Place place, float radius) {
           return;
         const Status status = world.agents.progress[slot].status;
         if (status == Status::left || !in_sight(world.plan, place, position)) return;
-        const bool stays =
-            status != Status::walking || world.goals[traits.goal].kind == GoalKind::none;
+        const bool stays = status != Status::walking ||
+                           world.goals[traits.goal].kind == GoalKind::none ||
+                           (world.settings.journeys.trips &&
+                            world.postures[slot].stance != journeys::Stance::free);
         blocker = stays ? Blocker::stays : Blocker::passes;
       });
   return blocker;
 }
 
-/// An entrant waits for whoever is passing, and enters beside whoever stays on their spot. While
-/// they must wait, the place has no triangle.
-VRIMMEL_HD Place place_to_enter(const World& world, const Entrant& entrant) {
-  const Agent& agent = entrant.agent;
-  constexpr int kTries = 40;
-  constexpr Vec2 kGoldenTurn{-0.7373689F, 0.6754903F};
-  const Place spot{agent.body.position, agent.progress.triangle};
-  Vec2 way{agent.traits.radius, 0.0F};
-  for (int attempt = 0; attempt < kTries; ++attempt, way = out_of_frame(kGoldenTurn, way)) {
-    const Point point = shifted(spot.point, way * square_root(static_cast<float>(attempt)));
-    const WalkEnd end = walk(world.plan, spot, point);
-    if (!end.reached()) continue;
-    const Blocker blocker =
-        blocker_at(world, {point, end.triangle}, agent.traits.radius + entrant.gap);
-    if (blocker == Blocker::nobody) return {point, end.triangle};
-    if (blocker == Blocker::passes) break;
+/// Whether a body fits at `to`, with no door between it and `from`.
+VRIMMEL_HD bool is_clear_of_walls(const World& world, const Agent& agent, Point from, Point to) {
+  const WallGridView& grid = world.wall_grid;
+  const float radius = agent.traits.radius;
+  const WallCell cell = grid.cell_at(to, world.goals[agent.traits.goal].layer);
+  for (uint32_t i = 0; i < cell.count && grid.near[cell.first + i].least_distance < radius; ++i) {
+    const Wall& wall = grid.walls[grid.near[cell.first + i].wall];
+    if (length(seen_from(wall, to).nearest()) < radius) return false;
   }
-  return {spot.point, kNone};
+  bool meets_door = false;
+  if (world.doors.size() > 0)
+    for_doors_crossed(world.door_grid, from, to, [&](uint32_t, const Wall&) { meets_door = true; });
+  return !meets_door;
 }
+
+/// The entrant whose spot is tried in this attempt: at first their own, and then those of others
+/// from their source whose anchors are of use to them.
+VRIMMEL_HD uint32_t spot_to_try(const World& world, uint32_t index, uint32_t attempt) {
+  const Entrant& entrant = world.entrants[index];
+  if (attempt == 0 || entrant.peer_count == 0) return index;
+  const uint64_t draw = hash_with(hash_with(world.counters().step, index), attempt);
+  const uint32_t peer =
+      world.entrant_lists[entrant.first_peer + static_cast<uint32_t>(draw) % entrant.peer_count];
+  const bool is_alike = world.goals[world.entrants[peer].agent.traits.goal].mesh ==
+                        world.goals[entrant.agent.traits.goal].mesh;
+  return is_alike ? peer : index;
+}
+
+/// An entrant waits for whoever is passing a spot, and enters beside whoever stays on it.
+VRIMMEL_HD EntryPlace place_to_enter(const World& world, uint32_t index) {
+  constexpr uint32_t kSpotsOfSource = 5;
+  constexpr int kTriesBeside = 40;
+  constexpr Vec2 kGoldenTurn{-0.7373689F, 0.6754903F};
+  const Entrant& entrant = world.entrants[index];
+  const Agent& agent = entrant.agent;
+  const uint32_t spots = entrant.peer_count > 0 ? kSpotsOfSource : 1;
+  VRIMMEL_NO_UNROLL
+  for (uint32_t attempt = 0; attempt < spots; ++attempt) {
+    const uint32_t spot = spot_to_try(world, index, attempt);
+    const Agent& there = world.entrants[spot].agent;
+    const Place centre{there.body.position, there.progress.triangle};
+    // Only the last spot is searched around, along a spiral that begins anywhere.
+    const int tries = attempt + 1 == spots ? kTriesBeside : 1;
+    const uint64_t turn = hash_with(world.counters().step, index);
+    Vec2 way = unit(Vec2{unit_float(turn) - 0.5F, unit_float(scrambled(turn)) - 0.5F}) *
+               agent.traits.radius;
+    VRIMMEL_NO_UNROLL
+    for (int i = 0; i < tries; ++i, way = out_of_frame(kGoldenTurn, way)) {
+      const Point point = shifted(centre.point, way * square_root(static_cast<float>(i)));
+      const WalkEnd end = walk(world.plan, centre, point);
+      if (i > 0 && (!end.reached() || !is_clear_of_walls(world, agent, centre.point, point)))
+        continue;
+      const Blocker blocker =
+          blocker_at(world, {point, end.triangle}, agent.traits.radius + entrant.gap);
+      if (blocker == Blocker::nobody) return {{point, end.triangle}, spot};
+      if (blocker == Blocker::passes) break;
+    }
+  }
+  return {{agent.body.position, kNone}, index};
+}
+
+/// Entrants of one step must not overlap each other. Each claims the cell of their place, and
+/// the highest claim holds. A claim begins with its step, so the table needs no clearing.
+class EntryClaims {
+ public:
+  VRIMMEL_HD EntryClaims(const World& world, uint32_t index)
+      : world_(world), index_(index), entry_(world.entry_places[index]) {
+    const StepSettings& settings = world.settings;
+    const int32_t size =
+        rounded((2.0F * settings.greatest_radius + settings.greatest_entry_gap) * kTicksPerMetre);
+    const auto cell_of = [size](int32_t ticks) {
+      return static_cast<uint32_t>(ticks + kMaxCoordinate) / static_cast<uint32_t>(size + 1);
+    };
+    cell_ = {cell_of(entry_.place.point.x), cell_of(entry_.place.point.y)};
+    // A start that is given, and free, is taken at its time. Those before it have been waited for.
+    const Entrant& entrant = world.entrants[index];
+    is_given_ = entrant.peer_count == 0 && entry_.place.point == entrant.agent.body.position;
+    own_ = uint64_t{world.counters().step + 1} << 32U | (is_given_ ? ~index : ~index & kIndexBits);
+  }
+
+  VRIMMEL_HD void claim() const { atomic_max(claim_at(0, 0), own_); }
+
+  VRIMMEL_HD bool is_granted() const {
+    if (is_given_) return true;
+    if (claim_at(0, 0) != own_) return false;
+    const Entrant& entrant = world_.entrants[index_];
+    VRIMMEL_NO_UNROLL
+    for (int around = 0; around < 9; ++around) {
+      const uint64_t claim = claim_at(around % 3 - 1, around / 3 - 1);
+      if (claim <= own_) continue;
+      const uint32_t other = ~static_cast<uint32_t>(claim) & kIndexBits;
+      const float apart =
+          entrant.agent.traits.radius + world_.entrants[other].agent.traits.radius + entrant.gap;
+      if (distance_between(entry_.place.point, world_.entry_places[other].place.point) < apart)
+        return false;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr uint32_t kIndexBits = ~0U >> 1U;
+
+  VRIMMEL_HD uint64_t& claim_at(int32_t right, int32_t up) const {
+    const uint64_t hash = hash_with(hash_with(0, cell_.x + right), cell_.y + up);
+    return world_.entry_claims[hash & (world_.entry_claims.size() - 1)];
+  }
+
+  const World& world_;
+  uint32_t index_;
+  EntryPlace entry_;
+  Pair<uint32_t> cell_;
+  bool is_given_;
+  uint64_t own_;
+};
 
 struct EachEntrant {
   VRIMMEL_HD static uint32_t count(const World& world) {
@@ -58,33 +156,39 @@ struct EachEntrant {
   }
 };
 
-/// Writes `entry_step`. An earlier entrant's value is either this step's or 0 while it is being
-/// written, and both count as "not in before this step", so the order of entrants cannot matter.
-struct AdmitEntrants : EachEntrant {
+struct FindEntryPlaces : EachEntrant {
   VRIMMEL_HD static void run(const World& world, uint32_t item) {
     const uint32_t index = world.first_entrant + item;
     const Entrant& entrant = world.entrants[index];
-    const uint32_t now = world.counters().step + 1;
-    if (relaxed_load(world.entry_step[index]) != 0) return;
+    world.entry_places[index] = {{{0, 0}, kNone}, index};
+    if (world.entry_step[index] != 0) return;
+    Counters& counters = world.counters();
+    atomic_max(counters.longest_entry_delay, counters.step + 1 - entrant.step);
     for (uint32_t i = 0; i < entrant.ahead_count; ++i) {
-      const uint32_t entered =
-          relaxed_load(world.entry_step[world.entrants_ahead[entrant.first_ahead + i]]);
-      if (entered == 0 || entered == now) return;
+      if (world.entry_step[world.entrant_lists[entrant.first_ahead + i]] == 0) return;
     }
-    if (place_to_enter(world, entrant).triangle != kNone) atomic_max(world.entry_step[index], now);
+    world.entry_places[index] = place_to_enter(world, index);
+    if (world.entry_places[index].place.triangle != kNone) EntryClaims(world, index).claim();
   }
 };
 
 struct AppendEntrants : EachEntrant {
   VRIMMEL_HD static void run(const World& world, uint32_t item) {
     const uint32_t index = world.first_entrant + item;
-    Counters& counters = world.counters();
-    if (world.entry_step[index] != counters.step + 1) return;
-    // The cells do not list those who are being appended, so this finds the same place again.
+    const EntryPlace entry = world.entry_places[index];
+    if (entry.place.triangle == kNone || !EntryClaims(world, index).is_granted()) return;
     Agent agent = world.entrants[index].agent;
-    const Place place = place_to_enter(world, world.entrants[index]);
-    agent.body.position = place.point;
-    agent.progress.triangle = place.triangle;
+    agent.body.position = entry.place.point;
+    agent.progress.triangle = entry.place.triangle;
+    if (entry.spot != index) {
+      const Agent& peer = world.entrants[entry.spot].agent;
+      agent.body.velocity = unit(peer.body.velocity) * length(agent.body.velocity);
+      agent.anchor = peer.anchor;
+      agent.progress.route_triangle = peer.progress.route_triangle;
+      agent.progress.wants_route = world.goals[agent.traits.goal].has_path() ? 1 : 0;
+    }
+    Counters& counters = world.counters();
+    world.entry_step[index] = counters.step + 1;
     put_agent(world.agents, atomic_add(counters.slots, 1), agent);
   }
 };

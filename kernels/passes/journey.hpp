@@ -115,10 +115,13 @@ struct AdvanceTrip : EachMovingAgent {
       if (trip.steps_creeping > 10 * world.settings.patience_steps ||
           distance_between(body.position, world.goals[stage.spot].point) < kNearEnough) {
         trip.phase = Phase::settled;
+        world.itineraries.waits[trip.stage].begin = now + 1;
         head_for(world, slot, stage.goal);
       }
     }
-    return now >= trip.due_step;
+    if (now < trip.due_step) return false;
+    world.itineraries.waits[trip.stage].end = now + 1;
+    return true;
   }
 
   VRIMMEL_HD static bool has_been_served(const World& world, Slot slot, const Stage& stage,

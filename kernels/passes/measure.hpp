@@ -15,6 +15,21 @@ VRIMMEL_HD bool frame_is_due(const World& world) {
           (counters.finished != 0 && due < uint64_t{counters.step} + needs.steps_per_frame));
 }
 
+/// Not somebody who sits, waits in a waiting area, has arrived or has nothing to do. The walks that
+/// a trajectory stores (src/simulation/walks.cpp) must agree with this.
+VRIMMEL_HD bool is_on_the_way(const World& world, Slot slot) {
+  if (world.agents.progress[slot].status != Status::walking) return false;
+  if (world.settings.journeys.trips) {
+    const journeys::Trip& trip = world.trip_of(slot);
+    if (trip.pause_steps > 0 || trip.phase == journeys::Phase::settled) return false;
+  }
+  if (world.goals[world.agents.traits[slot].goal].kind != GoalKind::none) return true;
+  const uint32_t person = world.person_at(slot);
+  return (world.settings.steering.steering &&
+          world.program.minds[person].state != steering::kNoState) ||
+         (world.wishes.size() > 0 && world.wishes[person].is_set != 0);
+}
+
 struct Observe {
   VRIMMEL_HD static uint32_t count(const World& world) {
     return frame_is_due(world) ? world.counters().slots : 0;
@@ -25,11 +40,17 @@ struct Observe {
     if (world.agents.progress[slot].status == Status::left) return;
     const Needs& needs = world.settings.measuring;
     const Sample now{world.agents.body[slot].position, world.counters().frames};
-    if (is_mapped(needs.grid, now.frame)) weigh_on_nodes(world.gauges, needs.grid, now.position);
+    if (is_mapped(needs.grid, now.frame))
+      weigh_on_nodes(world.gauges, needs.grid, now.position, is_on_the_way(world, slot));
     const uint8_t watched = world.gauges.watched[needs.watch.cell_at(now.position)];
     if (watched == 0) return;
-    const uint32_t person = static_cast<uint32_t>(world.agents.traits[slot].id) - 1;
-    if ((watched & kTracked) != 0) note_move(world.gauges, person, now, false);
+    const uint32_t person = world.person_at(slot);
+    if ((watched & kTracked) != 0) {
+      note_move(world.gauges, person, now, false, [&](const CountedCrossing& crossing) {
+        const uint32_t index = atomic_add(world.counters().logged_crossings, 1);
+        if (index < world.gauges.counted.size()) world.gauges.counted[index] = crossing;
+      });
+    }
     if ((watched & kTrailed) == 0) return;
     // Those in the next slots stand close by, so they will need their trails too.
     if (constexpr uint32_t kAhead = 8; slot + kAhead < world.counters().slots) {

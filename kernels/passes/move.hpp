@@ -1,8 +1,8 @@
 // Moves everybody, in one straight walk through the mesh, and notes who has arrived.
 #pragma once
 
+#include "passes/arrive.hpp"
 #include "passes/route.hpp"
-#include "step/state_hash.hpp"
 
 namespace vrimmel {
 
@@ -104,32 +104,14 @@ struct Move : EachMovingAgent {
     const Intent intent = world.intents[slot];
     const float remaining = intent.remaining - dot(moved, intent.heading);
     if (goal.is_exits()) {
-      if ((entered_exit && !has_strayed(goal, position, anchor.point)) || remaining <= 0.0F) {
-        progress.status = Status::left;
-      }
-    } else if (remaining <= 2.0F * intent.radius &&
-               distance_between(position, goal.point) <= intent.radius) {
-      progress.status = Status::arrived;
-    } else if (progress.steps_held_up >= world.settings.patience_steps) {
-      progress.status = Status::arrived_near;
+      if ((entered_exit && !has_strayed(goal, position, anchor.point)) || remaining <= 0.0F)
+        reach_exit(world, slot, goal);
+      return;
     }
-    if (progress.status == Status::walking) return;
-
-    Counters& counters = world.counters();
-    atomic_add(counters.arrived, 1);
-    progress.wants_route = 0;
-    if (progress.status == Status::left) {
-      atomic_add(counters.departed, 1);
-      atomic_add(counters.hash_of_departed, hash_of(agent_at(world.agents, slot), counters.step));
-      if (world.settings.journeys.census_steps > 0) count_departure(world, slot);
-    }
-  }
-
-  VRIMMEL_HD static void count_departure(const World& world, Slot slot) {
-    const uint32_t option = world.trip_of(slot).option;
-    if (option == journeys::kNoOption) return;
-    const uint32_t station = world.itineraries.options[option].station;
-    atomic_add(world.itineraries.station_states[station].departures, 1);
+    const bool is_on_point = remaining <= 2.0F * intent.radius &&
+                             distance_between(position, goal.point) <= intent.radius;
+    if (is_on_point || progress.steps_held_up >= world.settings.patience_steps)
+      stay_at_point(world, slot, goal, is_on_point ? Status::arrived : Status::arrived_near);
   }
 };
 

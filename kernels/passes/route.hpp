@@ -19,7 +19,7 @@ VRIMMEL_HD bool has_strayed(const Goal& goal, Point position, Point anchor) {
 
 /// Whether somebody who has arrived stands in the way, on the goal or in the crowd around it.
 VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
-  constexpr float kArmsLength = 0.25F;
+  const float arms_length = goal.destination == kNoGathering ? 0.25F : 0.4F;  // m
   const Point position = world.agents.body[self].position;
   const float radius = world.agents.traits[self].radius;
   for (int rank = 0; rank < kMaxNeighbours; ++rank) {
@@ -28,7 +28,7 @@ VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
     const Point theirs = world.agents.body[other].position;
     const Traits traits = world.agents.traits[other];
     const float touching = radius + traits.radius;
-    if (distance_between(position, theirs) > touching + kArmsLength) continue;
+    if (distance_between(position, theirs) > touching + arms_length) continue;
     if (world.agents.progress[other].status == Status::walking) continue;
     const bool is_ahead =
         distance_between(theirs, goal.point) < distance_between(position, goal.point);
@@ -38,6 +38,25 @@ VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
     if (is_ahead && claims_goal) return true;
   }
   return false;
+}
+
+/// Somebody who is held up short of the gathering presses on, and the others make room. If they
+/// cannot for a long time, it ends where it is.
+VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal& goal) {
+  constexpr uint32_t kLongerPatience = 40;
+  if (goal.destination == kNoGathering || world.counters().step % kLongerPatience == 0) return true;
+  return world.gatherings[goal.destination].reaches(
+      offset_between(goal.point, world.agents.body[slot].position),
+      world.agents.traits[slot].radius);
+}
+
+/// As Gathering::way_round(), and zero for somebody who is bound for none.
+VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
+  const Traits traits = world.agents.traits[slot];
+  const Goal& goal = world.goals[traits.goal];
+  if (!goal.is_point() || goal.destination == kNoGathering) return {0.0F, 0.0F};
+  return world.gatherings[goal.destination].way_round(
+      offset_between(goal.point, world.agents.body[slot].position), traits.radius);
 }
 
 /// Null for somebody who follows no map.
@@ -124,9 +143,13 @@ struct FollowRoute : EachMovingAgent {
   VRIMMEL_HD static void count_hold_up(const World& world, Slot slot, const Goal& goal,
                                        const Leg& leg, Progress& progress) {
     constexpr float kCreeping = 0.2F;  // m/s
-    const bool creeps = dot(world.agents.body[slot].velocity, leg.direction) < kCreeping;
+    const Vec2 velocity = world.agents.body[slot].velocity;
+    // Somebody who walks round a gathering gets no nearer, but is not held up.
+    const bool creeps = dot(velocity, leg.direction) < kCreeping &&
+                        (length(velocity) < 2.0F * kCreeping ||
+                         way_round_gathering(world, slot) == Vec2{0.0F, 0.0F});
     if (creeps && goal_is_taken(world, slot, goal)) {
-      ++progress.steps_held_up;
+      if (has_reached_gathering(world, slot, goal)) ++progress.steps_held_up;
     } else if (progress.steps_held_up > 0) {
       --progress.steps_held_up;
     }

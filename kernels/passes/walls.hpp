@@ -60,8 +60,10 @@ struct SenseWalls : EachMovingAgent {
     }
 
     const Traits traits = world.agents.traits[slot];
-    const float speed_limit = Model::speed_limit(world.settings, traits.speed);
-    const float reach = Model::wall_reach(world.settings, traits.radius, traits.speed);
+    const float speed = world.top_speed_of(slot);
+    const float speed_limit = Model::speed_limit(world.settings, speed);
+    const float reach = Model::wall_reach(world.settings, traits.radius, speed);
+    const float horizon = Model::wall_horizon(world, slot);
     NearestWallPlanes planes;
     for (uint32_t i = 0; i < cell.count; ++i) {
       const NearWall near = grid.near[cell.first + i];
@@ -75,7 +77,7 @@ struct SenseWalls : EachMovingAgent {
 
       const Vec2 velocity = into_frame(wall.direction, body.velocity);
       const HalfPlane<float> plane =
-          Model::wall_plane(world.settings, seen, distance, velocity, traits.radius);
+          Model::wall_plane(horizon, seen, distance, velocity, traits.radius);
       if (plane.least > -speed_limit) {
         planes.offer({out_of_frame(wall.direction, plane.normal), plane.least}, distance);
       }

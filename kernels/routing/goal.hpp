@@ -29,6 +29,8 @@ struct Goal {
   Point point;
   Vec2 direction;
   uint32_t layer;  ///< Which plan they walk on: there is one for each set of closed regions.
+  /// For exits, where their list begins in World::exit_lists. For a point, its gathering.
+  uint32_t destination;
 
   VRIMMEL_HD bool is_routed() const { return kind >= GoalKind::exits; }
   VRIMMEL_HD bool is_point() const { return kind >= GoalKind::shared_point; }

@@ -1,5 +1,5 @@
-// Sums over everybody within a circle, for a batch of agents. Each sweep sums little, so that a
-// CPU keeps all of it in registers.
+// Sums over everybody within a circle and behind no wall, for a batch of agents. Each sweep sums
+// little, so that a CPU keeps all of it in registers.
 #pragma once
 
 #include "steering/perception.hpp"
@@ -71,8 +71,36 @@ class Sweeps {
            times_plus(sum.y, 1, only(counts, value.y))};
   }
 
+  /// Of the lanes that are `asked` about, those with a wall between them and `other`.
+  VRIMMEL_HD MaskOf<F> is_hidden(MaskOf<F> asked, Slot other) const {
+    constexpr uint32_t kBits = 32;  // A batch's slots are adjacent, and fewer.
+    uint32_t hidden = 0;
+    batch_.store(
+        [&](Slot self, int32_t is_asked) {
+          if (is_asked != 0 &&
+              !in_sight(world_.plan, world_.place_of(self), world_.agents.body[other].position))
+            hidden |= 1U << self % kBits;
+        },
+        only(asked, I(1)));
+    if (hidden == 0) return MaskOf<F>(false);
+    return Batch::each(batch_.slots(), [&](Slot self) {
+             return static_cast<int32_t>(hidden >> self % kBits & 1U);
+           }) == I(1);
+  }
+
+  /// Most batches have no wall in their circles, and take a loop that is free of that test.
   template <class Visit>
   VRIMMEL_HD void sweep(const CircleWords& circle, Visit visit) const {
+    const F clearance = as_float(batch_.own_words(world_.surroundings)[0]);
+    if (any(clearance < as_float(circle[0]))) {
+      sweep<true>(circle, clearance, visit);
+    } else {
+      sweep<false>(circle, clearance, visit);
+    }
+  }
+
+  template <bool IsNearWalls, class Visit>
+  VRIMMEL_HD void sweep(const CircleWords& circle, F clearance, Visit visit) const {
     const F cosine = as_float(circle[1]);
     const Pair<F> heading{as_float(bearing_[0]), as_float(bearing_[1])};
     const bool has_blind_spot = any(cosine > -1.5F);
@@ -90,6 +118,12 @@ class Sweeps {
       const auto id = static_cast<int32_t>(world_.agents.traits[slot].id);
       if (id < first_id || id >= end_id)
         counts = counts && !(I(id) < circle[2]) && I(id) < circle[3];
+      if constexpr (IsNearWalls) {
+        // Two overlapping discs without a wall in them cover the line between their centres.
+        const F clear = (clearance + world_.surroundings[slot].clearance) * kTicksPerMetre;
+        if (const auto asked = counts && squared >= clear * clear; any(asked))
+          counts = counts && !is_hidden(asked, slot);
+      }
       visit(counts, other.velocity, ticks, squared);
     });
   }

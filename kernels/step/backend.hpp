@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <functional>
 #include <map>
 #include <optional>
@@ -57,6 +58,21 @@ struct RunState {
   std::map<std::string, std::vector<uint32_t>> arrays;
 };
 
+template <class Record>
+std::vector<Record> records_in(std::span<const uint32_t> words) {
+  std::vector<Record> records((words.size_bytes() + sizeof(Record) - 1) / sizeof(Record));
+  if (!words.empty())
+    std::memcpy(static_cast<void*>(records.data()), words.data(), words.size_bytes());
+  return records;
+}
+
+template <class Record>
+std::vector<uint32_t> words_in(const std::vector<Record>& records) {
+  std::vector<uint32_t> words(records.size() * sizeof(Record) / sizeof(uint32_t));
+  if (!words.empty()) std::memcpy(words.data(), records.data(), std::span(words).size_bytes());
+  return words;
+}
+
 class Backend {
  public:
   Backend() = default;
@@ -78,6 +94,7 @@ class Backend {
   /// May return before the work is done; whatever reads a result waits for it.
   virtual void run(Pass pass) = 0;
 
+  /// Also empties the log of crossings, which holds those of half a second.
   virtual Counters counters() = 0;
   /// In slot order. Those who have just left are still among them.
   virtual void read_agents(const std::function<void(const Agent&)>& visit) = 0;
@@ -85,8 +102,12 @@ class Backend {
   virtual void send_frame() = 0;
   /// Waits for that frame, but for no later step. It holds until the next is sent.
   virtual std::span<const FrameEntry> receive_frame() = 0;
-  /// For each entrant, the step at which they entered, or 0.
-  virtual std::vector<uint32_t> entry_steps() = 0;
+  /// One of for_each_kept, by name.
+  virtual std::vector<uint32_t> read_words(std::string_view array) = 0;
+  template <class Record>
+  std::vector<Record> read_records(std::string_view array) {
+    return records_in<Record>(read_words(array));
+  }
 
   /// All that steering, journeys and doors remember, as words. Empty in a scene without them.
   virtual std::vector<uint32_t> read_memory() = 0;

@@ -36,6 +36,9 @@ class Inspector {
       case Pass::journey:
         if (world_.settings.journeys.trips) add_by_id("trip", world_.itineraries.trips);
         break;
+      case Pass::move:
+        if (world_.settings.keeps_arrivals) add_by_id("arrival", world_.arrivals);
+        break;
       case Pass::measure:
         if (world_.gauges.tracks.size() > 0) add_by_id("track", world_.gauges.tracks);
         break;

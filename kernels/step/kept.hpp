@@ -7,7 +7,11 @@
 
 namespace vrimmel {
 
-// Each calls `visit(name, array)`. The names and the records are part of the checkpoint format.
+/// The name of the crossings that have been counted, which are kept on the host.
+inline constexpr const char* kCountedCrossings = "counted_crossings";
+
+// Each calls `visit(name, array)`. src/simulation/record_layouts.cpp names the fields of each
+// array's records, by which a checkpoint stores them.
 
 /// What later steps depend on.
 template <class Visit>
@@ -19,10 +23,14 @@ void for_each_memory(const World& world, Visit&& visit) {
   visit("census", world.itineraries.nearer_than);
   visit("doors", world.doors);
   visit("wishes", world.wishes);
+  visit("exits", world.exits.next_beats);
 }
 
 template <class Visit>
 void for_each_reading(const World& world, Visit&& visit) {
+  visit("arrivals", world.arrivals);
+  visit("closest", world.closest);
+  visit("waits", world.itineraries.waits);
   visit("tracks", world.gauges.tracks);
   visit("trails", world.gauges.trails);
   visit("crossings", world.gauges.crossings);

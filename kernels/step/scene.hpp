@@ -41,9 +41,12 @@ struct Scene {
   GoalMaps maps;
   std::vector<Goal> goals;
   std::vector<Corner> paths;
+  journeys::ExitsOf<HostArray> exits;
+  std::vector<uint32_t> exit_lists;
+  std::vector<Gathering> gatherings;
   std::vector<Agent> agents;      ///< Those who are there from the start.
   std::vector<Entrant> entrants;  ///< By step, then id.
-  std::vector<uint32_t> entrants_ahead;
+  std::vector<uint32_t> entrant_lists;
   steering::ProgramOf<HostArray> program;
   journeys::ItinerariesOf<HostArray> itineraries;
   WallGrid door_grid;

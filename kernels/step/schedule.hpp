@@ -67,9 +67,7 @@ class Schedule {
       case Pass::journey:
         return journey();
       case Pass::route:
-        executor_.template for_each<FollowRoute<OnRoute>>(world_, bound());
-        if (has_trips) executor_.template for_each<TakeStance>(world_, bound());
-        return;
+        return route<OnRoute>();
       case Pass::perceive:
         if (needs.manners) executor_.template for_each<TakeBearings>(world_, bound());
         if (needs.flocks) executor_.template for_each_batch<SumFlocks>(world_, bound());
@@ -128,11 +126,28 @@ class Schedule {
   }
 
   template <class Model>
+  void route() {
+    const size_t gatherings = world_.gatherings.size();
+    if (gatherings > 0) {
+      executor_.template for_each<SampleGatherings>(world_, bound());
+      executor_.template for_each<CentreGatherings>(world_, gatherings);
+    }
+    executor_.template for_each<FollowRoute<Model>>(world_, bound());
+    if (gatherings > 0) executor_.template for_each<MakeRoom>(world_, bound());
+    if (world_.settings.journeys.trips) executor_.template for_each<TakeStance>(world_, bound());
+  }
+
+  template <class Model>
   void move() {
     const bool has_caps = world_.settings.journeys.capped_doors;
+    if (world_.settings.with_goal > 0 && steps_launched_ % world_.settings.progress_steps == 0)
+      executor_.template for_each<CheckProgress>(world_, bound());
     if (has_caps) executor_.template for_each<BidForDoors<Model>>(world_, bound());
     executor_.template for_each<Move<Model>>(world_, bound());
     if (has_caps) executor_.template for_each<ScheduleDoors>(world_, world_.doors.size());
+    if (world_.exits.flow_limits.size() == 0) return;
+    executor_.template for_each<LeaveInTurn>(world_, bound());
+    executor_.template for_each<ScheduleExits>(world_, world_.exits.flow_limits.size());
   }
 
   void measure() {
@@ -152,7 +167,7 @@ class Schedule {
   void enter() {
     world_.end_entrant = due_by(++steps_launched_);
     const uint32_t waiting = world_.end_entrant - world_.first_entrant;
-    executor_.template for_each<AdmitEntrants>(world_, waiting);
+    executor_.template for_each<FindEntryPlaces>(world_, waiting);
     executor_.template for_each<AppendEntrants>(world_, waiting);
     executor_.template for_each<CloseStep>(world_, 1);
   }

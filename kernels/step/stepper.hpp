@@ -3,6 +3,8 @@
 #pragma once
 
 #include <algorithm>
+#include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "passes/frame.hpp"
@@ -44,6 +46,12 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void run(Pass pass) override {
+    if (const uint32_t stride = world_.settings.measuring.steps_per_frame;
+        pass == Pass::measure && stride > 0) {
+      const size_t frames =
+          std::min(steps_launched_ / stride + 2, world_.settings.measuring.frame_limit);
+      reserve_occupancies(frames * world_.gauges.areas.polygons.size());
+    }
     executor_.timed(pass, [&] {
       with_model(world_.settings.model,
                  [&]<class Model>(Model) { this->template run_with<Model>(pass); });
@@ -53,6 +61,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   Counters counters() override {
     Counters counters{};
     executor_.download(View<const Counters>(world_.counter_cell), std::span(&counters, 1));
+    if (counters.logged_crossings > 0) fetch_crossings(counters);
     // What the host learns here only narrows later launches.
     known_gone_ = without_entry_ + counters.first_waiting -
                   std::min(without_entry_ + counters.first_waiting, counters.slots);
@@ -74,7 +83,13 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
   std::span<const FrameEntry> receive_frame() override { return executor_.receive(world_.frame); }
 
-  std::vector<uint32_t> entry_steps() override { return copy_of(world_.entry_step); }
+  std::vector<uint32_t> read_words(std::string_view wanted) override {
+    std::vector<uint32_t> words;
+    for_each_kept(world_, [&](const char* name, auto array) {
+      if (name == wanted) words = copy_of(words_of(array));
+    });
+    return words;
+  }
 
   std::vector<uint32_t> read_memory() override {
     std::vector<uint32_t> words;
@@ -88,6 +103,8 @@ class Stepper final : public Backend, Schedule<Executor> {
     measuring::GaugesOf<HostArray> gauges;
     measuring::Gauges::for_each_array([&](auto& values, auto view) { values = copy_of(view); },
                                       gauges, world_.gauges);
+    counters();
+    gauges.counted = counted_;
     return gauges;
   }
 
@@ -103,14 +120,20 @@ class Stepper final : public Backend, Schedule<Executor> {
       while (!words.empty() && words.back() == 0) words.pop_back();
       if (!words.empty()) state.arrays[name] = std::move(words);
     });
+    std::ranges::sort(counted_, {}, [](const measuring::CountedCrossing& one) {
+      return std::tuple(one.time, one.line, one.is_from_left);
+    });
+    if (!counted_.empty()) state.arrays[kCountedCrossings] = words_in(counted_);
     return state;
   }
 
   bool can_restore(const RunState& state) const override {
-    size_t fitting = 0;
+    size_t fitting = state.arrays.count(kCountedCrossings);
     for_each_kept(world_, [&](const char* name, auto array) {
       const auto found = state.arrays.find(name);
-      if (found != state.arrays.end() && found->second.size() <= words_of(array).size()) ++fitting;
+      if (found == state.arrays.end()) return;
+      const bool grows = found->first == "occupancies" && array.size() > 0;
+      if (grows || found->second.size() <= words_of(array).size()) ++fitting;
     });
     return fitting == state.arrays.size() && state.counters.slots == state.agents.size() &&
            state.agents.size() <= without_entry_ + due_by(state.counters.step) &&
@@ -120,12 +143,21 @@ class Stepper final : public Backend, Schedule<Executor> {
   void restore(const RunState& state) override {
     upload_agents(executor_, state.agents, world_.agents);
     executor_.upload(std::span(&state.counters, 1), world_.counter_cell);
+    const auto words_named = [&](const char* name) {
+      const auto found = state.arrays.find(name);
+      return found == state.arrays.end() ? std::span<const uint32_t>() : std::span(found->second);
+    };
+    reserve_occupancies(
+        std::max(state.counters.frames * world_.gauges.areas.polygons.size(),
+                 records_in<measuring::Occupancy>(words_named("occupancies")).size()));
     for_each_kept(world_, [&](const char* name, auto array) {
       executor_.zero(words_of(array));
-      if (const auto found = state.arrays.find(name); found != state.arrays.end())
-        executor_.upload(std::span(found->second), words_of(array));
+      executor_.upload(words_named(name), words_of(array));
     });
+    counted_ = records_in<measuring::CountedCrossing>(words_named(kCountedCrossings));
+    executor_.zero(words_of(world_.entry_claims));
     count_from(state.counters.step);
+    count_gatherings();
   }
 
   void reload(const Scene& scene, size_t people, const RunState& state) override {
@@ -213,6 +245,8 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   void reload_routes(const Scene& scene) override {
     storage_.load_routes(executor_, scene, world_);
+    executor_.zero(words_of(world_.closest));
+    count_gatherings();
   }
 
   void close_doors(const std::vector<bool>& closed) override {
@@ -245,6 +279,28 @@ class Stepper final : public Backend, Schedule<Executor> {
     }
   }
 
+  void count_gatherings() {
+    if (world_.gatherings.size() == 0) return;
+    executor_.template for_each<ClearGatherings>(world_, world_.gatherings.size());
+    executor_.template for_each<CountGatherings>(world_, bound());
+  }
+
+  /// A run's length is not known beforehand, so they double whenever they run out.
+  void reserve_occupancies(size_t size) {
+    if (size <= world_.gauges.occupancies.size()) return;
+    std::vector<measuring::Occupancy> values = copy_of(world_.gauges.occupancies);
+    values.resize(2 * size);
+    world_.gauges.occupancies = storage_.fill(executor_, storage_.gauges.occupancies, values);
+  }
+
+  void fetch_crossings(Counters& counters) {
+    const uint32_t logged = std::exchange(counters.logged_crossings, 0);
+    if (logged > world_.gauges.counted.size())
+      throw std::runtime_error("too many lines are crossed at once. Measure fewer that overlap");
+    std::ranges::copy(copy_of(world_.gauges.counted.first(logged)), std::back_inserter(counted_));
+    executor_.upload(std::span<const Counters>(&counters, 1), world_.counter_cell);
+  }
+
   void count_from(uint32_t step) {
     steps_launched_ = step;
     world_.end_entrant = due_by(step);
@@ -265,6 +321,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   Storage<Executor> storage_;
+  std::vector<measuring::CountedCrossing> counted_;
 };
 
 }  // namespace vrimmel

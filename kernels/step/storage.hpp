@@ -1,6 +1,8 @@
 // The buffers of one run, and the World of views onto them.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <span>
 
 #include "passes/probe.hpp"
@@ -43,8 +45,15 @@ struct Storage {
   Buffer<Sightline> sightlines;
   Buffer<Corner> map_corners, paths;
   Buffer<Goal> goals;
+  journeys::ExitsOf<Executor::template Buffer> exits;
+  Buffer<uint32_t> exit_lists;
+  Buffer<Gathering> gatherings;
+  Buffer<journeys::Arrival> arrivals;
+  Buffer<journeys::ClosestApproach> closest;
   Buffer<Entrant> entrants;
-  Buffer<uint32_t> entrants_ahead, entry_step, cell_starts, crowded_keys;
+  Buffer<EntryPlace> entry_places;
+  Buffer<uint64_t> entry_claims;
+  Buffer<uint32_t> entrant_lists, entry_step, cell_starts, crowded_keys;
   AgentColumns<Executor::template Buffer> agents, sorted;
   Buffer<Slot> neighbours;
   Buffer<Surroundings> surroundings;
@@ -81,6 +90,13 @@ struct Storage {
     return view;
   }
 
+  template <class T>
+  View<T> allocate_zeros(Executor& executor, Buffer<T>& buffer, size_t size) {
+    const View<T> view = allocate(executor, buffer, size);
+    executor.zero(view.template reused_as<uint32_t>());
+    return view;
+  }
+
   /// For a `for_each_array` over buffers, views and values.
   auto filler(Executor& executor) {
     return [this, &executor](auto& buffer, auto& view, const auto& values) {
@@ -113,6 +129,7 @@ struct Storage {
     world.wall_grid = fill_grid(executor, wall_grid, scene.wall_grid);
     world.door_grid = fill_grid(executor, door_grid, scene.door_grid);
     world.doors = fill(executor, doors, scene.doors);
+    journeys::ExitsOf<View>::for_each_array(filler(executor), exits, world.exits, scene.exits);
   }
 
   void load_gauges(Executor& executor, const Scene& scene, World& world) {
@@ -131,15 +148,30 @@ struct Storage {
                   fill(executor, map_corners, scene.maps.corners)};
     world.goals = fill(executor, goals, scene.goals);
     world.paths = fill(executor, paths, scene.paths);
+    world.exit_lists = fill(executor, exit_lists, scene.exit_lists);
+    world.gatherings = fill(executor, gatherings, scene.gatherings);
+  }
+
+  void load_entries(Executor& executor, const Scene& scene, World& world) {
+    constexpr size_t kClaimsPerEntrant = 16;
+    constexpr size_t kMostClaims = size_t{1} << 20U;
+    const size_t count = scene.entrants.size();
+    world.entrant_lists = fill(executor, entrant_lists, scene.entrant_lists);
+    world.entry_step = allocate_zeros(executor, entry_step, count);
+    world.entry_places = allocate(executor, entry_places, count);
+    world.entry_claims = allocate_zeros(
+        executor, entry_claims,
+        count == 0 ? 0 : std::bit_ceil(std::min(kClaimsPerEntrant * count, kMostClaims)));
   }
 
   void load_people(Executor& executor, const Scene& scene, size_t people, World& world) {
     Counters start{};
     start.slots = static_cast<uint32_t>(scene.agents.size());
     world.counter_cell = fill(executor, counters, std::vector<Counters>{start});
-    world.entrants_ahead = fill(executor, entrants_ahead, scene.entrants_ahead);
-    world.entry_step = allocate(executor, entry_step, scene.entrants.size());
-    executor.zero(world.entry_step);
+    load_entries(executor, scene, world);
+    const size_t with_arrivals = scene.settings.keeps_arrivals ? people : 0;
+    world.arrivals = allocate_zeros(executor, arrivals, with_arrivals);
+    world.closest = allocate_zeros(executor, closest, with_arrivals);
 
     // Whole blocks, and one to spare, so that the CPU may load a full vector from any slot.
     const size_t capacity = (people / kListBlock + 2) * kListBlock;
@@ -155,6 +187,8 @@ struct Storage {
     world.wall_planes = allocate(executor, wall_planes, capacity * kMaxWallPlanes);
     // The sort is over before the walls are sensed.
     world.cell_ranks = world.surroundings.reused_as<CellRank>();
+    // The walls' half-planes have been used before anybody moves.
+    world.waiting_at_exits = world.wall_planes.reused_as<Slot>();
     world.crowded_keys = allocate(executor, crowded_keys, people / kCrowdedCell);
     if (scene.settings.steering.manners) load_steering(executor, scene, world, capacity);
     journeys::ItinerariesOf<View>::for_each_array(filler(executor), itineraries, world.itineraries,
@@ -167,8 +201,7 @@ struct Storage {
     steering::for_each_array(filler(executor), program, world.program, scene.program);
     world.manners = allocate(executor, manners, capacity);
     if (!scene.settings.steering.steering) return;
-    world.slots_by_id = allocate(executor, slots_by_id, capacity);
-    executor.zero(world.slots_by_id);
+    world.slots_by_id = allocate_zeros(executor, slots_by_id, capacity);
     world.bearings = allocate(executor, bearings, capacity);
     if (scene.settings.steering.flocks) world.flocks = allocate(executor, flocks, capacity);
   }

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "avoidance/half_plane.hpp"
-#include "journeys/doors.hpp"
+#include "journeys/exits.hpp"
 #include "journeys/itinerary.hpp"
 #include "measuring/gauges.hpp"
 #include "mesh/walls.hpp"
 #include "neighbours/cell_grid.hpp"
+#include "routing/gathering.hpp"
 #include "routing/goal_map.hpp"
 #include "steering/program.hpp"
 #include "step/agent.hpp"
@@ -34,7 +35,9 @@ struct StepSettings {
   uint32_t first_overlap_step;
   uint32_t patience_steps;  ///< How long somebody tries to reach a goal that others stand on.
   uint32_t with_goal;       ///< How many people have a goal, entered or not.
-  bool ends_on_arrival;     ///< Everybody has one.
+  uint32_t progress_steps;  ///< From one look at everybody's progress to the next.
+  bool keeps_arrivals;      ///< Somebody has a goal, or the run has been changed.
+  bool ends_on_arrival;     ///< Everybody has a goal.
   bool lists_neighbours;
   float greatest_entry_gap;
   steering::Needs steering;
@@ -55,6 +58,10 @@ struct Counters {
   uint32_t route_requests;
   uint32_t first_waiting;  ///< Every entrant before this one has entered.
   uint32_t frames;         ///< That have been measured.
+  uint32_t last_progress;  ///< The step at which somebody last gained ground, waited or arrived.
+  uint32_t longest_entry_delay;  ///< In steps.
+  uint32_t logged_crossings;     ///< That the host has yet to fetch.
+  uint32_t waiting_at_exits;     ///< For their turn, in this step.
 };
 
 struct alignas(16) Surroundings {
@@ -99,10 +106,19 @@ struct alignas(8) CellRank {
 struct Entrant {
   Agent agent;
   uint32_t step;  ///< The earliest.
-  /// Earlier entrants on the same spot, who go first.
+  /// A stretch of World::entrant_lists: earlier entrants, who go first.
   uint32_t first_ahead;
   uint32_t ahead_count;
   float gap;  ///< That they need from everybody else.
+  /// Another stretch: everybody of the same source, any of whose spots they may take.
+  uint32_t first_peer = 0;
+  uint32_t peer_count = 0;
+};
+
+/// By entrant, for one step: where they would enter. It has no triangle while they must wait.
+struct alignas(16) EntryPlace {
+  Place place;
+  uint32_t spot;  ///< The entrant at or beside whose spot that is.
 };
 
 struct RouteRequest {
@@ -138,10 +154,20 @@ struct World {
   View<Goal> goals;
   View<const Corner> paths;
 
+  journeys::ExitsOf<View> exits;
+  /// Each list is its length, and then open exits. The first list has all of them.
+  View<const uint32_t> exit_lists;
+  View<Slot> waiting_at_exits;
+  View<Gathering> gatherings;
+  View<journeys::Arrival> arrivals;
+  View<journeys::ClosestApproach> closest;
+
   View<const Entrant> entrants;
-  View<const uint32_t> entrants_ahead;
-  View<uint32_t> entry_step;  ///< When each entered; 0 while they wait.
-  uint32_t first_entrant;     ///< The entrants that may be waiting now.
+  View<const uint32_t> entrant_lists;
+  View<EntryPlace> entry_places;
+  View<uint64_t> entry_claims;  ///< A hash table of cells, whose size is a power of two.
+  View<uint32_t> entry_step;    ///< When each entered; 0 while they wait.
+  uint32_t first_entrant;       ///< The entrants that may be waiting now.
   uint32_t end_entrant;
 
   AgentViews agents;
@@ -204,9 +230,16 @@ struct World {
     if (!goal.is_routed()) return Access::open;
     return maps.regions[goal.map + agents.progress[slot].route_triangle].access();
   }
-  VRIMMEL_HD journeys::Trip& trip_of(Slot slot) const {
-    return itineraries.trips[static_cast<uint32_t>(agents.traits[slot].id) - 1];
+  /// Into the arrays that are kept by id.
+  VRIMMEL_HD uint32_t person_at(Slot slot) const {
+    return static_cast<uint32_t>(agents.traits[slot].id) - 1;
   }
+  /// Their own, or that of a velocity which the host has set if that is higher.
+  VRIMMEL_HD float top_speed_of(Slot slot) const {
+    const float own = agents.traits[slot].speed;
+    return wishes.size() == 0 ? own : greater(own, length(wishes[person_at(slot)].velocity));
+  }
+  VRIMMEL_HD journeys::Trip& trip_of(Slot slot) const { return itineraries.trips[person_at(slot)]; }
 };
 
 // A pass has `count(world)` items and a `run(world, item)` for each. It may have a

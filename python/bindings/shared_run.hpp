@@ -43,6 +43,7 @@ class SharedRun {
   void save(const std::filesystem::path& checkpoint) {
     read([&](Simulation& simulation) {
       protect_foreign(checkpoint);
+      if (recording_) recording_->sync();
       simulation.save(checkpoint);
     });
   }
@@ -62,6 +63,12 @@ class SharedRun {
     read([&](Simulation& simulation) {
       if (recording_) throw InputError("the run is being recorded already. Finish that first");
       recording_.emplace(simulation, file, frames_per_second);
+    });
+  }
+
+  std::optional<std::filesystem::path> keep_earlier_recording() {
+    return read([&](Simulation& /*simulation*/) {
+      return recording_ ? recording_->keep_earlier() : std::nullopt;
     });
   }
 

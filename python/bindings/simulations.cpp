@@ -48,7 +48,9 @@ void bind_values(nb::module_& module) {
       .def_ro("arrived", &Tally::arrived)
       .def_ro("remaining", &Tally::remaining)
       .def_ro("max_overlap", &Tally::max_overlap)
-      .def_ro("finished", &Tally::finished);
+      .def_ro("finished", &Tally::finished)
+      .def_ro("entry_delay", &Tally::entry_delay)
+      .def("warnings", [](const Tally& tally) { return warnings_of(tally); });
 }
 
 std::uint32_t add_agents(SharedRun& run, const Pairs& positions, const Goals& goals,
@@ -123,6 +125,7 @@ void bind_simulations(nb::module_& module) {
            "measure"_a)
       .def("step", &SharedRun::step, "steps"_a.none())
       .def("begin_recording", &SharedRun::begin_recording, "file"_a, "fps"_a)
+      .def("keep_earlier_recording", &SharedRun::keep_earlier_recording)
       .def("finish_recording", &SharedRun::finish_recording)
       .def("add_agents", add_agents, "positions"_a, "goals"_a, "speeds"_a, "radii"_a)
       .def("remove_agents", remove_agents, "ids"_a)
@@ -134,7 +137,6 @@ void bind_simulations(nb::module_& module) {
       .def("tally", reading<&Simulation::tally>)
       .def("state_hash", reading<&Simulation::state_hash>)
       .def("time_step", reading<&Simulation::time_step>)
-      .def("is_resumed", reading<&Simulation::is_resumed>)
       .def("backend", reading<&Simulation::backend>)
       .def("backend_reason", reading<&Simulation::backend_reason>)
       .def("plan_wkt", reading<&Simulation::plan_wkt>)

@@ -35,7 +35,6 @@ void bind_trajectories(nb::module_& module) {
   module.def("read_trajectory", read, "file"_a, "fps"_a.none(), "unit"_a.none());
   module.def("measure", measure_in, "file"_a, "fps"_a.none(), "unit"_a.none(), "line"_a.none(),
              "area"_a.none(), "window"_a.none());
-  module.def("set_aside", set_aside, "file"_a);
 }
 
 }  // namespace vrimmel::python

@@ -22,6 +22,8 @@ class Tally:
     """Of two bodies after the first second."""
     finished: bool
     """Everybody has a goal and has arrived."""
+    entry_delay: float = 0.0
+    """The longest that anybody has had to wait for room to enter."""
 
 
 def tally_of(counts: _core.Tally) -> Tally:

@@ -65,9 +65,14 @@ class Simulation:
         warn_of(map(scenario._unplaced, self._run.warnings()))
 
     def run(self, output: File | None = None, *, fps: float = 10.0) -> Tally:
-        """Steps until everybody has arrived, or to the time limit. `output` is as for `record`."""
+        """Steps until all are done, nobody makes progress, or a time limit is reached.
+
+        `output` is as for `record`.
+        """
         with contextlib.nullcontext() if output is None else self.record(output, fps=fps):
-            return tally_of(self._run.step(None))
+            counts = self._run.step(None)
+        warn_of(counts.warnings())
+        return tally_of(counts)
 
     def step(self, steps: int = 1) -> None:
         """Takes that many steps, also past the time limit and after everybody has arrived."""
@@ -87,7 +92,7 @@ class Simulation:
         try:
             yield
         except BaseException:
-            if not self._run.is_resumed() and (kept := _core.set_aside(output)) is not None:
+            if (kept := self._run.keep_earlier_recording()) is not None:
                 self._run.finish_recording()
                 warn_of([f"the earlier {output} is now {kept}"], depth=2)
             raise
@@ -220,7 +225,10 @@ class Simulation:
         return Picture(self._run.draw())
 
     def save(self, checkpoint: File) -> None:
-        """Writes all that later steps depend on, with whatever has been changed."""
+        """Writes all that later steps depend on, with whatever has been changed.
+
+        A trajectory that is being recorded can be read up to here, also after a crash.
+        """
         self._run.save(checkpoint)
 
     def resume(self, checkpoint: File) -> None:

@@ -11,6 +11,7 @@
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
 #include "models/models.hpp"
+#include "scenario/limits.hpp"
 
 namespace vrimmel {
 namespace {
@@ -56,6 +57,7 @@ StepSettings settings_of(const Scenario& scenario) {
   settings.top_speed = static_cast<float>(scenario.orca.top_speed);
   settings.first_overlap_step = steps_until(kTimeToPart, scenario.time_step);
   settings.patience_steps = steps_until(kPatience, scenario.time_step);
+  settings.progress_steps = steps_until(1.0, scenario.time_step);
   return settings;
 }
 
@@ -64,22 +66,54 @@ bool goes_on_after_arriving(const Group& group) {
   return group.states.size() > 1 && !std::holds_alternative<ToExits>(group.goal);
 }
 
+bool walks_without_end(const Group& group) {
+  const bool has_no_goal =
+      std::holds_alternative<std::monostate>(group.goal) &&
+      (group.count > 0 || !std::ranges::all_of(group.starts, [](const Start& start) {
+         return start.goal.has_value();
+       }));
+  return group.size() > 0 &&
+         (std::holds_alternative<Direction>(group.goal) || (has_no_goal && !group.states.empty()) ||
+          goes_on_after_arriving(group));
+}
+
+void lay_out_exits(std::span<const ExitGeometry> parts, size_t count, Scene& scene) {
+  journeys::ExitsOf<HostArray>& exits = scene.exits;
+  for (const ExitGeometry& part : parts) {
+    const uint32_t first = size_of(exits.edges);
+    for (const Ring& ring : rings_of(part.shape)) {
+      for (size_t i = 1; i < ring.size(); ++i)
+        exits.edges.push_back({nearest_point(ring[i - 1]), nearest_point(ring[i])});
+    }
+    const Bounds bounds = part.shape.bounds();
+    exits.parts.push_back({{nearest_point(bounds.low), nearest_point(bounds.high)},
+                           first,
+                           size_of(exits.edges),
+                           journeys::kNoFlowLimit});
+  }
+  for (uint32_t exit = 0; exit <= count; ++exit) {
+    exits.first_parts.push_back(std::ranges::lower_bound(parts, exit, {}, &ExitGeometry::exit) -
+                                parts.begin());
+  }
+}
+
 void set_up_instruments(const Scenario& scenario, const Measuring& measuring, Baked& baked) {
   const double steps =
       std::max(1.0, std::round(1.0 / (measuring.frames_per_second * scenario.time_step)));
-  const double limit = steps_until(scenario.time_limit, scenario.time_step);
-  const Coverage coverage{baked.plan->frame(), baked.plan->shape(), baked.plan->bounds(),
-                          1.0 / (steps * scenario.time_step),
-                          static_cast<uint32_t>(std::ceil(limit / steps)) + 1};
+  const auto frames_until = [&](double time) {
+    const double limit = steps_until(std::min(time, scenario.time_limit), scenario.time_step);
+    return static_cast<uint32_t>(std::ceil(limit / steps)) + 1;
+  };
+  // The areas' sums begin with room for a minute, and grow with the run.
+  const Coverage coverage{baked.plan->frame(), baked.plan.get(), baked.plan->bounds(),
+                          1.0 / (steps * scenario.time_step), frames_until(60.0)};
   const Instruments& instruments =
       baked.instruments.emplace(measuring, scenario.doors, coverage, baked.warnings);
   baked.scene.gauges = instruments.blank_gauges();
   instruments.make_room(baked.scene.agents.size(), baked.scene.gauges);
-  for (const Exit& exit : scenario.exits)
-    baked.exit_bounds.push_back(bounds_of(baked.plan->shape_of(exit.area, "an exit").outlines()));
   baked.scene.settings.measuring = {
-      static_cast<uint32_t>(steps), coverage.frames, instruments.grid(), {}};
-  fit_watch(coverage.bounds, baked.exit_bounds, baked.scene);
+      static_cast<uint32_t>(steps), frames_until(kTimeRange.most), instruments.grid(), {}};
+  fit_watch(coverage.bounds, baked.scene);
 }
 
 }  // namespace
@@ -95,7 +129,8 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   const Plan& plan = *baked.plan;
   baked.layers = std::make_unique<Layers>(plan, scenario.regions, baked.warnings);
   std::vector<Shape> areas = exit_shapes(scenario, plan, baked.warnings);
-  baked.doors = std::make_unique<Doors>(scenario, plan, areas, baked.warnings);
+  baked.exit_parts = exit_geometries(plan, areas);
+  baked.doors = std::make_unique<Doors>(scenario, plan, baked.exit_parts, baked.warnings);
   std::ranges::move(stop_shapes(scenario, plan), std::back_inserter(areas));
   baked.router = std::make_unique<Router>(*baked.layers, std::move(areas), *baked.doors, workers);
 
@@ -106,11 +141,16 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.demands.reach = bake_steering(scenario, plan, *baked.router, scene);
   baked.memory_words = scene.program.memories.size();
   bake_journeys(scenario, *baked.router, scene);
+  for (const journeys::Trip& trip : scene.itineraries.trips)
+    baked.departures.push_back({trip.pause_steps, trip.stage});
+  lay_out_exits(baked.exit_parts, scenario.exits.size(), scene);
   for (const Agent& agent : scene.agents) {
     baked.demands.include(agent.traits.radius, agent.traits.speed);
     if (baked.router->goal(agent.traits.goal).is_routed()) ++scene.settings.with_goal;
   }
   baked.goes_on_after_arriving = std::ranges::any_of(scenario.groups, goes_on_after_arriving);
+  baked.has_endless_walkers = std::ranges::any_of(scenario.groups, walks_without_end);
+  scene.settings.keeps_arrivals = scene.settings.with_goal > 0;
   scene.settings.ends_on_arrival =
       scene.settings.with_goal == baked.people && !baked.goes_on_after_arriving;
 
@@ -128,10 +168,12 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   };
   if (baked.doors->has_timetables()) {
     warn_of(baked.router->close_at_start(scene),
-            "shut in by doors or exits that never open, and will stand until the time limit");
+            "shut in by doors or exits that never open, and will stand until the run ends");
   }
   schedule_entries(scene);
-  const uint32_t step_limit = steps_until(scenario.time_limit, scenario.time_step);
+  const double longest = scene.settings.with_goal > 0 ? kTimeRange.most : kLengthOfEndlessRuns;
+  const uint32_t step_limit = steps_until(
+      scenario.time_limit == kNoTimeLimit ? longest : scenario.time_limit, scenario.time_step);
   warn_of(std::ranges::count_if(scene.entrants,
                                 [&](const Entrant& one) { return one.step > step_limit; }),
           "due after the time limit. Raise simulation.time_limit");

@@ -2,12 +2,19 @@
 
 #include <memory>
 
+#include "bake/exit_parts.hpp"
 #include "bake/fit.hpp"
 #include "bake/router.hpp"
 #include "bake/steps.hpp"
 #include "measure/instruments.hpp"
 
 namespace vrimmel {
+
+/// How somebody's trip begins.
+struct Departure {
+  uint32_t pause_steps;
+  uint32_t first_stage;
+};
 
 /// A scenario made ready to run.
 struct Baked {
@@ -21,16 +28,18 @@ struct Baked {
 
   // What changes to the run need to know of the scenario.
   std::vector<Exit> exits;
-  std::vector<Bounds> exit_bounds;  ///< Only with instruments.
+  std::vector<ExitGeometry> exit_parts;
+  std::vector<Departure> departures;  ///< By id, in a scene with trips.
   Demands demands;
   uint64_t seed = 0;
   double time_step = 0.0;
   size_t people = 0;
   size_t memory_words = 0;  ///< Of steering.
   bool goes_on_after_arriving = false;
+  bool has_endless_walkers = false;  ///< Somebody keeps moving with no goal to reach.
 };
 
-/// Throws InputError. The workers must outlive the result.
+/// Its exits have no limits of flow yet. Throws InputError. The workers must outlive the result.
 Baked bake(const Scenario& scenario, const Workers& workers);
 
 /// Frees what a backend has its own copy of, and can be made again for a change to the run.

@@ -28,9 +28,14 @@ Segment line_of(const Door& door, const Plan& plan) {
   return {points[0] - overhang, points[1] + overhang};
 }
 
+void warn(const Door& door, const std::string& fault, std::vector<std::string>& warnings) {
+  warnings.emplace_back(
+      InputError(door.line.origin, fmt::format("{} {}", named("door", door.name), fault)).what());
+}
+
 }  // namespace
 
-Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> exits,
+Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
              std::vector<std::string>& warnings)
     : plan_(plan), time_step_(scenario.time_step) {
   const auto add_gate = [&](const std::string& name, const Timetable& timetable) {
@@ -52,16 +57,33 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> 
     states_.push_back({0, 0, static_cast<uint64_t>(beats), 0});
   }
   for (const Exit& exit : scenario.exits) add_gate(exit.name, exit.timetable);
-  for (size_t i = 0; i < lines_.size(); ++i)
-    warn_of_misplacement(scenario.doors[i], lines_[i], exits, warnings);
+  for (size_t i = 0; i < lines_.size(); ++i) {
+    exits_.push_back(find_exit(scenario.doors[i], lines_[i], exits, warnings));
+    if (!exits_.back()) warn_of_open_ends(scenario.doors[i], lines_[i], warnings);
+  }
 }
 
-void Doors::warn_of_misplacement(const Door& door, Segment ends, std::span<const Shape> exits,
-                                 std::vector<std::string>& warnings) const {
-  const auto warn = [&](const std::string& fault) {
-    warnings.emplace_back(
-        InputError(door.line.origin, fmt::format("{} {}", named("door", door.name), fault)).what());
-  };
+std::optional<uint32_t> Doors::find_exit(const Door& door, Segment ends,
+                                         std::span<const ExitGeometry> exits,
+                                         std::vector<std::string>& warnings) const {
+  const Coordinates middle = (to_coordinates(ends.start) + to_coordinates(ends.end)) * 0.5;
+  const auto part = std::ranges::find_if(
+      exits, [&](const ExitGeometry& one) { return one.shape.grown(0.05).contains(middle); });
+  if (part == exits.end()) return std::nullopt;
+  const double length = norm(to_coordinates(ends.end - ends.start)) / Frame::kTicks;
+  if (length >= 0.8 * part->width.value_or(HUGE_VAL) &&
+      std::ranges::count(exits, part->exit, &ExitGeometry::exit) == 1) {
+    return part->exit;
+  }
+  warn(door,
+       "lies at a part of an exit, where people leave before they pass it. Give each door an exit "
+       "of its own, or move the exit 0.5 m behind it",
+       warnings);
+  return std::nullopt;
+}
+
+void Doors::warn_of_open_ends(const Door& door, Segment ends,
+                              std::vector<std::string>& warnings) const {
   for (const Point end : {ends.start, ends.end}) {
     constexpr double kNarrowestGap = 0.1;  // m
     const auto touches = [at = to_coordinates(end)](Segment door_line) {
@@ -81,15 +103,13 @@ void Doors::warn_of_misplacement(const Door& door, Segment ends, std::span<const
                                                             {0.0, -kNarrowestGap}},
                             is_walkable)) {
       warn(
+          door,
           fmt::format("ends in the open near ({:.1f}, {:.1f}), so people may get round it. Draw it "
                       "from wall to wall, or to the next door",
-                      position.x, position.y));
+                      position.x, position.y),
+          warnings);
     }
   }
-  const Coordinates middle = (to_coordinates(ends.start) + to_coordinates(ends.end)) * 0.5;
-  if (std::ranges::any_of(exits,
-                          [&](const Shape& exit) { return exit.grown(0.05).contains(middle); }))
-    warn("lies at an exit, where people leave before they pass it. Move the exit 0.5 m behind it");
 }
 
 Access Doors::Gate::at(uint32_t step) const {
@@ -103,10 +123,20 @@ bool Doors::switches_at(uint32_t step) const {
       gates_, [step](const Gate& gate) { return std::ranges::binary_search(gate.steps, step); });
 }
 
+uint32_t Doors::last_switch() const {
+  uint32_t last = 0;
+  for (const Gate& gate : gates_) last = std::max(last, gate.steps.empty() ? 0 : gate.steps.back());
+  return last;
+}
+
 Closures Doors::closures_at(uint32_t step) const {
   Closures closures;
   for (size_t gate = 0; gate < gates_.size(); ++gate)
     (gate < lines_.size() ? closures.doors : closures.exits).push_back(gates_[gate].at(step));
+  for (size_t door = 0; door < exits_.size(); ++door) {
+    if (const std::optional<uint32_t> exit = exits_[door])
+      closures.exits[*exit] = std::max(closures.exits[*exit], closures.doors[door]);
+  }
   return closures;
 }
 

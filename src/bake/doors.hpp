@@ -1,7 +1,7 @@
 // The doors on a plan, and when they and the exits are closed.
 #pragma once
 
-#include "bake/plan.hpp"
+#include "bake/exit_parts.hpp"
 #include "step/scene.hpp"
 
 namespace vrimmel {
@@ -16,13 +16,15 @@ struct Closures {
 
 class Doors {
  public:
-  /// `exits` are the shapes of the scenario's. The plan must outlive this. Throws InputError.
-  Doors(const Scenario& scenario, const Plan& plan, std::span<const Shape> exits,
+  /// The plan must outlive this. Throws InputError.
+  Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
         std::vector<std::string>& warnings);
 
   /// Whether anything is ever closed.
   bool has_timetables() const { return has_timetables_; }
   bool switches_at(uint32_t step) const;
+  /// 0 if nothing ever opens or closes.
+  uint32_t last_switch() const;
   Closures closures_at(uint32_t step) const;
   Closures all_open() const;
 
@@ -33,6 +35,9 @@ class Doors {
   /// Takes the place of the gate's timetable from that step on. False if that changes nothing.
   bool order(uint32_t index, uint32_t step, Access access);
   const Timetable& timetable(size_t gate) const { return gates_[gate].timetable; }
+
+  /// The exit that a door closes and limits, because people leave there before they have passed it.
+  std::optional<uint32_t> exit_of(size_t door) const { return exits_[door]; }
 
   Segment line(size_t door) const { return lines_[door]; }
   /// As long as the door, and reaching `metres` to either side of it.
@@ -51,11 +56,14 @@ class Doors {
     Access at(uint32_t step) const;
   };
 
-  void warn_of_misplacement(const Door& door, Segment ends, std::span<const Shape> exits,
-                            std::vector<std::string>& warnings) const;
+  void warn_of_open_ends(const Door& door, Segment ends, std::vector<std::string>& warnings) const;
+  std::optional<uint32_t> find_exit(const Door& door, Segment ends,
+                                    std::span<const ExitGeometry> exits,
+                                    std::vector<std::string>& warnings) const;
 
   const Plan& plan_;
   std::vector<Segment> lines_;
+  std::vector<std::optional<uint32_t>> exits_;
   std::vector<DoorState> states_;
   std::vector<Gate> gates_;
   double time_step_;

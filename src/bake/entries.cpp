@@ -39,33 +39,61 @@ Vec2 first_direction(const Scene& scene, const Agent& agent) {
 void queue_on_shared_spots(Scene& scene) {
   // Those before the latest few in a cell are waited for through them.
   constexpr size_t kLatest = 8;
-  const double cell_size =
-      (2.0 * scene.settings.greatest_radius + scene.settings.greatest_entry_gap) * Frame::kTicks;
+  const double cell_size = 2.0 * scene.settings.greatest_radius * Frame::kTicks;
   std::map<std::pair<int32_t, int32_t>, std::vector<uint32_t>> latest_in_cell;
   for (uint32_t index = 0; index < scene.entrants.size(); ++index) {
     Entrant& entrant = scene.entrants[index];
+    if (entrant.peer_count > 0) continue;
     const Place place{entrant.agent.body.position, entrant.agent.progress.triangle};
     const Point cell = nearest_point(
         {std::floor(place.point.x / cell_size), std::floor(place.point.y / cell_size)});
-    entrant.first_ahead = static_cast<uint32_t>(scene.entrants_ahead.size());
+    entrant.first_ahead = static_cast<uint32_t>(scene.entrant_lists.size());
     for (int32_t around = 0; around < 9; ++around) {
       const auto found = latest_in_cell.find({cell.x + around % 3 - 1, cell.y + around / 3 - 1});
       if (found == latest_in_cell.end()) continue;
       for (const uint32_t earlier : found->second) {
         const Agent& other = scene.entrants[earlier].agent;
-        const float gap = std::max(entrant.gap, scene.entrants[earlier].gap);
         if (distance_between(place.point, other.body.position) <
-                entrant.agent.traits.radius + other.traits.radius + gap &&
+                entrant.agent.traits.radius + other.traits.radius &&
             in_sight(host_view(scene.plan), place, other.body.position)) {
-          scene.entrants_ahead.push_back(earlier);
+          scene.entrant_lists.push_back(earlier);
         }
       }
     }
-    entrant.ahead_count = static_cast<uint32_t>(scene.entrants_ahead.size()) - entrant.first_ahead;
+    entrant.ahead_count = static_cast<uint32_t>(scene.entrant_lists.size()) - entrant.first_ahead;
 
     std::vector<uint32_t>& latest = latest_in_cell[{cell.x, cell.y}];
     if (latest.size() == kLatest) latest.erase(latest.begin());
     latest.push_back(index);
+  }
+}
+
+/// Lists the entrants of each source. Only the first few who wait try to enter, which keeps a
+/// backlog cheap and in order.
+void list_sources(Scene& scene) {
+  constexpr double kTryingPerSquareMetre = 2.0;
+  constexpr double kFewestTrying = 8.0;
+  std::map<uint32_t, std::vector<uint32_t>> sources;
+  for (uint32_t index = 0; index < scene.entrants.size(); ++index) {
+    const Entrant& entrant = scene.entrants[index];
+    if (entrant.peer_count > 0) sources[entrant.first_peer].push_back(index);
+  }
+  for (const auto& [first_id, peers] : sources) {
+    Bounds bounds;
+    for (const uint32_t index : peers)
+      bounds.include(to_coordinates(scene.entrants[index].agent.body.position));
+    const Coordinates size = bounds.size() * (1.0 / Frame::kTicks);
+    const auto trying = static_cast<size_t>(kFewestTrying + kTryingPerSquareMetre * (size.x + 0.5) *
+                                                                (size.y + 0.5));
+    const uint32_t first = size_of(scene.entrant_lists);
+    std::ranges::copy(peers, std::back_inserter(scene.entrant_lists));
+    for (size_t rank = 0; rank < peers.size(); ++rank) {
+      Entrant& entrant = scene.entrants[peers[rank]];
+      entrant.first_peer = first;
+      if (rank < trying) continue;
+      entrant.first_ahead = first + static_cast<uint32_t>(rank - trying);
+      entrant.ahead_count = 1;
+    }
   }
 }
 
@@ -83,7 +111,9 @@ void set_entrants_apart(const Scenario& scenario, Scene& scene) {
           group.starts.empty() ? 0 : steps_until(group.starts[row].time, scenario.time_step);
       if (group.source) {
         scene.entrants.push_back(
-            {agent, std::max(1U, steps_until(due[row], scenario.time_step)), 0, 0, kGapAtSources});
+            {agent, std::max(1U, steps_until(due[row], scenario.time_step)), 0, 0, kGapAtSources,
+             static_cast<uint32_t>(next - row),
+             group.count});  // Until list_sources(), the first id stands for the list.
         scene.settings.greatest_entry_gap = kGapAtSources;
       } else if (step > 0) {
         scene.entrants.push_back({agent, step, 0, 0, 0.0F});
@@ -98,6 +128,7 @@ void set_entrants_apart(const Scenario& scenario, Scene& scene) {
 void schedule_entries(Scene& scene) {
   std::ranges::stable_sort(scene.entrants, {}, &Entrant::step);
   queue_on_shared_spots(scene);
+  list_sources(scene);
   for (Entrant& entrant : scene.entrants) {
     const Traits& traits = entrant.agent.traits;
     const auto& trips = scene.itineraries.trips;

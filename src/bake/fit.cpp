@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "bake/steps.hpp"
 #include "measure/watch.hpp"
 #include "models/models.hpp"
 #include "navmesh/wall_grid.hpp"
 #include "passes/avoid.hpp"
-#include "passes/route.hpp"
 
 namespace vrimmel {
 namespace {
@@ -28,7 +28,7 @@ float fit_to_model(const Demands& demands, Scene& scene) {
   settings.least_radius = std::min(demands.least_radius, radius);
   float factor = 1.0F;
   for (const float in_zone : scene.itineraries.zone_factors) factor = std::max(factor, in_zone);
-  const float fastest = demands.fastest * factor;
+  const float fastest = std::max(demands.fastest * factor, demands.fastest_wish);
   const float stride = Walking::speed_limit(settings, fastest) * settings.time_step;
   // Keeping solid bodies apart may add 1 cm/s, and a position is rounded.
   settings.longest_proposal = stride + 0.01F * settings.time_step + 10 * kMetresPerTick;
@@ -76,13 +76,17 @@ void lay_out_ground(const Layers& layers, float wall_reach, size_t people, Scene
   scene.wall_grid = make_wall_grid(walls, wall_reach, people);
 }
 
-void fit_watch(const Bounds& plan, std::span<const Bounds> exits, Scene& scene) {
+void fit_watch(const Bounds& plan, Scene& scene) {
   StepSettings& settings = scene.settings;
-  // An exit along a wall is left from a clearance away, by somebody near their anchor.
-  const double touch = (2.0 + kStrayed) * settings.greatest_radius;
-  const double steps = settings.measuring.steps_per_frame;
+  const uint32_t steps = settings.measuring.steps_per_frame;
   settings.measuring.watch =
-      mark_watched_cells(plan, exits, steps * settings.longest_move, touch, scene.gauges);
+      mark_watched_cells(plan, steps * double{settings.longest_move}, scene.gauges);
+  // The log of crossings is emptied twice a second. Nobody counts at many lines in that time.
+  constexpr size_t kUsualLines = 4;
+  constexpr size_t kSpare = size_t{1} << 16U;
+  const size_t frames = steps_between_censuses(settings.time_step) / steps + 2;
+  scene.gauges.counted.resize(std::min(2 * frames * scene.gauges.crossings.size(),
+                                       kUsualLines * scene.gauges.tracks.size() + kSpare));
 }
 
 }  // namespace vrimmel

@@ -11,6 +11,7 @@ struct Demands {
   float least_radius = INFINITY;
   float greatest_radius = 0.0F;
   float fastest = 0.0F;
+  float fastest_wish = 0.0F;  ///< No velocity that a program has set is faster.
   SteeringReach reach = {};
 
   void include(float radius, float speed);
@@ -22,7 +23,7 @@ float fit_settings(const Demands& demands, Scene& scene);
 /// `people` decides how fine the cells that list the walls may be.
 void lay_out_ground(const Layers& layers, float wall_reach, size_t people, Scene& scene);
 
-/// Marks where measuring has to follow people.
-void fit_watch(const Bounds& plan, std::span<const Bounds> exits, Scene& scene);
+/// Marks where measuring has to follow people, and makes room for their crossings.
+void fit_watch(const Bounds& plan, Scene& scene);
 
 }  // namespace vrimmel

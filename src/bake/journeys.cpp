@@ -37,6 +37,40 @@ std::vector<Point> line_of(const Stop& stop, const Queue& queue, const Plan& pla
   return points;
 }
 
+/// The part of an area from which a point in it can be seen.
+Shape in_sight_of(Position centre, const Shape& area, const Plan& plan) {
+  const std::optional<Place> place = plan.locate(centre);
+  if (!place) return area;  // The middle of a kiosk is reached from any side.
+  const Coordinates eye = to_coordinates(place->point);
+  const double far = 2.0 * norm(area.bounds().size());
+  const Shape floor = area.within(plan.shape());
+  // A line of sight that has been cut enters the floor again through an edge that faces away.
+  std::vector<Outline> shadows;
+  const auto cast_shadows = [&](Ring ring, bool is_hole) {
+    double twice_area = 0.0;
+    for (size_t i = 1; i < ring.size(); ++i) twice_area += cross(ring[i - 1] - eye, ring[i] - eye);
+    if ((twice_area < 0.0) != is_hole) std::ranges::reverse(ring);
+    for (size_t i = 1; i < ring.size(); ++i) {
+      const Coordinates a = ring[i - 1] - eye;
+      const Coordinates b = ring[i] - eye;
+      if (cross(a, b) >= -norm(b - a)) continue;
+      const auto far_along = [&](Coordinates way) { return way * (far / norm(way)); };
+      Ring& shadow = shadows.emplace_back().outer;
+      for (const Coordinates corner :
+           {a, b, far_along(b), far_along(far_along(a) + far_along(b)), far_along(a), a})
+        shadow.push_back(plan.frame().to_metres(eye + corner));
+    }
+  };
+  for (const Outline& outline : floor.outlines()) {
+    cast_shadows(outline.outer, false);
+    for (const Ring& hole : outline.holes) cast_shadows(hole, true);
+  }
+  if (shadows.empty()) return area;
+  Mending mending{.may_cross = true};
+  // Growing the shadows closes the slivers that rounding leaves between them.
+  return floor.without(Shape::covering(shadows, plan.frame(), mending).grown(0.001));
+}
+
 Shape shape_of(const Stop& stop, const Plan& plan) {
   const std::string what = named(kind_of(stop), stop.name);
   if (const auto* queue = std::get_if<Queue>(&stop.kind)) {
@@ -54,7 +88,9 @@ Shape shape_of(const Stop& stop, const Plan& plan) {
     throw InputError(origin_of(stop),
                      what + " lies outside the walkable area. Move it so that the two overlap");
   }
-  return shape;
+  const auto* waypoint = std::get_if<Waypoint>(&stop.kind);
+  return waypoint != nullptr && waypoint->centre ? in_sight_of(*waypoint->centre, shape, plan)
+                                                 : shape;
 }
 
 bool has_pre_movement(const Group& group) {
@@ -86,6 +122,8 @@ class TripMaker {
     needs.queues = !all_.queue_points.empty();
     if (counts_exits_ || has_choices_ || (needs.queues && needs.timetables))
       needs.census_steps = steps_between_censuses(scenario_.time_step);
+    if (std::ranges::count(all_.stages, StageKind::wait, &Stage::kind) > 0)
+      all_.waits.resize(all_.stages.size());
     all_.nearer_than.resize(all_.stations.size() * kDistanceBins);
   }
 

@@ -102,14 +102,15 @@ uint32_t Router::add_goal(const Goal& goal, const Target& target) {
 }
 
 uint32_t Router::add_unrouted(GoalKind kind, Vec2 direction, uint32_t layer) {
-  return add_goal({kind, false, 0.0F, 0, 0, 0, 0, {0, 0}, direction, layer}, {});
+  return add_goal({kind, false, 0.0F, 0, 0, 0, 0, {0, 0}, direction, layer, kNoGathering}, {});
 }
 
 uint32_t Router::add_routed(GoalKind goal, bool is_stop, const Target& target) {
   const RouteClass kind = target.mesh->kind;
   lacks_maps_ = lacks_maps_ || goal != GoalKind::own_point;
-  return add_goal({goal, is_stop, kind.clearance, 0, 0, 0, 0, target.point.point, {}, kind.layer},
-                  target);
+  return add_goal(
+      {goal, is_stop, kind.clearance, 0, 0, 0, 0, target.point.point, {}, kind.layer, kNoGathering},
+      target);
 }
 
 Access Router::access_to_area(uint32_t area) const {

@@ -204,6 +204,8 @@ class Router {
   // router_plans.cpp
   void build_maps(Scene& scene);
   void lay_out_meshes(Scene& scene);
+  void lay_out_exit_lists(Scene& scene);
+  void lay_out_gatherings(Scene& scene);
   void lay_out(Scene& scene);
   Place end_of_path(uint32_t goal, Place start) const;
   void plan_paths(std::span<const Agent* const> agents, bool is_first);

@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
+#include "bake/gatherings.hpp"
 #include "bake/router.hpp"
 #include "planning/mesh_planners.hpp"
 #include "scenario/wording.hpp"
@@ -139,6 +141,59 @@ void Router::lay_out_meshes(Scene& scene) {
   }
   for (uint32_t i = 0; i < goals_.size(); ++i) {
     if (goals_[i].is_routed()) goals_[i].mesh = targets_[i].mesh->first_triangle;
+  }
+  lay_out_exit_lists(scene);
+  lay_out_gatherings(scene);
+}
+
+void Router::lay_out_exit_lists(Scene& scene) {
+  std::vector<uint32_t>& lists = scene.exit_lists;
+  lists.clear();
+  const auto add_list = [&](std::span<const uint32_t> areas) {
+    const uint32_t first = size_of(lists);
+    lists.push_back(0);
+    std::ranges::copy_if(areas, std::back_inserter(lists), [&](uint32_t area) {
+      return area < closures_.exits.size() && closures_.exits[area] == Access::open;
+    });
+    lists[first] = size_of(lists) - first - 1;
+    return first;
+  };
+  std::vector<uint32_t> all(closures_.exits.size());
+  std::iota(all.begin(), all.end(), 0U);
+  add_list(all);
+  std::vector<uint32_t> by_course;
+  by_course.reserve(courses_.size());
+  for (const Course& course : courses_) by_course.push_back(add_list(course.areas));
+  for (uint32_t i = 0; i < goals_.size(); ++i) {
+    if (goals_[i].is_exits()) goals_[i].destination = by_course[targets_[i].course];
+  }
+}
+
+/// Bodies of any size share one, if their goal is the same point.
+void Router::lay_out_gatherings(Scene& scene) {
+  constexpr std::ptrdiff_t kFewest = 4;
+  std::vector<uint32_t> points;
+  for (uint32_t i = 0; i < goals_.size(); ++i) {
+    if (goals_[i].is_point() && !goals_[i].is_stop) points.push_back(i);
+  }
+  const auto key_of = [&](uint32_t i) {
+    return std::tuple(goals_[i].layer, goals_[i].point.x, goals_[i].point.y);
+  };
+  std::ranges::sort(points, {}, key_of);
+  scene.gatherings.clear();
+  for (auto first = points.begin(); first != points.end();) {
+    const auto end =
+        std::find_if(first, points.end(), [&](uint32_t i) { return key_of(i) != key_of(*first); });
+    uint32_t gathering = kNoGathering;
+    if (end - first >= kFewest ||
+        std::any_of(first, end, [&](uint32_t i) { return !goals_[i].has_path(); })) {
+      const Navmesh& ground = layers_[goals_[*first].layer].mesh();
+      if (const std::optional<Place> place = ground.locate(goals_[*first].point)) {
+        gathering = size_of(scene.gatherings);
+        scene.gatherings.push_back(gathering_at(ground, *place));
+      }
+    }
+    for (; first != end; ++first) goals_[*first].destination = gathering;
   }
 }
 

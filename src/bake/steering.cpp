@@ -207,6 +207,9 @@ class Compiler {
       program_.circles[program_.circles.size() - kGroupForces + kind.force] = {
           rule.values[0], cosine_of_half(rule.values[1]), ids};
       needs_.flocks = true;
+      // Whoever knows that no wall is within the circle need not look for one.
+      constexpr float kFarthestWall = 6.0F;  // m
+      reach_.walls = std::max(reach_.walls, std::min(rule.values[0], kFarthestWall));
       needs_.longest_search = std::max(needs_.longest_search, rule.values[0]);
     }
     troupe_.memory_stride += kind.memory_words(rule.data.end - rule.data.first);

@@ -6,6 +6,9 @@
 
 namespace vrimmel {
 
+/// How often a run reads its counters. Each look waits for the GPU.
+inline constexpr std::uint32_t kStepsBetweenLooks = 10;
+
 /// The first step at or after a time.
 inline std::uint32_t steps_until(double seconds, double time_step) {
   constexpr double kRounding = 1e-6;  // 0.3 / 0.1 is not quite 3.

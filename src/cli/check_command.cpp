@@ -4,6 +4,7 @@
 
 #include "cli/program.hpp"
 #include "files/output_file.hpp"
+#include "files/text_file.hpp"
 #include "plans/reader.hpp"
 #include "simulation/backend_choice.hpp"
 #include "vrimmel/check.hpp"
@@ -21,6 +22,16 @@ void print_json(const PlanReport& plan, const PlanReading& reading, const Scenar
     report["exits"] = scenario->exits.size();
     report["groups"] = scenario->groups.size();
     report["agents"] = people_in(*scenario);
+    auto& exits = report["exit_widths"] = nlohmann::ordered_json::array();
+    const auto rounded = [](std::optional<double> value) {
+      return value ? nlohmann::ordered_json(std::round(*value * 1000.0) / 1000.0)
+                   : nlohmann::ordered_json();
+    };
+    for (const ExitReport& exit : plan.exits) {
+      exits.push_back({{"name", exit.name},
+                       {"width_m", rounded(exit.width)},
+                       {"flow_limit_per_s", rounded(exit.flow_limit)}});
+    }
   }
   if (!reading.crs.empty()) report["crs"] = reading.crs;
   report["notes"] = reading.notes;
@@ -46,8 +57,19 @@ void print_text(const PlanReport& plan, const PlanReading& reading, const Scenar
   if (scenario == nullptr) return;
   fmt::print("Crowd   {} in {}, {}\n", counted(people_in(*scenario), "agent"),
              counted(scenario->groups.size(), "group"), counted(scenario->exits.size(), "exit"));
-  fmt::print("Run     model {}, steps of {} s for up to {} s, seed {}\n", name_of(scenario->model),
-             scenario->time_step, scenario->time_limit, scenario->seed);
+  for (const ExitReport& exit : plan.exits) {
+    fmt::print("Exit    \"{}\" is {}{}\n", excerpt(exit.name),
+               exit.width ? fmt::format("{:.2f} m wide", *exit.width) : "open all round",
+               exit.flow_limit
+                   ? fmt::format(", and passes up to {:.2f} people per s", *exit.flow_limit)
+                   : "");
+  }
+  fmt::print("Run     model {}, steps of {} s {}, seed {}\n", name_of(scenario->model),
+             scenario->time_step,
+             scenario->time_limit == kNoTimeLimit
+                 ? "with no time limit"
+                 : fmt::format("for up to {} s", scenario->time_limit),
+             scenario->seed);
   const bool closes =
       !scenario->doors.empty() || std::ranges::any_of(scenario->exits, [](const Exit& exit) {
         return exit.timetable.ever_closes();

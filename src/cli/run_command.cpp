@@ -75,18 +75,24 @@ struct Interrupted : std::exception {};
 
 /// Returns false if it was interrupted.
 bool run_with_checkpoints(Simulation& simulation, TrajectoryWriter* trajectory,
-                          const RunOptions& options) {
+                          const RunOptions& options, bool has_time_limit) {
   const std::chrono::duration<double> interval(options.checkpoint_interval);
   std::optional<Clock::time_point> saved;
   try {
     ProgressBar bar;
     run(simulation, trajectory, [&](const Tally& now) {
-      const bool is_over = now.finished || now.steps >= simulation.step_limit();
+      const std::uint32_t limit = simulation.step_limit();
+      const bool is_over = now.finished || now.steps >= limit;
       if (is_interrupted() && !is_over) throw Interrupted();
-      bar.show_run(now, simulation.step_limit());
+      // A limit that moves on with the run tells nothing of how far it has got.
+      bar.show_run(now, has_time_limit || now.arrived + now.remaining == 0 ? limit : UINT32_MAX);
       // The first comes at once, so that a name that cannot be written costs no long run.
-      if (options.checkpoint.empty() || (saved && !is_over && Clock::now() - *saved < interval))
+      if (options.checkpoint.empty() || is_over || (saved && Clock::now() - *saved < interval))
         return;
+      if (trajectory != nullptr && saved) {
+        trajectory->set_walks(simulation.walks());
+        trajectory->sync();
+      }
       simulation.save(options.checkpoint);
       saved = Clock::now();
     });
@@ -108,23 +114,25 @@ std::string summary_of(const Simulation& simulation, const Scenario& scenario, D
   for (const Straggler& one : simulation.stragglers(kMostListed)) {
     stragglers.push_back({{"id", one.id}, {"x", one.position.x}, {"y", one.position.y}});
   }
-  nlohmann::ordered_json summary{{"format", 1},
-                                 {"version", version()},
-                                 {"backend", simulation.backend()},
-                                 {"backend_reason", simulation.backend_reason()},
-                                 {"hardware", simulation.hardware()},
-                                 {"model", name_of(scenario.model)},
-                                 {"seed", scenario.seed},
-                                 {"agents", tally.agents},
-                                 {"arrived", tally.arrived},
-                                 {"remaining", tally.remaining},
-                                 {"steps", tally.steps},
-                                 {"simulated_s", std::round(tally.time * 1e9) / 1e9},
-                                 {"setup_s", seconds.setup},
-                                 {"wall_s", seconds.whole},
-                                 {"max_overlap_m", tally.max_overlap},
-                                 {"state_hash", fmt::format("{:016x}", simulation.state_hash())},
-                                 {"remaining_agents", stragglers}};
+  nlohmann::ordered_json summary{
+      {"format", 1},
+      {"version", version()},
+      {"backend", simulation.backend()},
+      {"backend_reason", simulation.backend_reason()},
+      {"hardware", simulation.hardware()},
+      {"model", name_of(scenario.model)},
+      {"seed", scenario.seed},
+      {"agents", tally.agents},
+      {"arrived", tally.arrived},
+      {"remaining", tally.remaining},
+      {"steps", tally.steps},
+      {"simulated_s", std::round(tally.time * 1e9) / 1e9},
+      {"setup_s", seconds.setup},
+      {"wall_s", seconds.whole},
+      {"max_overlap_m", tally.max_overlap},
+      {"longest_entry_delay_s", std::round(tally.entry_delay * 1e9) / 1e9},
+      {"state_hash", fmt::format("{:016x}", simulation.state_hash())},
+      {"remaining_agents", stragglers}};
   if (!scenario.reading.crs.empty()) summary["crs"] = scenario.reading.crs;
   return summary.dump(2) + '\n';
 }
@@ -158,17 +166,19 @@ Outcome run_command(const RunOptions& options) {
              simulation.backend(), simulation.hardware(),
              was_chosen ? ", because " + simulation.backend_reason() : "");
   const double setup = elapsed();
+  const bool has_time_limit = scenario.time_limit != kNoTimeLimit;
 
-  const bool is_over = run_with_checkpoints(simulation, trajectory.get(), options);
+  const bool is_over = run_with_checkpoints(simulation, trajectory.get(), options, has_time_limit);
   const Tally tally = simulation.tally();
   const fs::path checkpoint = checkpoint_of(options);
-  if (!is_over) {
-    simulation.save(checkpoint);
-    const auto kept =
-        trajectory && options.resume.empty() ? set_aside(options.output) : std::nullopt;
-    if (kept) fmt::print(stderr, "The earlier {} is now {}\n", options.output, kept->string());
+  if (trajectory && !is_over) {
+    trajectory->set_walks(simulation.walks());
+    if (const std::optional<fs::path> kept = trajectory->keep_earlier())
+      fmt::print(stderr, "The earlier {} is now {}\n", options.output, kept->string());
   }
+  // In this order, the trajectory always reaches as far as the checkpoint.
   if (trajectory) trajectory->finish();
+  if (!is_over || !options.checkpoint.empty()) simulation.save(checkpoint);
   if (!is_over) {
     throw std::runtime_error(
         fmt::format("interrupted at {:.6g} s. To go on, give the same command with --resume {}",
@@ -189,10 +199,11 @@ Outcome run_command(const RunOptions& options) {
   } else {
     print_outcome(simulation, tally, seconds.whole);
   }
+  print_warnings(warnings_of(tally));
   if (tally.remaining == 0) return Outcome::done;
-  fmt::print(stderr,
-             "warning: the time limit ran out with {} short of their goal. --summary lists where "
-             "they are\n",
+  fmt::print(stderr, "warning: {} with {} short of their goal. --summary lists where they are\n",
+             has_time_limit ? "the time limit ran out"
+                            : "nobody made any more progress, so the run was stopped",
              tally.remaining);
   return Outcome::out_of_time;
 }

@@ -83,10 +83,10 @@ Outcome study_command(const StudyOptions& options) {
   }
   const size_t runs = outcome->variants.size() * request.seeds;
   if (stuck > 0) {
-    print_warnings({fmt::format(
-        "in {} of {} runs the time limit ran out with people short of their goal. The report "
-        "shows where they stood",
-        stuck, runs)});
+    print_warnings(
+        {fmt::format("in {} of {} runs people were stuck or the time limit ran out. The report "
+                     "shows where they stood",
+                     stuck, runs)});
   }
   if (failed > 0) {
     throw std::runtime_error(fmt::format(

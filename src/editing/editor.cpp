@@ -25,14 +25,18 @@ const T& one_or_each(std::span<const T> values, size_t row) {
 }
 
 Wish wish_of(Direction velocity, uint32_t id) {
-  const double greatest = std::max(std::abs(velocity.x), std::abs(velocity.y));
   if (!std::isfinite(velocity.x) || !std::isfinite(velocity.y)) {
     throw InputError(
         fmt::format("person {}: the velocity ({}, {}) is not finite", id, velocity.x, velocity.y));
   }
-  // Nobody is faster than this, and its square fits a float.
-  const double scale = greatest > kSpeedRange.most ? kSpeedRange.most / greatest : 1.0;
-  return {{static_cast<float>(velocity.x * scale), static_cast<float>(velocity.y * scale)}, 1};
+  if (const double speed = std::hypot(velocity.x, velocity.y); speed > kSpeedRange.most) {
+    throw InputError(
+        fmt::format("person {}: the velocity ({}, {}) is {:.3g} m/s, and nobody is faster than {} "
+                    "m/s. Scale it "
+                    "to the speed that you want",
+                    id, velocity.x, velocity.y, speed, kSpeedRange.most));
+  }
+  return {{static_cast<float>(velocity.x), static_cast<float>(velocity.y)}, 1};
 }
 
 }  // namespace
@@ -119,7 +123,7 @@ void Editor::add(const Newcomers& newcomers) {
   RunState& state = revision.state();
   for (const Agent& agent : agents) {
     revision.add(agent);
-    note({agent.traits.radius, agent.traits.speed, state.counters.frames});
+    note({agent.traits.radius, agent.traits.speed, state.counters.frames, state.counters.step});
   }
   std::vector<const Agent*> added;
   for (const Agent& agent : std::span(state.agents).last(count)) added.push_back(&agent);
@@ -159,7 +163,15 @@ void Editor::set_wishes(std::span<const uint32_t> ids, std::span<const Direction
     require_id(ids[row], people());
     wishes[row] = wish_of(one_or_each(velocities, row), ids[row]);
   }
-  edits_.has_wishes = true;
+  float fastest = 0.0F;
+  for (const Wish& wish : wishes) fastest = std::max(fastest, length(wish.velocity));
+  if (fastest > std::max(baked_.demands.fastest, edits_.fastest_wish)) {
+    // Searches must reach farther. In whole metres a second, that is seldom needed again.
+    edits_.fastest_wish = std::ceil(fastest);
+    Revision revision = begin();
+    commit(revision.state());
+  }
+  edits_.has_wishes = baked_.has_endless_walkers = true;
   scene_.wishes.resize(people());
   for (size_t row = 0; row < ids.size(); ++row) scene_.wishes[ids[row] - 1] = wishes[row];
   backend_.set_wishes(scene_.wishes);
@@ -216,6 +228,7 @@ void Editor::count_goals(const RunState& state) {
   const auto count = [&](const Agent& agent) {
     if (!router_.goal(agent.traits.goal).is_routed()) {
       settings.ends_on_arrival = false;
+      baked_.has_endless_walkers |= router_.goal(agent.traits.goal).kind == GoalKind::direction;
     } else if (agent.progress.status == Status::walking) {
       ++settings.with_goal;
     }
@@ -241,12 +254,14 @@ void Editor::size_scene() {
   if (baked_.instruments) {
     scene_.gauges = baked_.instruments->blank_gauges();
     Instruments::make_room(people(), scene_.gauges);
-    fit_watch(baked_.plan->bounds(), baked_.exit_bounds, scene_);
+    fit_watch(baked_.plan->bounds(), scene_);
   }
 }
 
 void Editor::load(const RunState& state, std::span<const Agent* const> newly_bound) {
   count_goals(state);
+  scene_.settings.keeps_arrivals = true;
+  baked_.demands.fastest_wish = edits_.fastest_wish;
   const float wall_reach = fit_settings(baked_.demands, scene_);
   if (scene_.plan.empty() || wall_reach != scene_.wall_grid.reach) {
     lay_out_ground(*baked_.layers, wall_reach, baked_.people, scene_);
@@ -261,6 +276,7 @@ void Editor::commit(RunState& state, std::span<const Agent* const> newly_bound) 
   drop_unused_goals(state.agents);
   state.counters.slots = static_cast<uint32_t>(state.agents.size());
   state.counters.finished = 0;
+  state.arrays.erase("closest");  // It counts by the goals' old numbers.
   load(state, newly_bound);
 }
 
@@ -286,7 +302,8 @@ bool Editor::replay(const Edits& edits) {
            order.access <= static_cast<uint32_t>(Access::never);
   };
   if (!std::ranges::all_of(edits.people, is_person) || !std::ranges::all_of(edits.goals, is_goal) ||
-      !std::ranges::all_of(edits.orders, is_order)) {
+      !std::ranges::all_of(edits.orders, is_order) ||
+      range_fault("", edits.fastest_wish, {0.0, kSpeedRange.most + 1.0, ""})) {
     return false;
   }
   Revision revision = begin();
@@ -298,6 +315,8 @@ bool Editor::replay(const Edits& edits) {
   for (const LateGoal& goal : edits.goals) router_.add_again(goal);
   edits_.orders = edits.orders;
   edits_.has_wishes = edits.has_wishes;
+  edits_.fastest_wish = edits.fastest_wish;
+  baked_.has_endless_walkers |= edits.has_wishes;
   load(revision.state(), {});
   return true;
 }

@@ -9,6 +9,7 @@ struct AddedPerson {
   float radius;
   float speed;
   uint32_t first_frame;  ///< Of the survey.
+  uint32_t step;
 };
 
 struct DoorOrder {
@@ -22,6 +23,7 @@ struct Edits {
   std::vector<LateGoal> goals;      ///< Likewise.
   std::vector<DoorOrder> orders;
   bool has_wishes = false;
+  float fastest_wish = 0.0F;  ///< As in Demands.
 };
 
 }  // namespace vrimmel

@@ -59,6 +59,9 @@ void Revision::remove(std::span<Agent* const> agents) {
     agent->progress.status = Status::left;
     counters.hash_of_departed += hash_of(*agent, counters.step);
     leave_queue(id_of(*agent));
+    change<journeys::Arrival>("arrivals", index_of(id_of(*agent)), [&](journeys::Arrival& arrival) {
+      arrival = {agent->body.position, counters.step + 1, 0};
+    });
     if (scene_.settings.measuring.steps_per_frame == 0) continue;
     change<measuring::Track>("tracks", index_of(id_of(*agent)), [&](measuring::Track& track) {
       track.position = agent->body.position;
@@ -72,6 +75,8 @@ void Revision::remove(std::span<Agent* const> agents) {
 void Revision::redirect(Agent& agent, const Agent& bound) {
   if (agent.progress.status != Status::walking) --state_.counters.arrived;
   agent = bound;
+  change<journeys::Arrival>("arrivals", index_of(id_of(agent)),
+                            [](journeys::Arrival& arrival) { arrival = {}; });
   leave_queue(id_of(agent));
   give_plain_trip(id_of(agent));
 }
@@ -81,6 +86,8 @@ void Revision::give_plain_trip(AgentId id) {
   if (!scene_.settings.journeys.trips) return;
   const auto plain_stage = static_cast<uint32_t>(scene_.itineraries.stages.size() - 1);
   change<Trip>("trips", index_of(id), [&](Trip& trip) {
+    if (trip.phase == Phase::settled)
+      change<Wait>("waits", trip.stage, [&](Wait& wait) { wait.end = state_.counters.step; });
     trip = {plain_stage, Phase::approaching, 0, 0, kNoOption, 0, 0, 0};
   });
 }

@@ -57,6 +57,10 @@ ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& re
     };
     for (Exit& exit : run.exits) shift(exit.timetable);
     for (Door& door : run.doors) shift(door.timetable);
+    for (Walk& walk : run.walks ? std::span(*run.walks) : std::span<Walk>()) {
+      walk.start -= now_zero;
+      walk.end -= now_zero;
+    }
     run.first_frame = 0;
   }
 

@@ -60,13 +60,22 @@ void OutputFile::overwrite(size_t offset, std::string_view bytes) {
     fail();
 }
 
+void OutputFile::sync() const {
+  if (!is_stream() && ::fsync(descriptor_) != 0) fail();
+}
+
 void OutputFile::commit() {
-  // Without the sync, a power cut could leave an empty file in the place of the old one.
-  if (working_ != destination_ &&
-      (::fsync(descriptor_) != 0 || ::rename(working_.c_str(), destination_.c_str()) != 0)) {
-    fail();
-  }
+  sync();  // Or a power cut could leave an empty file in the place of the old one.
+  if (!is_stream() && !committed_ && ::rename(working_.c_str(), destination_.c_str()) != 0) fail();
   committed_ = true;
+}
+
+void OutputFile::sync_folder() const {
+  const fs::path folder = fs::absolute(destination_).parent_path();
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;  // A folder that may be written to need not be readable.
+  ::fsync(descriptor);
+  ::close(descriptor);
 }
 
 void OutputFile::fail() const {

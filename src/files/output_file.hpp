@@ -16,12 +16,19 @@ class OutputFile {
   ~OutputFile();
 
   /// For a library that opens the file itself.
-  const std::filesystem::path& working_path() const { return working_; }
+  const std::filesystem::path& working_path() const { return committed_ ? destination_ : working_; }
+  /// A device or a pipe.
+  bool is_stream() const { return working_ == destination_; }
 
   void write(std::string_view bytes);
   /// Does nothing in a device or a pipe.
   void overwrite(size_t offset, std::string_view bytes);
+  /// Waits until all that has been written is on the disk.
+  void sync() const;
+  /// Syncs the file and gives it its name. More may be written after that, and committed again.
   void commit();
+  /// Makes the name that it has been given survive a power cut.
+  void sync_folder() const;
 
  private:
   [[noreturn]] void fail() const;

@@ -94,11 +94,9 @@ std::string_view SealedReader::take_text(std::string_view& rest) const {
   return text;
 }
 
-std::vector<std::string> SealedReader::names() const {
-  std::vector<std::string> names;
-  names.reserve(parts_.size());
-  for (const auto& [name, bytes] : parts_) names.push_back(name);
-  return names;
+std::optional<std::string_view> SealedReader::bytes_of(const std::string& name) const {
+  const auto found = parts_.find(name);
+  return found == parts_.end() ? std::nullopt : std::optional(found->second);
 }
 
 InputError SealedReader::damaged() const {

@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,7 +45,8 @@ class SealedReader {
   SealedReader(const std::filesystem::path& file, std::string_view title, std::uint32_t newest,
                std::string_view kind);
 
-  std::vector<std::string> names() const;
+  /// Nothing if there is no such part.
+  std::optional<std::string_view> bytes_of(const std::string& name) const;
 
   template <class T>
   std::vector<T> part(const std::string& name) const {

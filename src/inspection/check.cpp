@@ -3,6 +3,7 @@
 #include "bake/bake.hpp"
 #include "inspection/findings.hpp"
 #include "navmesh/wall_grid.hpp"
+#include "simulation/exit_flows.hpp"
 
 namespace vrimmel {
 namespace {
@@ -40,7 +41,15 @@ PlanReport check(const Scenario& scenario) {
   const Workers workers(0);
   Baked baked = bake(scenario, workers);
   baked.router.reset();  // Its meshes are most of the memory.
-  return report_on(*baked.plan, inspect(*baked.plan, scenario), baked.warnings);
+  PlanReport report = report_on(*baked.plan, inspect(*baked.plan, scenario), baked.warnings);
+  const std::vector<std::optional<double>> limits = limit_exit_flows(scenario, baked);
+  for (size_t i = 0; i < limits.size(); ++i)
+    report.exits.push_back({scenario.exits[i].name, {}, limits[i]});
+  for (const ExitGeometry& part : baked.exit_parts) {
+    std::optional<double>& width = report.exits[part.exit].width;
+    if (part.width) width = width.value_or(0.0) + *part.width;
+  }
+  return report;
 }
 
 }  // namespace vrimmel

@@ -145,12 +145,7 @@ class Starter {
 
   std::string scenario(const PlanOptions& options, const Exits& exits,
                        const std::string& crowd) const {
-    const Coordinates size = plan_.bounds().size() * (1.0 / Frame::kTicks);
-    const double time_limit = std::clamp(600.0 * std::ceil((size.x + size.y) / 60.0), 600.0, 1e6);
     return fmt::format(R"(format = 1
-
-[simulation]
-time_limit = {:.0f}  # Seconds. The run ends sooner once everybody has left.
 
 [geometry]
 walkable = {}{}
@@ -160,7 +155,7 @@ name = "people"
 goal = ["{}"]  # The nearest of these.
 {}
 )",
-                       time_limit, plans::as_toml(name_, options),
+                       plans::as_toml(name_, options),
                        options.piece == options_.piece ? "" : "  # Its largest piece alone.",
                        exits.tables, fmt::join(exits.names, R"(", ")"), crowd);
   }

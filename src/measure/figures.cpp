@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "measure/windows.hpp"
 #include "vrimmel/survey.hpp"
@@ -29,6 +30,7 @@ class Listing {
 struct Travels {
   size_t people = 0;
   size_t left = 0;
+  size_t travellers = 0;
   double time = 0.0;
   double longest = 0.0;
   double last_entry = 0.0;
@@ -37,24 +39,28 @@ struct Travels {
   void include(const PersonSurvey& person) {
     ++people;
     left += person.left ? 1 : 0;
-    time += person.travel_time;
-    longest = std::max(longest, person.travel_time);
     last_entry = std::max(last_entry, person.entered);
     last_leaving = std::max(last_leaving, person.left.value_or(0.0));
+    if (person.is_bystander) return;
+    ++travellers;
+    time += person.travel_time;
+    longest = std::max(longest, person.travel_time);
   }
 
-  void list(const Listing& listing, double alarm) const {
-    const auto if_anybody = [&](double value) {
-      return people > 0 ? FigureValue(value) : std::nullopt;
+  void list(const Listing& listing, double alarm, size_t remaining) const {
+    const auto only_if = [](bool is_known, double value) {
+      return is_known ? FigureValue(value) : std::nullopt;
     };
     listing.add_count("people", people);
     listing.add_count("left", left);
+    listing.add_count("remaining", remaining);
     listing.add("evacuation_s",
-                left > 0 ? FigureValue(std::max(last_leaving - alarm, 0.0)) : std::nullopt);
-    listing.add("last_entry_s", if_anybody(last_entry));
-    listing.add("mean_travel_time_s",
-                if_anybody(time / static_cast<double>(std::max<size_t>(people, 1))));
-    listing.add("longest_travel_time_s", if_anybody(longest));
+                only_if(left > 0 && remaining == 0, std::max(last_leaving - alarm, 0.0)));
+    listing.add("last_entry_s", only_if(people > 0, last_entry));
+    listing.add(
+        "mean_travel_time_s",
+        only_if(travellers > 0, time / static_cast<double>(std::max<size_t>(travellers, 1))));
+    listing.add("longest_travel_time_s", only_if(travellers > 0, longest));
   }
 };
 
@@ -69,10 +75,15 @@ void list_exit(const ExitSurvey& exit, const Listing& listing) {
 void list_line(const LineMeasures& line, const Listing& listing) {
   listing.add_count("crossings", line.crossings);
   listing.add_count("left_to_right", line.left_to_right);
+  listing.add_count("right_to_left", line.crossings - line.left_to_right);
   listing.add("first_crossing_s", line.first_crossing);
   listing.add("last_crossing_s", line.last_crossing);
   listing.add("flow_per_s", line.flow);
   listing.add("window_flow_per_s", line.window_flow);
+  listing.add("left_to_right_flow_per_s", line.left_to_right_flow);
+  listing.add("right_to_left_flow_per_s", line.right_to_left_flow);
+  listing.add("last_left_to_right_s", line.last_left_to_right);
+  listing.add("last_right_to_left_s", line.last_right_to_left);
 }
 
 void list_area(const AreaSurvey& area, const Survey& survey, const Listing& listing) {
@@ -81,11 +92,15 @@ void list_area(const AreaSurvey& area, const Survey& survey, const Listing& list
   };
   listing.add("density_per_m2", if_in_time(area.measures.density));
   listing.add("peak_density_per_m2", if_in_time(area.measures.peak_density));
-  const auto fullest = std::ranges::max_element(area.frames, {}, &AreaSurvey::Moment::people);
-  const double then = static_cast<double>(fullest - area.frames.begin()) / survey.frames_per_second;
+  const auto frames = std::span(area.frames)
+                          .first(std::min<size_t>(
+                              std::llround(survey.active_duration * survey.frames_per_second) + 1,
+                              area.frames.size()));
+  const auto fullest = std::ranges::max_element(frames, {}, &AreaSurvey::Moment::people);
+  const double then = static_cast<double>(fullest - frames.begin()) / survey.frames_per_second;
   listing.add("fullest_at_s", fullest->people > 0 ? FigureValue(then) : std::nullopt);
   listing.add("speed_m_s", area.measures.speed);
-  const auto crowded = std::ranges::count_if(area.frames, [&](const AreaSurvey::Moment& frame) {
+  const auto crowded = std::ranges::count_if(frames, [&](const AreaSurvey::Moment& frame) {
     return frame.people > survey.maps.threshold * area.measures.area;
   });
   listing.add("time_above_s", static_cast<double>(crowded) / survey.frames_per_second);
@@ -106,7 +121,7 @@ void list_maps(const Survey& survey, const Listing& listing) {
   listing.add("time_above_s", greatest(maps.time_above));
   listing.add("area_above_m2", area_above_for(0.0));
   listing.add("congested_area_m2",
-              area_above_for(kSignificant * std::max(survey.duration - survey.alarm, 0.0)));
+              area_above_for(kSignificant * std::max(survey.active_duration - survey.alarm, 0.0)));
 }
 
 }  // namespace
@@ -119,9 +134,10 @@ std::vector<Figure> figures_of(const Survey& survey) {
     if (person.group) groups[*person.group].include(person);
   }
   std::vector<Figure> figures;
-  everybody.list({"run", "", figures}, survey.alarm);
+  everybody.list({"run", "", figures}, survey.alarm, survey.remaining);
   for (size_t i = 0; i < groups.size(); ++i)
-    groups[i].list({"group", survey.groups[i], figures}, survey.alarm);
+    groups[i].list({"group", survey.groups[i], figures}, survey.alarm,
+                   i < survey.remaining_by_group.size() ? survey.remaining_by_group[i] : 0);
   for (const ExitSurvey& exit : survey.exits) list_exit(exit, {"exit", exit.name, figures});
   for (const LineSurvey& line : survey.lines)
     list_line(line.measures, {"line", line.name, figures});

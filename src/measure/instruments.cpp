@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "bake/plan.hpp"
 #include "geometry/polygon_bands.hpp"
 #include "geometry/wkt.hpp"
+#include "measure/people.hpp"
 #include "measure/windows.hpp"
 #include "scenario/wording.hpp"
 
@@ -19,71 +21,19 @@ std::string title_of(std::string_view kind, const std::string& name) {
   return name.empty() ? fmt::format("the {}", kind) : named(kind, name);
 }
 
-/// Tells which exit a point is in or nearest to.
-class ExitFinder {
- public:
-  ExitFinder(std::span<const Exit> exits, const Frame& frame) : exits_(exits) {
-    for (const Exit& exit : exits) {
-      const Shape shape = shape_in_ticks(exit.area, named("exit", exit.name), frame);
-      add_polygon(shape, polygons_);
-      std::vector<Ring>& rings = rings_.emplace_back();
-      for (const Outline& outline : shape.outlines()) {
-        rings.push_back(outline.outer);
-        rings.insert(rings.end(), outline.holes.begin(), outline.holes.end());
-      }
-    }
-    PolygonsOf<View>::for_each_array([](auto& view, auto& values) { view = host_view_of(values); },
-                                     views_, polygons_);
-  }
-
-  /// Of those that are open at some time in `when`.
-  std::optional<uint32_t> nearest(Point point, Window when) const {
-    std::optional<uint32_t> best;
-    double least = Bounds::kInfinity;
-    for (uint32_t exit = 0; exit < rings_.size(); ++exit) {
-      const auto [low, high] = polygons_.polygons[exit].box;
-      const Point in_box{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
-      const Timetable& timetable = exits_[exit].timetable;
-      const auto next_switch = std::ranges::upper_bound(timetable.switches, when.start);
-      const bool is_open = timetable.is_open_at(when.start) ||
-                           (next_switch != timetable.switches.end() && *next_switch <= when.end);
-      if (!is_open || norm(to_coordinates(in_box - point)) >= least) continue;
-      const double distance = contains(views_, exit, point) ? 0.0 : to_border(exit, point);
-      if (distance >= least) continue;
-      least = distance;
-      best = exit;
-    }
-    return best;
-  }
-
- private:
-  double to_border(uint32_t exit, Point point) const {
-    const Coordinates from = to_coordinates(point);
-    double least = Bounds::kInfinity;
-    for (const Ring& ring : rings_[exit]) {
-      for (size_t i = 1; i < ring.size(); ++i)
-        least = std::min(least, norm(nearest_on_segment(ring[i - 1] - from, ring[i] - from, {})));
-    }
-    return least;
-  }
-
-  std::span<const Exit> exits_;
-  PolygonsOf<HostArray> polygons_;
-  PolygonsOf<View> views_;
-  std::vector<std::vector<Ring>> rings_;
-};
-
 }  // namespace
 
 Instruments::Instruments(const Measuring& measuring, std::span<const Door> doors,
                          const Coverage& coverage, std::vector<std::string>& warnings)
-    : frame_(coverage.frame),
+    : plan_(coverage.plan),
+      frame_(coverage.frame),
       frames_per_second_(coverage.frames_per_second),
       frames_(coverage.frames),
       alarm_(measuring.alarm),
       lines_(measuring.lines),
       areas_(measuring.areas),
-      map_(measuring, frame_, coverage.plan, coverage.bounds, frames_per_second_) {
+      map_(measuring, frame_, plan_ != nullptr ? std::optional(plan_->shape()) : std::nullopt,
+           coverage.bounds, frames_per_second_) {
   constexpr size_t kMostOccupancies = 64'000'000;
   if (areas_.size() * frames_ > kMostOccupancies) {
     throw InputError(areas_.front().area.origin,
@@ -106,16 +56,18 @@ Instruments::Instruments(const Measuring& measuring, std::span<const Door> doors
                              first,
                              static_cast<uint32_t>(layout_.line_points.size())});
     const auto [low, high] = coverage.bounds;
-    warn_if_off_plan(coverage.plan && (bounds.high.x < low.x || bounds.low.x > high.x ||
-                                       bounds.high.y < low.y || bounds.low.y > high.y),
+    warn_if_off_plan(plan_ != nullptr && (bounds.high.x < low.x || bounds.low.x > high.x ||
+                                          bounds.high.y < low.y || bounds.low.y > high.y),
                      title_of("line", line.name), line.line.origin);
   }
   for (const MeasuredArea& area : areas_) {
     const Shape shape = shape_in_ticks(area.area, title_of("area", area.name), frame_);
     add_polygon(shape, layout_.areas);
-    square_metres_.push_back(shape.square_metres());
-    warn_if_off_plan(coverage.plan && shape.within(*coverage.plan).empty(),
-                     title_of("area", area.name), area.area.origin);
+    // Nobody can stand in a wall, so it must not thin out a density.
+    const double walkable = plan_ != nullptr ? shape.within(plan_->shape()).square_metres() : 0.0;
+    square_metres_.push_back(walkable > 0.0 ? walkable : shape.square_metres());
+    warn_if_off_plan(plan_ != nullptr && walkable == 0.0, title_of("area", area.name),
+                     area.area.origin);
   }
 }
 
@@ -132,57 +84,40 @@ void Instruments::make_room(size_t people, HostGauges& gauges) {
   gauges.crossings.resize(people * gauges.lines.size());
 }
 
-void Instruments::read_people(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
-                              std::span<const uint32_t> ids, Survey& survey) const {
-  const ExitFinder exits(run.exits, frame_);
-  for (const Exit& exit : run.exits) survey.exits.push_back({exit.name, {}});
-  std::vector<uint64_t> last_ids;
-  for (const GroupDescription& group : run.groups) {
-    last_ids.push_back((last_ids.empty() ? 0 : last_ids.back()) + group.people);
-    survey.groups.push_back(group.name.empty() ? fmt::format("group {}", last_ids.size())
-                                               : group.name);
+void Instruments::read_lines(HostGauges& gauges, Survey& survey) const {
+  // Whoever is still on a line has crossed it once, however they have swayed since.
+  for (size_t i = 0; i < gauges.crossings.size(); ++i) {
+    const Crossing crossing = std::exchange(gauges.crossings[i], {});
+    if (crossing.is_pending == 0) continue;
+    gauges.counted.push_back({crossing.time, static_cast<uint32_t>(i % lines_.size()),
+                              static_cast<uint32_t>(crossing.is_from_left)});
   }
-  for (uint32_t i = 0; i < gauges.tracks.size(); ++i) {
-    const Track& track = gauges.tracks[i];
-    if (track.end_frame == 0) continue;
-    PersonSurvey& person = survey.people.emplace_back();
-    person.id = ids.empty() ? i + 1 : ids[i];
-    if (const auto group = std::ranges::lower_bound(last_ids, person.id); group != last_ids.end())
-      person.group = group - last_ids.begin();
-    person.entered = track.first_frame / frames_per_second_;
-    person.travel_time = (track.end_frame - 1 - track.first_frame) / frames_per_second_;
-    if (track.end_frame == frames) continue;
-    const double left = track.end_frame / frames_per_second_;
-    person.left = left;
-    survey.leaving_times.push_back(left);
-    const double gone = static_cast<double>(run.first_frame) + track.end_frame;
-    person.exit = exits.nearest(track.position,
-                                {(gone - 1.0) / frames_per_second_, gone / frames_per_second_});
-    if (person.exit) survey.exits[*person.exit].leaving_times.push_back(left);
+  std::ranges::sort(gauges.counted, {}, &CountedCrossing::time);
+  std::vector<std::array<std::vector<double>, 2>> by_direction(lines_.size());
+  for (const MeasuredLine& line : lines_) survey.lines.push_back({line.name, {}, {}, {}});
+  for (const CountedCrossing& crossing : gauges.counted) {
+    const double time = static_cast<double>(crossing.time) / kFrameParts / frames_per_second_;
+    survey.lines.at(crossing.line).crossing_times.push_back(time);
+    by_direction[crossing.line].at(crossing.is_from_left).push_back(time);
   }
-  if (!ids.empty()) std::ranges::sort(survey.people, {}, &PersonSurvey::id);
-  std::ranges::sort(survey.leaving_times);
-  for (ExitSurvey& exit : survey.exits) std::ranges::sort(exit.leaving_times);
+  for (size_t index = 0; index < lines_.size(); ++index) {
+    LineSurvey& line = survey.lines[index];
+    const auto& [from_right, from_left] = by_direction[index];
+    line.measures.left_to_right = from_left.size();
+    line.measures.left_to_right_flow = flow_over(from_left);
+    line.measures.right_to_left_flow = flow_over(from_right);
+    if (!from_left.empty()) line.measures.last_left_to_right = from_left.back();
+    if (!from_right.empty()) line.measures.last_right_to_left = from_right.back();
+    settle_line(lines_[index].window, survey, line);
+  }
 }
 
-Survey Instruments::read(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
+Survey Instruments::read(HostGauges& gauges, uint32_t frames, const RunDescription& run,
                          std::span<const uint32_t> ids) const {
   Survey survey{frames_per_second_, (frames - 1) / frames_per_second_};
   survey.alarm = alarm_;
-  read_people(gauges, frames, run, ids, survey);
-  for (size_t index = 0; index < lines_.size(); ++index) {
-    LineSurvey& line = survey.lines.emplace_back();
-    line.name = lines_[index].name;
-    for (size_t i = index; i < gauges.crossings.size(); i += lines_.size()) {
-      const Crossing crossing = gauges.crossings[i];
-      if (crossing.has_happened == 0) continue;
-      line.crossing_times.push_back(static_cast<double>(crossing.time) / kFrameParts /
-                                    frames_per_second_);
-      line.measures.left_to_right += crossing.is_from_left;
-    }
-    std::ranges::sort(line.crossing_times);
-    settle_line(lines_[index].window, survey.duration, line);
-  }
+  read_people({frame_, plan_, run, ids, frames}, gauges, survey);
+  read_lines(gauges, survey);
   for (size_t index = 0; index < areas_.size(); ++index) {
     AreaSurvey& area = survey.areas.emplace_back();
     area.name = areas_[index].name;
@@ -191,8 +126,8 @@ Survey Instruments::read(const HostGauges& gauges, uint32_t frames, const RunDes
       sums[frame] = gauges.occupancies[frame * areas_.size() + index];
     for (const Occupancy& sum : sums)
       area.frames.push_back({sum.heads, mean_speed(sum, frames_per_second_)});
-    area.window =
-        window_within(areas_[index].window.value_or(Window{0.0, survey.duration}), survey.duration);
+    area.window = window_within(areas_[index].window.value_or(Window{0.0, survey.active_duration}),
+                                survey.duration);
     area.measures = measures_in(sums, square_metres_[index], area.window, frames_per_second_);
   }
   survey.maps = map_.read(gauges.nodes);

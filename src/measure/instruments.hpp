@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "bake/plan.hpp"
 #include "measure/node_map.hpp"
 #include "vrimmel/description.hpp"
 #include "vrimmel/survey.hpp"
@@ -15,10 +16,10 @@ using HostGauges = measuring::GaugesOf<HostArray>;
 /// Where and for how long there is something to measure.
 struct Coverage {
   Frame frame;
-  std::optional<Shape> plan;
-  Bounds bounds;  ///< Of the maps, in ticks. There are none if it is empty.
+  const Plan* plan;  ///< Null if it is not known. It must outlive the instruments.
+  Bounds bounds;     ///< Of the maps, in ticks. There are none if it is empty.
   double frames_per_second;
-  uint32_t frames;
+  uint32_t frames;  ///< To make room for.
 };
 
 class Instruments {
@@ -31,15 +32,17 @@ class Instruments {
   HostGauges blank_gauges() const;
   static void make_room(size_t people, HostGauges& gauges);
   const measuring::NodeGrid& grid() const { return map_.grid(); }
+  bool has_lines() const { return !lines_.empty(); }
 
   /// After `frames` frames. `ids` are those of the gauges' people; if empty, they count from 1.
-  Survey read(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
+  /// It settles the crossings in `gauges`, so they can be read only once.
+  Survey read(HostGauges& gauges, uint32_t frames, const RunDescription& run,
               std::span<const uint32_t> ids = {}) const;
 
  private:
-  void read_people(const HostGauges& gauges, uint32_t frames, const RunDescription& run,
-                   std::span<const uint32_t> ids, Survey& survey) const;
+  void read_lines(HostGauges& gauges, Survey& survey) const;
 
+  const Plan* plan_;
   Frame frame_;
   double frames_per_second_;
   uint32_t frames_;

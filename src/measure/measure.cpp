@@ -8,6 +8,7 @@
 #include "bake/plan.hpp"
 #include "geometry/wkt.hpp"
 #include "measure/instruments.hpp"
+#include "measure/people.hpp"
 #include "measure/windows.hpp"
 #include "scenario/validate_journeys.hpp"
 #include "scenario/wording.hpp"
@@ -36,11 +37,12 @@ class Meter {
   RunDescription& run() { return reader_->facts.run; }
   const HostGauges& gauges() const { return gauges_; }
 
-  void map_plan(const Plan& plan) {
-    coverage_.frame = plan.frame();
-    coverage_.plan = plan.shape();
-    coverage_.bounds = plan.bounds();
+  void set_plan(const Area& walkable, const std::vector<Area>& obstacles) {
+    coverage_.plan = &plan_.emplace(walkable, obstacles);
+    coverage_.frame = coverage_.plan->frame();
   }
+
+  void map_plan() { coverage_.bounds = coverage_.plan->bounds(); }
 
   void map_tracks() {
     reader_->for_each_frame([&](std::span<const Record> frame) {
@@ -75,6 +77,7 @@ class Meter {
     for (const Record& record : records) {
       const auto [known, is_new] = indices_.try_emplace(record.id, ids_.size());
       if (is_new) ids_.push_back(record.id);
+      if (is_new && run().walks) walks_.push_back(walks_of(record.id, *run().walks));
       people_.push_back(known->second);
     }
     Instruments::make_room(ids_.size(), gauges_);
@@ -86,21 +89,28 @@ class Meter {
     };
     for (size_t i = 0; i < records.size(); ++i) {
       const Sample now{point_of(records[i]), frame};
-      note_move(views, people_[i], now, true);
+      note_move(views, people_[i], now, true,
+                [&](const CountedCrossing& crossing) { gauges_.counted.push_back(crossing); });
       if (!gauges_.trails.empty()) note_presence(views, people_[i], now, occupancy);
     }
     if (!is_mapped(grid, frame)) return;
-    for (const Record& record : records) weigh_on_nodes(views, grid, point_of(record));
+    const double time = records.front().frame / coverage_.frames_per_second;
+    for (size_t i = 0; i < records.size(); ++i) {
+      weigh_on_nodes(views, grid, point_of(records[i]),
+                     walks_.empty() || is_on_the_way(walks_[people_[i]], time));
+    }
     for (const Record& record : records) settle_nodes(views, grid, point_of(record));
   }
 
   Location where_;
   std::unique_ptr<TrajectoryReader> reader_;
+  std::optional<Plan> plan_;
   Coverage coverage_{};
   HostGauges gauges_;
   std::unordered_map<uint32_t, uint32_t> indices_;
   std::vector<uint32_t> ids_;
-  std::vector<uint32_t> people_;  ///< Of the frame at hand.
+  std::vector<std::span<const Walk>> walks_;  ///< Of each of those, if the trajectory has any.
+  std::vector<uint32_t> people_;              ///< Of the frame at hand.
 };
 
 }  // namespace
@@ -112,7 +122,10 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
   if (request.line) measuring.lines.push_back({"", *request.line, request.window});
   if (request.area) measuring.areas.push_back({"", *request.area});
   Meter meter(trajectory, hints);
-  meter.run().exits.clear();
+  // People cross a line at an exit after their last frame, so it needs to know how the exits lie.
+  if (!request.line) meter.run().exits.clear();
+  if ((request.area || !meter.run().exits.empty()) && !meter.run().plan_wkt.empty())
+    meter.set_plan({meter.run().plan_wkt, {trajectory.string()}}, {});
   const Survey taken = meter.take(measuring, {}, false);
   if (request.window && request.window->start > taken.duration) {
     throw InputError(
@@ -123,20 +136,25 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
 
   // In whole frames, so that the order of the sum cannot matter.
   int64_t frames_travelled = 0;
-  for (const PersonSurvey& person : taken.people)
+  int64_t travellers = 0;
+  for (const PersonSurvey& person : taken.people) {
+    if (person.is_bystander) continue;
     frames_travelled += std::llround(person.travel_time * taken.frames_per_second);
+    ++travellers;
+  }
   Measures measures{
       taken.people.size(), taken.duration,
       static_cast<double>(frames_travelled) / taken.frames_per_second /
-          static_cast<double>(taken.people.size()),
-      window_within(request.window.value_or(Window{0.0, taken.duration}), taken.duration)};
+          static_cast<double>(std::max<int64_t>(travellers, 1)),
+      window_within(request.window.value_or(Window{0.0, taken.active_duration}), taken.duration)};
   if (request.line) {
     measures.line = taken.lines.front().measures;
     measures.window = taken.lines.front().window;
   }
   if (request.area) {
-    measures.area = measures_in(meter.gauges().occupancies, taken.areas.front().measures.area,
-                                measures.window, taken.frames_per_second);
+    measures.area =
+        measures_in(meter.gauges().occupancies, taken.areas.front().measures.area,
+                    window_within(measures.window, taken.duration), taken.frames_per_second);
   }
   return measures;
 }
@@ -148,9 +166,11 @@ Survey survey(const std::filesystem::path& trajectory, const Scenario& scenario,
   RunDescription& run = meter.run();
   if (run.exits.empty()) run.exits = scenario.exits;
   if (!run.plan_wkt.empty()) {
-    meter.map_plan(Plan({run.plan_wkt, {trajectory.string()}}, {}));
+    meter.set_plan({run.plan_wkt, {trajectory.string()}}, {});
+    meter.map_plan();
   } else if (!scenario.walkable.wkt.empty()) {
-    meter.map_plan(Plan(scenario.walkable, scenario.obstacles));
+    meter.set_plan(scenario.walkable, scenario.obstacles);
+    meter.map_plan();
   } else {
     meter.map_tracks();
   }

@@ -2,8 +2,7 @@
 
 namespace vrimmel {
 
-measuring::WatchGrid mark_watched_cells(const Bounds& plan, std::span<const Bounds> exits,
-                                        double stride, double touch,
+measuring::WatchGrid mark_watched_cells(const Bounds& plan, double stride,
                                         measuring::GaugesOf<HostArray>& gauges) {
   using namespace measuring;
   constexpr size_t kMostCells = size_t{1} << 22U;
@@ -29,7 +28,6 @@ measuring::WatchGrid mark_watched_cells(const Bounds& plan, std::span<const Boun
         gauges.watched[row * grid.columns + column] |= flag;
     }
   };
-  for (const Bounds& exit : exits) mark(exit, stride + touch, kTracked);
   for (const Polygon& area : gauges.areas.polygons)
     mark({to_coordinates(area.box.low), to_coordinates(area.box.high)}, kSpeedSpan * stride,
          kTrailed);
@@ -43,7 +41,7 @@ measuring::WatchGrid mark_watched_cells(const Bounds& plan, std::span<const Boun
         Bounds box;
         for (const size_t end : {piece, piece + 1})
           box.include(start + span * (static_cast<double>(end) / static_cast<double>(pieces)));
-        mark(box, stride, kTracked);
+        mark(box, stride + kClearOfLine, kTracked);
       }
     }
   }

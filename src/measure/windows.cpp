@@ -29,9 +29,10 @@ Window window_within(Window window, double duration) {
   return {window.start, std::min(window.end, duration)};
 }
 
-void settle_line(const std::optional<Window>& asked, double duration, LineSurvey& line) {
+void settle_line(const std::optional<Window>& asked, const Survey& survey, LineSurvey& line) {
   const std::vector<double>& times = line.crossing_times;
-  line.window = window_within(asked.value_or(Window{0.0, duration}), duration);
+  line.window = window_within(asked.value_or(Window{0.0, survey.active_duration}), survey.duration);
+  if (asked && survey.is_complete) line.window = *asked;
   if (!asked && times.size() >= 2) line.window = {percentile(times, 0.2), percentile(times, 0.8)};
   LineMeasures& measures = line.measures;
   measures.crossings = times.size();

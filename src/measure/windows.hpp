@@ -9,7 +9,7 @@
 namespace vrimmel {
 
 /// Takes the window and the measures of a line whose crossing times are known.
-void settle_line(const std::optional<Window>& asked, double duration, LineSurvey& line);
+void settle_line(const std::optional<Window>& asked, const Survey& survey, LineSurvey& line);
 
 /// `frames` are those of one area, from the first on. The window must not end after them.
 AreaMeasures measures_in(std::span<const measuring::Occupancy> frames, double square_metres,

@@ -27,6 +27,11 @@ std::string to_json(const Measures& measures) {
     report["window_flow_per_s"] = or_null(line->window_flow);
     report["crossings"] = line->crossings;
     report["left_to_right"] = line->left_to_right;
+    report["right_to_left"] = line->crossings - line->left_to_right;
+    report["last_left_to_right_s"] = or_null(line->last_left_to_right);
+    report["last_right_to_left_s"] = or_null(line->last_right_to_left);
+    report["left_to_right_flow_per_s"] = or_null(line->left_to_right_flow);
+    report["right_to_left_flow_per_s"] = or_null(line->right_to_left_flow);
     report["first_crossing_s"] = or_null(line->first_crossing);
     report["last_crossing_s"] = or_null(line->last_crossing);
   }

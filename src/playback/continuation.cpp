@@ -7,6 +7,7 @@
 
 #include "playback/reel.hpp"
 #include "trajectory/description_json.hpp"
+#include "trajectory/formats.hpp"
 
 namespace vrimmel {
 namespace {
@@ -57,7 +58,8 @@ BegunTrajectory take_up_trajectory(const std::filesystem::path& file, double fra
   if (!leads_up_to(earlier->read(latest), simulation.snapshot(), std::abs(before)))
     throw refuse("it is of another run");
 
-  std::unique_ptr<TrajectoryWriter> writer = create_trajectory(file, frames_per_second, run);
+  std::unique_ptr<FileWriter> writer = create_file_writer(file, frames_per_second, run);
+  writer->continue_earlier();
   for (std::uint32_t frame = 0; frame < kept; ++frame) writer->write(earlier->read(frame));
   return {std::move(writer), run.first_frame};
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bake/plan.hpp"
+#include "bake/steps.hpp"
 #include "geometry/wkt.hpp"
 #include "playback/pose.hpp"
 #include "trajectory/reader.hpp"
@@ -129,16 +130,15 @@ class LiveReel final : public Reel {
   Simulation* simulation() override { return simulation_.get(); }
 
   Snapshot read(std::uint32_t frame) override {
-    frame = std::min(frame, last_);
-    if (frame < simulation_->tally().steps) {
+    if (std::min(frame, last_) < simulation_->tally().steps) {
       simulation_.reset();  // Two at once might not fit in memory.
       simulation_ = std::make_unique<Simulation>(scenario_, hardware_);
     }
-    constexpr std::uint32_t kStepsBetweenLooks = 10;
     for (Tally tally = simulation_->tally(); tally.steps < std::min(frame, last_);) {
-      simulation_->step(std::min(frame - tally.steps, kStepsBetweenLooks));
+      simulation_->step(std::min(std::min(frame, last_) - tally.steps, kStepsBetweenLooks));
       tally = simulation_->tally();
-      if (tally.finished) last_ = tally.steps;
+      if (tally.steps > farthest_) last_ = tally.finished ? tally.steps : simulation_->step_limit();
+      farthest_ = std::max(farthest_, tally.steps);
       if (on_step_) on_step_(tally);
     }
     return simulation_->snapshot();
@@ -151,6 +151,7 @@ class LiveReel final : public Reel {
   std::unique_ptr<Simulation> simulation_;
   RunDescription description_;
   std::uint32_t last_;
+  std::uint32_t farthest_ = 0;
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ class Reel {
 
   virtual const RunDescription& description() const = 0;
   virtual double frames_per_second() const = 0;
-  /// For a simulation, the time limit until it is found to finish sooner.
+  /// For a simulation, its step_limit() until it is found to finish sooner. That may move on.
   virtual std::uint32_t last() const = 0;
   /// Gives the last frame in place of any later one. Reading in order is fastest.
   virtual Snapshot read(std::uint32_t frame) = 0;

@@ -71,9 +71,12 @@ class Digest {
     each(it.name, it.area, it.cost, it.closed_to, it.open_to, it.speed_factor);
   }
   void add(const Timetable& it) { each(it.starts_open, it.switches); }
-  void add(const Exit& it) { each(it.name, it.area, it.timetable); }
+  void add(const Exit& it) {
+    each(it.name, it.area, it.timetable);
+    if (it.max_flow) add(it.max_flow);
+  }
   void add(const Door& it) { each(it.name, it.line, it.timetable, it.max_flow); }
-  void add(const Waypoint& it) { add(it.area); }
+  void add(const Waypoint& it) { add(it.area); }  // Its centre is that of the area.
   void add(const WaitingArea& it) { each(it.area, it.duration, it.until); }
   void add(const Queue& it) { each(it.line, it.service, it.spacing); }
   void add(const Stop& it) { each(it.name, it.kind); }

@@ -22,11 +22,14 @@ int checked_threads(int threads);
 inline constexpr Range kTimeStepRange{0.001, 0.5, "s"};
 /// With the shortest step, the longest run still counts its steps in 32 bits.
 inline constexpr Range kTimeRange{0.0, 1e6, "s"};
+/// Of a scene that has no end and no time limit, in seconds.
+inline constexpr double kLengthOfEndlessRuns = 600.0;
 inline constexpr Range kSpeedRange{0.0, 20.0, "m/s"};
 inline constexpr Range kRadiusRange{0.01, 2.0, "m"};
 inline constexpr Range kPriorityRange{0.001, 1000.0, ""};
 inline constexpr Range kCostRange{0.01, 1000.0, ""};
 inline constexpr Range kSpeedFactorRange{0.01, 4.0, ""};
+inline constexpr Range kFlowRange{0.001, 1000.0, "people per second"};
 inline constexpr Range kShareRange{0.0, 1e9, ""};
 inline constexpr Range kCellRange{0.001, 1000.0, "m"};
 inline constexpr Range kHorizonRange{0.01, 10.0, "s"};

@@ -132,11 +132,12 @@ class ScenarioReader {
   }
 
   void read_exit(const Entry& table) {
-    table.expect_keys({"name", "area", "open", "opens_at", "closes_at"});
+    table.expect_keys({"name", "area", "open", "opens_at", "closes_at", "max_flow"});
     scenario_.exits.push_back(
         {table.require("name", "name = \"north\"").text(),
          shapes_.area(table.require("area", "area = \"POLYGON (...)\""), plans::Purpose::exit),
          read_timetable(table)});
+    table.read("max_flow", scenario_.exits.back().max_flow);
   }
 
   void read_group(const Entry& table) {

@@ -58,7 +58,8 @@ Stop read_waypoint(const Entry& table, ShapeReader& shapes) {
   if (table.find("area")) return {name_in(table), Waypoint{area_in(table, shapes)}};
   const Entry centre = table.require("at", "at = [x, y], or an area");
   const double metres = radius ? number_in(*radius, "radius", {0.05, 1000.0, "m"}) : 1.0;
-  return {name_in(table), Waypoint{octagon_around(centre.point(), metres, centre.location())}};
+  return {name_in(table),
+          Waypoint{octagon_around(centre.point(), metres, centre.location()), centre.point()}};
 }
 
 Stop read_waiting_area(const Entry& table, ShapeReader& shapes) {

@@ -29,7 +29,8 @@ void validate_settings(const Scenario& scenario) {
     }
   };
   require("simulation.time_step", scenario.time_step, kTimeStepRange);
-  require("simulation.time_limit", scenario.time_limit, kTimeRange);
+  if (scenario.time_limit != kNoTimeLimit)
+    require("simulation.time_limit", scenario.time_limit, kTimeRange);
   require("orca.neighbour_distance", scenario.orca.neighbour_distance, kNeighbourDistanceRange);
   require("orca.time_horizon", scenario.orca.time_horizon, kHorizonRange);
   require("orca.wall_time_horizon", scenario.orca.wall_time_horizon, kHorizonRange);

@@ -37,8 +37,7 @@ Fault timetable_fault(const Timetable& timetable) {
 }
 
 Fault flow_fault(double flow, double time_step) {
-  if (Fault fault = range_fault("max_flow", flow, {0.001, 1000.0, "people per second"}))
-    return fault;
+  if (Fault fault = range_fault("max_flow", flow, kFlowRange)) return fault;
   if (flow * time_step <= 1.0) return std::nullopt;
   return fmt::format(
       "max_flow = {} is more than one person a step. Divide the door in several, or shorten the "
@@ -167,8 +166,11 @@ Fault goal_fault(std::span<const Exit> exits, const Destination& goal) {
 }
 
 void validate_venue(const Scenario& scenario) {
-  for (const Exit& exit : scenario.exits)
-    Subject{"exit", exit.name, exit.area.origin}.refuse(timetable_fault(exit.timetable));
+  for (const Exit& exit : scenario.exits) {
+    const Subject subject{"exit", exit.name, exit.area.origin};
+    subject.refuse(timetable_fault(exit.timetable));
+    if (exit.max_flow) subject.refuse(range_fault("max_flow", *exit.max_flow, kFlowRange));
+  }
   std::set<std::string_view> line_names;
   for (const Door& door : scenario.doors) {
     const Subject subject{"door", door.name, door.line.origin};

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "files/sealed_file.hpp"
+#include "simulation/record_layouts.hpp"
 #include "vrimmel/run.hpp"
 #include "vrimmel/version.hpp"
 
@@ -11,27 +12,96 @@ namespace vrimmel {
 namespace {
 
 constexpr std::string_view kTitle = "vrimmel checkpoint";
-constexpr uint32_t kFormat = 1;
+constexpr uint32_t kFormat = 2;
 constexpr std::string_view kArrayPrefix = "array.";
 
-// Records are stored as they lie in memory. Whoever changes one raises the format, and converts.
-static_assert(sizeof(Counters) == 48 && sizeof(Corner) == 32 && sizeof(steering::Mind) == 40);
-static_assert(sizeof(Body) == 16 && sizeof(Traits) == 16 && sizeof(Progress) == 16);
-static_assert(sizeof(journeys::Trip) == 32 && sizeof(journeys::StationState) == 32);
-static_assert(sizeof(DoorState) == 32 && sizeof(measuring::Trail) == 136);
-static_assert(sizeof(Wish) == 12 && sizeof(AddedPerson) == 12 && sizeof(DoorOrder) == 12);
+std::string name_of_field(const RecordLayout& layout, const RecordField& field) {
+  return field.name.empty() ? layout.part : layout.part + '.' + field.name;
+}
 
-struct StoredGoal {
-  uint32_t kind;
-  RouteClass route;
-  uint32_t has_areas;
-  Point point;
-  Vec2 direction;
-  uint32_t exits;  ///< How many of the list that all goals share.
+/// Stores each field of an array of records as a part of its own.
+class FieldWriter {
+ public:
+  explicit FieldWriter(SealedWriter& file) : file_(file) {}
+
+  /// A last record that is cut short is filled up with zeros.
+  template <class T>
+  void add(std::string_view part, std::span<const T> values) {
+    const RecordLayout& layout = layout_of(part);
+    const std::span<const std::byte> bytes = std::as_bytes(values);
+    const size_t count = (bytes.size() + layout.size - 1) / layout.size;
+    for (const RecordField& field : layout.fields) {
+      std::vector<std::byte> column(count * field.size);
+      for (size_t i = 0, at = field.offset; at < bytes.size(); ++i, at += layout.size)
+        std::memcpy(&column[i * field.size], &bytes[at], std::min(field.size, bytes.size() - at));
+      file_.add<std::byte>(name_of_field(layout, field), column);
+    }
+  }
+
+ private:
+  SealedWriter& file_;
 };
-static_assert(sizeof(StoredGoal) == 36);
 
-void write_edits(const Edits& edits, SealedWriter& writer) {
+/// Puts records together from the fields that a file has, in either format.
+class FieldReader {
+ public:
+  explicit FieldReader(const SealedReader& file) : file_(file) {}
+
+  bool has(std::string_view part) const {
+    const RecordLayout& layout = layout_of(part);
+    return std::ranges::any_of(layout.fields, [&](const RecordField& field) {
+      return column_of(layout, field).has_value();
+    });
+  }
+
+  template <class T>
+  std::vector<T> part(std::string_view name) const {
+    const RecordLayout& layout = layout_of(name);
+    std::vector<T> values;
+    for (const RecordField& field : layout.fields) {
+      const std::optional<Column> column = column_of(layout, field);
+      if (!column) continue;
+      const size_t count = (column->bytes.size() + column->stride - 1) / column->stride;
+      values.resize(std::max(values.size(), count * layout.size / sizeof(T)));
+      auto* records = reinterpret_cast<char*>(values.data());
+      for (size_t i = 0, at = column->offset; at < column->bytes.size(); ++i, at += column->stride)
+        column->bytes.copy(records + i * layout.size + field.offset, field.size, at);
+    }
+    return values;
+  }
+
+  template <class T>
+  T value(std::string_view name) const {
+    const std::vector<T> values = part<T>(name);
+    if (values.size() != 1) throw damaged();
+    return values.front();
+  }
+
+  InputError damaged() const { return file_.damaged(); }
+
+ private:
+  struct Column {
+    std::string_view bytes;
+    size_t offset;
+    size_t stride;
+  };
+
+  std::optional<Column> column_of(const RecordLayout& layout, const RecordField& field) const {
+    if (const auto bytes = file_.bytes_of(name_of_field(layout, field)))
+      return Column{*bytes, 0, field.size};
+    // Format 1 has whole records.
+    const auto whole = file_.bytes_of(layout.part);
+    const auto old = std::ranges::find(layouts_of_format_1(), layout.part, &RecordLayout::part);
+    if (!whole || old == layouts_of_format_1().end()) return std::nullopt;
+    const auto found = std::ranges::find(old->fields, field.name, &RecordField::name);
+    if (found == old->fields.end()) return std::nullopt;
+    return Column{*whole, found->offset, old->size};
+  }
+
+  const SealedReader& file_;
+};
+
+void write_edits(const Edits& edits, FieldWriter& writer) {
   std::vector<StoredGoal> goals;
   std::vector<uint32_t> exits;
   for (const LateGoal& goal : edits.goals) {
@@ -45,13 +115,16 @@ void write_edits(const Edits& edits, SealedWriter& writer) {
   writer.add<uint32_t>("edits.exits", exits);
   writer.add<DoorOrder>("edits.doors", edits.orders);
   writer.add<uint32_t>("edits.has_wishes", {&has_wishes, 1});
+  writer.add<float>("edits.fastest_wish", {&edits.fastest_wish, 1});
 }
 
-Edits read_edits(const SealedReader& reader) {
+Edits read_edits(const FieldReader& reader) {
   Edits edits{reader.part<AddedPerson>("edits.people"),
               {},
               reader.part<DoorOrder>("edits.doors"),
               reader.value<uint32_t>("edits.has_wishes") != 0};
+  if (reader.has("edits.fastest_wish"))
+    edits.fastest_wish = reader.value<float>("edits.fastest_wish");
   const std::vector<uint32_t> all_exits = reader.part<uint32_t>("edits.exits");
   auto exits = all_exits.begin();
   for (const StoredGoal& goal : reader.part<StoredGoal>("edits.goals")) {
@@ -79,10 +152,11 @@ bool is_checkpoint(const std::filesystem::path& file) {
 }
 
 void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& file) {
-  SealedWriter writer(file, kTitle, kFormat);
-  writer.add<char>("version", version());
-  writer.add<uint64_t>("scenario", {&checkpoint.scenario, 1});
-  writer.add<uint64_t>("meshes", {&checkpoint.meshes, 1});
+  SealedWriter sealed(file, kTitle, kFormat);
+  sealed.add<char>("version", version());
+  sealed.add<uint64_t>("scenario", {&checkpoint.scenario, 1});
+  sealed.add<uint64_t>("meshes", {&checkpoint.meshes, 1});
+  FieldWriter writer(sealed);
   writer.add<Counters>("counters", {&checkpoint.state.counters, 1});
   AgentColumns<HostArray> columns;
   for (const Agent& agent : checkpoint.state.agents) {
@@ -97,13 +171,14 @@ void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path&
   writer.add<uint32_t>("path_lengths", checkpoint.path_lengths);
   writer.add<Corner>("paths", checkpoint.paths);
   if (checkpoint.edits) write_edits(*checkpoint.edits, writer);
-  writer.commit();
+  sealed.commit();
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& file) {
-  const SealedReader reader(file, kTitle, kFormat, "checkpoint");
-  Checkpoint checkpoint{reader.value<uint64_t>("scenario"),
-                        reader.value<uint64_t>("meshes"),
+  const SealedReader sealed(file, kTitle, kFormat, "checkpoint");
+  const FieldReader reader(sealed);
+  Checkpoint checkpoint{sealed.value<uint64_t>("scenario"),
+                        sealed.value<uint64_t>("meshes"),
                         {reader.value<Counters>("counters"), {}, {}},
                         reader.part<uint32_t>("path_lengths"),
                         reader.part<Corner>("paths"),
@@ -125,11 +200,13 @@ Checkpoint read_checkpoint(const std::filesystem::path& file) {
     for_each_column([i](const char*, auto& value, auto& column) { value = column[i]; },
                     state.agents[i], columns);
   }
-  for (const std::string& name : reader.names()) {
-    if (name == "edits.people") checkpoint.edits = read_edits(reader);
-    if (name.starts_with(kArrayPrefix))
-      state.arrays[name.substr(kArrayPrefix.size())] = reader.part<uint32_t>(name);
+  if (reader.has("edits.people")) checkpoint.edits = read_edits(reader);
+  for (const RecordLayout& layout : record_layouts()) {
+    if (layout.part.starts_with(kArrayPrefix) && reader.has(layout.part))
+      state.arrays[layout.part.substr(kArrayPrefix.size())] = reader.part<uint32_t>(layout.part);
   }
+  // A run that has not looked for progress so far is not to be taken for stuck.
+  if (sealed.bytes_of("counters")) state.counters.last_progress = state.counters.step;
   return checkpoint;
 }
 

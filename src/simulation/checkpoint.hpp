@@ -8,6 +8,16 @@
 
 namespace vrimmel {
 
+/// A LateGoal as it is stored.
+struct StoredGoal {
+  uint32_t kind;
+  RouteClass route;
+  uint32_t has_areas;
+  Point point;
+  Vec2 direction;
+  uint32_t exits;  ///< How many of the list that all goals share.
+};
+
 struct Checkpoint {
   uint64_t scenario;  ///< Its fingerprint.
   uint64_t meshes;    ///< The checksum of those that the agents' triangles are counted in.

@@ -5,6 +5,7 @@
 #include "cpu/cpu_backend.hpp"
 #include "cuda/gpu_backend.hpp"
 #include "scenario/limits.hpp"
+#include "simulation/exit_flows.hpp"
 #include "simulation/room.hpp"
 
 namespace vrimmel {
@@ -52,6 +53,8 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   // Setting up a large crowd takes long, so what is plainly too large is refused before.
   if (people <= kMaxAgents) find_room(hardware, Scene{}, people, bytes_to_bake(scenario));
   baked_ = bake(scenario, workers_);
+  limit_exit_flows(scenario, baked_);
+  deadline_ = Deadline(scenario, baked_);
   radii_ = radii_in(baked_.scene);
   find_room(hardware, baked_.scene, radii_.size(), 0);
   backend_->load(baked_.scene, static_cast<CellSearch>(hardware.search));
@@ -82,7 +85,13 @@ void Engine::find_room(const Hardware& wanted, const Scene& scene, size_t people
   }
 }
 
+uint32_t Engine::step_limit() const {
+  if (const std::optional<uint32_t> fixed = deadline_.fixed_step()) return *fixed;
+  return deadline_.step(baked_, backend_->counters(), last_change_);
+}
+
 Editor& Engine::editor() {
+  last_change_ = steps_;
   if (!editor_) editor_ = std::make_unique<Editor>(baked_, *backend_);
   return *editor_;
 }
@@ -130,6 +139,8 @@ void Engine::run(Pass pass) {
     baked_.router->reroute(*backend_);
   } else if (steps_ % steps_between_plans_ == 0 && baked_.router->has_routes()) {
     baked_.router->replan(*backend_);
+  } else if (steps_ % steps_between_plans_ == 0 && instruments() && instruments()->has_lines()) {
+    backend_->counters();  // Empties the log of crossings, as the other two branches do.
   }
 }
 
@@ -174,7 +185,7 @@ bool Engine::restore(Checkpoint checkpoint) {
   const bool has_other_meshes = checkpoint.meshes != router().mesh_checksum();
   if (has_other_meshes) locate_anew(state.agents);
   backend_->restore(state);
-  if (editor_) editor_->take_up(state);
+  if (editor_) editor().take_up(state);
   baked_.router->restore_paths(checkpoint.path_lengths, checkpoint.paths, *backend_);
   if (!has_other_meshes) return true;
   baked_.router->reroute(*backend_);

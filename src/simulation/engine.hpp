@@ -4,6 +4,7 @@
 #include "editing/editor.hpp"
 #include "simulation/backend_choice.hpp"
 #include "simulation/checkpoint.hpp"
+#include "simulation/deadline.hpp"
 #include "vrimmel/simulation.hpp"
 
 namespace vrimmel {
@@ -33,6 +34,11 @@ class Engine {
   /// Returns false if the checkpoint does not fit the scene. The run must not have been edited.
   bool restore(Checkpoint checkpoint);
 
+  /// As Simulation::step_limit().
+  uint32_t step_limit() const;
+  const Deadline& deadline() const { return deadline_; }
+
+  const Baked& baked() const { return baked_; }
   Backend& backend() const { return *backend_; }
   const Workers& workers() const { return workers_; }
   const std::string& backend_name() const { return backend_name_; }
@@ -66,6 +72,8 @@ class Engine {
   std::vector<float> radii_;  ///< Of those in the scenario.
   uint32_t steps_between_plans_;
   uint32_t steps_ = 0;
+  uint32_t last_change_ = 0;
+  Deadline deadline_;
 };
 
 }  // namespace vrimmel

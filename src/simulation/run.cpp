@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bake/steps.hpp"
 #include "playback/continuation.hpp"
 #include "simulation/snapshots.hpp"
 #include "trajectory/formats.hpp"
@@ -32,7 +33,10 @@ class Recorder {
     if (due(frames_) >= now + 1.0 - kRounding && !tally.finished) return;
     simulation.begin_snapshot();
     taken_ = tally;
+    const bool is_overdue = due(frames_) < now - kRounding;
     while (due(frames_) <= now + kRounding) ++frames_;
+    // A checkpoint of this step needs the frames before it.
+    if (is_overdue) write(simulation);
   }
 
   /// Writes the frames of that snapshot, while a GPU is busy with the next steps.
@@ -62,6 +66,14 @@ class Recorder {
   void close(Simulation& simulation) {
     take(simulation, simulation.tally());
     write(simulation);
+    writer_.set_walks(simulation.walks());
+  }
+
+  /// Writes the frames before the present step. The one at it may yet have to show a change.
+  void catch_up(Simulation& simulation) {
+    const Tally tally = simulation.tally();
+    if (due(frames_) < tally.steps - kRounding) take(simulation, tally);
+    writer_.set_walks(simulation.walks());
   }
 
  private:
@@ -81,11 +93,12 @@ class Recorder {
 /// to be taken, so that it shows whatever is changed before the next.
 Tally drive(Simulation& simulation, Recorder* recorder, std::optional<std::uint32_t> steps,
             const OnProgress& on_progress) {
-  constexpr double kStepsBetweenLooks = 10;  // Each look waits for the GPU.
   Tally tally = simulation.tally();
-  const double end = steps ? 1.0 * tally.steps + *steps : simulation.step_limit();
-  if (end > UINT32_MAX) throw InputError("a run cannot count that many steps. Take fewer");
-  for (; tally.steps < end && (steps || !tally.finished); tally = simulation.tally()) {
+  const double last = 1.0 * tally.steps + steps.value_or(0);
+  if (last > UINT32_MAX) throw InputError("a run cannot count that many steps. Take fewer");
+  for (;; tally = simulation.tally()) {
+    const double end = steps ? last : simulation.step_limit();
+    if (tally.steps >= end || (!steps && tally.finished)) break;
     double until = std::min(tally.steps + (tally.finished ? 1.0 : kStepsBetweenLooks), end);
     if (std::exchange(tally.finished, false)) simulation.reopen();
     if (recorder != nullptr) {
@@ -138,6 +151,12 @@ struct Recording::Parts {
     return {create_trajectory(file, frames_per_second, run), run.first_frame};
   }
 
+  void describe() const {
+    RunDescription run = simulation.description();
+    run.first_frame = trajectory.first_frame;
+    trajectory.writer->describe(run);
+  }
+
   Simulation& simulation;
   BegunTrajectory trajectory;
   Recorder recorder;
@@ -163,13 +182,22 @@ Tally Recording::advance(std::uint32_t steps, const OnProgress& on_progress) {
   return drive(parts().simulation, &parts().recorder, steps, on_progress);
 }
 
+void Recording::sync() {
+  Parts& all = parts();
+  all.recorder.catch_up(all.simulation);
+  all.describe();
+  all.trajectory.writer->sync();
+}
+
+std::optional<std::filesystem::path> Recording::keep_earlier() {
+  return parts().trajectory.writer->keep_earlier();
+}
+
 void Recording::finish() {
   Parts& all = parts();
   const std::unique_ptr<Parts> done = std::move(parts_);
   all.recorder.close(all.simulation);
-  RunDescription run = all.simulation.description();
-  run.first_frame = all.trajectory.first_frame;
-  all.trajectory.writer->describe(run);
+  all.describe();
   all.trajectory.writer->finish();
 }
 

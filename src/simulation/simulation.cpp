@@ -9,7 +9,9 @@
 #include "scenario/behaviour_kinds.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/route_tracer.hpp"
+#include "simulation/run_survey.hpp"
 #include "simulation/unpack.hpp"
+#include "simulation/walks.hpp"
 #include "step/state_hash.hpp"
 #include "vrimmel/version.hpp"
 
@@ -24,7 +26,6 @@ struct Simulation::Parts {
       : engine(scenario, hardware),
         fingerprint(vrimmel::fingerprint(scenario)),
         time_step(scenario.time_step),
-        step_limit(steps_until(scenario.time_limit, scenario.time_step)),
         regions(scenario.regions),
         doors(scenario.doors),
         crs(scenario.reading.crs) {
@@ -83,7 +84,6 @@ struct Simulation::Parts {
   std::optional<Snapshot> received;  ///< One that was begun, and had to make way.
   uint64_t fingerprint;
   double time_step;
-  uint32_t step_limit;
   std::vector<Region> regions;
   std::vector<Door> doors;
   std::string crs;
@@ -121,7 +121,7 @@ void Simulation::set_goals(std::span<const uint32_t> ids, std::span<const Destin
 
 void Simulation::set_preferred_velocities(std::span<const uint32_t> ids,
                                           std::span<const Direction> velocities) {
-  parts_->engine.editor().set_wishes(ids, velocities);
+  parts_->edit([&](Editor& editor) { editor.set_wishes(ids, velocities); });
 }
 
 void Simulation::clear_preferred_velocities(std::span<const uint32_t> ids) {
@@ -143,7 +143,21 @@ Tally Simulation::tally() const {
           .infeasible = counters.infeasible,
           .max_overlap = counters.greatest_overlap / Frame::kTicks,
           .present = counters.slots,
-          .finished = counters.finished != 0};
+          .finished = counters.finished != 0,
+          .entry_delay = counters.longest_entry_delay * parts_->time_step};
+}
+
+std::vector<std::string> warnings_of(const Tally& tally) {
+  constexpr double kBacklog = 5.0;  // s
+  if (tally.entry_delay <= kBacklog) return {};
+  return {fmt::format(
+      "people had to wait up to {:.0f} s for room to enter, which is in no travel time or density. "
+      "Enlarge the area in which they enter, so that the queue is on the plan",
+      tally.entry_delay)};
+}
+
+std::vector<Walk> Simulation::walks() const {
+  return walks_of(parts_->engine);
 }
 
 Snapshot Simulation::snapshot() const {
@@ -183,7 +197,7 @@ std::vector<Straggler> Simulation::stragglers(size_t most) const {
     }
   };
   parts_->for_each_present(consider);
-  const std::vector<uint32_t> entry_steps = engine.backend().entry_steps();
+  const std::vector<uint32_t> entry_steps = engine.backend().read_words("entries");
   for (size_t i = 0; i < entry_steps.size(); ++i) {
     if (entry_steps[i] == 0) consider(engine.entrants()[i].agent);
   }
@@ -201,30 +215,7 @@ uint64_t Simulation::state_hash() const {
 }
 
 Survey Simulation::survey() const {
-  const Engine& engine = parts_->engine;
-  const std::optional<Instruments>& instruments = engine.instruments();
-  if (!instruments) throw InputError("the scenario measures nothing. Add [measure] to it");
-  const uint32_t frames = engine.backend().counters().frames;
-  HostGauges gauges = engine.backend().read_gauges();
-  // A run tracks people only near lines and exits. It knows when they came, and who is still there.
-  std::vector<measuring::Track>& tracks = gauges.tracks;
-  const auto track_of = [&](const Agent& agent) -> measuring::Track& {
-    return tracks[static_cast<size_t>(agent.traits.id) - 1];
-  };
-  for (measuring::Track& track : tracks) track.first_frame = 0;
-  parts_->for_each_present([&](const Agent& agent) { track_of(agent).end_frame = frames; });
-  const std::vector<uint32_t> entry_steps = engine.backend().entry_steps();
-  const uint32_t steps_per_frame = engine.settings().measuring.steps_per_frame;
-  for (size_t i = 0; i < entry_steps.size(); ++i) {
-    measuring::Track& track = track_of(engine.entrants()[i].agent);
-    track.first_frame = (entry_steps[i] + steps_per_frame - 1) / steps_per_frame;
-  }
-  auto newcomer = tracks.end() - std::ssize(engine.added());
-  for (const AddedPerson& person : engine.added()) (newcomer++)->first_frame = person.first_frame;
-  for (measuring::Track& track : tracks) {
-    if (track.end_frame <= track.first_frame) track.end_frame = 0;  // In no frame.
-  }
-  return instruments->read(gauges, frames, parts_->outline());
+  return survey_of(parts_->engine, parts_->outline());
 }
 
 void Simulation::save(const std::filesystem::path& checkpoint) const {
@@ -246,7 +237,8 @@ void Simulation::resume(const std::filesystem::path& checkpoint) {
         "and, if it had that, the --measures of the run that saved it; only the time limit may "
         "differ");
   }
-  if (const uint32_t step = saved.state.counters.step; step > parts_->step_limit) {
+  if (const uint32_t step = saved.state.counters.step;
+      step > parts_->engine.deadline().fixed_step().value_or(step)) {
     throw InputError(where, fmt::format("the checkpoint is at {:.6g} s, which is past the time "
                                         "limit. Raise simulation.time_limit",
                                         step * parts_->time_step));
@@ -306,7 +298,7 @@ double Simulation::time_step() const {
 }
 
 uint32_t Simulation::step_limit() const {
-  return parts_->step_limit;
+  return parts_->engine.step_limit();
 }
 
 std::string Simulation::plan_wkt() const {

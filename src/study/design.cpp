@@ -75,10 +75,9 @@ Scenario scenario_with(const Design& design, const std::vector<std::string>& set
   return scenario;
 }
 
-std::string identity_of(Scenario scenario) {
+uint64_t fingerprint_for_any_seed(Scenario scenario) {
   scenario.seed = 0;
-  return fmt::format(
-      "{:016x}", hash_with(fingerprint(scenario), std::bit_cast<uint64_t>(scenario.time_limit)));
+  return fingerprint(scenario);
 }
 
 InputError blaming(const Variant& variant, const InputError& error) {
@@ -100,7 +99,8 @@ Variant load_variant(const Design& design, std::vector<SweepValue> values) {
   } catch (const InputError& error) {
     throw blaming(variant, error);
   }
-  variant.identity = identity_of(variant.scenario);
+  variant.fingerprint = fingerprint_for_any_seed(variant.scenario);
+  variant.identity = identity_of(variant.fingerprint, variant.scenario.time_limit);
   return variant;
 }
 
@@ -197,8 +197,14 @@ Design load_design(const StudyRequest& request) {
   return design;
 }
 
-std::string identity_with(const Design& design, const std::vector<std::string>& settings) {
-  return identity_of(scenario_with(design, settings));
+std::string identity_of(uint64_t fingerprint, double time_limit) {
+  return fmt::format("{:016x}", hash_with(fingerprint, std::bit_cast<uint64_t>(time_limit)));
+}
+
+Variant variant_with(const Design& design, const std::vector<std::string>& settings) {
+  Variant variant{{}, settings, {}, scenario_with(design, settings), {}};
+  variant.fingerprint = fingerprint_for_any_seed(variant.scenario);
+  return variant;
 }
 
 void check_variants(Design& design, const Hardware& hardware,

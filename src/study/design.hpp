@@ -12,6 +12,8 @@ struct Variant {
   std::string label;                  ///< The same in words.
   Scenario scenario;
   std::string identity;  ///< Hex digits that stand for all that decides a run, but its seed.
+  std::uint64_t fingerprint =
+      0;  ///< Of its scenario with the seed 0, which leaves out the time limit.
 
   // Filled in by check_variants().
   std::string plan_wkt = {};
@@ -47,8 +49,11 @@ struct Design {
 /// Reads every variant. Throws InputError.
 Design load_design(const StudyRequest& request);
 
-/// The identity that a variant with these settings would have. Throws InputError.
-std::string identity_with(const Design& design, const std::vector<std::string>& settings);
+std::string identity_of(std::uint64_t fingerprint, double time_limit);
+
+/// The scenario and the fingerprint that a variant with these settings would have. Throws
+/// InputError.
+Variant variant_with(const Design& design, const std::vector<std::string>& settings);
 
 /// Sets up a run of each variant. Throws InputError. `between` may throw to stop it.
 void check_variants(Design& design, const Hardware& hardware, const std::function<void()>& between);

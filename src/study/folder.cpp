@@ -11,6 +11,7 @@
 
 #include "files/output_file.hpp"
 #include "files/text_file.hpp"
+#include "scenario/limits.hpp"
 #include "study/stored.hpp"
 #include "study/tables.hpp"
 #include "vrimmel/version.hpp"
@@ -66,24 +67,30 @@ void refuse_foreign_files(const fs::path& folder) {
   }
 }
 
-const Manifest::Entry* find_entry(const Manifest& manifest, const Variant& variant) {
-  const auto found =
-      std::ranges::find(manifest.variants, variant.settings, &Manifest::Entry::settings);
-  return found == manifest.variants.end() ? nullptr : &*found;
+/// The time limit with which the entry is this variant, if there is one.
+std::optional<double> limit_of(const Manifest::Entry& entry, const Variant& variant) {
+  // Version 0.1.0 stored none, and had 600 s where the scenario gave none.
+  const double own = variant.scenario.time_limit;
+  const double limit = entry.time_limit.value_or(own == kNoTimeLimit ? kLengthOfEndlessRuns : own);
+  return identity_of(variant.fingerprint, limit) == entry.identity ? std::optional(limit)
+                                                                   : std::nullopt;
 }
 
-/// Whether the settings that the folder knows still give the scenarios that they gave then.
+/// Whether the settings that the folder knows still give the scenarios that they gave then, but for
+/// the time limit.
 bool has_same_inputs(const Manifest& manifest, const Design& design) {
   bool any_in_common = false;
   for (const Variant& variant : design.variants) {
-    const Manifest::Entry* entry = find_entry(manifest, variant);
-    if (entry != nullptr && entry->identity != variant.identity) return false;
-    any_in_common |= entry != nullptr;
+    const auto entry =
+        std::ranges::find(manifest.variants, variant.settings, &Manifest::Entry::settings);
+    if (entry == manifest.variants.end()) continue;
+    if (!limit_of(*entry, variant)) return false;
+    any_in_common = true;
   }
   if (any_in_common) return true;
   try {
     const Manifest::Entry& last = manifest.variants.back();
-    return identity_with(design, last.settings) == last.identity;
+    return limit_of(last, variant_with(design, last.settings)).has_value();
   } catch (const InputError&) {
     return false;
   }
@@ -114,8 +121,11 @@ void add_design(Manifest& manifest, const Design& design) {
   manifest.keys.clear();
   for (const Sweep& sweep : design.sweeps) manifest.keys.push_back(sweep.key);
   for (const Variant& variant : design.variants) {
-    if (find_entry(manifest, variant) != nullptr) continue;
-    manifest.variants.push_back({variant.settings, variant.identity});
+    const auto is_same = [&](const Manifest::Entry& entry) {
+      return entry.settings == variant.settings && entry.identity == variant.identity;
+    };
+    if (std::ranges::any_of(manifest.variants, is_same)) continue;
+    manifest.variants.push_back({variant.settings, variant.identity, variant.scenario.time_limit});
   }
 }
 
@@ -145,6 +155,14 @@ StudyFolder::StudyFolder(fs::path path, const Design& design, const StudyListene
     lock_.take(path_, listener);
     Manifest manifest = read_manifest(path_, design);
     version_ = manifest.version;
+    for (const Variant& variant : design.variants) {
+      std::vector<Limited>& earlier = earlier_.emplace_back();
+      for (const Manifest::Entry& entry : manifest.variants) {
+        const std::optional<double> limit = limit_of(entry, variant);
+        if (limit && *limit < variant.scenario.time_limit)
+          earlier.push_back({entry.identity, *limit});
+      }
+    }
     add_design(manifest, design);
     if (version_ == vrimmel::version())
       write_whole(path_ / kManifestName, encode_manifest(manifest));
@@ -158,18 +176,32 @@ StudyFolder::StudyFolder(fs::path path, const Design& design, const StudyListene
 }
 
 fs::path StudyFolder::file_of(size_t run) const {
-  return path_ / kRunsName /
-         fmt::format("{}-{}{}", design_.variant_of(run).identity, design_.seed_of(run),
-                     kRunExtension);
+  return file_of(run, design_.variant_of(run).identity);
 }
 
-RunRecord StudyFolder::read(size_t run) const {
-  RunRecord record = decode_run(bytes_of(file_of(run)));
-  if (record.version != version_ || record.identity != design_.variant_of(run).identity ||
+fs::path StudyFolder::file_of(size_t run, const std::string& identity) const {
+  return path_ / kRunsName / fmt::format("{}-{}{}", identity, design_.seed_of(run), kRunExtension);
+}
+
+RunRecord StudyFolder::read(size_t run, const std::string& identity) const {
+  RunRecord record = decode_run(bytes_of(file_of(run, identity)));
+  if (record.version != version_ || record.identity != identity ||
       record.seed != design_.seed_of(run)) {
     throw UnreadableFile("holds another run than its name says");
   }
   return record;
+}
+
+std::optional<RunRecord> StudyFolder::find(size_t run) const {
+  if (fs::exists(file_of(run))) return read(run, design_.variant_of(run).identity);
+  for (const auto& [identity, limit] : earlier_[run / design_.seeds]) {
+    if (!fs::exists(file_of(run, identity))) continue;
+    RunRecord record = read(run, identity);
+    // Another version's runs cannot be done again, so they are reported as they ended.
+    if ((record.remaining == 0 && record.time < limit) || version_ != vrimmel::version())
+      return record;
+  }
+  return std::nullopt;
 }
 
 void StudyFolder::store(size_t run, std::string_view encoded) const {

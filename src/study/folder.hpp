@@ -16,8 +16,8 @@ class StudyFolder {
   const std::string& version() const { return version_; }
   std::filesystem::path file_of(std::size_t run) const;
 
-  /// Throws UnreadableFile.
-  RunRecord read(std::size_t run) const;
+  /// A run that was over before a shorter time limit counts too. Throws UnreadableFile.
+  std::optional<RunRecord> find(std::size_t run) const;
   /// Throws InputError if the other runs are of another version, whose model may differ.
   void store(std::size_t run, std::string_view encoded) const;
 
@@ -36,9 +36,18 @@ class StudyFolder {
     int descriptor_ = -1;
   };
 
+  struct Limited {
+    std::string identity;
+    double time_limit;
+  };
+
+  std::filesystem::path file_of(std::size_t run, const std::string& identity) const;
+  RunRecord read(std::size_t run, const std::string& identity) const;
+
   std::filesystem::path path_;
   const Design& design_;
   std::string version_;
+  std::vector<std::vector<Limited>> earlier_;  ///< By variant: the same with shorter time limits.
   Lock lock_;
 };
 

@@ -108,6 +108,8 @@ RunRecord record_run(const Variant& variant, std::uint64_t seed, const Hardware&
   const double last_leaving = survey.leaving_times.empty() ? 0.0 : survey.leaving_times.back();
   const Sampler sampler(std::max({tally.time, survey.duration, last_leaving}));
   const DensityMaps& maps = survey.maps;
+  std::vector<Figure> figures = figures_of(survey);
+  figures.push_back({"run", "", std::string(kEntryDelay), tally.entry_delay});
   return {.version = std::string(version()),
           .identity = variant.identity,
           .seed = seed,
@@ -118,7 +120,7 @@ RunRecord record_run(const Variant& variant, std::uint64_t seed, const Hardware&
           .time = tally.time,
           .max_overlap = tally.max_overlap,
           .stuck = simulation.stragglers(kMostStuckListed),
-          .figures = figures_of(survey),
+          .figures = std::move(figures),
           .interval = sampler.interval(),
           .curves = curves_of(survey, sampler),
           .grid = {maps.first_node, maps.spacing, maps.columns, maps.rows},

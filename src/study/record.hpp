@@ -34,6 +34,9 @@ struct MapGrid {
 /// Maps are kept in whole thousandths, which pack well.
 inline constexpr double kMapUnit = 0.001;
 
+/// A figure of kind "run" that only a run knows, and no trajectory.
+inline constexpr std::string_view kEntryDelay = "longest_entry_delay_s";
+
 struct RunRecord {
   std::string version;
   std::string identity;  ///< Of its variant.

@@ -92,8 +92,9 @@ void add_stuck(VariantResults& results, const RunRecord& record) {
 
 bool is_still_leaving(const RunRecord& record, const Figure& evacuation, const Group& group) {
   const Figure* left = find_named(record.figures, evacuation.kind, evacuation.name, "left");
-  const bool is_bound_out = evacuation.value || std::holds_alternative<ToExits>(group.goal);
-  return is_bound_out && left != nullptr && left->value < static_cast<double>(group.size());
+  if (left == nullptr) return false;
+  const bool is_bound_out = left->value > 0.0 || std::holds_alternative<ToExits>(group.goal);
+  return is_bound_out && left->value < static_cast<double>(group.size());
 }
 
 /// Nothing if either was cut short: the difference of two lower bounds bounds nothing.
@@ -110,6 +111,12 @@ std::optional<Statistics> paired_difference(const FigureResults& figure,
 }
 
 }  // namespace
+
+std::vector<std::string> VariantResults::warnings() const {
+  const FigureResults* delay = figure("run", "", kEntryDelay);
+  if (delay == nullptr || !delay->statistics) return {};
+  return warnings_of(Tally{.entry_delay = delay->statistics->most});
+}
 
 const FigureResults* VariantResults::figure(std::string_view kind, std::string_view name,
                                             std::string_view measure) const {

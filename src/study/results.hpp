@@ -69,6 +69,8 @@ struct VariantResults {
   std::vector<Position> stuck_positions;  ///< As many as a picture can show.
   std::vector<FailedRun> failed_runs;
 
+  /// Of what went wrong in its runs, though they ended.
+  std::vector<std::string> warnings() const;
   /// Null if the variant has none such.
   const FigureResults* figure(std::string_view kind, std::string_view name,
                               std::string_view measure) const;

@@ -178,7 +178,10 @@ RunRecord decode_run(std::string_view bytes) {
 
 std::string encode_manifest(const Manifest& manifest) {
   const auto entry = [](const Manifest::Entry& one) {
-    return Json{{"settings", one.settings}, {"identity", one.identity}};
+    // JSON writes an infinite number as null.
+    return Json{{"settings", one.settings},
+                {"identity", one.identity},
+                {"time_limit_s", one.time_limit.value_or(kNoTimeLimit)}};
   };
   return text_of({{"format", kFormat},
                   {"version", manifest.version},
@@ -193,6 +196,9 @@ Manifest decode_manifest(std::string_view text) {
     Manifest manifest{json.at("version"), json.at("keys"), {}, json.value("crs", "")};
     for (const Json& one : json.at("variants")) {
       manifest.variants.push_back({one.at("settings"), one.at("identity")});
+      if (!one.contains("time_limit_s")) continue;
+      const Json& limit = one.at("time_limit_s");
+      manifest.variants.back().time_limit = limit.is_null() ? kNoTimeLimit : limit.get<double>();
     }
     if (manifest.variants.empty()) throw UnreadableFile("is damaged");
     return manifest;

@@ -22,6 +22,7 @@ struct Manifest {
   struct Entry {
     std::vector<std::string> settings;
     std::string identity;
+    std::optional<double> time_limit = {};  ///< Absent in a study of version 0.1.0.
   };
 
   std::string version;

@@ -80,10 +80,8 @@ class Study {
   }
 
   bool is_stored(size_t run) const {
-    if (!std::filesystem::exists(folder_.file_of(run))) return false;
     try {
-      folder_.read(run);
-      return true;
+      return folder_.find(run).has_value();
     } catch (const UnreadableFile& error) {
       listener_.on_warning(fmt::format("{} {}, so that run is done again",
                                        folder_.file_of(run).string(), error.what()));
@@ -122,7 +120,8 @@ class Study {
 
   RunRecord read_again(size_t run) const {
     try {
-      return folder_.read(run);
+      if (std::optional<RunRecord> record = folder_.find(run)) return std::move(*record);
+      throw UnreadableFile("is gone");
     } catch (const UnreadableFile& error) {
       throw std::runtime_error(fmt::format("{} {}. The same command does that run again",
                                            folder_.file_of(run).string(), error.what()));
@@ -164,6 +163,10 @@ class Study {
                                   static_cast<std::uint32_t>(results[i].stuck_runs.size()),
                                   static_cast<std::uint32_t>(results[i].failed_runs.size()),
                                   time != nullptr ? time->statistics : std::nullopt});
+    }
+    for (size_t i = 0; i < results.size(); ++i) {
+      for (const std::string& warning : results[i].warnings())
+        listener_.on_warning(fmt::format("in variant {}, {}", i + 1, warning));
     }
     if (!failures_.empty()) {
       const auto& [run, reason] = *failures_.begin();

@@ -8,6 +8,7 @@ namespace vrimmel {
 
 Database::Database(const std::filesystem::path& file, std::string name, Access access)
     : name_(std::move(name)), access_(access) {
+  if (access == Access::read) clear_journal_of(file);
   const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   sqlite3* opened = nullptr;
   // An absolute path cannot be taken for a "file:" URI.
@@ -17,6 +18,20 @@ Database::Database(const std::filesystem::path& file, std::string name, Access a
   check(status);
   // A view in somebody else's file could be a query without end.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+}
+
+void Database::clear_journal_of(const std::filesystem::path& file) {
+  std::error_code ignored;
+  const std::filesystem::path journal =
+      std::filesystem::weakly_canonical(file, ignored).string() + "-journal";
+  if (!std::filesystem::exists(journal, ignored)) return;
+  if (!std::filesystem::exists(file, ignored)) {
+    std::filesystem::remove(journal, ignored);
+    return;
+  }
+  // Any read does it. If that fails, so does whatever needed it, and says why.
+  const Database database(file, file.string(), Access::write);
+  sqlite3_exec(database.handle_.get(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
 }
 
 void Database::execute(const char* sql) {

@@ -24,6 +24,10 @@ class Database {
   /// The file must exist. `name` stands for it in messages.
   Database(const std::filesystem::path& file, std::string name, Access access);
 
+  /// Lets the journal that a killed run has left undo its last write. SQLite would apply it to any
+  /// database that takes the file's name.
+  static void clear_journal_of(const std::filesystem::path& file);
+
   void execute(const char* sql);
   Statement prepare(const char* sql);
   /// Moves to the next row, if there is one.

@@ -51,6 +51,7 @@ RunDescription description_from(const Json& json, const Location& where) {
   run.crs = json.value("crs", "");
   for (const Json& exit : json.at("exits")) {
     run.exits.push_back({exit.at("name"), {exit.at("area"), where}, timetable_in(exit)});
+    if (exit.contains("max_flow")) run.exits.back().max_flow = exit.at("max_flow").get<double>();
   }
   for (const Json& door : json.value("doors", Json::array())) {
     run.doors.push_back({door.at("name"), {door.at("line"), where}, timetable_in(door)});
@@ -87,8 +88,9 @@ std::string description_to_json(const RunDescription& run) {
             {"radii_mm", runs_of(run.radii)}};
   if (!run.crs.empty()) json["crs"] = run.crs;
   for (const Exit& exit : run.exits) {
-    json["exits"].push_back(
+    Json& stored = json["exits"].emplace_back(
         with_timetable({{"name", exit.name}, {"area", exit.area.wkt}}, exit.timetable));
+    if (exit.max_flow) stored["max_flow"] = *exit.max_flow;
   }
   for (const Door& door : run.doors) {
     Json& stored = json["doors"].emplace_back(

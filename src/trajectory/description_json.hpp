@@ -1,4 +1,5 @@
-// A run's description, less its plan, as the one line of JSON that every format stores.
+// A run's description, less its plan and its walks, as the one line of JSON that every format
+// stores.
 #pragma once
 
 #include <string_view>

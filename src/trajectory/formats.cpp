@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "files/text_file.hpp"
+#include "trajectory/walk_rows.hpp"
 
 namespace vrimmel {
 namespace {
@@ -41,6 +42,12 @@ CreateTrajectory* creator_for(const std::filesystem::path& file) {
 std::unique_ptr<TrajectoryWriter> create_trajectory(const std::filesystem::path& file,
                                                     double frames_per_second,
                                                     const RunDescription& run) {
+  return create_file_writer(file, frames_per_second, run);
+}
+
+std::unique_ptr<FileWriter> create_file_writer(const std::filesystem::path& file,
+                                               double frames_per_second,
+                                               const RunDescription& run) {
   checked_frame_rate(frames_per_second);
   if (CreateTrajectory* create = creator_for(file)) return create(file, frames_per_second, run);
   throw InputError(fmt::format(
@@ -51,7 +58,14 @@ std::unique_ptr<TrajectoryWriter> create_trajectory(const std::filesystem::path&
 std::unique_ptr<TrajectoryReader> open_trajectory(const std::filesystem::path& file,
                                                   const TrajectoryHints& hints) {
   if (hints.frames_per_second) checked_frame_rate(*hints.frames_per_second);
-  return opener_for(file)(file, hints);
+  std::unique_ptr<TrajectoryReader> reader = opener_for(file)(file, hints);
+  RunDescription& run = reader->facts.run;
+  if (const std::filesystem::path beside = walks_file_beside(file);
+      !run.walks && !run.groups.empty() && std::filesystem::is_regular_file(beside)) {
+    for_each_line(
+        beside, [&](std::string_view line) { read_walk_line(line, {beside.string()}, run.walks); });
+  }
+  return reader;
 }
 
 Trajectory read_trajectory(const std::filesystem::path& file, const TrajectoryHints& hints) {

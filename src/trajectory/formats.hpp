@@ -1,14 +1,17 @@
 // What the formats' readers and writers share.
 #pragma once
 
+#include "trajectory/file_writer.hpp"
 #include "trajectory/reader.hpp"
 
 namespace vrimmel {
 
-using CreateTrajectory = std::unique_ptr<TrajectoryWriter>(const std::filesystem::path& file,
-                                                           double frames_per_second,
-                                                           const RunDescription& run);
+using CreateTrajectory = std::unique_ptr<FileWriter>(const std::filesystem::path& file,
+                                                     double frames_per_second,
+                                                     const RunDescription& run);
 CreateTrajectory create_text_trajectory, create_sqlite_trajectory, create_hdf5_trajectory;
+/// As create_trajectory().
+CreateTrajectory create_file_writer;
 
 using OpenTrajectory = std::unique_ptr<TrajectoryReader>(const std::filesystem::path& file,
                                                          const TrajectoryHints& hints);
@@ -19,6 +22,9 @@ CreateTrajectory* creator_for(const std::filesystem::path& file);
 
 /// The version of the text format that is written, and the newest that is read.
 inline constexpr int kTextTrajectoryFormat = 1;
+
+/// Follows the counts in the header of a text whose run was still going on.
+inline constexpr std::string_view kUnfinishedLabel = "so far";
 
 // What a file states, or else what the user gave. Both throw InputError if there is neither, or
 // the two differ.

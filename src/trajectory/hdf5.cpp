@@ -4,6 +4,8 @@
 
 #include "files/text_file.hpp"
 
+#include "trajectory/walk_rows.hpp"
+
 namespace vrimmel::hdf5 {
 
 Calls::Calls(std::function<void(const std::string&)> fail) : fail_(std::move(fail)) {
@@ -34,6 +36,13 @@ Handle Calls::row_type() const {
   check(H5Tinsert(type, "frame", offsetof(Row, frame), H5T_NATIVE_INT64));
   check(H5Tinsert(type, "x", offsetof(Row, x), H5T_NATIVE_DOUBLE));
   check(H5Tinsert(type, "y", offsetof(Row, y), H5T_NATIVE_DOUBLE));
+  return type;
+}
+
+Handle Calls::walk_type() const {
+  Handle type = own(H5Tcreate(H5T_COMPOUND, sizeof(WalkRow)));
+  for (size_t i = 0; i < kWalkColumns.size(); ++i)
+    check(H5Tinsert(type, kWalkColumns[i], i * sizeof(std::int64_t), H5T_NATIVE_INT64));
   return type;
 }
 

@@ -56,6 +56,8 @@ class Calls {
   Handle own(hid_t id) const { return Handle(check(id)); }
 
   Handle row_type() const;
+  /// That of a WalkRow.
+  Handle walk_type() const;
   /// Of variable length, in UTF-8: the only kind that PedPy takes.
   Handle text_type() const;
   Handle space_of(hsize_t count) const;

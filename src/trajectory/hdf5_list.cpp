@@ -54,6 +54,11 @@ GrowingList::GrowingList(const Calls& calls, hid_t file, const char* name, const
 
 void GrowingList::hand_over() {
   static const size_t kMostAtOnce = std::min(Workers(0).slots(), size_t{64});
+  if (std::exchange(is_filling_plain_, false)) {
+    write_next(filling_, true);
+    written_ = size_;
+    return;
+  }
   if (packing_.size() == kMostAtOnce) write_oldest();
   packing_.push_back(std::async(packed, std::exchange(filling_, Bytes(filling_.size()))));
 }
@@ -61,10 +66,22 @@ void GrowingList::hand_over() {
 void GrowingList::write_oldest() {
   const Bytes chunk = packing_.front().get();
   packing_.pop_front();
+  write_next(chunk, false);
+  written_ = std::min(written_ + kRowsPerChunk, size_);
+}
+
+void GrowingList::write_next(const Bytes& chunk, bool is_plain) {
+  constexpr uint32_t kBothFilters = 0b11;
   const hsize_t end = std::min(written_ + kRowsPerChunk, size_);
   calls_.check(H5Dset_extent(dataset_, &end));
-  calls_.check(H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, &written_, chunk.size(), chunk.data()));
-  written_ = end;
+  calls_.check(H5Dwrite_chunk(dataset_, H5P_DEFAULT, is_plain ? kBothFilters : 0, &written_,
+                              chunk.size(), chunk.data()));
+}
+
+void GrowingList::write_so_far() {
+  while (!packing_.empty()) write_oldest();
+  is_filling_plain_ = size_ % kRowsPerChunk != 0;
+  if (is_filling_plain_) write_next(filling_, true);
 }
 
 void GrowingList::close() {

@@ -29,6 +29,9 @@ class GrowingList {
     if (++size_ % kRowsPerChunk == 0) hand_over();
   }
 
+  /// Also writes the chunk that is being filled. That one is not compressed, now or later, so that
+  /// it keeps its size and its place in the file.
+  void write_so_far();
   void close();
 
  private:
@@ -36,12 +39,14 @@ class GrowingList {
 
   void hand_over();
   void write_oldest();
+  void write_next(const Bytes& chunk, bool is_plain);
 
   const Calls& calls_;
   Handle dataset_;
   hsize_t size_ = 0;
   hsize_t written_ = 0;
   Bytes filling_;
+  bool is_filling_plain_ = false;
   std::deque<std::future<Bytes>> packing_;
 };
 

@@ -7,6 +7,7 @@
 #include "trajectory/formats.hpp"
 #include "trajectory/hdf5.hpp"
 #include "trajectory/spool.hpp"
+#include "trajectory/walk_rows.hpp"
 
 namespace vrimmel {
 namespace {
@@ -27,6 +28,7 @@ class Hdf5Reader final : public TrajectoryReader {
     const std::string description = text_named(kDescriptionKey);
     if (!description.empty()) facts.run = description_from_json(description, where_);
     facts.run.plan_wkt = text_named(kPlan);
+    if (H5Lexists(root_, kWalksKey, H5P_DEFAULT) > 0) read_walks();
 
     if (!description.empty() && open_index()) {
       facts.last_frame = static_cast<std::uint32_t>(facts.run.first_frame + frame_count_ - 1);
@@ -84,6 +86,18 @@ class Hdf5Reader final : public TrajectoryReader {
     }
     row_count_ = length_of(rows_);
     if (row_count_ == 0) throw nobody_in(where_);
+  }
+
+  void read_walks() {
+    const Handle dataset = calls_.own(H5Dopen2(root_, kWalksKey, H5P_DEFAULT));
+    std::vector<Walk>& walks = facts.run.walks.emplace();
+    std::vector<WalkRow> rows;
+    for (hsize_t begin = 0, end = length_of(dataset); begin < end; begin += rows.size()) {
+      rows.assign(std::min(end - begin, kRowsPerChunk), {});
+      calls_.check(H5Dread(dataset, calls_.walk_type(), calls_.space_of(rows.size()),
+                           calls_.range_in(dataset, begin, rows.size()), H5P_DEFAULT, rows.data()));
+      for (const WalkRow& row : rows) add_walk(row, where_, walks);
+    }
   }
 
   /// Whether there is an index that still fits the rows.

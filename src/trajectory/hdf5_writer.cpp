@@ -5,6 +5,7 @@
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "trajectory/hdf5_list.hpp"
+#include "trajectory/walk_rows.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
@@ -12,26 +13,24 @@ namespace {
 
 using namespace hdf5;
 
-class Hdf5Writer final : public TrajectoryWriter {
+class Hdf5Writer final : public FileWriter {
  public:
-  Hdf5Writer(const std::filesystem::path& file, double frames_per_second, const RunDescription& run)
-      : file_(file),
-        calls_([name = file.string()](const std::string& reason) {
-          throw std::runtime_error(fmt::format("cannot write {}: {}", name, reason));
+  Hdf5Writer(const std::filesystem::path& name, double frames_per_second, const RunDescription& run)
+      : FileWriter(name, frames_per_second, run),
+        calls_([text = name.string()](const std::string& reason) {
+          throw std::runtime_error(fmt::format("cannot write {}: {}", text, reason));
         }),
         root_(calls_.own(
-            H5Fcreate(file_.working_path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT))),
+            H5Fcreate(file().working_path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT))),
         rows_(calls_, root_, kRows, calls_.row_type()),
         frame_ends_(calls_, root_, kFrameEnds, calls_.own(H5Tcopy(H5T_NATIVE_INT64))),
-        frames_per_second_(frames_per_second),
-        frame_(run.first_frame) {
+        frame_(run.first_frame),
+        description_(description_to_json(run)) {
     add_attribute(rows_.dataset(), "fps", H5T_NATIVE_DOUBLE, &frames_per_second);
     if (!run.plan_wkt.empty()) add_text(kPlan, run.plan_wkt);
-    add_text(kDescriptionKey, description_to_json(run));
+    add_text(kDescriptionKey, description_);
     add_text("vrimmel_version", std::string(version()));
   }
-
-  double frames_per_second() const override { return frames_per_second_; }
 
   void write(const Snapshot& frame) override {
     for (size_t i = 0; i < frame.ids.size(); ++i) {
@@ -42,19 +41,44 @@ class Hdf5Writer final : public TrajectoryWriter {
   }
 
   void describe(const RunDescription& run) override {
+    const std::string before = std::exchange(description_, description_to_json(run));
+    if (before == description_) return;
     calls_.check(H5Adelete(root_, kDescriptionKey));
-    add_text(kDescriptionKey, description_to_json(run));
-  }
-
-  void finish() override {
-    rows_.close();
-    frame_ends_.close();
-    calls_.check(H5Fflush(root_, H5F_SCOPE_GLOBAL));
-    root_ = {};
-    file_.commit();
+    add_text(kDescriptionKey, description_);
   }
 
  private:
+  /// HDF5 has no journal. So its index is kept in memory until the next call, and until then the
+  /// file only grows by chunks that the index on the disk does not know of.
+  void write_so_far() override {
+    H5AC_cache_config_t cache{};
+    cache.version = H5AC__CURR_CACHE_CONFIG_VERSION;
+    calls_.check(H5Fget_mdc_config(root_, &cache));
+    cache.evictions_enabled = false;
+    cache.incr_mode = H5C_incr__off;
+    cache.flash_incr_mode = H5C_flash_incr__off;
+    cache.decr_mode = H5C_decr__off;
+    calls_.check(H5Fset_mdc_config(root_, &cache));
+    rows_.write_so_far();
+    frame_ends_.write_so_far();
+    file().sync();
+    calls_.check(H5Fflush(root_, H5F_SCOPE_GLOBAL));
+    file().commit();
+  }
+
+  void write_end(const std::optional<std::vector<Walk>>& walks) override {
+    rows_.close();
+    frame_ends_.close();
+    if (walks) {
+      GrowingList list(calls_, root_, kWalksKey, calls_.walk_type());
+      for (const Walk& walk : *walks) list.add(row_of(walk));
+      list.close();
+    }
+    calls_.check(H5Fflush(root_, H5F_SCOPE_GLOBAL));
+    root_ = {};
+    file().commit();
+  }
+
   void add_attribute(hid_t owner, const char* name, hid_t type, const void* value) const {
     const Handle scalar = calls_.own(H5Screate(H5S_SCALAR));
     const Handle attribute =
@@ -67,20 +91,19 @@ class Hdf5Writer final : public TrajectoryWriter {
     add_attribute(root_, name, calls_.text_type(), static_cast<const void*>(&letters));
   }
 
-  OutputFile file_;
   Calls calls_;
   Handle root_;
   GrowingList rows_;
   GrowingList frame_ends_;
-  double frames_per_second_;
   std::int64_t frame_;
+  std::string description_;
 };
 
 }  // namespace
 
-std::unique_ptr<TrajectoryWriter> create_hdf5_trajectory(const std::filesystem::path& file,
-                                                         double frames_per_second,
-                                                         const RunDescription& run) {
+std::unique_ptr<FileWriter> create_hdf5_trajectory(const std::filesystem::path& file,
+                                                   double frames_per_second,
+                                                   const RunDescription& run) {
   return std::make_unique<Hdf5Writer>(file, frames_per_second, run);
 }
 

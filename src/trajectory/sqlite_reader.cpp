@@ -8,6 +8,7 @@
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "trajectory/spool.hpp"
+#include "trajectory/walk_rows.hpp"
 
 namespace vrimmel {
 namespace {
@@ -30,6 +31,7 @@ class SqliteReader final : public TrajectoryReader {
         settle_frame_rate(file, value_of("SELECT value FROM metadata WHERE key = 'fps'"), hints);
     settle_unit(file, LengthUnit::metres, hints);
     read_description();
+    if (has_table(kWalksKey)) read_walks();
 
     facts.run.first_frame = edge_row("ASC").frame;
     facts.last_frame = edge_row("DESC").frame;
@@ -101,6 +103,20 @@ class SqliteReader final : public TrajectoryReader {
     if (plans.size() == 1) facts.run.plan_wkt = plans.front();
     if (plans.size() > 1) {
       facts.run.plan_wkt = fmt::format("GEOMETRYCOLLECTION ({})", fmt::join(plans, ", "));
+    }
+  }
+
+  void read_walks() {
+    std::vector<Walk>& walks = facts.run.walks.emplace();
+    const Database::Statement all =
+        database_.prepare(fmt::format("SELECT {} FROM {} ORDER BY id, end_us, rowid",
+                                      fmt::join(kWalkColumns, ", "), kWalksKey)
+                              .c_str());
+    while (database_.step(all)) {
+      WalkRow row{};
+      for (size_t i = 0; i < row.size(); ++i)
+        row[i] = sqlite3_column_int64(all.get(), static_cast<int>(i));
+      add_walk(row, where_, walks);
     }
   }
 

@@ -1,5 +1,6 @@
 // Version 2 of JuPedSim's SQLite format, which is the one that PedPy reads whole.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <unordered_map>
@@ -9,12 +10,14 @@
 #include "trajectory/database.hpp"
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
+#include "trajectory/walk_rows.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
 namespace {
 
-// OutputFile makes the file appear whole or not at all, so SQLite's own journal has no use.
+// Until the file has its name, OutputFile makes it appear whole or not at all, and SQLite's own
+// journal has no use.
 constexpr const char* kSchema = R"(
   PRAGMA journal_mode = OFF;
   PRAGMA synchronous = OFF;
@@ -30,17 +33,17 @@ constexpr const char* kSchema = R"(
 
 constexpr int64_t kOnlyGeometry = 1;
 
-class SqliteWriter final : public TrajectoryWriter {
+class SqliteWriter final : public FileWriter {
  public:
-  SqliteWriter(const std::filesystem::path& file, double frames_per_second,
+  SqliteWriter(const std::filesystem::path& name, double frames_per_second,
                const RunDescription& run)
-      : file_(file),
-        database_(file_.working_path(), file.string(), Database::Access::write),
-        frames_per_second_(frames_per_second),
+      : FileWriter(name, frames_per_second, run),
+        name_(name.string()),
+        database_(file().working_path(), name_, Database::Access::write),
         frame_(run.first_frame) {
+    Database::clear_journal_of(name);
     database_.execute(kSchema);
-    add_row_ = database_.prepare("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)");
-    add_frame_ = database_.prepare("INSERT INTO frame_data VALUES (?, ?)");
+    prepare_inserts();
     database_.insert(database_.prepare("INSERT INTO geometry VALUES (?, ?)"), kOnlyGeometry,
                      run.plan_wkt);
 
@@ -59,8 +62,6 @@ class SqliteWriter final : public TrajectoryWriter {
     add(kDescriptionKey, description_to_json(run));
   }
 
-  double frames_per_second() const override { return frames_per_second_; }
-
   void write(const Snapshot& frame) override {
     for (size_t i = 0; i < frame.ids.size(); ++i) {
       const Direction facing = facing_of(frame.ids[i], frame.velocities[i]);
@@ -75,12 +76,37 @@ class SqliteWriter final : public TrajectoryWriter {
                      std::string_view(kDescriptionKey), description_to_json(run));
   }
 
-  void finish() override {
-    database_.execute("COMMIT");
-    file_.commit();
+ private:
+  void prepare_inserts() {
+    add_row_ = database_.prepare("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)");
+    add_frame_ = database_.prepare("INSERT INTO frame_data VALUES (?, ?)");
   }
 
- private:
+  void write_so_far() override {
+    database_.execute("COMMIT");
+    file().commit();
+    // Opened anew under its own name, it has a journal there, which undoes an unfinished write.
+    add_row_.reset();
+    add_frame_.reset();
+    database_ = Database(file().working_path(), name_, Database::Access::write);
+    database_.execute("BEGIN");
+    prepare_inserts();
+  }
+
+  void write_end(const std::optional<std::vector<Walk>>& walks) override {
+    if (walks) {
+      database_.execute(fmt::format("CREATE TABLE {} ({} INTEGER NOT NULL)", kWalksKey,
+                                    fmt::join(kWalkColumns, " INTEGER NOT NULL, "))
+                            .c_str());
+      const Database::Statement add = database_.prepare(
+          fmt::format("INSERT INTO {} VALUES (?, ?, ?, ?, ?, ?, ?)", kWalksKey).c_str());
+      for (const Walk& walk : *walks)
+        std::apply([&](auto... values) { database_.insert(add, values...); }, row_of(walk));
+    }
+    database_.execute("COMMIT");
+    file().commit();
+  }
+
   /// Whoever stands keeps facing the way they last walked.
   Direction facing_of(uint32_t id, Direction velocity) {
     constexpr double kStanding = 0.05;  // m/s
@@ -90,20 +116,19 @@ class SqliteWriter final : public TrajectoryWriter {
     return facing;
   }
 
-  OutputFile file_;
+  std::string name_;
   Database database_;
   Database::Statement add_row_;
   Database::Statement add_frame_;
-  double frames_per_second_;
   int64_t frame_;
   std::unordered_map<uint32_t, Direction> facings_;
 };
 
 }  // namespace
 
-std::unique_ptr<TrajectoryWriter> create_sqlite_trajectory(const std::filesystem::path& file,
-                                                           double frames_per_second,
-                                                           const RunDescription& run) {
+std::unique_ptr<FileWriter> create_sqlite_trajectory(const std::filesystem::path& file,
+                                                     double frames_per_second,
+                                                     const RunDescription& run) {
   if (run.plan_wkt.empty()) {
     throw InputError(
         fmt::format("{} must hold a plan, and none is known. Give it with --plan, or "

@@ -11,6 +11,7 @@
 #include "trajectory/spool.hpp"
 #include "trajectory/text_header.hpp"
 #include "trajectory/text_row.hpp"
+#include "trajectory/walk_rows.hpp"
 
 namespace vrimmel {
 namespace {
@@ -33,6 +34,7 @@ class TextReader final : public TrajectoryReader {
     spool_.close();
 
     facts.run = std::move(header_.run);
+    facts.run.walks = std::move(walks_);
     if (!header_.plan_checksum.empty())
       facts.run.plan_wkt = plan_beside(file, header_.plan_checksum);
     // Text has no row for an empty frame, but Vrimmel states which is its first.
@@ -60,6 +62,12 @@ class TextReader final : public TrajectoryReader {
  private:
   void read_line(std::string_view line) {
     ++where_.line;
+    if (header_.is_unfinished && rows_ > 0 && static_cast<double>(rows_) >= header_.rows &&
+        !(line.starts_with('#') && line.ends_with('}'))) {
+      return;
+    }
+    if (header_.written_by_vrimmel && line.find('#') < 2 && read_walk_line(line, where_, walks_))
+      return;
     const std::string_view values = line.substr(0, line.find('#'));
     row_.read(values, TextRow::divider_of(values));
     if (rows_ == 0 && (row_.size() == 0 || !row_.number(0))) {
@@ -159,6 +167,7 @@ class TextReader final : public TrajectoryReader {
   TrajectoryHints hints_;
   TextHeader header_;
   TextRow row_;
+  std::optional<std::vector<Walk>> walks_;
   size_t width_ = 0;
   double per_metre_ = 1.0;
   std::uint64_t rows_ = 0;

@@ -10,6 +10,7 @@
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "trajectory/plan_file.hpp"
+#include "trajectory/walk_rows.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
@@ -19,11 +20,10 @@ namespace fs = std::filesystem;
 
 constexpr size_t kCountsWidth = 40;
 
-class TextWriter final : public TrajectoryWriter {
+class TextWriter final : public FileWriter {
  public:
-  TextWriter(const fs::path& file, double frames_per_second, const RunDescription& run)
-      : file_(file),
-        frames_per_second_(frames_per_second),
+  TextWriter(const fs::path& name, double frames_per_second, const RunDescription& run)
+      : FileWriter(name, frames_per_second, run),
         first_frame_(run.first_frame),
         frame_(run.first_frame),
         description_(description_to_json(run)) {
@@ -32,18 +32,16 @@ class TextWriter final : public TrajectoryWriter {
     if (!run.plan_wkt.empty()) {
       const std::string checksum = plan_checksum(run.plan_wkt);
       header += fmt::format("# {}{}\n", kPlanChecksumLabel, checksum);
-      const PlanBeside plan = plan_file_for(file, checksum);
+      const PlanBeside plan = plan_file_for(name, checksum);
       if (plan.is_own) header += fmt::format("# {}{}\n", kOwnPlanLabel, plan.extension);
       if (!plan.is_there) plan_file_.emplace(plan.file).write(run.plan_wkt + '\n');
     }
     header += fmt::format("# framerate: {} fps\n# rows: ", frames_per_second);
     row_count_at_ = header.size();
     // PedPy takes the first frame rate and the last unit, so names between the two do no harm.
-    file_.write(fmt::format("{}{:<{}}\n# {}: {}\n# id frame x/m y/m z/m\n", header, "unknown",
-                            kCountsWidth, kDescriptionKey, description_));
+    file().write(fmt::format("{}{:<{}}\n# {}: {}\n# id frame x/m y/m z/m\n", header, "unknown",
+                             kCountsWidth, kDescriptionKey, description_));
   }
-
-  double frames_per_second() const override { return frames_per_second_; }
 
   void write(const Snapshot& frame) override {
     constexpr size_t kFlushAt = size_t{1} << 20U;
@@ -65,17 +63,27 @@ class TextWriter final : public TrajectoryWriter {
     fmt::format_to(fmt::appender(pending_), "# {}: {}\n", kDescriptionKey, description_);
   }
 
-  void finish() override {
+ private:
+  void write_so_far() override {
     flush();
-    file_.overwrite(
-        row_count_at_,
-        fmt::format("{:<{}}", fmt::format("{}, frames: {}", rows_, frame_ - first_frame_),
-                    kCountsWidth));
-    if (plan_file_) plan_file_->commit();
-    file_.commit();
+    file().sync();  // The header must never count rows that are not on the disk.
+    commit(fmt::format(" {}", kUnfinishedLabel));
   }
 
- private:
+  void write_end(const std::optional<std::vector<Walk>>& walks) override {
+    flush();
+    if (walks) file().write(walks_as_text(*walks));
+    commit("");
+  }
+
+  void commit(std::string_view remark) {
+    const std::string counts =
+        fmt::format("{}, frames: {}{}", rows_, frame_ - first_frame_, remark);
+    file().overwrite(row_count_at_, fmt::format("{:<{}}", counts, kCountsWidth));
+    if (plan_file_) plan_file_->commit();
+    file().commit();
+  }
+
   /// To 0.1 mm, as integers: several times faster than formatting a double.
   void append_metres(double metres) {
     const int64_t ticks = std::llround(metres * 1e4);
@@ -85,13 +93,11 @@ class TextWriter final : public TrajectoryWriter {
   }
 
   void flush() {
-    file_.write({pending_.data(), pending_.size()});
+    file().write({pending_.data(), pending_.size()});
     pending_.clear();
   }
 
-  OutputFile file_;
   std::optional<OutputFile> plan_file_;
-  double frames_per_second_;
   uint64_t first_frame_;
   uint64_t frame_;
   std::string description_;
@@ -102,9 +108,8 @@ class TextWriter final : public TrajectoryWriter {
 
 }  // namespace
 
-std::unique_ptr<TrajectoryWriter> create_text_trajectory(const fs::path& file,
-                                                         double frames_per_second,
-                                                         const RunDescription& run) {
+std::unique_ptr<FileWriter> create_text_trajectory(const fs::path& file, double frames_per_second,
+                                                   const RunDescription& run) {
   return std::make_unique<TextWriter>(file, frames_per_second, run);
 }
 

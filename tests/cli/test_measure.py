@@ -46,13 +46,30 @@ def test_a_procession_gives_what_its_formula_does(measure):
     assert found["mean_travel_time_s"] == pytest.approx(8)
 
 
-def test_only_a_first_crossing_of_the_line_itself_counts(measure):
+def test_every_crossing_of_the_line_itself_counts(measure):
     to_and_fro = [(1, frame, x, 1) for frame, x in enumerate([6, 4, 6, 4])]
     past_the_end = [(2, frame, x, 3) for frame, x in enumerate([4, 6])]
     stops_on_it = [(3, frame, x, 1) for frame, x in enumerate([3, 4, 5, 5, 6])]
     found = measure(HEADER + as_text(to_and_fro + past_the_end + stops_on_it))
-    assert (found["crossings"], found["left_to_right"]) == (2, 1)
-    assert (found["first_crossing_s"], found["last_crossing_s"]) == pytest.approx((0.05, 0.2))
+    assert (found["crossings"], found["left_to_right"]) == (4, 2)
+    assert (found["first_crossing_s"], found["last_crossing_s"]) == pytest.approx((0.05, 0.25))
+    assert found["right_to_left_flow_per_s"] == pytest.approx(1 / 0.2)
+
+
+@pytest.mark.parametrize(
+    ("xs", "expected"),
+    [
+        ([4, 4.9, 5.1, 4.9, 5.1, 4.8, 5.2, 6], (1, 1)),
+        ([4, 5, 4.9, 5, 5.1, 5, 6], (1, 1)),
+        ([4, 5.1, 4.9, 5.1, 4.9], (1, 1)),
+        ([4, 5.1, 4], (0, 0)),
+        ([4, 5, 4], (0, 0)),
+        ([4, 5.1, 4.9, 6, 4.9, 5.1, 4], (2, 1)),
+    ],
+)
+def test_swaying_on_the_line_counts_once(measure, xs, expected):
+    found = measure(HEADER + as_text([(1, frame, x, 1) for frame, x in enumerate(xs)]))
+    assert (found["crossings"], found["left_to_right"]) == expected
 
 
 def test_frames_with_nobody_in_them_count_toward_density(measure):
@@ -133,7 +150,8 @@ def test_a_run_measures_alike_from_both_formats_and_as_in_pedpy(vrimmel, doorway
     (tmp_path / "area.wkt").write_text(area.polygon.wkt)
     found = []
     for name in ("run.txt", "run.sqlite"):
-        vrimmel("run", doorway, "-o", name)
+        # PedPy counts only first crossings, so nobody must come the other way and push people back.
+        vrimmel("run", doorway, "-o", name, "--set=group.arriving.goal=[8, 1]")
         shapes = ["--line", line.line.wkt, "--area", "area.wkt", "--window", "5,15"]
         found.append(json.loads(vrimmel("measure", name, *shapes, "--json").stdout))
     tracks = pedpy.load_trajectory(trajectory_file=tmp_path / "run.txt")

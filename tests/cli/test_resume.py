@@ -67,7 +67,11 @@ def test_a_run_gathers_what_measure_takes_from_its_trajectory(
     assert left == int(figures["'-guests", "left"])
     assert left == 100 if status == 0 else 0 < left < 100
     last = max(float(figures[name, "last_leaving_s"]) for name in ("'=1+1", 'a "b", <c>'))
-    assert float(figures["", "evacuation_s"]) == pytest.approx(last - 15)
+    if status == 0:
+        assert float(figures["", "evacuation_s"]) == pytest.approx(last - 15)
+    else:
+        assert figures["", "evacuation_s"] == figures["'-guests", "evacuation_s"] == ""
+        assert int(figures["'-guests", "remaining"]) == 100 - left
     assert float(figures["'@front", "peak_density_per_m2"]) > 0.5
 
 
@@ -117,6 +121,51 @@ def test_kill_9_at_random_moments_changes_nothing(vrimmel, program, tmp_path):
         hash_of(vrimmel("run", "s.toml", "--resume=c", "--summary=-", "--measures=m")) == expected
     )
     assert tables(tmp_path / "m") == tables(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("name", ["t.txt", "t.sqlite", "t.h5"])
+def test_after_kill_9_the_trajectory_is_read_and_goes_on(vrimmel, program, tmp_path, name):
+    def as_text(trajectory):
+        vrimmel("export", trajectory, "-o", "copy.txt")
+        lines = (tmp_path / "copy.txt").read_text().splitlines()
+        return [line for line in lines if "walks" in line], [x for x in lines if x[0] != "#"]
+
+    options = ["-o", name, "--fps=30"]
+    vrimmel("run", "s.toml", *options)
+    earlier = (tmp_path / name).read_bytes()
+    whole_walks, whole = as_text(name)
+    saving = [*options, "--checkpoint=c", "--checkpoint-every=0.02", "--backend=checked"]
+    dice = random.Random(2)
+    lengths = [0]
+    for turn in range(4):
+        with start(program, tmp_path, *saving, *["--resume=c"] * (turn > 0)) as process:
+            for _ in range(3):
+                wait_for_a_new(tmp_path / "c")
+            time.sleep(dice.uniform(0, 0.012))
+            process.kill()
+        assert process.returncode == -signal.SIGKILL
+        if name.endswith(".txt"):  # As a power cut might leave it.
+            with (tmp_path / name).open("a") as file:
+                file.write("17 99")
+        walks, rows = as_text(name)
+        assert rows == whole[: len(rows)]
+        assert len(walks) == len(whole_walks)
+        lengths.append(len(rows))
+    assert lengths == sorted(set(lengths))
+    assert (tmp_path / name.replace("t.", "t.earlier.", 1)).read_bytes() == earlier
+
+    vrimmel("run", "s.toml", *options, "--resume=c", "--checkpoint=c", "--checkpoint-every=0.05")
+    assert as_text(name) == (whole_walks, whole)
+    assert not [*tmp_path.glob("*.walks"), *tmp_path.glob("*-journal")]
+
+
+def test_a_run_with_checkpoints_that_ends_leaves_no_other_files(vrimmel, tmp_path):
+    vrimmel("run", "s.toml", "-o", "t.txt", "--set=simulation.time_limit=3", status=3)
+    plain = (tmp_path / "t.txt").read_bytes()
+    saving = ["--checkpoint=c", "--checkpoint-every=0"]
+    vrimmel("run", "s.toml", "-o", "t.txt", "--set=simulation.time_limit=3", *saving, status=3)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["c", "s.toml", "t.txt", "t.wkt"]
+    assert (tmp_path / "t.txt").read_bytes() == plain
 
 
 @pytest.mark.parametrize(("name", "fps"), [("t.txt", 10), ("t.sqlite", 7), ("t.h5", 10)])

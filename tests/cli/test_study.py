@@ -363,7 +363,7 @@ def test_a_folder_that_holds_something_else_is_left_alone(vrimmel, tmp_path):
     vary = "--vary=group.all.count=[3]"
     vrimmel("study", "room.toml", "--seeds=1", vary, "-o", "out")
     assert "varies group.all.count" in refused()
-    assert "other inputs" in refused(vary, "--set=simulation.time_limit=80")
+    assert "other inputs" in refused(vary, "--set=simulation.time_step=0.07")
     (tmp_path / "room.wkt").write_text(PLAN.replace("9 6", "9 7"))
     assert "other inputs" in refused(vary)
     assert "other inputs" in refused("--vary=group.all.count=[4]")

@@ -128,11 +128,33 @@ TEST(Changes, APreferredVelocityHoldsUntilItIsCleared) {
   simulation.step(40);
   EXPECT_LT(distance(place_of(simulation, 1), {4.4, 5.8}), 0.003);
   EXPECT_NEAR(simulation.inspect(1).value_or(AgentReport{}).preferred_velocity.y, 0.4, 1e-6);
-  wish(simulation, {1}, {0.0, 1e300});
+  EXPECT_THAT(refusal([&] { wish(simulation, {1}, {0.0, 1e300}); }), testing::HasSubstr("20 m/s"));
+  wish(simulation, {1}, {0.0, 2.0});
   simulation.step(400);
   EXPECT_NEAR(place_of(simulation, 1).y, 9.8, 0.01);
   simulation.clear_preferred_velocities(Ids{1});
   EXPECT_TRUE(run(simulation).finished);
+}
+
+TEST(Changes, APreferredVelocityIsNeitherCappedNorScaledAndStopsAtWalls) {
+  for (const Model model : {Model::pedestrian, Model::orca, Model::hrvo, Model::none}) {
+    Scenario scenario = on_plan(box(0, 0, 60, 20));
+    scenario.model = model;
+    scenario.regions = {{.name = "mud", .area = {box(0, 0, 60, 20)}, .speed_factor = 0.5}};
+    add_people(scenario, {{2, 5}}, {});
+    add_people(scenario, {{2, 15}}, {}).states = {State{"", {Behaviour{"wander"}}}};
+    Simulation simulation(scenario, test_hardware());
+    for (const double speed : {1.0, 3.0, 7.5}) {
+      wish(simulation, {1, 2}, {speed, 0.0});
+      simulation.step(50);
+      for (const Direction velocity : simulation.snapshot().velocities)
+        EXPECT_NEAR(velocity.x, speed, 0.01) << name_of(model);
+    }
+    for (int step = 0; step < 200; ++step) {
+      simulation.step();
+      ASSERT_LT(place_of(simulation, 1).x, 59.86) << name_of(model);
+    }
+  }
 }
 
 TEST(Changes, ALargerAndFasterNewcomerKeepsOffWallsAndPeople) {

@@ -50,21 +50,32 @@ TEST_F(Surveyed, PeopleExitsAndLines) {
       if (position_of(person.id, frame)) seen.push_back(frame);
     }
     EXPECT_NEAR(person.entered, 0.1 * seen.front(), 1e-9);
-    EXPECT_NEAR(person.travel_time, 0.1 * (seen.size() - 1), 1e-9);
+    if (person.left) {
+      EXPECT_NEAR(person.travel_time, 0.1 * (seen.size() - 1), 1e-9);
+    } else {
+      const auto arrival = static_cast<size_t>(std::lround(10.0 * person.travel_time));
+      EXPECT_LT(distance(position_of(person.id, arrival).value_or(Position{}), {13, 5}), 2.0);
+    }
     EXPECT_EQ(person.left.has_value(), person.id <= 130);
     if (person.left) {
       EXPECT_EQ(person.exit,
                 position_of(person.id, seen.back()).value_or(Position{}).y > 5 ? 1 : 0);
     }
+    // Of the crossings between two frames that are 0.3 m from the line, the first counts if they
+    // are odd in number.
+    std::vector<double> swaying;
     for (size_t frame = seen.front(); frame < seen.back(); ++frame) {
       const double before =
-          side({9, -1}, {14, 11}, position_of(person.id, frame).value_or(Position{}));
+          side({9, -1}, {14, 11}, position_of(person.id, frame).value_or(Position{})) / 13.0;
       const double after =
-          side({9, -1}, {14, 11}, position_of(person.id, frame + 1).value_or(Position{}));
-      if (before * after > 0) continue;
-      crossings.push_back(0.1 * (static_cast<double>(frame) + before / (before - after)));
-      break;
+          side({9, -1}, {14, 11}, position_of(person.id, frame + 1).value_or(Position{})) / 13.0;
+      if (before * after < 0)
+        swaying.push_back(0.1 * (static_cast<double>(frame) + before / (before - after)));
+      if (std::abs(after) < 0.3) continue;
+      if (swaying.size() % 2 == 1) crossings.push_back(swaying.front());
+      swaying.clear();
     }
+    if (!swaying.empty()) crossings.push_back(swaying.front());
   }
   std::ranges::sort(crossings);
   EXPECT_GT(crossings.size(), 80);

@@ -105,17 +105,16 @@ TEST_P(Walking, ACrowdGathersRoundOneGoal) {
     Scenario scenario = on_plan(box(0, 0, 30, 20), {box(12, 4, 13, 16)});
     add_crowd(scenario, count, box(0, 0, 10, 20), Position{22, 10});
     const double packed_radius = 0.2 * std::sqrt(count / 0.9);
-    constexpr uint32_t kSeeds = 10;
     uint32_t far_off = 0;
-    for (scenario.seed = 1; scenario.seed <= kSeeds; ++scenario.seed) {
+    for (scenario.seed = 1; scenario.seed <= 10; ++scenario.seed) {
       for (const auto& [id, track] : finish(scenario).tracks) {
         const double reach = distance(track.back(), {22, 10}) / packed_radius;
         far_off += reach < 2.0 ? 0 : 1;
         EXPECT_LT(reach, 3.0) << id;
       }
     }
-    // Plain ORCA leaves the last few in a tail in about four seeds of ten, whatever the rounding.
-    EXPECT_LE(far_off, GetParam() == Model::orca ? kSeeds * count / 50 : 0) << count;
+    // With plain ORCA, the last to come can fling somebody aside just as the run ends.
+    EXPECT_LE(far_off, GetParam() == Model::orca ? 2 : 0) << count;
   }
 }
 

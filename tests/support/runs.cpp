@@ -133,6 +133,22 @@ ToExits add_exit(Scenario& scenario, const std::string& area) {
   return {{name}};
 }
 
+Survey surveyed(Scenario scenario) {
+  if (!scenario.measuring) scenario.measuring.emplace();
+  Simulation simulation(scenario, test_hardware());
+  run(simulation);
+  return simulation.survey();
+}
+
+std::optional<double> figure_in(const Survey& survey, std::string_view kind, std::string_view name,
+                                std::string_view measure) {
+  for (const Figure& figure : figures_of(survey)) {
+    if (figure.kind == kind && figure.name == name && figure.measure == measure)
+      return figure.value;
+  }
+  throw std::out_of_range("there is no figure " + std::string(measure));
+}
+
 std::string refusal(const std::function<void()>& work) {
   try {
     work();

@@ -57,6 +57,12 @@ Group& add_crowd(Scenario& scenario, std::uint32_t count, const std::string& are
                  Destination goal);
 ToExits add_exit(Scenario& scenario, const std::string& area);
 
+/// Runs to the end, measuring what the scenario asks for or else the defaults.
+Survey surveyed(Scenario scenario);
+/// Throws std::out_of_range if there is no such figure.
+std::optional<double> figure_in(const Survey& survey, std::string_view kind, std::string_view name,
+                                std::string_view measure);
+
 /// The message of the InputError that `work` throws, or a note that it threw none.
 std::string refusal(const std::function<void()>& work);
 

@@ -76,6 +76,12 @@ void check_times(const RenderOptions& options, OutputKind kind) {
 /// When a scenario will end is known only once it has.
 Shot first_shot(Stage& stage, const RenderOptions& options, OutputKind kind) {
   constexpr double kUnderWay = 10.0;  // s
+  // Without a time limit, a run's end moves on as it gets there.
+  const double first = options.time.value_or(options.from.value_or(0.0));
+  for (double known = 0.0; first > stage.duration() && stage.duration() > known;) {
+    known = stage.duration();
+    stage.shoot(known, options.style);
+  }
   const auto wanted = [&] {
     const double time = kind == OutputKind::picture
                             ? options.time.value_or(std::min(kUnderWay, 0.5 * stage.duration()))

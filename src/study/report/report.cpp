@@ -36,8 +36,11 @@ constexpr std::array<Section, 11> kSections{{
 std::string settings_of(const Design& design) {
   const auto in_words = [](const Variant& variant) {
     const Scenario& scenario = variant.scenario;
-    return fmt::format(" Model: {}, in steps of {:g} s, for at most {:g} s.",
-                       name_of(scenario.model), scenario.time_step, scenario.time_limit);
+    return fmt::format(" Model: {}, in steps of {:g} s{}.", name_of(scenario.model),
+                       scenario.time_step,
+                       scenario.time_limit == kNoTimeLimit
+                           ? ""
+                           : fmt::format(", for at most {:g} s", scenario.time_limit));
   };
   const std::string first = in_words(design.variants.front());
   const auto is_alike = [&](const Variant& variant) { return in_words(variant) == first; };

@@ -200,7 +200,7 @@ std::string overview_table(const Subject& subject) {
                                      {"Left by an exit", true},
                                      {"Mean travel time (s)", true},
                                      {"Peak density (per&nbsp;m²)", true},
-                                     {"Longest above the threshold (s)", true}};
+                                     {"Longest held up above the threshold (s)", true}};
   if (subject.has_variants()) columns.insert(columns.begin(), {"Variant"});
   Table table(std::move(columns));
   for (size_t i = 0; i < subject.results.size(); ++i) {
@@ -274,8 +274,9 @@ std::string travel_section(const Subject& subject) {
                          "People",
                          false};
   return paragraph(
-             "From entering the plan to leaving it, waiting included. In the table, somebody who "
-             "never leaves counts until the run ends.") +
+             "From entering the plan to leaving it or arriving at a point, waiting included. In "
+             "the "
+             "table, somebody who is stuck counts until the run ends.") +
          variant_legend(subject) + curve_charts({chart}, subject.results) +
          figure_table(subject, "group", "Group",
                       {{"mean_travel_time_s", "Mean travel time (s)", 1},
@@ -287,12 +288,20 @@ std::string travel_section(const Subject& subject) {
 
 std::string lines_section(const Subject& subject) {
   const std::string table = figure_table(subject, "line", "Door or line",
-                                         {{"crossings", "People", 0},
+                                         {{"crossings", "Crossings", 0},
                                           {"flow_per_s", "Flow (per&nbsp;s)", 2},
-                                          {"last_crossing_s", "Last crosses (s)", 1}});
+                                          {"left_to_right", "Left to right", 0},
+                                          {"left_to_right_flow_per_s", "Their flow", 2},
+                                          {"last_left_to_right_s", "Their last (s)", 1},
+                                          {"right_to_left", "Right to left", 0},
+                                          {"right_to_left_flow_per_s", "Their flow", 2},
+                                          {"last_right_to_left_s", "Their last (s)", 1}});
   if (table.empty()) return "";
-  return paragraph("Each person counts once. The flow is from the first crossing to the last.") +
-         table + charts_by_name(subject, {"", "line", "", "crossings", kTime, "People across"});
+  return paragraph(
+             "Every crossing counts, and swaying on the line counts once. Directions are as seen "
+             "along "
+             "the line. A flow is from the first crossing to the last.") +
+         table + charts_by_name(subject, {"", "line", "", "crossings", kTime, "Crossings"});
 }
 
 std::string areas_section(const Subject& subject) {

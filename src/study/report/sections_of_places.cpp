@@ -170,8 +170,10 @@ std::string crowding_section(const Subject& subject) {
                                over_runs)) +
          peaks + fmt::format("<h3>Time above {}</h3>\n", limit) +
          paragraph(times.empty()
-                       ? "No place exceeds this density in any run."
-                       : fmt::format("How long each place is denser than this{}.", over_runs)) +
+                       ? "Nobody is held up at such a density in any run."
+                       : fmt::format("How long each place is denser than this{}. People who sit, "
+                                     "wait in a waiting area or have arrived are no congestion.",
+                                     over_runs)) +
          times;
 }
 

@@ -68,7 +68,7 @@ std::string alerts(const Subject& subject) {
   std::string html;
   if (const size_t stuck = total_of(subject, &VariantResults::stuck_runs); stuck > 0) {
     html += fmt::format(
-        R"(<p class="alert"><b>{} of {} reached the time limit with people short of their goal.</b> )"
+        R"(<p class="alert"><b>{} of {} ended with people short of their goal.</b> )"
         "Such a run counts with the time at which it was stopped, so times marked ≥ are too short. "
         R"(Its other figures cover only the time until then. <a href="#stuck">Where people stood</a></p>)"
         "\n",
@@ -81,6 +81,13 @@ std::string alerts(const Subject& subject) {
         "\n",
         failed, all);
   }
+  for (size_t i = 0; i < subject.results.size(); ++i) {
+    for (const std::string& warning : subject.results[i].warnings()) {
+      html += fmt::format("<p class=\"alert\"><b>There is a backlog{}:</b> {}.</p>\n",
+                          subject.has_variants() ? fmt::format(" in variant {}", i + 1) : "",
+                          escaped(warning));
+    }
+  }
   return html;
 }
 
@@ -92,7 +99,8 @@ std::string stuck_section(const Subject& subject) {
         "<code>" + escaped(command_for_run(subject.design, variant, run.seed)) + "</code>"};
   };
   return paragraph(
-             "Each dot is somebody who was short of their goal when a run reached its time limit. "
+             "Each dot is somebody who was short of their goal when a run was stopped, at its time "
+             "limit or because nobody made progress. "
              "Of very many, only some are shown. <code>stuck.csv</code> has their positions.") +
          stuck_pictures(subject) +
          table_of_runs(subject, &VariantResults::stuck_runs,

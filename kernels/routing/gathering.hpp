@@ -1,0 +1,125 @@
+// The crowd that forms round a point goal which several people share.
+#pragma once
+
+#include <array>
+#include <numbers>
+
+#include "core/point.hpp"
+
+namespace vrimmel {
+
+/// That of a goal which is no shared point.
+inline constexpr uint32_t kNoGathering = ~0U;
+
+/// The mean room between two bodies at a gathering, in metres. People stand at about 3 per m².
+VRIMMEL_HD float gap_at_gathering(float radius) {
+  return greater(0.6F - 2.0F * radius, 0.15F);
+}
+
+/// Its ground is a star-shaped polygon round the goal, which ends at walls and at doorways.
+struct Gathering {
+  static constexpr int kRays = 32;
+  static constexpr float kHalfAngle = std::numbers::pi_v<float> / kRays;
+
+  using Rays =
+      std::array<Vec2, kRays>;  ///< From the goal to the corners, counter-clockwise, in metres.
+
+  Rays room;  ///< Where people can arrive.
+  Rays rays;  ///< Where they stay, which leaves room before doorways.
+  float area;
+  uint32_t arrived;
+
+  // For one step.
+  struct Sample {
+    uint32_t people;
+    uint32_t radius_sum;  ///< In ticks.
+    uint32_t x_sum;       ///< Of offsets from the goal in centimetres, in two's complement.
+    uint32_t y_sum;
+  } sample;
+  Vec2 drift;             ///< How far the crowd has to move to be centred on its ground.
+  Vec2 middle;            ///< Of the crowd, from the goal.
+  float extent_of_crowd;  ///< From the goal.
+  float reach;            ///< Of the crowd, from its middle, were it round.
+
+  VRIMMEL_HD bool holds(Vec2 offset) const { return is_within(rays, offset); }
+
+  VRIMMEL_HD static bool is_within(const Rays& polygon, Vec2 offset) {
+    VRIMMEL_NO_UNROLL
+    for (int i = 0; i < kRays; ++i) {
+      const Vec2 right = polygon[i];
+      const Vec2 left = polygon[(i + 1) % kRays];
+      if (cross(right, offset) >= 0.0F && cross(offset, left) >= 0.0F)
+        return cross(left - right, offset - right) >= 0.0F;
+    }
+    return false;
+  }
+
+  /// Of the ground that is within `distance` of the goal.
+  VRIMMEL_HD float area_within(float distance) const {
+    float sum = 0.0F;
+    VRIMMEL_NO_UNROLL
+    for (int i = 0; i < kRays; ++i) sum += lesser(dot(rays[i], rays[i]), distance * distance);
+    return sum * kHalfAngle;
+  }
+
+  /// Of the same ground, from the goal.
+  VRIMMEL_HD Vec2 centre_within(float distance) const {
+    Vec2 moment{0.0F, 0.0F};
+    VRIMMEL_NO_UNROLL
+    for (int i = 0; i < kRays; ++i) {
+      const Vec2 ray = limited(rays[i], distance);
+      moment = moment + ray * dot(ray, ray);
+    }
+    return moment * (2.0F / 3.0F * kHalfAngle / greater(area_within(distance), kTiny));
+  }
+
+  /// About how far from the goal the crowd must reach.
+  VRIMMEL_HD float extent(float radius) const {
+    const float needed = lesser(area_taken(radius), area);
+    float distance = square_root(needed / std::numbers::pi_v<float>);
+    VRIMMEL_NO_UNROLL
+    for (int round = 0; round < 4; ++round)
+      distance *= square_root(needed / greater(area_within(distance), kTiny));
+    return distance;
+  }
+
+  /// What those who have arrived need, if they are of this radius.
+  VRIMMEL_HD float area_taken(float radius) const {
+    constexpr float kPacking = 0.866F;  // Of a hexagonal lattice.
+    const float spacing = 2.0F * radius + gap_at_gathering(radius);
+    return static_cast<float>(arrived) * kPacking * spacing * spacing;
+  }
+
+  VRIMMEL_HD bool is_full(float radius) const { return area_taken(radius) >= area; }
+
+  /// Whether somebody at `offset` from the goal is as near as the size of the crowd allows.
+  VRIMMEL_HD bool reaches(Vec2 offset, float radius) const {
+    constexpr float kLooseness = 1.3F;  // No crowd is quite round, or quite dense.
+    const float inner = greater(length(offset) - 2.0F * radius - gap_at_gathering(radius), 0.0F);
+    return is_full(radius) ||
+           (is_within(room, offset) && area_within(inner) <= kLooseness * area_taken(radius));
+  }
+
+  /// The heading on which somebody at `offset` from the goal walks round the crowd to its empty
+  /// side, or zero if they need not or cannot.
+  VRIMMEL_HD Vec2 way_round(Vec2 offset, float radius) const {
+    constexpr float kMargin = 0.6F;     // m
+    constexpr float kForesight = 3.0F;  // m
+    const Vec2 outward = offset - middle;
+    const float distance = length(outward);
+    const float circle = reach + kMargin;
+    if (distance > circle + kForesight || distance < 0.9F * reach ||
+        dot(outward, drift) >= 0.1F * distance * length(drift) || !holds(offset)) {
+      return {0.0F, 0.0F};
+    }
+    // Along the tangent to the circle, or out toward it from within.
+    const float side = cross(outward, drift) > 0.0F ? 1.0F : -1.0F;
+    const float sine = lesser(circle / distance, 1.0F);
+    const float out =
+        distance > circle ? -square_root(1.0F - sine * sine) : lesser(circle - distance, 0.5F);
+    const Vec2 heading = unit(out_of_frame(unit(outward), Vec2{out, side * sine}));
+    return holds(offset + heading * (4.0F * radius)) ? heading : Vec2{0.0F, 0.0F};
+  }
+};
+
+}  // namespace vrimmel

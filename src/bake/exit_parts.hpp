@@ -1,0 +1,26 @@
+// How an exit lies on the plan: on a wall, where it stands for a door, or in open floor.
+#pragma once
+
+#include "bake/plan.hpp"
+
+namespace vrimmel {
+
+/// A connected part of an exit's area on the plan.
+struct ExitGeometry {
+  uint32_t exit;
+  Shape shape;
+  /// In metres: the wall that it covers, or the passage that it closes. Absent in open floor.
+  std::optional<double> width = {};
+  /// People reach it only through a passage of that width, which limits the flow by itself.
+  bool is_in_passage = false;
+  bool is_two_sided = false;         ///< It lies across a passage, and is reached from either side.
+  Coordinates outward = {0.0, 0.0};  ///< A unit vector through the door that it stands for.
+};
+
+/// Exit by exit.
+std::vector<ExitGeometry> exit_geometries(const Plan& plan, std::span<const Shape> exits);
+
+/// The outer borders and the holes.
+std::vector<Ring> rings_of(const Shape& shape);
+
+}  // namespace vrimmel

@@ -1,0 +1,77 @@
+#include "measure/exit_finder.hpp"
+
+#include <algorithm>
+
+#include "scenario/wording.hpp"
+
+namespace vrimmel {
+
+ExitFinder::ExitFinder(std::span<const Exit> exits, const Frame& frame, const Plan* plan)
+    : exits_(exits), parts_(exits.size()) {
+  std::vector<Shape> shapes;
+  std::vector<ExitGeometry> geometries;
+  for (uint32_t exit = 0; exit < exits.size(); ++exit) {
+    shapes.push_back(shape_in_ticks(exits[exit].area, named("exit", exits[exit].name), frame));
+    geometries.push_back({exit, shapes.back()});
+  }
+  if (plan != nullptr) geometries = exit_geometries(*plan, shapes);
+  for (const ExitGeometry& geometry : geometries)
+    parts_[geometry.exit].push_back({geometry, rings_of(geometry.shape), geometry.shape.bounds()});
+}
+
+bool ExitFinder::approach(uint32_t exit, Coordinates from, Nearest& best) const {
+  const double before = best.distance;
+  for (const Part& part : parts_[exit]) {
+    const auto [low, high] = part.bounds;
+    const Coordinates in_box{std::clamp(from.x, low.x, high.x), std::clamp(from.y, low.y, high.y)};
+    if (norm(in_box - from) >= best.distance) continue;
+    bool is_inside = false;
+    for (const Ring& ring : part.rings) {
+      for (size_t i = 1; i < ring.size(); ++i) {
+        const Coordinates a = ring[i - 1] - from;
+        const Coordinates b = ring[i] - from;
+        if ((a.y > 0.0) != (b.y > 0.0) && (cross(a, b) > 0.0) == (b.y > a.y))
+          is_inside = !is_inside;
+        const Coordinates offset = nearest_on_segment(a, b, {});
+        if (norm(offset) < best.distance) best = {&part, from + offset, norm(offset)};
+      }
+    }
+    if (is_inside) best = {&part, from, 0.0};
+  }
+  return best.distance < before;
+}
+
+std::optional<uint32_t> ExitFinder::nearest(Point point, Window when) const {
+  std::optional<uint32_t> found;
+  Nearest best;
+  for (uint32_t exit = 0; exit < exits_.size(); ++exit) {
+    const Timetable& timetable = exits_[exit].timetable;
+    const auto next_switch = std::ranges::upper_bound(timetable.switches, when.start);
+    const bool is_open = timetable.is_open_at(when.start) ||
+                         (next_switch != timetable.switches.end() && *next_switch <= when.end);
+    if (is_open && approach(exit, to_coordinates(point), best)) found = exit;
+  }
+  return found;
+}
+
+std::vector<Point> ExitFinder::way_through(uint32_t exit, Point point, double reach) const {
+  constexpr double kBeyond = 0.01 * Frame::kTicks;
+  const Coordinates from = to_coordinates(point);
+  Nearest best;
+  if (!approach(exit, from, best) || best.distance > reach * Frame::kTicks) return {};
+  const Coordinates inside =
+      best.distance > 0.0 ? best.point + (best.point - from) * (kBeyond / best.distance) : from;
+  const ExitGeometry& geometry = best.part->geometry;
+  if (!geometry.width) return {nearest_point(inside)};
+
+  const auto [low, high] = best.part->bounds;
+  const bool is_reversed =
+      geometry.is_two_sided && dot(geometry.outward, (low + high) * 0.5 - from) < 0.0;
+  const Coordinates outward = is_reversed ? -geometry.outward : geometry.outward;
+  double depth = 0.0;
+  for (const Coordinates corner : best.part->rings.front())
+    depth = std::max(depth, dot(corner - inside, outward));
+  return {nearest_point(inside), nearest_point(inside + outward * (depth + kBeyond))};
+}
+
+}  // namespace vrimmel

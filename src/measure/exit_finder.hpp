@@ -1,0 +1,40 @@
+#pragma once
+
+#include "bake/exit_parts.hpp"
+#include "vrimmel/measuring.hpp"
+
+namespace vrimmel {
+
+/// Relates the end of a track to the exits.
+class ExitFinder {
+ public:
+  /// `plan` is null if it is not known. The exits must outlive this.
+  ExitFinder(std::span<const Exit> exits, const Frame& frame, const Plan* plan);
+
+  /// Of those that are open at some time in `when`.
+  std::optional<uint32_t> nearest(Point point, Window when) const;
+
+  /// The way on from `point`: into the exit, and then through the door that it stands for. It is
+  /// empty if the exit is more than `reach` metres away.
+  std::vector<Point> way_through(uint32_t exit, Point point, double reach) const;
+
+ private:
+  struct Part {
+    ExitGeometry geometry;
+    std::vector<Ring> rings;
+    Bounds bounds;
+  };
+  struct Nearest {
+    const Part* part = nullptr;
+    Coordinates point = {0.0, 0.0};
+    double distance = Bounds::kInfinity;
+  };
+
+  /// Improves on `best` if a part of the exit is nearer.
+  bool approach(uint32_t exit, Coordinates from, Nearest& best) const;
+
+  std::span<const Exit> exits_;
+  std::vector<std::vector<Part>> parts_;  ///< By exit.
+};
+
+}  // namespace vrimmel

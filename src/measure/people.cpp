@@ -1,0 +1,176 @@
+#include "measure/people.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "measure/exit_finder.hpp"
+
+namespace vrimmel {
+namespace {
+
+using namespace measuring;
+
+/// Walks are stored to a microsecond, and one that is meant to end on a frame must not miss it.
+constexpr double kWalkRounding = 2e-6;
+
+bool is_over(const Walk& walk) {
+  return walk.kind >= Walk::End::arrival && walk.kind <= Walk::End::removal;
+}
+
+class PeopleReader {
+ public:
+  PeopleReader(const SurveyedRun& run, HostGauges& gauges, Survey& survey)
+      : run_(run),
+        rate_(survey.frames_per_second),
+        exits_(run.description.exits, run.frame, run.plan),
+        gauges_(gauges),
+        survey_(survey) {
+    Gauges::for_each_array([](auto& view, auto& values) { view = host_view_of(values); }, views_,
+                           gauges);
+    if (run.description.walks) walks_ = *run.description.walks;
+  }
+
+  void read() && {
+    for (const Exit& exit : run_.description.exits) survey_.exits.push_back({exit.name, {}});
+    for (const GroupDescription& group : run_.description.groups) {
+      last_ids_.push_back((last_ids_.empty() ? 0 : last_ids_.back()) + group.people);
+      survey_.groups.push_back(group.name.empty() ? fmt::format("group {}", last_ids_.size())
+                                                  : group.name);
+    }
+    survey_.remaining_by_group.resize(last_ids_.size());
+    for (uint32_t index = 0; index < gauges_.tracks.size(); ++index) {
+      if (gauges_.tracks[index].end_frame != 0) add_person(index);
+    }
+    count_those_with_goals();
+    if (!run_.ids.empty()) std::ranges::sort(survey_.people, {}, &PersonSurvey::id);
+    std::ranges::sort(survey_.leaving_times);
+    for (ExitSurvey& exit : survey_.exits) std::ranges::sort(exit.leaving_times);
+  }
+
+ private:
+  std::optional<uint32_t> group_of(uint32_t id) const {
+    const auto group = std::ranges::lower_bound(last_ids_, id);
+    return group == last_ids_.end() ? std::nullopt
+                                    : std::optional<uint32_t>(group - last_ids_.begin());
+  }
+
+  /// In frames since the survey's first.
+  double frames_at(double time) const { return time * rate_ - run_.description.first_frame; }
+  double first_frame_from(double time) const { return std::ceil(frames_at(time - kWalkRounding)); }
+
+  void count_remaining(uint32_t id) {
+    ++survey_.remaining;
+    if (const std::optional<uint32_t> group = group_of(id)) ++survey_.remaining_by_group[*group];
+  }
+
+  void add_person(uint32_t index) {
+    const Track track = gauges_.tracks[index];
+    PersonSurvey& person = survey_.people.emplace_back();
+    person.id = run_.ids.empty() ? index + 1 : run_.ids[index];
+    person.group = group_of(person.id);
+    const std::span<const Walk> own = walks_of(person.id, walks_);
+    const Walk* last = own.empty() ? nullptr : &own.back();
+    const bool has_ended =
+        last != nullptr && is_over(*last) && first_frame_from(last->end) <= run_.frames;
+    const bool is_gone =
+        track.end_frame < run_.frames || (has_ended && last->kind == Walk::End::exit);
+
+    double last_frame = track.end_frame - 1;
+    if (has_ended && last->kind == Walk::End::arrival)
+      last_frame = std::clamp<double>(first_frame_from(last->end), track.first_frame, last_frame);
+    person.entered = track.first_frame / rate_;
+    person.travel_time = (last_frame - track.first_frame) / rate_;
+    person.is_bystander = run_.description.walks && own.empty() && !is_gone;
+    // Without walks, nothing tells whether those who are still there were meant to stay.
+    if (!is_gone && !run_.description.walks) count_remaining(person.id);
+    if (!is_gone) return;
+
+    const double left = track.end_frame / rate_;
+    person.left = left;
+    survey_.leaving_times.push_back(left);
+    if (has_ended && last->kind == Walk::End::removal) return;
+    const bool knows_exit =
+        has_ended && last->kind == Walk::End::exit && last->exit < survey_.exits.size();
+    const double gone = static_cast<double>(run_.description.first_frame) + track.end_frame;
+    person.exit = knows_exit ? last->exit
+                             : exits_.nearest(track.position, {(gone - 1.0) / rate_, gone / rate_});
+    if (!person.exit) return;
+    survey_.exits[*person.exit].leaving_times.push_back(left);
+    if (!gauges_.lines.empty()) walk_out(index, *person.exit, knows_exit ? last : nullptr);
+  }
+
+  void walk_out(uint32_t index, uint32_t exit, const Walk* walk) {
+    constexpr double kTouch = 1.0;    // m
+    constexpr double kFastest = 3.0;  // m/s
+    const Track track = gauges_.tracks[index];
+    const double last_frame = track.end_frame - 1;
+    const auto in_parts = [](double frames) {
+      return static_cast<uint64_t>(std::llround(frames * kFrameParts));
+    };
+    Stride stride{track.position, track.position, in_parts(last_frame), in_parts(track.end_frame)};
+    std::vector<Point> way;
+    if (walk != nullptr && run_.frame.can_hold({walk->position.x, walk->position.y})) {
+      way.push_back(nearest_point(run_.frame.to_ticks({walk->position.x, walk->position.y})));
+      stride.end = in_parts(std::max(frames_at(walk->end), last_frame));
+    }
+    const Point end = way.empty() ? track.position : way.front();
+    std::ranges::copy(exits_.way_through(exit, end, kTouch + kFastest / rate_),
+                      std::back_inserter(way));
+    for (const Point point : way) {
+      stride.to = point;
+      note_stride(views_, index, stride,
+                  [&](const CountedCrossing& crossing) { gauges_.counted.push_back(crossing); });
+      stride = {point, point, stride.end, stride.end};
+    }
+  }
+
+  /// They may be in no frame yet. Once all of them are done, the run has nothing left to do, unless
+  /// it is mostly about people who walk without a goal.
+  void count_those_with_goals() {
+    size_t with_goal = 0;
+    size_t endless = 0;
+    double last_arrival = 0.0;
+    for (size_t i = 0; i < walks_.size(); ++i) {
+      const Walk& walk = walks_[i];
+      if (i + 1 < walks_.size() && walks_[i + 1].id == walk.id) continue;
+      ++(walk.kind == Walk::End::endless ? endless : with_goal);
+      if (walk.kind == Walk::End::endless) continue;
+      if (!is_over(walk) || first_frame_from(walk.end) > run_.frames) count_remaining(walk.id);
+      last_arrival = std::max(last_arrival, first_frame_from(walk.end) / rate_);
+    }
+    survey_.is_complete = survey_.remaining == 0 && with_goal > 0 && endless == 0;
+    if (survey_.remaining == 0 && with_goal > 0 && with_goal >= endless)
+      survey_.active_duration = std::min(last_arrival, survey_.duration);
+  }
+
+  const SurveyedRun& run_;
+  double rate_;
+  ExitFinder exits_;
+  HostGauges& gauges_;
+  Gauges views_;
+  Survey& survey_;
+  std::span<const Walk> walks_;
+  std::vector<uint64_t> last_ids_;  ///< Of each group.
+};
+
+}  // namespace
+
+void read_people(const SurveyedRun& run, HostGauges& gauges, Survey& survey) {
+  PeopleReader(run, gauges, survey).read();
+}
+
+std::span<const Walk> walks_of(uint32_t id, std::span<const Walk> all) {
+  const auto found = std::ranges::equal_range(all, id, {}, &Walk::id);
+  return {found.begin(), found.end()};
+}
+
+bool is_on_the_way(std::span<const Walk> own, double time) {
+  return std::ranges::any_of(own, [now = time + kWalkRounding](const Walk& walk) {
+    const bool goes_on = walk.kind == Walk::End::underway || walk.kind == Walk::End::endless;
+    return walk.start <= now && (goes_on || now < walk.end);
+  });
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,195 @@
+#include "simulation/exit_flows.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "bake/crowd.hpp"
+#include "scenario/draw.hpp"
+#include "simulation/engine.hpp"
+
+namespace vrimmel {
+namespace {
+
+/// People like those who head for exits, in proportion to their groups. They do not depend on the
+/// seed, so all runs of a study have the same exits.
+std::vector<Start> sample_of_crowd(const Scenario& scenario, uint32_t count) {
+  constexpr double kSlowest = 0.2;  // m/s; somebody who never moves says nothing of a door.
+  std::vector<const Group*> groups;
+  size_t people = 0;
+  for (const Group& group : scenario.groups) {
+    if (group.size() == 0 ||
+        (!std::holds_alternative<ToExits>(group.goal) && group.journey.empty()))
+      continue;
+    groups.push_back(&group);
+    people += group.size();
+  }
+  const Group usual;
+  const Start plain{};
+  std::vector<Start> sample(count);
+  auto next = groups.begin();
+  size_t before = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    const size_t person = (2 * size_t{i} + 1) * people / (2 * size_t{count});
+    while (people > 0 && person >= before + (*next)->size()) before += (*next++)->size();
+    const Group& group = people > 0 ? **next : usual;
+    const Start& own = group.starts.empty() ? plain : group.starts[person - before];
+    sample[i].speed =
+        std::max<double>(own.speed.value_or(draw(group.speed, 0, Purpose::speed, i)), kSlowest);
+    sample[i].radius = own.radius.value_or(
+        draw(group.radius.value_or(usual_radius(scenario.model)), 0, Purpose::radius, i));
+  }
+  for (uint32_t i = count; i > 1; --i) std::swap(sample[i - 1], sample[scrambled(i) % i]);
+  return sample;
+}
+
+double widest_body_in(std::span<const Start> people) {
+  float radius = 0.0F;
+  for (const Start& one : people) radius = std::max(radius, one.radius.value_or(0.0F));
+  return 2.0 * radius;
+}
+
+std::string rectangle(double left, double bottom, double right, double top) {
+  return fmt::format("POLYGON (({0} {1}, {2} {1}, {2} {3}, {0} {3}, {0} {1}))", left, bottom, right,
+                     top);
+}
+
+/// A crowd before a door in a wall of 0.2 m. Its exit lies in open floor, and so has no limit.
+Scenario door_trial(const Scenario& scenario, std::vector<Start> people, double width,
+                    double speed_factor) {
+  const double spacing = widest_body_in(people) + 0.35;
+  const auto columns =
+      static_cast<size_t>(std::ceil(std::sqrt(2.0 * static_cast<double>(people.size()))));
+  const double half = 0.5 * (static_cast<double>(columns) * spacing + width) + 4.0 * spacing;
+  for (size_t i = 0; i < people.size(); ++i) {
+    const auto jitter = [&](uint64_t axis) {
+      return 0.3 * unit_double(random_bits(0, Purpose::spot, axis, i));
+    };
+    const size_t row = i / columns;
+    people[i].position = {
+        -spacing * static_cast<double>(row + 2) + jitter(0),
+        spacing * (static_cast<double>(i % columns) - 0.5 * static_cast<double>(columns)) +
+            jitter(1)};
+  }
+  Scenario trial;
+  trial.model = scenario.model;
+  trial.time_step = scenario.time_step;
+  trial.orca = scenario.orca;
+  trial.walkable.wkt = rectangle(-2.0 * half, -half, 20.0 * spacing, half);
+  trial.obstacles = {{rectangle(0.0, 0.5 * width, 0.2, half)},
+                     {rectangle(0.0, -half, 0.2, -0.5 * width)}};
+  trial.exits = {
+      {"out",
+       {rectangle(5.0 * spacing, 2.0 * spacing - half, 8.0 * spacing, half - 2.0 * spacing)}}};
+  if (speed_factor != 1.0)
+    trial.regions = {{.name = "", .area = trial.walkable, .speed_factor = speed_factor}};
+  Group& group = trial.groups.emplace_back();
+  group.starts = std::move(people);
+  group.goal = ToExits{{"out"}};
+  return trial;
+}
+
+/// In people per second, without the first few, who walk freely, and the last.
+double flow_in(const Scenario& trial) {
+  constexpr double kLongestJam = 30.0;  // s
+  Engine engine(trial, {.backend = BackendKind::cpu, .threads = 1});
+  const size_t people = trial.groups.front().size();
+  const size_t skipped = people / 20;
+  const uint32_t patience = steps_until(kLongestJam, trial.time_step);
+  std::vector<uint32_t> steps;
+  for (Counters now{};
+       steps.size() < people - skipped && now.step < now.last_progress + patience;) {
+    engine.step();
+    now = engine.backend().counters();
+    steps.resize(now.departed, now.step);
+  }
+  if (steps.size() < 2 * skipped) return 1.0 / kLongestJam;  // The door is blocked for good.
+  return static_cast<double>(steps.size() - 1 - skipped) /
+         (std::max(steps.back() - steps[skipped], 1U) * trial.time_step);
+}
+
+/// Trials are made at a few widths only, and each once in a process.
+double door_flow(const Scenario& scenario, double width, double speed_factor) {
+  constexpr uint32_t kPeoplePerMetre = 60;
+  constexpr double kWidthRatio = 1.25;
+  const double body = widest_body_in(sample_of_crowd(scenario, kPeoplePerMetre));
+  const double unit = std::max(1.0, body / 0.5);  // m
+  // An exit that is drawn too narrow to get through is a mark for a door of single file.
+  width = std::max(width, 1.75 * body);
+  double tried = 0.512 * unit;
+  while (tried < 1.75 * body || (tried * std::sqrt(kWidthRatio) < width && tried < 3.5 * unit))
+    tried *= kWidthRatio;
+  const auto count = static_cast<uint32_t>(kPeoplePerMetre * (1.5 + tried / unit));
+  const Scenario trial =
+      door_trial(scenario, sample_of_crowd(scenario, count), tried, speed_factor);
+
+  static std::mutex mutex;
+  static std::map<uint64_t, double> known;
+  const std::scoped_lock lock(mutex);
+  const uint64_t key = fingerprint(trial);
+  if (!known.contains(key)) known.emplace(key, flow_in(trial));
+  return known.at(key) * width / tried;
+}
+
+double speed_factor_at(Baked& baked, const ExitGeometry& part) {
+  journeys::ItinerariesOf<HostArray>& all = baked.scene.itineraries;
+  PolygonsOf<View> zones;
+  PolygonsOf<View>::for_each_array([](auto& view, auto& values) { view = host_view_of(values); },
+                                   zones, all.zones);
+  const Point inside = nearest_point(part.shape.point_inside());
+  for (uint32_t zone = size_of(all.zone_factors); zone-- > 0;) {
+    if (contains(zones, zone, inside)) return all.zone_factors[zone];
+  }
+  return 1.0;
+}
+
+uint32_t add_flow_limit(double flow, uint32_t abreast, double time_step, Scene& scene) {
+  journeys::ExitsOf<HostArray>& exits = scene.exits;
+  const auto bids = static_cast<uint32_t>(4.0 * flow * time_step) + 1;
+  exits.flow_limits.push_back({static_cast<uint64_t>(std::ceil(kBeatsPerStep / (flow * time_step))),
+                               abreast, size_of(exits.bids), bids});
+  exits.next_beats.push_back(0);
+  exits.bids.resize(exits.bids.size() + bids);
+  return size_of(exits.flow_limits) - 1;
+}
+
+}  // namespace
+
+std::vector<std::optional<double>> limit_exit_flows(const Scenario& scenario, Baked& baked) {
+  constexpr double kWidthOfLane = 0.4;  // m
+  journeys::ExitsOf<HostArray>& exits = baked.scene.exits;
+  std::vector<std::optional<double>> limits;
+  for (size_t exit = 0; exit < scenario.exits.size(); ++exit) {
+    const uint32_t first = exits.first_parts[exit];
+    std::vector<double> flows;
+    double all = 0.0;
+    for (uint32_t index = first; index < exits.first_parts[exit + 1]; ++index) {
+      const ExitGeometry& part = baked.exit_parts[index];
+      const bool is_door = part.width && !part.is_in_passage && scenario.model != Model::none;
+      all += flows.emplace_back(
+          is_door ? door_flow(scenario, *part.width, speed_factor_at(baked, part)) : HUGE_VAL);
+    }
+    double most = scenario.exits[exit].max_flow.value_or(HUGE_VAL);
+    for (size_t door = 0; door < scenario.doors.size(); ++door) {
+      if (baked.doors->exit_of(door) == exit)
+        most = std::min(most, scenario.doors[door].max_flow.value_or(most));
+    }
+    const uint32_t shared = most < all ? add_flow_limit(most, 1, scenario.time_step, baked.scene)
+                                       : journeys::kNoFlowLimit;
+    for (uint32_t i = 0; i < flows.size(); ++i) {
+      const double lanes = baked.exit_parts[first + i].width.value_or(0.0) / kWidthOfLane;
+      exits.parts[first + i].flow_limit =
+          most < all || flows[i] == HUGE_VAL
+              ? shared
+              : add_flow_limit(flows[i], std::max(2U, static_cast<uint32_t>(lanes)),
+                               scenario.time_step, baked.scene);
+    }
+    limits.push_back(std::min(most, all) < HUGE_VAL ? std::optional(std::min(most, all))
+                                                    : std::nullopt);
+  }
+  return limits;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,124 @@
+// Puts together when everybody was on their way, from what a run keeps. It must agree with
+// is_on_the_way() in kernels/passes/measure.hpp.
+#include "simulation/walks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vrimmel {
+namespace {
+
+class WalkFinder {
+ public:
+  explicit WalkFinder(const Engine& engine)
+      : engine_(engine),
+        baked_(engine.baked()),
+        now_(engine.backend().counters().step),
+        entries_(entry_steps_of(engine)),
+        arrivals_(engine.backend().read_records<journeys::Arrival>("arrivals")),
+        waits_(engine.backend().read_records<journeys::Wait>("waits")),
+        trips_(engine.backend().read_records<journeys::Trip>("trips")),
+        minds_(engine.backend().read_records<steering::Mind>("minds")),
+        ends_(engine.agent_count()) {
+    for (const Entrant& entrant : engine.entrants()) {
+      const size_t person = static_cast<size_t>(entrant.agent.traits.id) - 1;
+      if (!entries_[person] && engine.router().goal(entrant.agent.traits.goal).is_routed())
+        ends_[person] = Walk::End::pause;
+    }
+    for (size_t person = 0; person < arrivals_.size(); ++person) {
+      if (arrivals_[person].end_step == 0) continue;
+      ends_[person] = arrivals_[person].exit_part != 0 ? Walk::End::exit : Walk::End::removal;
+    }
+    engine.backend().read_agents([&](const Agent& agent) {
+      if (agent.progress.status != Status::left)
+        ends_[static_cast<size_t>(agent.traits.id) - 1] = end_of_present(agent);
+    });
+  }
+
+  std::vector<Walk> find() && {
+    for (uint32_t person = 0; person < ends_.size(); ++person) {
+      if (const std::optional<Walk::End> end = ends_[person]) add_walks(person, *end);
+    }
+    return std::move(walks_);
+  }
+
+ private:
+  /// Nothing for somebody who has nothing to do.
+  std::optional<Walk::End> end_of_present(const Agent& agent) const {
+    const size_t person = static_cast<size_t>(agent.traits.id) - 1;
+    if (agent.progress.status != Status::walking) return Walk::End::arrival;
+    const bool waits = !trips_.empty() && (trips_[person].pause_steps > 0 ||
+                                           trips_[person].phase == journeys::Phase::settled);
+    const Goal& goal = engine_.router().goal(agent.traits.goal);
+    if (goal.is_routed()) return waits ? Walk::End::pause : Walk::End::underway;
+    const std::vector<Wish>& wishes = baked_.scene.wishes;
+    const bool moves = goal.kind != GoalKind::none ||
+                       (!minds_.empty() && minds_[person].state != steering::kNoState) ||
+                       (!wishes.empty() && wishes[person].is_set != 0);
+    return moves && !waits ? std::optional(Walk::End::endless) : std::nullopt;
+  }
+
+  void add_walks(uint32_t person, Walk::End kind) {
+    const bool is_over = kind >= Walk::End::arrival && kind <= Walk::End::removal;
+    // A checkpoint of format 1 does not tell when people arrived.
+    const bool is_dated = is_over && arrivals_[person].end_step != 0;
+    const uint32_t end = is_dated ? arrivals_[person].end_step - 1 : now_;
+    uint32_t start = entries_[person].value_or(now_);
+    if (person < baked_.departures.size()) {
+      const auto [pause_steps, first_stage] = baked_.departures[person];
+      start += pause_steps;
+      const std::vector<journeys::Stage>& stages = baked_.scene.itineraries.stages;
+      for (uint32_t stage = first_stage;
+           !waits_.empty() && stages[stage].kind != journeys::StageKind::finish; ++stage) {
+        const journeys::Wait wait = waits_[stage];
+        if (wait.begin == 0) continue;
+        add(person, start, wait.begin, Walk::End::pause);
+        if (wait.end == 0 && kind == Walk::End::pause) return;
+        start = wait.end == 0 ? end : wait.end;
+      }
+    }
+    Walk& last = add(person, start, end, kind);
+    if (is_dated) last.position = engine_.plan().position_of(arrivals_[person].position);
+    if (kind == Walk::End::exit)
+      last.exit = baked_.exit_parts[arrivals_[person].exit_part - 1].exit;
+  }
+
+  Walk& add(uint32_t person, uint32_t start, uint32_t end, Walk::End kind) {
+    // To a microsecond, as trajectories store it.
+    const auto time_of = [&](uint32_t step) {
+      return std::round(step * baked_.time_step * 1e6) / 1e6;
+    };
+    return walks_.emplace_back(Walk{person + 1, time_of(std::min(start, end)), time_of(end), kind});
+  }
+
+  const Engine& engine_;
+  const Baked& baked_;
+  uint32_t now_;
+  std::vector<std::optional<uint32_t>> entries_;
+  std::vector<journeys::Arrival> arrivals_;
+  std::vector<journeys::Wait> waits_;
+  std::vector<journeys::Trip> trips_;
+  std::vector<steering::Mind> minds_;
+  std::vector<std::optional<Walk::End>> ends_;  ///< Of each one's last walk, if they have any.
+  std::vector<Walk> walks_;
+};
+
+}  // namespace
+
+std::vector<std::optional<uint32_t>> entry_steps_of(const Engine& engine) {
+  std::vector<std::optional<uint32_t>> steps(engine.agent_count(), 0U);
+  const std::vector<uint32_t> entries = engine.backend().read_words("entries");
+  for (size_t i = 0; i < entries.size(); ++i) {
+    steps[static_cast<size_t>(engine.entrants()[i].agent.traits.id) - 1] =
+        entries[i] == 0 ? std::nullopt : std::optional(entries[i]);
+  }
+  auto newcomer = steps.end() - std::ssize(engine.added());
+  for (const AddedPerson& person : engine.added()) *newcomer++ = person.step;
+  return steps;
+}
+
+std::vector<Walk> walks_of(const Engine& engine) {
+  return WalkFinder(engine).find();
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,31 @@
+// A run's walks, as the rows of whole numbers that every format stores.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <span>
+
+#include "vrimmel/description.hpp"
+
+namespace vrimmel {
+
+/// The name of the table or the dataset, and the label of each line in a text.
+inline constexpr const char* kWalksKey = "vrimmel_walks";
+inline constexpr std::array<const char*, 7> kWalkColumns{"id",   "start_us", "end_us", "ending",
+                                                         "exit", "x_um",     "y_um"};
+using WalkRow = std::array<std::int64_t, kWalkColumns.size()>;
+
+WalkRow row_of(const Walk& walk);
+/// Throws InputError unless the row is sound, and follows those before it.
+void add_walk(const WalkRow& row, const Location& where, std::vector<Walk>& walks);
+
+/// Comment lines: the names of the columns, and then the rows.
+std::string walks_as_text(std::span<const Walk> walks);
+/// Takes in one line of such a text. Returns false for any other line. Throws InputError.
+bool read_walk_line(std::string_view line, const Location& where,
+                    std::optional<std::vector<Walk>>& walks);
+
+/// Holds the walks of a trajectory that is not finished, as text.
+std::filesystem::path walks_file_beside(const std::filesystem::path& trajectory);
+
+}  // namespace vrimmel

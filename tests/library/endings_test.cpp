@@ -1,0 +1,125 @@
+// When somebody has arrived, and when a run without a time limit ends.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/plain_geometry.hpp"
+#include "support/runs.hpp"
+#include "vrimmel/run.hpp"
+
+namespace vrimmel::test {
+namespace {
+
+Tally end_of(const Scenario& scenario) {
+  Simulation simulation(scenario, test_hardware());
+  return run(simulation);
+}
+
+Scenario lone_leaver() {
+  Scenario scenario = on_plan(box(0, 0, 12, 4));
+  scenario.time_limit = kNoTimeLimit;
+  scenario.time_step = 0.25;
+  add_people(scenario, {{1, 2}}, add_exit(scenario, box(11, 0, 12, 4)));
+  return scenario;
+}
+
+TEST(Endings, NobodyArrivesOnTheWrongSideOfADoorLong) {
+  for (const Model model : {Model::pedestrian, Model::orca}) {
+    for (const Position goal : {Position{12, 4}, Position{10.5, 6}, Position{15.5, 0.3}}) {
+      Scenario scenario = on_plan(box(0, 0, 16, 9), {box(8, 0, 8.3, 4), box(8, 5.2, 8.3, 9)});
+      scenario.model = model;
+      scenario.time_limit = kNoTimeLimit;
+      add_crowd(scenario, 90, box(0, 0, 7.5, 9), goal);
+      Simulation simulation(scenario, test_hardware());
+      EXPECT_TRUE(run(simulation).finished);
+      for (const Walk& walk : simulation.walks())
+        EXPECT_GT(walk.position.x, 8.15) << name_of(model) << goal.x;
+      for (const Position at : simulation.snapshot().positions) EXPECT_LT(distance(at, goal), 7.5);
+    }
+  }
+}
+
+TEST(Endings, AGatheringThatFillsItsRoomGoesOnOutside) {
+  Scenario scenario = on_plan(box(0, 0, 11, 8), {box(8, 0, 11, 2.5), box(8, 5.5, 11, 8),
+                                                 box(8, 2.5, 8.2, 3.5), box(8, 4.5, 8.2, 5.5)});
+  scenario.time_limit = kNoTimeLimit;
+  add_crowd(scenario, 70, box(0, 0, 7, 8), Position{9.8, 4});
+  Simulation simulation(scenario, test_hardware());
+  EXPECT_TRUE(run(simulation).finished);
+  EXPECT_GT(std::ranges::count_if(simulation.snapshot().positions,
+                                  [](Position at) { return at.x > 8.2; }),
+            18);
+}
+
+TEST(Endings, ATimedWaitOfAnyKindAndASlowWalkAreProgress) {
+  const std::vector<std::function<void(Scenario&)>> delays{
+      [](Scenario& it) { it.groups[0].pre_movement = 900.0; },
+      [](Scenario& it) { it.groups[0].starts[0].time = 900.0; },
+      [](Scenario& it) {
+        it.groups[0].starts[0].position.x = 0.1;
+        it.groups[0].speed = 0.012;
+      },
+      [](Scenario& it) { it.exits[0].timetable = {false, {900.0}}; },
+      [](Scenario& it) { it.doors = {{"door", {"LINESTRING (6 0, 6 4)"}, {false, {900.0}}}}; },
+      [](Scenario& it) {
+        it.exits[0].max_flow = 1.0 / 900.0;
+        it.groups[0].starts.push_back({{1, 3}});
+      },
+      [](Scenario& it) {
+        it.stops = {{"stop", WaitingArea{{box(4, 0, 6, 4)}, 900.0}}};
+        it.groups[0].journey = {{{"stop"}, {}, {}}};
+      },
+      [](Scenario& it) {
+        it.stops = {{"stop", Queue{{"LINESTRING (7 2, 4 2)"}, 900.0}}};
+        it.groups[0].journey = {{{"stop"}, {}, {}}};
+      }};
+  for (size_t i = 0; i < delays.size(); ++i) {
+    Scenario scenario = lone_leaver();
+    delays[i](scenario);
+    const Tally tally = end_of(scenario);
+    EXPECT_TRUE(tally.finished) << i;
+    EXPECT_NEAR(tally.time, 910.0, 10.0) << i;
+  }
+}
+
+TEST(Endings, ARunStopsTwoMinutesAfterTheLastProgressAndHasNoEvacuationTime) {
+  Scenario scenario = lone_leaver();
+  add_people(scenario, {{5, 1}}, scenario.groups[0].goal).speed = 0.0;
+  const Tally tally = end_of(scenario);
+  EXPECT_EQ(tally.remaining, 1);
+  EXPECT_NEAR(tally.time, 120.0 + 10.0 / 1.34, 1.0);
+
+  const Survey survey = surveyed(scenario);
+  EXPECT_EQ(figure_in(survey, "run", "", "remaining"), 1.0);
+  EXPECT_EQ(figure_in(survey, "run", "", "evacuation_s"), std::nullopt);
+  EXPECT_EQ(figure_in(survey, "group", "group 2", "evacuation_s"), std::nullopt);
+  EXPECT_NEAR(figure_in(survey, "group", "group 1", "evacuation_s").value_or(0.0), 7.7, 0.5);
+}
+
+TEST(Endings, ItStopsAtTheSameStepHoweverItIsSteppedOrResumed) {
+  Scenario scenario = lone_leaver();
+  add_people(scenario, {{5, 1}}, scenario.groups[0].goal).speed = 0.0;
+  const TemporaryFolder folder;
+  Simulation first(scenario, test_hardware());
+  first.step(77);
+  first.save(folder / "saved");
+  Simulation second(scenario, test_hardware());
+  second.resume(folder / "saved");
+  while (second.tally().steps < second.step_limit()) second.step();
+  EXPECT_EQ(second.tally().steps, end_of(scenario).steps);
+}
+
+TEST(Endings, OnlyScenesWithoutAnEndTake600Seconds) {
+  Scenario scenario = lone_leaver();
+  add_people(scenario, {{5, 0.5}}, {});
+  EXPECT_LT(end_of(scenario).time, 11.0);
+  scenario.groups[1].goal = Direction{0, -1};
+  EXPECT_EQ(end_of(scenario).time, 600.0);
+  scenario.groups[0].goal = {};
+  EXPECT_EQ(end_of(scenario).time, 600.0);
+}
+
+}  // namespace
+}  // namespace vrimmel::test
