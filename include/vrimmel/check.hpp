@@ -36,7 +36,7 @@ struct PlanReport {
   std::vector<NarrowGap> narrow_gaps = {};
   /// From every exit; in a plan that has none, from its largest part. Largest first.
   std::vector<CutOffArea> cut_off = {};
-  std::vector<ExitReport> exits = {};  ///< Those of a scenario.
+  std::vector<ExitReport> exits = {};  ///< Of a scenario: one for each separate part of an exit.
 };
 
 /// Both throw InputError if the area cannot serve as a plan.

@@ -95,6 +95,8 @@ struct Survey {
   double alarm = 0.0;  ///< As in Measuring. All times here count from the first frame.
   /// Until there was nothing left to do: the last arrival, if the others only stay on.
   double active_duration = duration;
+  /// Within that, after the first has set out: the times in which nobody is on their way. Rising.
+  std::vector<Window> lulls = {};
   bool is_complete = false;     ///< Nobody walks any more, so no line would be crossed later.
   std::uint32_t remaining = 0;  ///< Those who are short of their goal at the end.
   std::vector<std::uint32_t> remaining_by_group = {};

@@ -17,9 +17,10 @@ struct LineGauge {
   uint32_t end_point;
 };
 
-/// By person and line. All of it is 0 while no crossing is pending.
+/// By person and line. All of it is 0 until they cross.
 struct Crossing {
-  uint64_t time : 61;
+  uint64_t time : 60;
+  uint64_t is_counted : 1;
   uint64_t has_returned : 1;  ///< To the side that they came from.
   uint64_t is_from_left : 1;
   uint64_t is_pending : 1;
@@ -62,7 +63,7 @@ VRIMMEL_HD void follow_stride(const LineGauge& gauge, View<const Point> points,
   const auto settle_if_clear = [&](Point position) {
     if (crossing.is_pending == 0 || !is_clear_of(gauge, points, position)) return;
     if (crossing.has_returned == 0) count(crossing);
-    crossing = {};
+    crossing = {0, crossing.has_returned == 0 ? 1U : 0U, 0, crossing.is_from_left, 0};
   };
   settle_if_clear(stride.from);
   for (uint32_t i = gauge.first_point + 1; i < gauge.end_point; ++i) {
@@ -83,7 +84,7 @@ VRIMMEL_HD void follow_stride(const LineGauge& gauge, View<const Point> points,
       const uint64_t span = stride.end - stride.start;
       crossing = {
           stride.start + span / kFrameParts * parts + span % kFrameParts * parts / kFrameParts, 0,
-          before > 0 ? 1U : 0U, 1};
+          0, before > 0 ? 1U : 0U, 1};
     }
     break;
   }

@@ -98,20 +98,33 @@ struct MakeRoom : EachMovingAgent {
     const Vec2 offset = offset_from_goal(world, slot);
     const float gap = gap_at_gathering(traits.radius);
     Vec2 wish = push_of_neighbours(world, slot, 0.83F * gap);
-    if (has_room_toward(world, slot, unit(gathering->drift)))
+    if (!gathering->is_full(traits.radius) && has_room_toward(world, slot, unit(gathering->drift)))
       wish = wish + limited(gathering->drift, kMostDrift);
-    if (length(offset) > gathering->extent_of_crowd + gap &&
+    if (!gathering->is_full(traits.radius) && length(offset) > gathering->extent_of_crowd + gap &&
         has_room_toward(world, slot, unit(-offset)))
       wish = wish - unit(offset) * kPull;
-    // Whoever has been pushed out of the door comes back in.
-    if (!gathering->holds(offset) && !gathering->is_full(traits.radius)) {
-      wish = unit(-offset) * (1.5F * kPull);
-    } else if (wish == Vec2{0.0F, 0.0F} ||
-               !gathering->holds(offset + unit(wish) * (2.0F * traits.radius))) {
+    // Whoever stands in the aisle, or has been pushed out of the door, moves on to where there is
+    // room.
+    const Goal& goal = world.goals[traits.goal];
+    const Point position = world.agents.body[slot].position;
+    const auto may_stand_at = [&](Vec2 shift) {
+      if (!gathering->is_full(traits.radius)) return gathering->holds(offset + shift);
+      return gathering->is_room_full(traits.radius) ||
+             is_in_room_of(world, goal, shifted(position, shift));
+    };
+    if (!may_stand_at({0.0F, 0.0F})) {
+      const Vec2 along = gathering->aisle *
+                         (dot(offset - gathering->doorway, gathering->aisle) > 0.0F ? 1.0F : -1.0F);
+      const Vec2 inward = left_of(gathering->aisle);
+      wish =
+          along == Vec2{0.0F, 0.0F} || !is_in_room_of(world, goal, position)
+              ? unit(-offset)
+              : unit(along + inward * (length(offset) > gathering->extent_of_crowd ? 1.0F : 0.15F));
+    } else if (wish == Vec2{0.0F, 0.0F} || !may_stand_at(unit(wish) * (2.0F * traits.radius))) {
       return;
     }
     world.intents[slot].heading = unit(wish);
-    world.paces[slot].wanted = lesser(kKeenness * length(wish), 0.5F * traits.speed);
+    world.paces[slot].wanted = lesser(kKeenness * length(wish), 0.75F * traits.speed);
   }
 
  private:

@@ -40,23 +40,39 @@ VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
   return false;
 }
 
+/// Whether a point is on the goal's side of the doorways, and for a gathering without any, behind
+/// no wall.
+VRIMMEL_HD bool is_in_room_of(const World& world, const Goal& goal, Point point) {
+  const Gathering& gathering = world.gatherings[goal.destination];
+  return gathering.room == kNoRoom ? gathering.holds(offset_between(goal.point, point))
+                                   : contains(world.rooms, gathering.room, point);
+}
+
 /// Somebody who is held up short of the gathering presses on, and the others make room. If they
 /// cannot for a long time, it ends where it is.
 VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal& goal) {
   constexpr uint32_t kLongerPatience = 40;
   if (goal.destination == kNoGathering || world.counters().step % kLongerPatience == 0) return true;
-  return world.gatherings[goal.destination].reaches(
-      offset_between(goal.point, world.agents.body[slot].position),
-      world.agents.traits[slot].radius);
+  const Gathering& gathering = world.gatherings[goal.destination];
+  const Point position = world.agents.body[slot].position;
+  const float radius = world.agents.traits[slot].radius;
+  return gathering.is_room_full(radius) ||
+         (is_in_room_of(world, goal, position) &&
+          gathering.reaches(offset_between(goal.point, position), radius));
 }
 
-/// As Gathering::way_round(), and zero for somebody who is bound for none.
+/// As Gathering::way_round(), and zero for somebody who is bound for none or has a wall in the way.
 VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
   const Traits traits = world.agents.traits[slot];
   const Goal& goal = world.goals[traits.goal];
   if (!goal.is_point() || goal.destination == kNoGathering) return {0.0F, 0.0F};
-  return world.gatherings[goal.destination].way_round(
-      offset_between(goal.point, world.agents.body[slot].position), traits.radius);
+  const Place place = world.place_of(slot);
+  const Vec2 heading =
+      world.gatherings[goal.destination].way_round(offset_between(goal.point, place.point));
+  const bool is_free =
+      !(heading == Vec2{0.0F, 0.0F}) && is_in_room_of(world, goal, place.point) &&
+      in_sight(world.plan, place, shifted(place.point, heading * (4.0F * traits.radius)));
+  return is_free ? heading : Vec2{0.0F, 0.0F};
 }
 
 /// Null for somebody who follows no map.

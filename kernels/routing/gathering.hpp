@@ -16,17 +16,21 @@ VRIMMEL_HD float gap_at_gathering(float radius) {
   return greater(0.6F - 2.0F * radius, 0.15F);
 }
 
-/// Its ground is a star-shaped polygon round the goal, which ends at walls and at doorways.
+/// That of a gathering from which no doorway can be seen.
+inline constexpr uint32_t kNoRoom = ~0U;
+
+/// People stand on a star-shaped polygon round the goal, which ends at walls and short of doorways.
+/// When that is taken they fill the rest of the room, and only then go on outside it.
 struct Gathering {
   static constexpr int kRays = 32;
   static constexpr float kHalfAngle = std::numbers::pi_v<float> / kRays;
 
-  using Rays =
-      std::array<Vec2, kRays>;  ///< From the goal to the corners, counter-clockwise, in metres.
-
-  Rays room;  ///< Where people can arrive.
-  Rays rays;  ///< Where they stay, which leaves room before doorways.
+  std::array<Vec2, kRays> rays;  ///< From the goal to the corners, counter-clockwise, in metres.
   float area;
+  uint32_t room;  ///< In World::rooms, or kNoRoom.
+  float room_area;
+  Vec2 aisle;    ///< The direction of the nearest doorway's wall, or zero.
+  Vec2 doorway;  ///< Its middle, from the goal.
   uint32_t arrived;
 
   // For one step.
@@ -41,13 +45,11 @@ struct Gathering {
   float extent_of_crowd;  ///< From the goal.
   float reach;            ///< Of the crowd, from its middle, were it round.
 
-  VRIMMEL_HD bool holds(Vec2 offset) const { return is_within(rays, offset); }
-
-  VRIMMEL_HD static bool is_within(const Rays& polygon, Vec2 offset) {
+  VRIMMEL_HD bool holds(Vec2 offset) const {
     VRIMMEL_NO_UNROLL
     for (int i = 0; i < kRays; ++i) {
-      const Vec2 right = polygon[i];
-      const Vec2 left = polygon[(i + 1) % kRays];
+      const Vec2 right = rays[i];
+      const Vec2 left = rays[(i + 1) % kRays];
       if (cross(right, offset) >= 0.0F && cross(offset, left) >= 0.0F)
         return cross(left - right, offset - right) >= 0.0F;
     }
@@ -91,25 +93,27 @@ struct Gathering {
   }
 
   VRIMMEL_HD bool is_full(float radius) const { return area_taken(radius) >= area; }
+  VRIMMEL_HD bool is_room_full(float radius) const {
+    return area_taken(radius) >= 0.9F * room_area;
+  }
 
   /// Whether somebody at `offset` from the goal is as near as the size of the crowd allows.
   VRIMMEL_HD bool reaches(Vec2 offset, float radius) const {
     constexpr float kLooseness = 1.3F;  // No crowd is quite round, or quite dense.
     const float inner = greater(length(offset) - 2.0F * radius - gap_at_gathering(radius), 0.0F);
-    return is_full(radius) ||
-           (is_within(room, offset) && area_within(inner) <= kLooseness * area_taken(radius));
+    return area_within(inner) <= kLooseness * area_taken(radius);
   }
 
   /// The heading on which somebody at `offset` from the goal walks round the crowd to its empty
-  /// side, or zero if they need not or cannot.
-  VRIMMEL_HD Vec2 way_round(Vec2 offset, float radius) const {
+  /// side, or zero if they need not.
+  VRIMMEL_HD Vec2 way_round(Vec2 offset) const {
     constexpr float kMargin = 0.6F;     // m
     constexpr float kForesight = 3.0F;  // m
     const Vec2 outward = offset - middle;
     const float distance = length(outward);
     const float circle = reach + kMargin;
     if (distance > circle + kForesight || distance < 0.9F * reach ||
-        dot(outward, drift) >= 0.1F * distance * length(drift) || !holds(offset)) {
+        dot(outward, drift) >= 0.1F * distance * length(drift)) {
       return {0.0F, 0.0F};
     }
     // Along the tangent to the circle, or out toward it from within.
@@ -117,8 +121,7 @@ struct Gathering {
     const float sine = lesser(circle / distance, 1.0F);
     const float out =
         distance > circle ? -square_root(1.0F - sine * sine) : lesser(circle - distance, 0.5F);
-    const Vec2 heading = unit(out_of_frame(unit(outward), Vec2{out, side * sine}));
-    return holds(offset + heading * (4.0F * radius)) ? heading : Vec2{0.0F, 0.0F};
+    return unit(out_of_frame(unit(outward), Vec2{out, side * sine}));
   }
 };
 

@@ -44,6 +44,7 @@ struct Scene {
   journeys::ExitsOf<HostArray> exits;
   std::vector<uint32_t> exit_lists;
   std::vector<Gathering> gatherings;
+  PolygonsOf<HostArray> rooms;
   std::vector<Agent> agents;      ///< Those who are there from the start.
   std::vector<Entrant> entrants;  ///< By step, then id.
   std::vector<uint32_t> entrant_lists;

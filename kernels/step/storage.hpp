@@ -48,6 +48,7 @@ struct Storage {
   journeys::ExitsOf<Executor::template Buffer> exits;
   Buffer<uint32_t> exit_lists;
   Buffer<Gathering> gatherings;
+  PolygonsOf<Executor::template Buffer> rooms;
   Buffer<journeys::Arrival> arrivals;
   Buffer<journeys::ClosestApproach> closest;
   Buffer<Entrant> entrants;
@@ -150,6 +151,7 @@ struct Storage {
     world.paths = fill(executor, paths, scene.paths);
     world.exit_lists = fill(executor, exit_lists, scene.exit_lists);
     world.gatherings = fill(executor, gatherings, scene.gatherings);
+    PolygonsOf<View>::for_each_array(filler(executor), rooms, world.rooms, scene.rooms);
   }
 
   void load_entries(Executor& executor, const Scene& scene, World& world) {

@@ -159,6 +159,7 @@ struct World {
   View<const uint32_t> exit_lists;
   View<Slot> waiting_at_exits;
   View<Gathering> gatherings;
+  PolygonsOf<View> rooms;
   View<journeys::Arrival> arrivals;
   View<journeys::ClosestApproach> closest;
 

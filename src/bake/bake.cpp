@@ -171,9 +171,8 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
             "shut in by doors or exits that never open, and will stand until the run ends");
   }
   schedule_entries(scene);
-  const double longest = scene.settings.with_goal > 0 ? kTimeRange.most : kLengthOfEndlessRuns;
-  const uint32_t step_limit = steps_until(
-      scenario.time_limit == kNoTimeLimit ? longest : scenario.time_limit, scenario.time_step);
+  const uint32_t step_limit =
+      steps_until(std::min(scenario.time_limit, kTimeRange.most), scenario.time_step);
   warn_of(std::ranges::count_if(scene.entrants,
                                 [&](const Entrant& one) { return one.step > step_limit; }),
           "due after the time limit. Raise simulation.time_limit");

@@ -13,7 +13,9 @@ struct ExitGeometry {
   std::optional<double> width = {};
   /// People reach it only through a passage of that width, which limits the flow by itself.
   bool is_in_passage = false;
-  bool is_two_sided = false;         ///< It lies across a passage, and is reached from either side.
+  /// If it lies across a doorway or a passage, and can be reached from either side: a point between
+  /// them.
+  std::optional<Coordinates> middle = {};
   Coordinates outward = {0.0, 0.0};  ///< A unit vector through the door that it stands for.
 };
 

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "navmesh/navmesh.hpp"
+#include "bake/plan.hpp"
 #include "routing/gathering.hpp"
 
 namespace vrimmel {
 
-/// The ground on which a crowd can gather round a point, with nobody on it yet.
-Gathering gathering_at(const Navmesh& plan, Place goal);
+/// The ground on which a crowd can gather round a point.
+struct GatheringGround {
+  Gathering gathering;  ///< With nobody on it, and no index of its room.
+  std::optional<Shape>
+      room;  ///< Up to the doorways that can be seen from the point, if there are any.
+};
+
+GatheringGround gathering_at(const Plan& plan, Place goal);
 
 }  // namespace vrimmel

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bake/doors.hpp"
+#include "bake/gatherings.hpp"
 #include "bake/layers.hpp"
 #include "bake/own_paths.hpp"
 #include "cpu/workers.hpp"
@@ -228,6 +229,8 @@ class Router {
   std::vector<Course> courses_;
   std::map<std::tuple<std::vector<uint32_t>, RouteClass, AreaUse>, uint32_t> area_goals_;
   std::map<std::pair<const Mesh*, uint32_t>, uint32_t> point_courses_;
+  /// By layer and point.
+  std::map<std::tuple<uint32_t, int32_t, int32_t>, GatheringGround> gathering_grounds_;
   std::vector<PlannerChoice> choices_;
   OwnPaths paths_;
   bool lacks_maps_ = false;

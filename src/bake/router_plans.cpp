@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
-#include "bake/gatherings.hpp"
 #include "bake/router.hpp"
+#include "geometry/polygon_bands.hpp"
 #include "planning/mesh_planners.hpp"
 #include "scenario/wording.hpp"
 
@@ -181,16 +182,25 @@ void Router::lay_out_gatherings(Scene& scene) {
   };
   std::ranges::sort(points, {}, key_of);
   scene.gatherings.clear();
+  scene.rooms = {};
+  auto known = std::exchange(gathering_grounds_, {});
   for (auto first = points.begin(); first != points.end();) {
     const auto end =
         std::find_if(first, points.end(), [&](uint32_t i) { return key_of(i) != key_of(*first); });
     uint32_t gathering = kNoGathering;
     if (end - first >= kFewest ||
         std::any_of(first, end, [&](uint32_t i) { return !goals_[i].has_path(); })) {
-      const Navmesh& ground = layers_[goals_[*first].layer].mesh();
-      if (const std::optional<Place> place = ground.locate(goals_[*first].point)) {
+      const Plan& plan = layers_[goals_[*first].layer];
+      if (const std::optional<Place> place = plan.mesh().locate(goals_[*first].point)) {
+        const auto key = key_of(*first);
+        const GatheringGround& ground = gathering_grounds_[key] =
+            known.contains(key) ? known.at(key) : gathering_at(plan, *place);
         gathering = size_of(scene.gatherings);
-        scene.gatherings.push_back(gathering_at(ground, *place));
+        scene.gatherings.push_back(ground.gathering);
+        if (ground.room) {
+          scene.gatherings.back().room = size_of(scene.rooms.polygons);
+          add_polygon(*ground.room, scene.rooms);
+        }
       }
     }
     for (; first != end; ++first) goals_[*first].destination = gathering;

@@ -151,7 +151,19 @@ void Editor::set_goals(std::span<const uint32_t> ids, std::span<const Destinatio
   bind(bound, layers, goals, [&](size_t row, const std::string& fault) {
     return InputError(fmt::format("person {}: {}", ids[row], fault));
   });
-  for (size_t row = 0; row < agents.size(); ++row) revision.redirect(*agents[row], bound[row]);
+  const auto is_idle = [&](const Agent& agent) {
+    return agent.progress.status != Status::walking ||
+           (router_.goal(agent.traits.goal).kind == GoalKind::none &&
+            !scene_.settings.steering.steering);
+  };
+  const uint32_t now = revision.state().counters.step;
+  for (size_t row = 0; row < agents.size(); ++row) {
+    const bool was_idle = is_idle(*agents[row]);
+    const uint32_t since =
+        revision.redirect(*agents[row], bound[row], was_idle, is_idle(bound[row]));
+    if (was_idle && !is_idle(bound[row]) && since < now)
+      edits_.rests.push_back({ids[row], since, now});
+  }
   commit(revision.state(), std::vector<const Agent*>(agents.begin(), agents.end()));
 }
 
@@ -314,6 +326,7 @@ bool Editor::replay(const Edits& edits) {
   }
   for (const LateGoal& goal : edits.goals) router_.add_again(goal);
   edits_.orders = edits.orders;
+  edits_.rests = edits.rests;
   edits_.has_wishes = edits.has_wishes;
   edits_.fastest_wish = edits.fastest_wish;
   baked_.has_endless_walkers |= edits.has_wishes;

@@ -26,6 +26,7 @@ class Editor {
   bool order_doors(std::span<const std::string> names, Opening opening);
 
   const std::vector<AddedPerson>& added() const { return edits_.people; }
+  std::span<const Rest> rests() const { return edits_.rests; }
   Edits edits() const;
   /// Makes room for a checkpoint's state, in a run without changes. False if they do not fit.
   bool replay(const Edits& edits);

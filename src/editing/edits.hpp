@@ -18,10 +18,18 @@ struct DoorOrder {
   uint32_t access;
 };
 
+/// The steps in which somebody stood at their goal, or had none, before they were sent on.
+struct Rest {
+  uint32_t id;
+  uint32_t begin;
+  uint32_t end;
+};
+
 struct Edits {
   std::vector<AddedPerson> people;  ///< Their ids follow the scenario's.
   std::vector<LateGoal> goals;      ///< Likewise.
   std::vector<DoorOrder> orders;
+  std::vector<Rest> rests;
   bool has_wishes = false;
   float fastest_wish = 0.0F;  ///< As in Demands.
 };

@@ -72,13 +72,19 @@ void Revision::remove(std::span<Agent* const> agents) {
                 [](const Agent& agent) { return agent.progress.status == Status::left; });
 }
 
-void Revision::redirect(Agent& agent, const Agent& bound) {
+uint32_t Revision::redirect(Agent& agent, const Agent& bound, bool was_idle, bool is_idle) {
   if (agent.progress.status != Status::walking) --state_.counters.arrived;
   agent = bound;
-  change<journeys::Arrival>("arrivals", index_of(id_of(agent)),
-                            [](journeys::Arrival& arrival) { arrival = {}; });
+  uint32_t since = 0;
+  // Somebody whose goal is taken away has got as far as they will.
+  change<journeys::Arrival>("arrivals", index_of(id_of(agent)), [&](journeys::Arrival& arrival) {
+    since = std::max(arrival.end_step, 1U) - 1;
+    if (!is_idle) arrival = {};
+    if (is_idle && !was_idle) arrival = {agent.body.position, state_.counters.step + 1, 0};
+  });
   leave_queue(id_of(agent));
   give_plain_trip(id_of(agent));
+  return since;
 }
 
 void Revision::give_plain_trip(AgentId id) {

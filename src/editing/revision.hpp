@@ -18,8 +18,9 @@ class Revision {
 
   void add(const Agent& agent);
   void remove(std::span<Agent* const> agents);
-  /// Gives somebody the goal and the anchor of `bound`, and ends their journey.
-  void redirect(Agent& agent, const Agent& bound);
+  /// Gives somebody the goal and the anchor of `bound`, and ends their journey. Returns the step
+  /// since which they have been idle, if they were.
+  uint32_t redirect(Agent& agent, const Agent& bound, bool was_idle, bool is_idle);
   /// A trip on which nothing changes one's goal.
   void give_plain_trip(AgentId id);
 

@@ -43,11 +43,9 @@ PlanReport check(const Scenario& scenario) {
   baked.router.reset();  // Its meshes are most of the memory.
   PlanReport report = report_on(*baked.plan, inspect(*baked.plan, scenario), baked.warnings);
   const std::vector<std::optional<double>> limits = limit_exit_flows(scenario, baked);
-  for (size_t i = 0; i < limits.size(); ++i)
-    report.exits.push_back({scenario.exits[i].name, {}, limits[i]});
-  for (const ExitGeometry& part : baked.exit_parts) {
-    std::optional<double>& width = report.exits[part.exit].width;
-    if (part.width) width = width.value_or(0.0) + *part.width;
+  for (size_t i = 0; i < limits.size(); ++i) {
+    const ExitGeometry& part = baked.exit_parts[i];
+    report.exits.push_back({scenario.exits[part.exit].name, part.width, limits[i]});
   }
   return report;
 }

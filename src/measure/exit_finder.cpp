@@ -54,7 +54,7 @@ std::optional<uint32_t> ExitFinder::nearest(Point point, Window when) const {
   return found;
 }
 
-std::vector<Point> ExitFinder::way_through(uint32_t exit, Point point, double reach) const {
+ExitFinder::WayOut ExitFinder::way_through(uint32_t exit, Point point, double reach) const {
   constexpr double kBeyond = 0.01 * Frame::kTicks;
   const Coordinates from = to_coordinates(point);
   Nearest best;
@@ -62,16 +62,26 @@ std::vector<Point> ExitFinder::way_through(uint32_t exit, Point point, double re
   const Coordinates inside =
       best.distance > 0.0 ? best.point + (best.point - from) * (kBeyond / best.distance) : from;
   const ExitGeometry& geometry = best.part->geometry;
-  if (!geometry.width) return {nearest_point(inside)};
-
-  const auto [low, high] = best.part->bounds;
-  const bool is_reversed =
-      geometry.is_two_sided && dot(geometry.outward, (low + high) * 0.5 - from) < 0.0;
-  const Coordinates outward = is_reversed ? -geometry.outward : geometry.outward;
+  const Coordinates centre = (best.part->bounds.low + best.part->bounds.high) * 0.5;
+  Coordinates outward = geometry.outward;
+  if (!geometry.width) outward = (centre - from) * (1.0 / std::max(norm(centre - from), 1.0));
+  if (geometry.middle && dot(outward, *geometry.middle - from) < 0.0) outward = -outward;
   double depth = 0.0;
   for (const Coordinates corner : best.part->rings.front())
     depth = std::max(depth, dot(corner - inside, outward));
-  return {nearest_point(inside), nearest_point(inside + outward * (depth + kBeyond))};
+  return {{nearest_point(inside), nearest_point(inside + outward * (depth + kBeyond))},
+          &geometry,
+          outward};
+}
+
+bool ExitFinder::is_spanned(const ExitGeometry& part, Point start, Point end) const {
+  constexpr double kSlack = 0.3 * Frame::kTicks;
+  const auto is_near = [&](Point point) {
+    Nearest best{.distance = kSlack};
+    return approach(part.exit, to_coordinates(point), best) && &best.part->geometry == &part;
+  };
+  const double across = std::abs(cross(part.outward, to_coordinates(end - start))) / Frame::kTicks;
+  return across >= 0.8 * part.width.value_or(Bounds::kInfinity) && is_near(start) && is_near(end);
 }
 
 }  // namespace vrimmel

@@ -14,9 +14,17 @@ class ExitFinder {
   /// Of those that are open at some time in `when`.
   std::optional<uint32_t> nearest(Point point, Window when) const;
 
-  /// The way on from `point`: into the exit, and then through the door that it stands for. It is
-  /// empty if the exit is more than `reach` metres away.
-  std::vector<Point> way_through(uint32_t exit, Point point, double reach) const;
+  struct WayOut {
+    std::vector<Point> points;  ///< Into the exit, and then through it.
+    const ExitGeometry* part = nullptr;
+    Coordinates direction = {0.0, 0.0};
+  };
+  /// The way on from `point`. It is empty if the exit is more than `reach` metres away.
+  WayOut way_through(uint32_t exit, Point point, double reach) const;
+
+  /// Whether a line lies in a part of an exit, or at its edge, and spans the door that it stands
+  /// for.
+  bool is_spanned(const ExitGeometry& part, Point start, Point end) const;
 
  private:
   struct Part {

@@ -120,8 +120,13 @@ void list_maps(const Survey& survey, const Listing& listing) {
   listing.add("peak_density_per_m2", greatest(maps.peak_density));
   listing.add("time_above_s", greatest(maps.time_above));
   listing.add("area_above_m2", area_above_for(0.0));
-  listing.add("congested_area_m2",
-              area_above_for(kSignificant * std::max(survey.active_duration - survey.alarm, 0.0)));
+  const auto after_alarm = [&](Window window) {
+    return std::max(
+        std::min(window.end, survey.active_duration) - std::max(window.start, survey.alarm), 0.0);
+  };
+  double moving = after_alarm({0.0, survey.active_duration});
+  for (const Window lull : survey.lulls) moving -= after_alarm(lull);
+  listing.add("congested_area_m2", area_above_for(kSignificant * moving));
 }
 
 }  // namespace

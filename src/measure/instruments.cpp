@@ -129,6 +129,7 @@ Survey Instruments::read(HostGauges& gauges, uint32_t frames, const RunDescripti
     area.window = window_within(areas_[index].window.value_or(Window{0.0, survey.active_duration}),
                                 survey.duration);
     area.measures = measures_in(sums, square_metres_[index], area.window, frames_per_second_);
+    if (!areas_[index].window) area.measures.density *= without_empty_lulls(sums, survey);
   }
   survey.maps = map_.read(gauges.nodes);
   return survey;

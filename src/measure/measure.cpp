@@ -155,6 +155,7 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
     measures.area =
         measures_in(meter.gauges().occupancies, taken.areas.front().measures.area,
                     window_within(measures.window, taken.duration), taken.frames_per_second);
+    if (!request.window && !request.line) measures.area = taken.areas.front().measures;
   }
   return measures;
 }

@@ -44,6 +44,7 @@ class PeopleReader {
       if (gauges_.tracks[index].end_frame != 0) add_person(index);
     }
     count_those_with_goals();
+    find_lulls();
     if (!run_.ids.empty()) std::ranges::sort(survey_.people, {}, &PersonSurvey::id);
     std::ranges::sort(survey_.leaving_times);
     for (ExitSurvey& exit : survey_.exits) std::ranges::sort(exit.leaving_times);
@@ -116,13 +117,29 @@ class PeopleReader {
       stride.end = in_parts(std::max(frames_at(walk->end), last_frame));
     }
     const Point end = way.empty() ? track.position : way.front();
-    std::ranges::copy(exits_.way_through(exit, end, kTouch + kFastest / rate_),
-                      std::back_inserter(way));
+    const ExitFinder::WayOut out = exits_.way_through(exit, end, kTouch + kFastest / rate_);
+    std::ranges::copy(out.points, std::back_inserter(way));
     for (const Point point : way) {
       stride.to = point;
       note_stride(views_, index, stride,
                   [&](const CountedCrossing& crossing) { gauges_.counted.push_back(crossing); });
       stride = {point, point, stride.end, stride.end};
+    }
+    if (out.part != nullptr) count_at_door_lines(index, out, stride.end);
+  }
+
+  /// A line across an exit also counts those who came in by the exit's side, behind the line.
+  void count_at_door_lines(uint32_t index, const ExitFinder::WayOut& out, uint64_t time) {
+    for (uint32_t line = 0; line < gauges_.lines.size(); ++line) {
+      const Point start = gauges_.line_points[gauges_.lines[line].first_point];
+      const Point end = gauges_.line_points[gauges_.lines[line].end_point - 1];
+      if (!exits_.is_spanned(*out.part, start, end)) continue;
+      const uint32_t is_from_left = cross(to_coordinates(end - start), out.direction) < 0.0 ? 1 : 0;
+      Crossing& last = gauges_.crossings[index * gauges_.lines.size() + line];
+      if ((last.is_pending != 0 || last.is_counted != 0) && last.is_from_left == is_from_left)
+        continue;
+      last = {};
+      gauges_.counted.push_back({time, line, is_from_left});
     }
   }
 
@@ -143,6 +160,20 @@ class PeopleReader {
     survey_.is_complete = survey_.remaining == 0 && with_goal > 0 && endless == 0;
     if (survey_.remaining == 0 && with_goal > 0 && with_goal >= endless)
       survey_.active_duration = std::min(last_arrival, survey_.duration);
+  }
+
+  void find_lulls() {
+    std::vector<Window> busy;
+    for (const Walk& walk : walks_) {
+      if (walk.end > walk.start)
+        busy.push_back({frames_at(walk.start) / rate_, frames_at(walk.end) / rate_});
+    }
+    std::ranges::sort(busy, {}, &Window::start);
+    for (size_t i = 1; i < busy.size(); ++i) {
+      if (busy[i].start > busy[i - 1].end)
+        survey_.lulls.push_back({busy[i - 1].end, busy[i].start});
+      busy[i].end = std::max(busy[i].end, busy[i - 1].end);
+    }
   }
 
   const SurveyedRun& run_;

@@ -25,6 +25,20 @@ std::optional<double> flow_over(std::span<const double> times) {
   return static_cast<double>(times.size() - 1) / (times.back() - times.front());
 }
 
+double without_empty_lulls(std::span<const measuring::Occupancy> frames, const Survey& survey) {
+  const auto frame_at = [&](double time) {
+    const double cut = std::clamp(time, 0.0, survey.active_duration);
+    return static_cast<size_t>(std::ceil((cut - kRounding) * survey.frames_per_second));
+  };
+  const size_t all = frame_at(survey.active_duration) + 1;
+  size_t empty = 0;
+  for (const Window lull : survey.lulls) {
+    for (size_t frame = frame_at(lull.start); frame < frame_at(lull.end); ++frame)
+      empty += frames[frame].heads == 0 ? 1 : 0;
+  }
+  return static_cast<double>(all) / static_cast<double>(all - empty);
+}
+
 Window window_within(Window window, double duration) {
   return {window.start, std::min(window.end, duration)};
 }

@@ -15,6 +15,10 @@ void settle_line(const std::optional<Window>& asked, const Survey& survey, LineS
 AreaMeasures measures_in(std::span<const measuring::Occupancy> frames, double square_metres,
                          Window window, double frames_per_second);
 
+/// The factor by which a mean density over the active time rises, if the lulls in which the area is
+/// empty are left out.
+double without_empty_lulls(std::span<const measuring::Occupancy> frames, const Survey& survey);
+
 /// Cut off at the end.
 Window window_within(Window window, double duration);
 

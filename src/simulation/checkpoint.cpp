@@ -114,6 +114,7 @@ void write_edits(const Edits& edits, FieldWriter& writer) {
   writer.add<StoredGoal>("edits.goals", goals);
   writer.add<uint32_t>("edits.exits", exits);
   writer.add<DoorOrder>("edits.doors", edits.orders);
+  writer.add<Rest>("edits.rests", edits.rests);
   writer.add<uint32_t>("edits.has_wishes", {&has_wishes, 1});
   writer.add<float>("edits.fastest_wish", {&edits.fastest_wish, 1});
 }
@@ -122,6 +123,7 @@ Edits read_edits(const FieldReader& reader) {
   Edits edits{reader.part<AddedPerson>("edits.people"),
               {},
               reader.part<DoorOrder>("edits.doors"),
+              reader.part<Rest>("edits.rests"),
               reader.value<uint32_t>("edits.has_wishes") != 0};
   if (reader.has("edits.fastest_wish"))
     edits.fastest_wish = reader.value<float>("edits.fastest_wish");

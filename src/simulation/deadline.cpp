@@ -13,7 +13,7 @@ Deadline::Deadline(const Scenario& scenario, const Baked& baked)
   if (scenario.time_limit != kNoTimeLimit)
     fixed_ = steps_until(scenario.time_limit, scenario.time_step);
   const Scene& scene = baked.scene;
-  if (!scene.entrants.empty()) last_event_ = scene.entrants.back().step;
+  if (!scene.entrants.empty()) last_event_ = last_entry_ = scene.entrants.back().step;
   // Waiting for one's turn, or for a state to end, is no deadlock.
   uint64_t longest_wait = 0;
   for (const DoorState& door : scene.doors)
@@ -21,19 +21,20 @@ Deadline::Deadline(const Scenario& scenario, const Baked& baked)
   for (const journeys::FlowLimit& limit : scene.exits.flow_limits)
     longest_wait = std::max(longest_wait, limit.interval / kBeatsPerStep);
   for (const steering::Switch& change : scene.program.switches) {
-    longest_wait = std::max<uint64_t>(longest_wait, change.after_steps);
+    longest_wait += change.after_steps;
     last_event_ = std::max(last_event_, change.from_step);
   }
-  patience_ = steps_until(kPatience, scenario.time_step) + static_cast<uint32_t>(longest_wait);
+  patience_ = steps_until(kPatience, scenario.time_step) +
+              static_cast<uint32_t>(std::min<uint64_t>(longest_wait, latest_));
 }
 
 uint32_t Deadline::step(const Baked& baked, const Counters& counters, uint32_t last_change) const {
   const StepSettings& settings = baked.scene.settings;
-  if (settings.with_goal == 0) return endless_;
   if (counters.arrived == settings.with_goal) {
     // run() looks only every few steps, and must not find that it should have stopped before.
-    return std::max(counters.last_progress + kStepsBetweenLooks,
-                    baked.has_endless_walkers ? endless_ : 0);
+    const uint32_t done = std::max(counters.last_progress, last_entry_) + kStepsBetweenLooks;
+    const bool is_endless = settings.with_goal == 0 || baked.has_endless_walkers;
+    return std::min(std::max(done, is_endless ? endless_ : 0), latest_);
   }
   const uint32_t last =
       std::max({counters.last_progress, last_event_, baked.doors->last_switch(), last_change});

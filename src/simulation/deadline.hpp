@@ -20,8 +20,9 @@ class Deadline {
   std::optional<uint32_t> fixed_;
   uint32_t endless_ = 0;
   uint32_t latest_ = 0;
-  uint32_t patience_ = 0;    ///< The steps without progress after which people are stuck.
-  uint32_t last_event_ = 0;  ///< The last entry that is due, or the last timed change of state.
+  uint32_t patience_ = 0;  ///< The steps without progress after which people are stuck.
+  uint32_t last_entry_ = 0;
+  uint32_t last_event_ = 0;  ///< That, or the last timed change of state.
 };
 
 }  // namespace vrimmel

@@ -28,6 +28,9 @@ class Engine {
   void settle(bool must_reroute = false);
   bool is_edited() const { return editor_ != nullptr; }
   std::span<const AddedPerson> added() const;
+  std::span<const Rest> rests() const {
+    return editor_ ? editor_->rests() : std::span<const Rest>();
+  }
 
   /// Its scenario is left for the caller to fill in.
   Checkpoint save() const;

@@ -13,15 +13,25 @@
 namespace vrimmel {
 namespace {
 
-/// People like those who head for exits, in proportion to their groups. They do not depend on the
+bool leads_to(const Journey& journey, const std::string& exit) {
+  return std::ranges::any_of(journey, [&](const JourneyStep& step) {
+    return std::ranges::any_of(step.branches, [&](const Branch& branch) {
+      return std::ranges::count(branch.exits, exit) > 0 || leads_to(branch.via, exit);
+    });
+  });
+}
+
+/// People like those who may take an exit, in proportion to their groups. They do not depend on the
 /// seed, so all runs of a study have the same exits.
-std::vector<Start> sample_of_crowd(const Scenario& scenario, uint32_t count) {
+std::vector<Start> sample_of_crowd(const Scenario& scenario, const std::string& exit,
+                                   uint32_t count) {
   constexpr double kSlowest = 0.2;  // m/s; somebody who never moves says nothing of a door.
   std::vector<const Group*> groups;
   size_t people = 0;
   for (const Group& group : scenario.groups) {
-    if (group.size() == 0 ||
-        (!std::holds_alternative<ToExits>(group.goal) && group.journey.empty()))
+    const auto* own = std::get_if<ToExits>(&group.goal);
+    if (group.size() == 0 || !((own != nullptr && std::ranges::count(own->names, exit) > 0) ||
+                               leads_to(group.journey, exit)))
       continue;
     groups.push_back(&group);
     people += group.size();
@@ -91,8 +101,14 @@ Scenario door_trial(const Scenario& scenario, std::vector<Start> people, double 
   return trial;
 }
 
-/// In people per second, without the first few, who walk freely, and the last.
-double flow_in(const Scenario& trial) {
+struct Outflow {
+  double people;
+  double seconds;
+  double longest_gap;
+};
+
+/// Without the first few, who walk freely, and the last.
+Outflow outflow_of(const Scenario& trial) {
   constexpr double kLongestJam = 30.0;  // s
   Engine engine(trial, {.backend = BackendKind::cpu, .threads = 1});
   const size_t people = trial.groups.front().size();
@@ -105,16 +121,39 @@ double flow_in(const Scenario& trial) {
     now = engine.backend().counters();
     steps.resize(now.departed, now.step);
   }
-  if (steps.size() < 2 * skipped) return 1.0 / kLongestJam;  // The door is blocked for good.
-  return static_cast<double>(steps.size() - 1 - skipped) /
-         (std::max(steps.back() - steps[skipped], 1U) * trial.time_step);
+  if (steps.size() < 2 * skipped)
+    return {1.0, kLongestJam, kLongestJam};  // It is blocked for good.
+  uint32_t longest_gap = 0;
+  for (size_t i = skipped + 1; i < steps.size(); ++i)
+    longest_gap = std::max(longest_gap, steps[i] - steps[i - 1]);
+  return {static_cast<double>(steps.size() - 1 - skipped),
+          std::max(steps.back() - steps[skipped], 1U) * trial.time_step,
+          longest_gap * trial.time_step};
+}
+
+/// In people per second. A door that clogs now and then takes several trials, and their median.
+double flow_in(Scenario trial) {
+  constexpr double kClog = 3.0;  // s
+  constexpr size_t kMostTrials = 7;
+  std::vector<double> flows;
+  for (bool clogs = false; flows.empty() || (clogs && flows.size() < kMostTrials);) {
+    const Outflow outflow = outflow_of(trial);
+    flows.push_back(outflow.people / outflow.seconds);
+    clogs = clogs || outflow.longest_gap > kClog;
+    std::vector<Start>& people = trial.groups.front().starts;
+    for (size_t i = 1; i < people.size(); ++i)
+      std::swap(people[i - 1].position, people[i].position);
+  }
+  std::ranges::sort(flows);
+  return flows[flows.size() / 2];
 }
 
 /// Trials are made at a few widths only, and each once in a process.
-double door_flow(const Scenario& scenario, double width, double speed_factor) {
+double door_flow(const Scenario& scenario, const std::string& exit, double width,
+                 double speed_factor) {
   constexpr uint32_t kPeoplePerMetre = 60;
   constexpr double kWidthRatio = 1.25;
-  const double body = widest_body_in(sample_of_crowd(scenario, kPeoplePerMetre));
+  const double body = widest_body_in(sample_of_crowd(scenario, exit, kPeoplePerMetre));
   const double unit = std::max(1.0, body / 0.5);  // m
   // An exit that is drawn too narrow to get through is a mark for a door of single file.
   width = std::max(width, 1.75 * body);
@@ -123,7 +162,7 @@ double door_flow(const Scenario& scenario, double width, double speed_factor) {
     tried *= kWidthRatio;
   const auto count = static_cast<uint32_t>(kPeoplePerMetre * (1.5 + tried / unit));
   const Scenario trial =
-      door_trial(scenario, sample_of_crowd(scenario, count), tried, speed_factor);
+      door_trial(scenario, sample_of_crowd(scenario, exit, count), tried, speed_factor);
 
   static std::mutex mutex;
   static std::map<uint64_t, double> known;
@@ -168,8 +207,9 @@ std::vector<std::optional<double>> limit_exit_flows(const Scenario& scenario, Ba
     for (uint32_t index = first; index < exits.first_parts[exit + 1]; ++index) {
       const ExitGeometry& part = baked.exit_parts[index];
       const bool is_door = part.width && !part.is_in_passage && scenario.model != Model::none;
-      all += flows.emplace_back(
-          is_door ? door_flow(scenario, *part.width, speed_factor_at(baked, part)) : HUGE_VAL);
+      all += flows.emplace_back(is_door ? door_flow(scenario, scenario.exits[exit].name,
+                                                    *part.width, speed_factor_at(baked, part))
+                                        : HUGE_VAL);
     }
     double most = scenario.exits[exit].max_flow.value_or(HUGE_VAL);
     for (size_t door = 0; door < scenario.doors.size(); ++door) {
@@ -186,8 +226,9 @@ std::vector<std::optional<double>> limit_exit_flows(const Scenario& scenario, Ba
               : add_flow_limit(flows[i], std::max(2U, static_cast<uint32_t>(lanes)),
                                scenario.time_step, baked.scene);
     }
-    limits.push_back(std::min(most, all) < HUGE_VAL ? std::optional(std::min(most, all))
-                                                    : std::nullopt);
+    for (const double flow : flows)
+      limits.push_back(std::min(most, flow) < HUGE_VAL ? std::optional(std::min(most, flow))
+                                                       : std::nullopt);
   }
   return limits;
 }

@@ -6,7 +6,8 @@
 
 namespace vrimmel {
 
-/// Puts the limits into the scene. Returns that of each exit in people per second, if it has one.
+/// Puts the limits into the scene. Returns that of each part of an exit in people per second, if it
+/// has one.
 std::vector<std::optional<double>> limit_exit_flows(const Scenario& scenario, Baked& baked);
 
 }  // namespace vrimmel

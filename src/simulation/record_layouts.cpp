@@ -124,6 +124,7 @@ std::span<const RecordLayout> record_layouts() {
       layout<uint32_t>("edits.exits"),
       layout<DoorOrder>("edits.doors", "gate", &DoorOrder::gate, "step", &DoorOrder::step, "access",
                         &DoorOrder::access),
+      layout<Rest>("edits.rests", "id", &Rest::id, "begin", &Rest::begin, "end", &Rest::end),
       layout<uint32_t>("edits.has_wishes"),
       layout<float>("edits.fastest_wish"),
   };

@@ -19,7 +19,9 @@ class WalkFinder {
         waits_(engine.backend().read_records<journeys::Wait>("waits")),
         trips_(engine.backend().read_records<journeys::Trip>("trips")),
         minds_(engine.backend().read_records<steering::Mind>("minds")),
+        rests_(engine.rests().begin(), engine.rests().end()),
         ends_(engine.agent_count()) {
+    std::ranges::stable_sort(rests_, {}, &Rest::id);
     for (const Entrant& entrant : engine.entrants()) {
       const size_t person = static_cast<size_t>(entrant.agent.traits.id) - 1;
       if (!entries_[person] && engine.router().goal(entrant.agent.traits.goal).is_routed())
@@ -55,6 +57,7 @@ class WalkFinder {
     const bool moves = goal.kind != GoalKind::none ||
                        (!minds_.empty() && minds_[person].state != steering::kNoState) ||
                        (!wishes.empty() && wishes[person].is_set != 0);
+    if (!moves && !arrivals_.empty() && arrivals_[person].end_step != 0) return Walk::End::arrival;
     return moves && !waits ? std::optional(Walk::End::endless) : std::nullopt;
   }
 
@@ -76,6 +79,10 @@ class WalkFinder {
         if (wait.end == 0 && kind == Walk::End::pause) return;
         start = wait.end == 0 ? end : wait.end;
       }
+    }
+    for (const Rest& rest : std::ranges::equal_range(rests_, person + 1, {}, &Rest::id)) {
+      if (rest.begin > start) add(person, start, rest.begin, Walk::End::pause);
+      start = rest.end;
     }
     Walk& last = add(person, start, end, kind);
     if (is_dated) last.position = engine_.plan().position_of(arrivals_[person].position);
@@ -99,6 +106,7 @@ class WalkFinder {
   std::vector<journeys::Wait> waits_;
   std::vector<journeys::Trip> trips_;
   std::vector<steering::Mind> minds_;
+  std::vector<Rest> rests_;
   std::vector<std::optional<Walk::End>> ends_;  ///< Of each one's last walk, if they have any.
   std::vector<Walk> walks_;
 };

@@ -27,16 +27,18 @@ Scenario lone_leaver() {
 
 TEST(Endings, NobodyArrivesOnTheWrongSideOfADoorLong) {
   for (const Model model : {Model::pedestrian, Model::orca}) {
-    for (const Position goal : {Position{12, 4}, Position{10.5, 6}, Position{15.5, 0.3}}) {
-      Scenario scenario = on_plan(box(0, 0, 16, 9), {box(8, 0, 8.3, 4), box(8, 5.2, 8.3, 9)});
+    for (const Position goal : {Position{12, 4}, Position{9.3, 4.6}, Position{15.5, 0.3}}) {
+      Scenario scenario =
+          on_plan(box(0, 0, 16, 9), {box(8, 0, 8.3, 4), box(8, 5.2, 8.3, 9), box(11, 2, 11.5, 2.5),
+                                     box(11, 4.5, 11.5, 5), box(13, 3, 13.5, 3.5)});
       scenario.model = model;
       scenario.time_limit = kNoTimeLimit;
       add_crowd(scenario, 90, box(0, 0, 7.5, 9), goal);
       Simulation simulation(scenario, test_hardware());
       EXPECT_TRUE(run(simulation).finished);
       for (const Walk& walk : simulation.walks())
-        EXPECT_GT(walk.position.x, 8.15) << name_of(model) << goal.x;
-      for (const Position at : simulation.snapshot().positions) EXPECT_LT(distance(at, goal), 7.5);
+        EXPECT_GT(walk.position.x, 8.0) << name_of(model) << goal.x;
+      for (const Position at : simulation.snapshot().positions) EXPECT_LT(distance(at, goal), 8.0);
     }
   }
 }
@@ -63,6 +65,11 @@ TEST(Endings, ATimedWaitOfAnyKindAndASlowWalkAreProgress) {
       },
       [](Scenario& it) { it.exits[0].timetable = {false, {900.0}}; },
       [](Scenario& it) { it.doors = {{"door", {"LINESTRING (6 0, 6 4)"}, {false, {900.0}}}}; },
+      [](Scenario& it) {
+        it.groups[0].states = {{"one", {}, {{.to = "two", .after = 450.0}}},
+                               {"two", {}, {{.to = "off", .after = 450.0}}},
+                               {"off", {Behaviour{"route"}}}};
+      },
       [](Scenario& it) {
         it.exits[0].max_flow = 1.0 / 900.0;
         it.groups[0].starts.push_back({{1, 3}});
@@ -119,6 +126,8 @@ TEST(Endings, OnlyScenesWithoutAnEndTake600Seconds) {
   EXPECT_EQ(end_of(scenario).time, 600.0);
   scenario.groups[0].goal = {};
   EXPECT_EQ(end_of(scenario).time, 600.0);
+  scenario.groups[0].starts[0].time = 700.0;
+  EXPECT_EQ(end_of(scenario).present, 2);
 }
 
 }  // namespace

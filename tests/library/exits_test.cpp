@@ -85,6 +85,14 @@ TEST(Exits, TheirWidthIsTheWallThatTheyCover) {
               2.0, 0.01)
       << "on a slanting wall";
 
+  const std::vector wall{box(8, 0, 8.3, 5), box(8, 6.2, 8.3, 11)};
+  for (const std::string& mark :
+       {box(7.4, 5, 8, 6.2), box(7.7, 4.9, 8.6, 6.3), box(8.2, 5, 9.5, 6.2)}) {
+    const ExitReport doorway = report_on(room, mark, wall);
+    EXPECT_NEAR(doorway.width.value_or(0.0), 1.2, 0.11) << mark;
+    EXPECT_NEAR(doorway.flow_limit.value_or(0.0), 2.5, 0.3) << mark;
+  }
+
   for (const ExitReport& open : {report_on(room, box(8, 4, 9, 5)),
                                  report_on(room, box(6, 3, 11, 8), {box(11, 5, 11.6, 5.6)})}) {
     EXPECT_FALSE(open.width);
@@ -105,6 +113,28 @@ TEST(Exits, EachPartOfOneIsADoorOfItsOwn) {
       add_exit(scenario,
                "MULTIPOLYGON (((0 3, 1 3, 1 4, 0 4, 0 3)), ((59 2, 60 2, 60 6, 59 6, 59 2)))"));
   EXPECT_NEAR(flow_at_exit(surveyed(scenario)), 2.1, 0.3);
+}
+
+TEST(Exits, EachPassesWhatADoorWouldOfThoseWhoTakeIt) {
+  Scenario scenario = on_plan(box(0, 0, 30, 10));
+  scenario.exits = {{"ward", {box(0, 4, 1, 5)}}, {"main", {box(29, 4, 30, 5)}}};
+  add_crowd(scenario, 400, box(12, 0, 28, 10), ToExits{{"main"}});
+  Group& slow = add_crowd(scenario, 30, box(2, 0, 10, 10), ToExits{{"ward"}});
+  slow.speed = 0.5;
+  slow.radius = 0.25;
+  const std::vector<ExitReport> exits = check(scenario).exits;
+  EXPECT_LT(exits[0].flow_limit.value_or(9.0), 0.6 * exits[1].flow_limit.value_or(0.0));
+}
+
+TEST(Exits, ALineAcrossOneCountsThoseWhoComeInByItsSides) {
+  Scenario scenario = on_plan(box(0, 0, 10, 10));
+  add_crowd(scenario, 80, box(0, 0, 8, 10), add_exit(scenario, box(8.5, 4, 10, 5.2)));
+  scenario.measuring.emplace().lines = {{"front", {"LINESTRING (8.5 4, 8.5 5.2)"}},
+                                        {"middle", {"LINESTRING (9.2 4, 9.2 5.2)"}}};
+  for (const LineSurvey& line : surveyed(scenario).lines) {
+    EXPECT_EQ(line.measures.crossings, 80) << line.name;
+    EXPECT_EQ(line.measures.left_to_right, 80) << line.name;
+  }
 }
 
 TEST(Exits, MaxFlowHoldsWithEveryModelAndAboveOnePersonAStep) {

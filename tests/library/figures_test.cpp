@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/plain_geometry.hpp"
 #include "support/runs.hpp"
@@ -38,6 +39,33 @@ TEST(Figures, SomebodyWhoStaysOnChangesNone) {
     EXPECT_NEAR(survey.areas[0].measures.density, plain.areas[0].measures.density, 0.3);
     EXPECT_NEAR(figure_in(survey, "run", "", "evacuation_s").value_or(0.0), plain.duration, 4.0);
   }
+}
+
+TEST(Figures, NorDoesSomebodyWhoSetsOutLate) {
+  const Survey plain = surveyed(crush_at_a_door());
+  Scenario scenario = crush_at_a_door();
+  scenario.time_limit = kNoTimeLimit;
+  add_people(scenario, {{9, 7.6}}, scenario.groups[0].goal).pre_movement = 800.0;
+  const Survey survey = surveyed(scenario);
+  EXPECT_GT(survey.duration, 800.0);
+  EXPECT_NEAR(map_figure(survey, "congested_area_m2"), map_figure(plain, "congested_area_m2"), 2.0);
+  EXPECT_NEAR(survey.areas[0].measures.density, plain.areas[0].measures.density, 0.4);
+}
+
+TEST(Figures, ATrajectoryTellsWhenPeopleStoodBeforeTheyWereSentOn) {
+  Scenario scenario = crush_at_a_door();
+  const Destination out = std::exchange(scenario.groups[0].goal, Position{3, 4});
+  scenario.measuring.emplace().threshold = 2.0;
+  const TemporaryFolder folder;
+  Simulation simulation(scenario, test_hardware());
+  Recording recording(simulation, folder / "run.sqlite", 10.0);
+  recording.run();
+  recording.advance(401 - simulation.tally().steps % 2);
+  simulation.set_goals(simulation.snapshot().ids, std::vector{out});
+  recording.run();
+  recording.finish();
+  EXPECT_EQ(survey(folder / "run.sqlite", scenario).maps.time_above,
+            simulation.survey().maps.time_above);
 }
 
 TEST(Figures, PeopleWhoSitOrWatchAreNoCongestionAlsoInTheirTrajectory) {
