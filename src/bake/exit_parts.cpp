@@ -37,7 +37,9 @@ class ExitInspector {
     for (size_t i = 1; i < ring.size(); ++i)
       twice_area += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
     if (twice_area < 0.0) std::ranges::reverse(ring);
-    ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
+    ring.erase(
+        std::ranges::unique(ring, [](Coordinates a, Coordinates b) { return a == b; }).begin(),
+        ring.end());
     for (size_t edge = 1; edge < ring.size(); ++edge)
       divide(ring[edge > 1 ? edge - 2 : ring.size() - 2], ring[edge - 1], ring[edge], edge);
   }

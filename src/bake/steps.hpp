@@ -11,8 +11,8 @@ inline constexpr std::uint32_t kStepsBetweenLooks = 10;
 
 /// The first step at or after a time.
 inline std::uint32_t steps_until(double seconds, double time_step) {
-  constexpr double kRounding = 1e-6;  // 0.3 / 0.1 is not quite 3.
-  return static_cast<std::uint32_t>(std::max(0.0, std::ceil(seconds / time_step - kRounding)));
+  constexpr double kStepRounding = 1e-6;  // 0.3 / 0.1 is not quite 3.
+  return static_cast<std::uint32_t>(std::max(0.0, std::ceil(seconds / time_step - kStepRounding)));
 }
 
 inline std::uint32_t steps_between_censuses(double time_step) {

@@ -77,7 +77,8 @@ class Meter {
     for (const Record& record : records) {
       const auto [known, is_new] = indices_.try_emplace(record.id, ids_.size());
       if (is_new) ids_.push_back(record.id);
-      if (is_new && run().walks) walks_.push_back(walks_of(record.id, *run().walks));
+      if (const auto& walks = run().walks; is_new && walks)
+        walks_.push_back(walks_of(record.id, *walks));
       people_.push_back(known->second);
     }
     Instruments::make_room(ids_.size(), gauges_);

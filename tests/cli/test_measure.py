@@ -145,7 +145,7 @@ def test_bad_input_is_named(measure, content, arguments, message):
 
 def test_a_run_measures_alike_from_both_formats_and_as_in_pedpy(vrimmel, doorway, tmp_path):
     ends = [(6.1, 0), (6.1, 10)]
-    corners = [(6.1 - 2, 3), (6.1, 3), (6.1, 6), (6.1 - 2, 6), (6.1 - 2, 3)]
+    corners = [(4, 3), (6, 3), (6, 6), (4, 6), (4, 3)]
     line, area = pedpy.MeasurementLine(ends), pedpy.MeasurementArea(corners)
     (tmp_path / "area.wkt").write_text(area.polygon.wkt)
     found = []
