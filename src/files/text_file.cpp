@@ -76,10 +76,11 @@ struct Close {
 /// Reads a file, or a pipe, piece by piece.
 class Source {
  public:
-  Source(const std::filesystem::path& file, Location named_at)
+  Source(const std::filesystem::path& file, Location named_at, size_t most_bytes = SIZE_MAX)
       : name_(file.string()),
         named_at_(std::move(named_at)),
-        stream_(std::fopen(file.c_str(), "rb")) {
+        stream_(std::fopen(file.c_str(), "rb")),
+        bytes_left_(most_bytes) {
     if (!stream_) throw system_error();
   }
 
@@ -89,7 +90,9 @@ class Source {
     const size_t before = bytes.size();
     require_small(before);
     bytes.resize(before + kPiece);
-    bytes.resize(before + std::fread(&bytes[before], 1, kPiece, stream_.get()));
+    bytes.resize(before +
+                 std::fread(&bytes[before], 1, std::min(kPiece, bytes_left_), stream_.get()));
+    bytes_left_ -= bytes.size() - before;
     if (std::ferror(stream_.get()) != 0) throw system_error();
     return bytes.size() == before + kPiece;
   }
@@ -98,7 +101,7 @@ class Source {
   std::string whole_text(std::string bytes) {
     std::error_code is_a_pipe;
     if (const size_t size = std::filesystem::file_size(name_, is_a_pipe); !is_a_pipe)
-      require_small(size);
+      require_small(std::min(size, bytes_left_));
     while (append_piece(bytes)) {
     }
     std::string text = decoded(bytes);
@@ -126,6 +129,7 @@ class Source {
   std::string name_;
   Location named_at_;
   std::unique_ptr<std::FILE, Close> stream_;
+  size_t bytes_left_;
 };
 
 }  // namespace
@@ -144,8 +148,8 @@ std::string read_text_file(const std::filesystem::path& file, const Location& na
 }
 
 void for_each_line(const std::filesystem::path& file,
-                   const std::function<void(std::string_view)>& visit) {
-  Source source(file, {});
+                   const std::function<void(std::string_view)>& visit, size_t most_bytes) {
+  Source source(file, {}, most_bytes);
   std::string text;
   bool more = source.append_piece(text);
   // What is not plainly one byte to a letter, with a "\n" to each line, is converted as a whole.

@@ -15,7 +15,8 @@ std::string read_text_file(const std::filesystem::path& file, const Location& na
 
 /// The same line by line, for a file of any size. Bytes outside ASCII may be left as they are.
 void for_each_line(const std::filesystem::path& file,
-                   const std::function<void(std::string_view)>& visit);
+                   const std::function<void(std::string_view)>& visit,
+                   std::size_t most_bytes = SIZE_MAX);
 
 /// Whether a user means `given` as WKT itself, and not as the name of a file in `folder`.
 bool is_wkt_text(const std::string& given, const std::filesystem::path& folder);

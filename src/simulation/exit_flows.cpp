@@ -153,7 +153,9 @@ double door_flow(const Scenario& scenario, const std::string& exit, double width
                  double speed_factor) {
   constexpr uint32_t kPeoplePerMetre = 60;
   constexpr double kWidthRatio = 1.25;
-  const double body = widest_body_in(sample_of_crowd(scenario, exit, kPeoplePerMetre));
+  std::vector<Start> sample = sample_of_crowd(scenario, exit, kPeoplePerMetre);
+  std::ranges::sort(sample, {}, &Start::radius);
+  const double body = 2.0 * sample[sample.size() / 2].radius.value_or(0.0F);
   const double unit = std::max(1.0, body / 0.5);  // m
   // An exit that is drawn too narrow to get through is a mark for a door of single file.
   width = std::max(width, 1.75 * body);
@@ -161,8 +163,11 @@ double door_flow(const Scenario& scenario, const std::string& exit, double width
   while (tried < 1.75 * body || (tried * std::sqrt(kWidthRatio) < width && tried < 3.5 * unit))
     tried *= kWidthRatio;
   const auto count = static_cast<uint32_t>(kPeoplePerMetre * (1.5 + tried / unit));
-  const Scenario trial =
-      door_trial(scenario, sample_of_crowd(scenario, exit, count), tried, speed_factor);
+  sample = sample_of_crowd(scenario, exit, count);
+  // The few who are too wide for such a door squeeze through it.
+  for (Start& one : sample)
+    one.radius = std::min(one.radius.value_or(0.0F), static_cast<float>(tried / 2.5));
+  const Scenario trial = door_trial(scenario, std::move(sample), tried, speed_factor);
 
   static std::mutex mutex;
   static std::map<uint64_t, double> known;

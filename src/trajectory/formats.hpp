@@ -24,7 +24,7 @@ CreateTrajectory* creator_for(const std::filesystem::path& file);
 inline constexpr int kTextTrajectoryFormat = 1;
 
 /// Follows the counts in the header of a text whose run was still going on.
-inline constexpr std::string_view kUnfinishedLabel = "so far";
+inline constexpr std::string_view kUnfinishedLabel = ", bytes so far: ";
 
 // What a file states, or else what the user gave. Both throw InputError if there is neither, or
 // the two differ.

@@ -130,8 +130,6 @@ void TextHeader::read(std::string_view line, const Location& where) {
     plan_checksum = text.substr(at + kPlanChecksumLabel.size(), 16);
   }
   if (written_by_vrimmel && !rows) rows = number_after(text, "rows");
-  if (written_by_vrimmel && rows && text.find(kUnfinishedLabel) != std::string::npos)
-    is_unfinished = true;
   if (written_by_vrimmel && !frames) frames = number_after(text, "frames");
   for (const std::string_view label : {"framerate", "frame rate", "frame_rate", "fps"}) {
     if (!frames_per_second) frames_per_second = number_after(text, label);

@@ -20,7 +20,6 @@ struct TextHeader {
   std::string plan_checksum;
   std::optional<double> rows;
   std::optional<double> frames;  ///< Empty ones included.
-  bool is_unfinished = false;    ///< Whatever follows those rows is to be left out.
   RunDescription run;
 
   /// Whether the cells name all of id, frame, x and y.

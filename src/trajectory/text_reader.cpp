@@ -2,10 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <fstream>
 #include <numeric>
 
 #include "files/text_file.hpp"
+#include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "trajectory/plan_file.hpp"
 #include "trajectory/spool.hpp"
@@ -16,11 +19,26 @@
 namespace vrimmel {
 namespace {
 
+/// Whatever a killed run wrote after its last checkpoint may be torn, and is left out.
+size_t sound_bytes_of(const std::filesystem::path& file) {
+  constexpr size_t kHeaderSize = 400;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return SIZE_MAX;
+  std::string header(kHeaderSize, '\0');
+  std::ifstream(file, std::ios::binary).read(header.data(), std::ssize(header));
+  const size_t label = header.find(kUnfinishedLabel);
+  size_t bytes = SIZE_MAX;
+  if (header.starts_with("# vrimmel") && label < header.find(kDescriptionKey))
+    std::from_chars(header.data() + label + kUnfinishedLabel.size(), header.data() + header.size(),
+                    bytes);
+  return bytes;
+}
+
 class TextReader final : public TrajectoryReader {
  public:
   TextReader(const std::filesystem::path& file, const TrajectoryHints& hints)
       : where_{file.string()}, file_(file), hints_(hints), spool_(where_) {
-    for_each_line(file, [&](std::string_view line) { read_line(trimmed(line)); });
+    for_each_line(
+        file, [&](std::string_view line) { read_line(trimmed(line)); }, sound_bytes_of(file));
     where_.line = 0;
     if (header_.rows && static_cast<double>(rows_) < *header_.rows) {
       throw InputError(where_,
@@ -62,12 +80,7 @@ class TextReader final : public TrajectoryReader {
  private:
   void read_line(std::string_view line) {
     ++where_.line;
-    if (header_.is_unfinished && rows_ > 0 && static_cast<double>(rows_) >= header_.rows &&
-        !(line.starts_with('#') && line.ends_with('}'))) {
-      return;
-    }
-    if (header_.written_by_vrimmel && line.find('#') < 2 && read_walk_line(line, where_, walks_))
-      return;
+    if (line.find('#') < 2 && read_walk_line(line, where_, walks_)) return;
     const std::string_view values = line.substr(0, line.find('#'));
     row_.read(values, TextRow::divider_of(values));
     if (rows_ == 0 && (row_.size() == 0 || !row_.number(0))) {

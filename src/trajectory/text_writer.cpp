@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kCountsWidth = 40;
+constexpr size_t kCountsWidth = 64;
 
 class TextWriter final : public FileWriter {
  public:
@@ -67,7 +67,7 @@ class TextWriter final : public FileWriter {
   void write_so_far() override {
     flush();
     file().sync();  // The header must never count rows that are not on the disk.
-    commit(fmt::format(" {}", kUnfinishedLabel));
+    commit(fmt::format("{}{}", kUnfinishedLabel, fs::file_size(file().working_path())));
   }
 
   void write_end(const std::optional<std::vector<Walk>>& walks) override {

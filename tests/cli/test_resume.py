@@ -146,7 +146,7 @@ def test_after_kill_9_the_trajectory_is_read_and_goes_on(vrimmel, program, tmp_p
         assert process.returncode == -signal.SIGKILL
         if name.endswith(".txt"):  # As a power cut might leave it.
             with (tmp_path / name).open("a") as file:
-                file.write("17 99")
+                file.write("17 99\0\0\0")
         walks, rows = as_text(name)
         assert rows == whole[: len(rows)]
         assert len(walks) == len(whole_walks)

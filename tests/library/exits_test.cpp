@@ -126,6 +126,15 @@ TEST(Exits, EachPassesWhatADoorWouldOfThoseWhoTakeIt) {
   EXPECT_LT(exits[0].flow_limit.value_or(9.0), 0.6 * exits[1].flow_limit.value_or(0.0));
 }
 
+TEST(Exits, OneWidePersonNeitherWidensNorBlocksANarrowOne) {
+  Scenario scenario = on_plan(box(0, 0, 12, 10));
+  const ToExits out = add_exit(scenario, box(11, 4, 12, 4.7));
+  add_crowd(scenario, 49, box(0, 0, 10, 10), out);
+  add_crowd(scenario, 1, box(0, 0, 10, 10), out).radius = 0.5;
+  add_crowd(scenario, 50, box(0, 0, 10, 10), out);
+  EXPECT_NEAR(check(scenario).exits[0].flow_limit.value_or(0.0), 1.4, 0.25);
+}
+
 TEST(Exits, ALineAcrossOneCountsThoseWhoComeInByItsSides) {
   Scenario scenario = on_plan(box(0, 0, 10, 10));
   add_crowd(scenario, 80, box(0, 0, 8, 10), add_exit(scenario, box(8.5, 4, 10, 5.2)));

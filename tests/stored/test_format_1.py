@@ -91,3 +91,34 @@ def test_the_camera_file_opens(vrimmel):
         size = ["--size", "160x90", "--hide", "people,captions"]
         vrimmel("render", "run.h5", "-o", name, "--camera", "camera.toml", "--time", time, *size)
     assert Path("near.png").read_bytes() != Path("far.png").read_bytes()
+
+
+@pytest.mark.filterwarnings("ignore:the checkpoint was saved on other meshes")
+def test_a_resumed_checkpoint_keeps_what_it_had_measured():
+    simulation = Simulation("scenario.toml")
+    simulation.resume("run.checkpoint")
+    before = {figure[:3]: figure.value for figure in simulation.figures()}
+    rows = rows_of("run.txt")
+    heads = ((rows[:, 2] < 7) & (rows[:, 1] <= 9)).sum() / 10
+    assert before["area", "lobby", "density_per_m2"] == pytest.approx(heads / 41.75, rel=0.1)
+    assert 0.5 < before["map", "", "peak_density_per_m2"] < 4
+    simulation.run("run.txt", fps=1)
+    after = {figure[:3]: figure.value for figure in simulation.figures()}
+    assert after["exit", "out", "people"] == after["run", "", "left"] > 0
+    assert after["run", "", "remaining"] == 0
+    assert rows_of("run.txt")[rows_of("run.txt")[:, 1] < 9] == pytest.approx(rows[rows[:, 1] < 9])
+
+
+def test_a_study_with_the_old_default_limit_is_reported(vrimmel):
+    """Version 0.1.0 stored no time limit, and took 600 s for a scenario that gave none."""
+    scenario = Path("scenario.toml")
+    scenario.write_text(scenario.read_text().replace("time_limit = 90", ""))
+    command = ["study", "scenario.toml", "--seeds=2", "-o", "old"]
+    vrimmel(*command, "--set=simulation.time_limit=600")
+    manifest = json.loads(Path("old/study.json").read_text())
+    del manifest["variants"][0]["time_limit_s"]
+    Path("old/study.json").write_text(json.dumps(manifest | {"version": "0.1.0"}))
+    for file in Path("old/runs").iterdir():
+        run = json.loads(gzip.decompress(file.read_bytes())) | {"version": "0.1.0"}
+        file.write_bytes(gzip.compress(json.dumps(run).encode()))
+    assert "Kept 2 of 2 runs" in vrimmel(*command).stderr

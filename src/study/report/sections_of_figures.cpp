@@ -287,15 +287,15 @@ std::string travel_section(const Subject& subject) {
 }
 
 std::string lines_section(const Subject& subject) {
-  const std::string table = figure_table(subject, "line", "Door or line",
-                                         {{"crossings", "Crossings", 0},
-                                          {"flow_per_s", "Flow (per&nbsp;s)", 2},
-                                          {"left_to_right", "Left to right", 0},
-                                          {"left_to_right_flow_per_s", "Their flow", 2},
-                                          {"last_left_to_right_s", "Their last (s)", 1},
-                                          {"right_to_left", "Right to left", 0},
-                                          {"right_to_left_flow_per_s", "Their flow", 2},
-                                          {"last_right_to_left_s", "Their last (s)", 1}});
+  const std::string table =
+      figure_table(subject, "line", "Door or line",
+                   {{"crossings", "Crossings", 0},
+                    {"left_to_right", "Left to right", 0},
+                    {"left_to_right_flow_per_s", "Their flow (per&nbsp;s)", 2},
+                    {"last_left_to_right_s", "Their last (s)", 1},
+                    {"right_to_left", "Right to left", 0},
+                    {"right_to_left_flow_per_s", "Their flow (per&nbsp;s)", 2},
+                    {"last_right_to_left_s", "Their last (s)", 1}});
   if (table.empty()) return "";
   return paragraph(
              "Every crossing counts, and swaying on the line counts once. Directions are as seen "
