@@ -1,68 +1,32 @@
 import csv
 import gzip
 import json
-import os
 import re
 import shlex
-import shutil
 import signal
-import subprocess
-import time
-from contextlib import contextmanager
 from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
-
-OUTPUTS = [
-    *(f"{name}.csv" for name in ("runs", "figures", "summary", "curves", "maps", "stuck")),
-    "report.html",
-]
-
-ROOM = """format = 1
-[simulation]
-seed = 5
-time_step = 0.1
-time_limit = 90
-[geometry]
-walkable = "room.wkt"
-[[exit]]
-name = "out"
-area = "POLYGON ((8.5 0, 9 0, 9 6, 8.5 6, 8.5 0))"
-[[door]]
-name = "middle"
-line = "LINESTRING (6.1 2.5, 6.1 3.5)"
-[[measure.area]]
-name = "before"
-area = "POLYGON ((4 2, 6 2, 6 4, 4 4, 4 2))"
-[[group]]
-name = "all"
-count = 12
-area = "POLYGON ((0 0, 6 0, 6 6, 0 6, 0 0))"
-goal = "out"
-"""
-PLAN = "POLYGON ((0 0, 6 0, 6 2.5, 6.2 2.5, 6.2 0, 9 0, 9 6, 6.2 6, 6.2 3.5, 6 3.5, 6 6, 0 6, 0 0))"
-STUDY = ["study", "room.toml", "--seeds", 4, "--vary", "group.all.count=[8, 16]"]
-# In the first variant people walk out. In the second they stand still until a limit that no test
-# waits for, so the study can be stopped at a known point without a race.
-ENDLESS = [
-    *("study", "room.toml", "--seeds", 4, "--set", "simulation.time_limit=1e6"),
-    *("--set", "measure={}", "--vary", "group.all.speed=[1.3, 0]"),
-]
+from studies import (
+    ENDLESS,
+    OUTPUTS,
+    PLAN,
+    ROOM,
+    STUDY,
+    assert_resumes,
+    launch,
+    outputs,
+    running,
+    write_room,
+)
 
 
 @pytest.fixture(autouse=True)
 def room(tmp_path):
-    (tmp_path / "room.toml").write_text(ROOM)
-    (tmp_path / "room.wkt").write_text(PLAN)
-
-
-def launch(folder, *command, status=0):
-    done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
-    assert done.returncode == status, done.stderr
-    return done
+    write_room(tmp_path)
 
 
 def rows(file, **wanted):
@@ -74,35 +38,8 @@ def column(table, name):
     return np.array([float(row[name]) for row in table])
 
 
-def outputs(folder):
-    return {name: (folder / name).read_bytes() for name in OUTPUTS}
-
-
-def stored(folder):
-    """A run that was done again is a new file."""
-    return {
-        file.name: (file.stat().st_ino, file.stat().st_mtime_ns)
-        for file in folder.glob("runs/*.json.gz")
-    }
-
-
 def records(folder):
     return [json.loads(gzip.decompress(file.read_bytes())) for file in folder.glob("runs/*.gz")]
-
-
-@contextmanager
-def running(folder, command, until_stored):
-    process = subprocess.Popen(
-        list(map(str, command)), cwd=folder, stderr=subprocess.PIPE, text=True
-    )
-    try:
-        while len(stored(folder / "out")) < until_stored:
-            assert process.poll() is None, process.stderr.read()
-            time.sleep(0.005)
-        yield process
-    finally:
-        process.terminate()
-        process.communicate()
 
 
 class Page(HTMLParser):
@@ -216,79 +153,6 @@ def test_threads_change_no_byte(vrimmel, tmp_path):
     assert outputs(tmp_path / "one") == outputs(tmp_path / "two") == outputs(tmp_path / "wide")
 
 
-def test_two_ranks_change_no_byte_and_need_no_shared_folder(vrimmel, program, mpirun, tmp_path):
-    vrimmel(*STUDY, "-o", "alone")
-    (tmp_path / "far").mkdir()
-    for name in ("room.toml", "room.wkt"):
-        shutil.copy(tmp_path / name, tmp_path / "far")
-    rank = ["-n", 1, program, *STUDY, "--threads", 1, "-o", "out"]
-    done = launch(tmp_path, *mpirun, *rank, ":", "--wdir", tmp_path / "far", *rank)
-    assert "2 at a time on 2 threads of 2 ranks" in done.stderr
-    assert done.stdout.count("Report:") == 1
-    assert outputs(tmp_path / "out") == outputs(tmp_path / "alone")
-    assert not (tmp_path / "far/out").exists()
-
-
-@pytest.mark.parametrize(
-    ("plan", "message"),
-    [(PLAN.replace("9 6", "9 7"), "rank 1 has other inputs"), (None, "on rank 1: .*room.wkt")],
-)
-def test_ranks_with_other_inputs_are_refused(program, mpirun, tmp_path, plan, message):
-    (tmp_path / "far").mkdir()
-    shutil.copy(tmp_path / "room.toml", tmp_path / "far")
-    if plan:
-        (tmp_path / "far/room.wkt").write_text(plan)
-    rank = ["-n", 1, program, *STUDY, "-o", "out"]
-    done = launch(tmp_path, *mpirun, *rank, ":", "--wdir", tmp_path / "far", *rank, status=2)
-    assert re.search(message, done.stderr)
-    assert not (tmp_path / "out").exists()
-
-
-def test_without_its_module_the_program_runs_alone_and_refuses_ranks(program, tmp_path):
-    copy = shutil.copy(program, tmp_path)
-    assert "libmpi" not in launch(tmp_path, "ldd", copy).stdout
-    done = launch(tmp_path, "env", "OMPI_COMM_WORLD_SIZE=2", copy, *STUDY, "-o", "out", status=2)
-    assert "built without MPI" in done.stderr
-    launch(tmp_path, "env", "OMPI_COMM_WORLD_SIZE=1", copy, *STUDY, "-o", "out")
-
-
-@pytest.mark.parametrize(
-    ("variables", "message"),
-    [
-        (["SLURM_STEP_NUM_TASKS=4"], "srun started 4 tasks that cannot reach each other"),
-        (["SLURM_STEP_NUM_TASKS=4", "PMIX_RANK=0"], "one of 4 ranks"),
-        (["SLURM_STEP_NUM_TASKS=4", "PMI_SIZE=4", "PMI_RANK=0"], "one of 4 ranks"),
-        (["SLURM_STEP_NUM_TASKS=4", "OMPI_COMM_WORLD_SIZE=2"], "one of 2 ranks"),
-        (["SLURM_PTY_PORT=1", "PMI_SIZE=3", "MPI_LOCALNRANKS=3"], "one of 3 ranks"),
-        (["MV2_COMM_WORLD_SIZE=2"], "one of 2 ranks"),
-        # A batch script, one task, an interactive shell, and mpirun -n 1 in a job of four nodes.
-        (["SLURM_NTASKS=4", "SLURM_PROCID=0"], None),
-        (["SLURM_STEP_NUM_TASKS=1"], None),
-        (["SLURM_STEP_NUM_TASKS=4", "PMI_SIZE=4", "SLURM_PTY_PORT=1"], None),
-        (["SLURM_STEP_NUM_TASKS=4", "OMPI_COMM_WORLD_SIZE=1"], None),
-    ],
-)
-def test_each_launcher_is_noticed(program, tmp_path, variables, message):
-    without_mpi = shutil.copy(program, tmp_path)
-    study = [without_mpi, "study", "room.toml", "--seeds", 1, "-o", "out"]
-    done = launch(tmp_path, "env", *variables, *study, status=2 if message else 0)
-    assert (message or "Running 1,") in done.stderr
-    assert (tmp_path / "out").exists() == (message is None)
-
-
-def assert_resumes(vrimmel, tmp_path):
-    """Goes on with the runs of ENDLESS that end, and two more."""
-    before = stored(tmp_path / "out")
-    assert len(before) == 4
-    (tmp_path / "out/runs" / f"{next(iter(before))}.123-0.part").write_text("cut short")
-    more = [*ENDLESS[:3], 6, *ENDLESS[4:-1], "group.all.speed=[1.3]"]
-    assert "Kept 4 of 6 runs. Running 2" in vrimmel(*more, "-o", "out").stderr
-    assert before.items() < stored(tmp_path / "out").items()
-    assert not list((tmp_path / "out").rglob("*.part"))
-    vrimmel(*more, "-o", "unbroken")
-    assert outputs(tmp_path / "out") == outputs(tmp_path / "unbroken")
-
-
 @pytest.mark.parametrize(("sign", "status"), [(signal.SIGKILL, -9), (signal.SIGTERM, 1)])
 def test_a_stopped_study_repeats_no_finished_run(vrimmel, program, tmp_path, sign, status):
     with running(tmp_path, [program, *ENDLESS, "-o", "out"], until_stored=4) as study:
@@ -296,18 +160,6 @@ def test_a_stopped_study_repeats_no_finished_run(vrimmel, program, tmp_path, sig
         study.send_signal(sign)
         assert study.wait() == status
     assert not (tmp_path / "out/report.html").exists()
-    assert_resumes(vrimmel, tmp_path)
-
-
-def test_a_study_that_loses_a_rank_repeats_no_finished_run(vrimmel, program, mpirun, tmp_path):
-    noting_pid = ["sh", "-c", 'echo $$ > "pid-$OMPI_COMM_WORLD_RANK"; exec "$@"', "sh"]
-    command = [*mpirun, "-n", 2, *noting_pid, program, *ENDLESS, "-o", "out"]
-    with running(tmp_path, command, until_stored=4) as study:
-        os.kill(int((tmp_path / "pid-1").read_text()), signal.SIGKILL)
-        assert study.wait() != 0
-    status = Path("/proc", (tmp_path / "pid-0").read_text().strip(), "fd/0")
-    while status.exists():  # mpirun does not wait for the ranks that it ends.
-        time.sleep(0.005)
     assert_resumes(vrimmel, tmp_path)
 
 
