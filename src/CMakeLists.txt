@@ -38,7 +38,7 @@ add_library(vrimmel SHARED
   files/input_files.cpp
   files/output_file.cpp
   files/scratch_file.cpp
-  files/sealed_file.cpp
+  files/archive.cpp
   files/svg.cpp
   files/table.cpp
   files/text_file.cpp
@@ -56,7 +56,7 @@ add_library(vrimmel SHARED
   measure/tables.cpp
   measure/watch.cpp
   measure/windows.cpp
-  measure/wording.cpp
+  measure/messages.cpp
   paths/batch.cpp
   paths/drawing.cpp
   paths/path_planner.cpp
@@ -85,7 +85,7 @@ add_library(vrimmel SHARED
   playback/continuation.cpp
   playback/figure.cpp
   playback/playback.cpp
-  playback/reel.cpp
+  playback/frame_source.cpp
   playback/scenery.cpp
   scenario/behaviour_kinds.cpp
   scenario/distributions.cpp
@@ -104,7 +104,7 @@ add_library(vrimmel SHARED
   scenario/validate.cpp
   scenario/validate_journeys.cpp
   scenario/validate_steering.cpp
-  scenario/wording.cpp
+  scenario/messages.cpp
   selftest/between_steps.cpp
   selftest/first_difference.cpp
   selftest/lockstep.cpp
@@ -125,7 +125,7 @@ add_library(vrimmel SHARED
   simulation/unpack.cpp
   simulation/walks.cpp
   study/capacity.cpp
-  study/dealing.cpp
+  study/job_dispatch.cpp
   study/design.cpp
   study/folder.cpp
   study/record.cpp

@@ -26,7 +26,7 @@ target_link_libraries(vrimmel_draw PUBLIC
   vrimmel_stage PkgConfig::EPOXY PkgConfig::IMGUI ${CMAKE_DL_LIBS})
 
 add_executable(vrimmel-render
-  render/cameraman.cpp
+  render/camera_controller.cpp
   render/ffmpeg.cpp
   render/headless_context.cpp
   render/main.cpp

@@ -34,14 +34,14 @@ struct Walker {
   BodyLanes<Batch> body;
   IntentLanes<F> intent;
   PaceLanes<F> pace;
-  MannerLanes<F> manner;
+  AvoidanceParamsLanes<F> avoidance;
 
   VRIMMEL_HD Walker(const World& world, const Batch& batch)
       : slot(batch.slots()),
         body(own_bodies(batch, world.agents.body)),
         intent(as_intents(batch.own_words(world.intents))),
         pace(own_paces(world, batch)),
-        manner(load_manners<Batch>(world, slot)) {}
+        avoidance(load_avoidance_params<Batch>(world, slot)) {}
 };
 
 /// Two people on one spot have no direction between them. Each id has a tiny shift of its own, and

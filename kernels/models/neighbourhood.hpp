@@ -36,7 +36,8 @@ struct Neighbourhood {
       pairs[i].other_velocity = body.velocity;
     }
     const StepSettings& settings = world.settings;
-    if (settings.least_radius == settings.greatest_radius && !settings.steering.manners) {
+    if (settings.least_radius == settings.greatest_radius &&
+        !settings.steering.has_avoidance_params) {
       const F diameter = self.intent.radius + settings.least_radius;
       for (int i = 0; i < count; ++i) {
         pairs[i].joint_radius = diameter;
@@ -46,7 +47,7 @@ struct Neighbourhood {
       for (int i = 0; i < count; ++i) {
         const I other = slot(world, batch, i);
         pairs[i].joint_radius = self.intent.radius + load_radii<Batch>(world, other);
-        pairs[i].share = load_shares<Batch>(world, self.manner.priority, other);
+        pairs[i].share = load_shares<Batch>(world, self.avoidance.priority, other);
       }
     }
     // Whoever stands on one's own spot comes first.

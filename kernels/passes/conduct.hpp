@@ -58,7 +58,8 @@ struct SetPace : EachMovingAgent {
     if (const float factor = zone_factor(world, world.agents.body[slot].position); factor != 1.0F) {
       pace.wanted *= factor;
       pace.free *= factor;
-      if (world.settings.steering.manners) world.manners[slot].speed_limit *= factor;
+      if (world.settings.steering.has_avoidance_params)
+        world.avoidance_params[slot].speed_limit *= factor;
     }
     if (!world.settings.journeys.trips) return;
     const Posture posture = world.postures[slot];

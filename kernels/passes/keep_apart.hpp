@@ -11,7 +11,7 @@ struct KeepApart : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {
     using F = typename Batch::Float;
     const Walker<Batch> self(world, batch);
-    if (!any(self.manner.is_solid > 0.0F)) return;
+    if (!any(self.avoidance.is_solid > 0.0F)) return;
     const Pair<F> chosen = load_bodies<Batch>(world.proposals, self.slot).velocity;
     StepConstraints<F> all;
     load_wall_planes(world, batch, all);
@@ -34,7 +34,7 @@ struct KeepApart : EachMovingAgent {
     }
     const Choice<F> choice = nearest_allowed_velocity(all, chosen);
     const Pair<F> kept = select(choice.feasible, choice.velocity, Pair<F>{F(0.0F), F(0.0F)});
-    propose(world, batch, self.body.position, select(self.manner.is_solid > 0.0F, kept, chosen));
+    propose(world, batch, self.body.position, select(self.avoidance.is_solid > 0.0F, kept, chosen));
   }
 };
 

@@ -70,7 +70,7 @@ struct Move : EachMovingAgent {
     if (goal.is_routed()) advance_on_route(world, slot, goal, to.point, moved);
   }
 
-  VRIMMEL_HD static void foresee(const World& world, Slot /*soon*/, Slot later) {
+  VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {
     expect_read(region_of(world, later));
     const Progress& progress = world.agents.progress[later];
     expect_read(&world.plan[progress.triangle]);

@@ -15,8 +15,9 @@ struct Obey : EachMovingAgent {
     const float speed = world.top_speed_of(slot);
     world.paces[slot].wanted = length(wish.velocity);
     world.paces[slot].free = speed;
-    if (world.settings.steering.manners && world.manners[slot].speed_limit >= 0.0F)
-      world.manners[slot].speed_limit = speed;
+    if (world.settings.steering.has_avoidance_params &&
+        world.avoidance_params[slot].speed_limit >= 0.0F)
+      world.avoidance_params[slot].speed_limit = speed;
   }
 };
 

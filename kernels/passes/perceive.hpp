@@ -12,31 +12,31 @@ struct TakeBearings : EachMovingAgent {
     using namespace steering;
     const Traits traits = world.agents.traits[slot];
     const auto id = static_cast<uint32_t>(traits.id);
-    const uint32_t index = troupe_of(world.program.troupes, id);
-    const Troupe& troupe = world.program.troupes[index];
+    const uint32_t index = group_of(world.program.groups, id);
+    const SteeringGroup& group = world.program.groups[index];
     Mind& mind = world.program.minds[id - 1];
-    const bool has_inertia = troupe.locomotion.integrator != Integrator::direct;
-    world.manners[slot] = {mind.priority, troupe.steers ? traits.speed : -1.0F,
-                           has_inertia ? 1.0F : 0.0F, troupe.is_solid ? 1.0F : 0.0F};
+    const bool has_inertia = group.locomotion.integrator != Integrator::direct;
+    world.avoidance_params[slot] = {mind.priority, group.steers ? traits.speed : -1.0F,
+                                    has_inertia ? 1.0F : 0.0F, group.is_solid ? 1.0F : 0.0F};
     if (!world.settings.steering.steering) return;
 
-    if (troupe.is_watched) world.slots_by_id[id - 1] = slot;
+    if (group.is_watched) world.slots_by_id[id - 1] = slot;
     constexpr float kStanding = 0.02F;  // m/s
     const Vec2 velocity = world.agents.body[slot].velocity;
     if (dot(velocity, velocity) > kStanding * kStanding) mind.heading = unit(velocity);
     world.bearings[slot] = {mind.heading, mind.state, index};
-    if (troupe.steers) {
+    if (group.steers) {
       world.paces[slot].free =
           lesser(mind.cruise * world.program.states[mind.state].pace, traits.speed);
     }
   }
 
  private:
-  VRIMMEL_HD static uint32_t troupe_of(View<steering::Troupe> troupes, uint32_t id) {
+  VRIMMEL_HD static uint32_t group_of(View<steering::SteeringGroup> groups, uint32_t id) {
     uint32_t low = 0;
-    for (auto high = static_cast<uint32_t>(troupes.size() - 1); low < high;) {
+    for (auto high = static_cast<uint32_t>(groups.size() - 1); low < high;) {
       const uint32_t middle = (low + high) / 2;
-      if (troupes[middle].ids.end <= id) {
+      if (groups[middle].ids.end <= id) {
         low = middle + 1;
       } else {
         high = middle;

@@ -108,7 +108,7 @@ struct FollowRoute : EachMovingAgent {
     world.paces[slot] = {speed, traits.speed, course.room_left, course.room_right};
   }
 
-  VRIMMEL_HD static void foresee(const World& world, Slot soon, Slot later) {
+  VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {
     expect_read(region_of(world, later));
     expect_read(&world.agents.body[world.neighbour(later, 3)]);  // For pedestrian::company().
     expect_read(world.wall_grid.near.data() + world.surroundings[later].near.first);

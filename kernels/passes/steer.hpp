@@ -14,13 +14,13 @@ struct Steer : EachMovingAgent {
     const State& state = world.program.states[bearing.state];
     if (bearing.state == kNoState || state.only_flocks) return;
     const Traits traits = world.agents.traits[slot];
-    const Troupe& troupe = world.program.troupes[bearing.troupe];
-    const Locomotion& body = troupe.locomotion;
+    const SteeringGroup& group = world.program.groups[bearing.group];
+    const Locomotion& body = group.locomotion;
     Mind& mind = world.program.minds[static_cast<uint32_t>(traits.id) - 1];
     const float step = world.settings.time_step;
 
     Situation at{world,
-                 troupe,
+                 group,
                  slot,
                  traits.id,
                  world.place_of(slot),
@@ -72,7 +72,7 @@ struct Steer : EachMovingAgent {
         continue;
       }
       if (change.company.kind != Target::Kind::none) {
-        const Sight sight{change.within, at.troupe.sight.cosine};
+        const Sight sight{change.within, at.group.sight.cosine};
         const Slot nearest =
             nearest_perceived(world, at.slot, at.heading, sight, change.company.ids);
         if ((nearest != kAbsent) != change.needs_company) continue;

@@ -29,7 +29,7 @@ struct SteerFlocks : EachMovingAgent {
     const I slots = batch.slots();
     const State& state = world.program.states[index];
     const Locomotion& body =
-        world.program.troupes[Batch::greatest(only(bearing[2] == I(index), bearing[3]))].locomotion;
+        world.program.groups[Batch::greatest(only(bearing[2] == I(index), bearing[3]))].locomotion;
     const Pair<F> heading{as_float(bearing[0]), as_float(bearing[1])};
     const F speed = own_paces(world, batch).free;
 
@@ -46,7 +46,8 @@ struct SteerFlocks : EachMovingAgent {
       sum = sum.with(own, rule.far_weight);
     }
 
-    const Pair<F> wanted = limited(sum.velocity(), load_manners<Batch>(world, slots).speed_limit);
+    const Pair<F> wanted =
+        limited(sum.velocity(), load_avoidance_params<Batch>(world, slots).speed_limit);
     const Pair<F> velocity = load_bodies<Batch>(world.agents.body, slots).velocity;
     const float step = world.settings.time_step;
     const Going<F> going =

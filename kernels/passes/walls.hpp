@@ -86,7 +86,7 @@ struct SenseWalls : EachMovingAgent {
     world.surroundings[slot] = around;
   }
 
-  VRIMMEL_HD static void foresee(const World& world, Slot /*soon*/, Slot later) {
+  VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {
     const View<const WallCell> cells = world.wall_grid.cells;
     const Point cell =
         world.wall_grid.cell_of(world.agents.body[later].position, world.layer_of(later));

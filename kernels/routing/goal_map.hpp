@@ -76,7 +76,8 @@ VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor
   const View<const Sightline> sights = map.sightlines.from(region.first);
   uint32_t best = sights[0].corner;
   float least = 1e30F;
-  // Few are lit, and no branch could foresee which. So they are marked first, a word at a time.
+  // Few cones hold the point, and a branch could not predict which. So they are first marked in a
+  // bit mask.
   for (uint32_t first = 0; region.count > 1 && first < region.count; first += 32) {
     uint32_t lit = 0;
     for (uint32_t i = region.count - first < 32 ? region.count : first + 32; i-- > first;)

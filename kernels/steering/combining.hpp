@@ -14,7 +14,7 @@ VRIMMEL_HD float weight_of(const Rule& rule, const Sighting& target) {
 
 /// The share of the budget that an urge takes: of the force or, with no mass, of the speed.
 VRIMMEL_HD float cost_of(const Situation& at, const Urge& urge) {
-  const Locomotion& body = at.troupe.locomotion;
+  const Locomotion& body = at.group.locomotion;
   if (body.integrator == Integrator::direct) return length(urge.pull) / greater(at.speed, kTiny);
   return length(urge.pull - at.velocity * urge.hold) / (body.reaction_time * body.top_acceleration);
 }
@@ -22,8 +22,8 @@ VRIMMEL_HD float cost_of(const Situation& at, const Urge& urge) {
 VRIMMEL_HD Urge combine(Situation& at, const State& state) {
   const World& world = at.world;
   const size_t memory =
-      at.troupe.memory +
-      size_t{static_cast<uint32_t>(at.id) - at.troupe.ids.first} * at.troupe.memory_stride;
+      at.group.memory +
+      size_t{static_cast<uint32_t>(at.id) - at.group.ids.first} * at.group.memory_stride;
   Urge sum = silence();
   float budget = 1.0F;
   for (uint32_t i = state.rules.first; i < state.rules.end && budget > 0.0F; ++i) {

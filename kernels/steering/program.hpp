@@ -83,7 +83,7 @@ struct Sight {
   float cosine;  ///< Of half the field of view.
 };
 
-struct Troupe {
+struct SteeringGroup {
   Span ids;
   bool steers;
   bool is_watched;  ///< By somebody's target, and so in need of a heading and of a known slot.
@@ -109,11 +109,11 @@ struct alignas(8) Mind {
 struct alignas(16) Bearing {
   Vec2 heading;
   uint32_t state;
-  uint32_t troupe;
+  uint32_t group;
 };
 
 /// By slot: how steering changes what avoidance does. All are floats, for loading into lanes.
-struct alignas(16) Manner {
+struct alignas(16) AvoidanceParams {
   float priority;
   float speed_limit;  ///< Negative where the model's own holds.
   float has_inertia;  ///< Positive if the model is to add none.
@@ -147,7 +147,7 @@ struct Field {
 
 template <template <class> class Array>
 struct ProgramOf {
-  Array<Troupe> troupes;
+  Array<SteeringGroup> groups;
   Array<State> states;
   Array<Rule> rules;
   Array<Switch> switches;
@@ -163,7 +163,7 @@ struct ProgramOf {
 /// The one list of the program's arrays. Calls `visit` with the same array of each argument.
 template <class Visit, class... Programs>
 void for_each_array(Visit&& visit, Programs&&... programs) {
-  visit(programs.troupes...);
+  visit(programs.groups...);
   visit(programs.states...);
   visit(programs.rules...);
   visit(programs.switches...);
@@ -178,7 +178,7 @@ void for_each_array(Visit&& visit, Programs&&... programs) {
 
 /// What a scene needs of steering. One that needs nothing launches and allocates nothing for it.
 struct Needs {
-  bool manners;
+  bool has_avoidance_params;
   bool steering;
   bool flocks;
   bool more_than_flocks;

@@ -76,7 +76,7 @@ struct Behaviour {
 /// One agent at one stage of the integrator. Offsets are in metres from where it is at that stage.
 struct Situation {
   const World& world;
-  const Troupe& troupe;
+  const SteeringGroup& group;
   Slot slot;
   AgentId id;
   Place place;  ///< At the start of the step.
@@ -99,7 +99,7 @@ struct Situation {
   }
 
   VRIMMEL_HD Sighting sight(const Target& wanted) const {
-    Sighting seen = find_target(world, slot, heading, troupe.sight, wanted);
+    Sighting seen = find_target(world, slot, heading, group.sight, wanted);
     seen.offset = seen.offset + seen.velocity * elapsed - drift;
     return seen;
   }
@@ -116,7 +116,7 @@ struct Situation {
 
   /// Toward `offset`, as fast as still lets it stop there.
   VRIMMEL_HD Vec2 approach(Vec2 offset, float slowing_time) const {
-    const Locomotion& body = troupe.locomotion;
+    const Locomotion& body = group.locomotion;
     const float distance = length(offset);
     if (body.integrator == Integrator::direct) {
       return unit(offset) *

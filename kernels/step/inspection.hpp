@@ -43,7 +43,8 @@ class Inspector {
         if (world_.gauges.tracks.size() > 0) add_by_id("track", world_.gauges.tracks);
         break;
       case Pass::perceive:
-        if (world_.settings.steering.manners) add("manner", world_.manners);
+        if (world_.settings.steering.has_avoidance_params)
+          add("avoidance", world_.avoidance_params);
         if (world_.settings.steering.steering) add("bearing", world_.bearings);
         if (world_.settings.steering.flocks) add("flock", world_.flocks);
         break;

@@ -69,7 +69,7 @@ class Schedule {
       case Pass::route:
         return route<OnRoute>();
       case Pass::perceive:
-        if (needs.manners) executor_.template for_each<TakeBearings>(world_, bound());
+        if (needs.has_avoidance_params) executor_.template for_each<TakeBearings>(world_, bound());
         if (needs.flocks) executor_.template for_each_batch<SumFlocks>(world_, bound());
         return;
       case Pass::steer:

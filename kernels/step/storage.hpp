@@ -67,7 +67,7 @@ struct Storage {
   steering::ProgramOf<Executor::template Buffer> program;
   Buffer<Slot> slots_by_id;
   Buffer<steering::Bearing> bearings;
-  Buffer<steering::Manner> manners;
+  Buffer<steering::AvoidanceParams> avoidance_params;
   Buffer<steering::Flock> flocks;
   journeys::ItinerariesOf<Executor::template Buffer> itineraries;
   Buffer<journeys::Posture> postures;
@@ -192,7 +192,8 @@ struct Storage {
     // The walls' half-planes have been used before anybody moves.
     world.waiting_at_exits = world.wall_planes.reused_as<Slot>();
     world.crowded_keys = allocate(executor, crowded_keys, people / kCrowdedCell);
-    if (scene.settings.steering.manners) load_steering(executor, scene, world, capacity);
+    if (scene.settings.steering.has_avoidance_params)
+      load_steering(executor, scene, world, capacity);
     journeys::ItinerariesOf<View>::for_each_array(filler(executor), itineraries, world.itineraries,
                                                   scene.itineraries);
     if (scene.settings.journeys.trips) world.postures = allocate(executor, postures, capacity);
@@ -201,7 +202,7 @@ struct Storage {
 
   void load_steering(Executor& executor, const Scene& scene, World& world, size_t capacity) {
     steering::for_each_array(filler(executor), program, world.program, scene.program);
-    world.manners = allocate(executor, manners, capacity);
+    world.avoidance_params = allocate(executor, avoidance_params, capacity);
     if (!scene.settings.steering.steering) return;
     world.slots_by_id = allocate_zeros(executor, slots_by_id, capacity);
     world.bearings = allocate(executor, bearings, capacity);

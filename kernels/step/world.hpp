@@ -193,7 +193,7 @@ struct World {
   steering::ProgramOf<View> program;
   View<Slot> slots_by_id;
   View<steering::Bearing> bearings;
-  View<steering::Manner> manners;
+  View<steering::AvoidanceParams> avoidance_params;
   View<steering::Flock> flocks;
 
   journeys::ItinerariesOf<View> itineraries;
@@ -244,7 +244,8 @@ struct World {
 };
 
 // A pass has `count(world)` items and a `run(world, item)` for each. It may have a
-// `foresee(world, soon, later)`, in which a CPU prefetches for two items that are yet to come.
+// `prefetch_inputs(world, soon, later)`, in which a CPU prefetches for two items that are yet to
+// come.
 
 struct EachAgent {
   VRIMMEL_HD static uint32_t count(const World& world) { return world.counters().slots; }

@@ -10,7 +10,7 @@
 #include "models/orca.hpp"
 #include "models/pedestrian/model.hpp"
 #include "scenario/draw.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {
@@ -26,7 +26,7 @@ void refuse_far_too_many(const Scenario& scenario, double square_metres) {
     const double radius = span_of(group.radius.value_or(usual_radius(scenario.model))).min;
     if (group.source || group.count < kMany || group.count * radius * radius < square_metres)
       continue;
-    throw GroupWording(scenario, i)
+    throw GroupMessages(scenario, i)
         .error("count", fmt::format("count = {} is more people than fit on a plan of {:.0f} m2. "
                                     "Lower the count, or check the plan's unit",
                                     group.count, square_metres));
@@ -95,7 +95,7 @@ class CrowdMaker {
  private:
   struct Members {
     const Group& group;
-    GroupWording wording;
+    GroupMessages messages;
     std::span<Agent> agents;
     uint32_t layer;
     const Plan& plan;  ///< That layer.
@@ -130,8 +130,8 @@ class CrowdMaker {
 
   static InputError goal_error(const Members& members, size_t row, const std::string& message) {
     const bool is_own = !members.group.starts.empty() && members.group.starts[row].goal;
-    return is_own ? members.wording.error_in_row(row, message)
-                  : members.wording.error("goal", message);
+    return is_own ? members.messages.error_in_row(row, message)
+                  : members.messages.error("goal", message);
   }
 
   void count_point_goals(const Members& members) {
@@ -184,14 +184,14 @@ class CrowdMaker {
     const std::optional<PlannerSettings>& settings = members.group.planner;
     if (!settings || !needs_own_paths(members.group)) return;
     if (settings->kind == PlannerKind::grid_dfs && !settings->smooth) {
-      warnings_.emplace_back(members.wording
+      warnings_.emplace_back(members.messages
                                  .error("planner",
                                         "the paths of grid-dfs can wind through every cell. Add "
                                         "smooth = true, or choose another planner")
                                  .what());
     }
-    const uint32_t choice =
-        router_.add_choice({*settings, members.wording.name(), members.wording.origin("planner")});
+    const uint32_t choice = router_.add_choice(
+        {*settings, members.messages.name(), members.messages.origin("planner")});
     for (Agent& agent : members.agents) {
       if (router_.goal(agent.traits.goal).is_routed())
         agent.traits.goal = router_.with_planner(agent.traits.goal, choice, warnings_);
@@ -221,13 +221,13 @@ class CrowdMaker {
       const Position start = members.group.starts[row].position;
       const std::optional<Place> place = members.plan.locate(start);
       if (!place) {
-        throw members.wording.error_in_row(row,
-                                           fmt::format("the start {} {}", to_text(start),
-                                                       layers_.why_outside(members.layer, start)));
+        throw members.messages.error_in_row(row,
+                                            fmt::format("the start {} {}", to_text(start),
+                                                        layers_.why_outside(members.layer, start)));
       }
       if (!stand_at(members, members.agents[row], *place)) {
-        throw members.wording.error_in_row(row,
-                                           no_way(members, row, "the start " + to_text(start)));
+        throw members.messages.error_in_row(row,
+                                            no_way(members, row, "the start " + to_text(start)));
       }
     }
   }
@@ -250,10 +250,10 @@ class CrowdMaker {
     Shape room = router_.room_for(class_of(members, largest));
     if (members.group.area) {
       room = room.within(
-          members.plan.shape_of(*members.group.area, "the area of " + members.wording.name()));
+          members.plan.shape_of(*members.group.area, "the area of " + members.messages.name()));
     }
     if (room.empty()) {
-      throw members.wording.error(
+      throw members.messages.error(
           "area",
           fmt::format("its area has no walkable room for a body of radius {:.3g} m. Move it "
                       "onto the plan{}, or widen it",
@@ -279,11 +279,11 @@ class CrowdMaker {
     const std::string part =
         fmt::format("{:.3g} m2 of its area, near {},", cut_off, to_text(example));
     if (cut_off > kMostCutOff * room.square_metres()) {
-      throw members.wording.error("goal", no_way(members, largest, part));
+      throw members.messages.error("goal", no_way(members, largest, part));
     }
     if (cut_off > 0.0) {
       warnings_.emplace_back(
-          members.wording.error("area", part + " has no way to the goal. Nobody starts there")
+          members.messages.error("area", part + " has no way to the goal. Nobody starts there")
               .what());
     }
     return ground;
@@ -302,7 +302,7 @@ class CrowdMaker {
       points = placer.place(ground_for(members), radii, first_id);
     }
     if (points.size() < radii.size()) {
-      throw members.wording.error(
+      throw members.messages.error(
           "count", fmt::format("count = {} is more people than fit in its area, which has room for "
                                "{} beside earlier groups and at the spacing of its largest body. "
                                "Lower the count or the radius, or enlarge the area",
@@ -312,7 +312,7 @@ class CrowdMaker {
       const Position position = members.plan.position_of(points[row]);
       if (!stand_at(members, members.agents[row],
                     members.plan.locate(position).value_or(Place{}))) {
-        throw members.wording.error("goal", no_way(members, row, to_text(position)));
+        throw members.messages.error("goal", no_way(members, row, to_text(position)));
       }
     }
   }

@@ -7,7 +7,7 @@
 #include "bake/steps.hpp"
 #include "files/text_file.hpp"
 #include "navmesh/wall_grid.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

@@ -9,7 +9,7 @@
 #include "bake/steps.hpp"
 #include "geometry/polygon_bands.hpp"
 #include "scenario/draw.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {
@@ -275,7 +275,7 @@ class TripMaker {
   void require_way(uint32_t goal, const std::string& what, const Traveller& traveller) const {
     const Agent& agent = traveller.agent;
     if (router_.leads_to(goal, {agent.anchor, agent.progress.route_triangle})) return;
-    throw GroupWording(scenario_, traveller.group)
+    throw GroupMessages(scenario_, traveller.group)
         .error("journey",
                fmt::format("{} is unreachable from {} for a body of radius {:.3g} m. Open a way to "
                            "it, or move it out of regions that are closed to the group",
@@ -289,7 +289,7 @@ class TripMaker {
     try {
       line_of(stop_at(area), std::get<Queue>(stop_at(area).kind), router_.layers()[layer]);
     } catch (const InputError&) {
-      throw GroupWording(scenario_, traveller.group)
+      throw GroupMessages(scenario_, traveller.group)
           .error("journey", named("queue", stop_at(area).name) +
                                 " leads through a region that is closed to the group. Move it, or "
                                 "open the region");

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "scenario/limits.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "geometry/wkt.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

@@ -8,7 +8,7 @@
 #include "grid/rasterise.hpp"
 #include "planning/mesh_planners.hpp"
 #include "planning/sight.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

@@ -8,7 +8,7 @@
 #include "bake/router.hpp"
 #include "geometry/polygon_bands.hpp"
 #include "planning/mesh_planners.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

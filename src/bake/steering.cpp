@@ -10,7 +10,7 @@
 #include "scenario/behaviour_kinds.hpp"
 #include "scenario/draw.hpp"
 #include "scenario/limits.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {
@@ -48,14 +48,14 @@ class Compiler {
         needs_(scene.settings.steering) {}
 
   SteeringReach run() && {
-    needs_.manners = true;
+    needs_.has_avoidance_params = true;
     needs_.seed = scenario_.seed;
     program_.states.emplace_back();
     program_.circles.resize(steering::kGroupForces);
     for (const Group& group : scenario_.groups) add_group(group);
-    for (steering::Troupe& troupe : program_.troupes) {
-      troupe.is_watched = std::ranges::any_of(watched_, [&](Span ids) {
-        return ids.first < troupe.ids.end && troupe.ids.first < ids.end;
+    for (steering::SteeringGroup& group : program_.groups) {
+      group.is_watched = std::ranges::any_of(watched_, [&](Span ids) {
+        return ids.first < group.ids.end && group.ids.first < ids.end;
       });
     }
     return reach_;
@@ -67,19 +67,19 @@ class Compiler {
     const std::vector<State> states =
         group.size() > 0 ? states_to_run(group) : std::vector<State>{};
     const Locomotion body = group.locomotion.value_or(Locomotion{});
-    troupe_ = {{first_id, first_id + static_cast<uint32_t>(group.size())},
-               !states.empty(),
-               false,
-               group.non_overlap,
-               locomotion_of(body),
-               {static_cast<float>(group.perception.range),
-                cosine_of_half(group.perception.field_of_view)},
-               size_of(program_.memories),
-               0};
+    steering_group_ = {{first_id, first_id + static_cast<uint32_t>(group.size())},
+                       !states.empty(),
+                       false,
+                       group.non_overlap,
+                       locomotion_of(body),
+                       {static_cast<float>(group.perception.range),
+                        cosine_of_half(group.perception.field_of_view)},
+                       size_of(program_.memories),
+                       0};
     if (group.size() > 0) layer_ = router_.layers().layer_for(group.name);
     members_ = std::span(agents_).subspan(first_id - 1, group.size());
-    needs_.steering = needs_.steering || troupe_.steers;
-    needs_.solids = needs_.solids || troupe_.is_solid;
+    needs_.steering = needs_.steering || steering_group_.steers;
+    needs_.solids = needs_.solids || steering_group_.is_solid;
 
     const uint32_t first_state = states.empty() ? steering::kNoState : size_of(program_.states);
     double fastest_pace = 0.0;
@@ -88,12 +88,13 @@ class Compiler {
       fastest_pace = std::max(fastest_pace, state.pace);
     }
     constexpr size_t kMostWords = size_t{1} << 29U;
-    if (program_.memories.size() + group.size() * troupe_.memory_stride > kMostWords) {
+    if (program_.memories.size() + group.size() * steering_group_.memory_stride > kMostWords) {
       throw InputError(
           states.front().origin,
           "its behaviours would need over 2 GB of memory. Use fewer agents, or a wider spacing");
     }
-    program_.memories.resize(program_.memories.size() + group.size() * troupe_.memory_stride);
+    program_.memories.resize(program_.memories.size() +
+                             group.size() * steering_group_.memory_stride);
 
     for (size_t row = 0; row < members_.size(); ++row) {
       Traits& traits = members_[row].traits;
@@ -103,12 +104,12 @@ class Compiler {
       if (!group.starts.empty()) priority = group.starts[row].priority.value_or(priority);
       program_.minds.push_back(
           {first_heading(group, id), {}, {}, traits.speed, priority, 0, first_state});
-      if (troupe_.steers) {
+      if (steering_group_.steers) {
         traits.speed = static_cast<float>(
             body.top_speed.value_or(std::min(traits.speed * fastest_pace, kSpeedRange.most)));
       }
     }
-    program_.troupes.push_back(troupe_);
+    program_.groups.push_back(steering_group_);
   }
 
   Vec2 first_heading(const Group& group, uint32_t id) const {
@@ -136,7 +137,7 @@ class Compiler {
     };
     return !state.behaviours.empty() && std::ranges::all_of(state.behaviours, is_plain_force) &&
            state.combining == Combining::sum && state.smoothing == 0.0 &&
-           troupe_.locomotion.integrator != steering::Integrator::runge_kutta;
+           steering_group_.locomotion.integrator != steering::Integrator::runge_kutta;
   }
 
   void add_state(const State& state, const std::vector<State>& all, uint32_t first_state) {
@@ -185,10 +186,10 @@ class Compiler {
               static_cast<float>(weight.from),
               static_cast<float>(weight.to),
               static_cast<float>(behaviour.probability),
-              target_of(behaviour.target, troupe_.sight.range, behaviour.origin),
-              target_of(behaviour.other, troupe_.sight.range, behaviour.origin),
+              target_of(behaviour.target, steering_group_.sight.range, behaviour.origin),
+              target_of(behaviour.other, steering_group_.sight.range, behaviour.origin),
               {0, 0},
-              troupe_.memory_stride,
+              steering_group_.memory_stride,
               kind.force};
     const float radius = std::ranges::max(members_, {}, [](const Agent& agent) {
                            return agent.traits.radius;
@@ -202,7 +203,7 @@ class Compiler {
       reach_.neighbours = std::max(reach_.neighbours.value_or(0.0F), rule.values[0]);
     if (kind.needs(kCircle)) {
       const Span ids = behaviour.among.empty()
-                           ? troupe_.ids
+                           ? steering_group_.ids
                            : ids_of(scenario_, NearestOf{behaviour.among}, behaviour.origin);
       program_.circles[program_.circles.size() - kGroupForces + kind.force] = {
           rule.values[0], cosine_of_half(rule.values[1]), ids};
@@ -212,7 +213,7 @@ class Compiler {
       reach_.walls = std::max(reach_.walls, std::min(rule.values[0], kFarthestWall));
       needs_.longest_search = std::max(needs_.longest_search, rule.values[0]);
     }
-    troupe_.memory_stride += kind.memory_words(rule.data.end - rule.data.first);
+    steering_group_.memory_stride += kind.memory_words(rule.data.end - rule.data.first);
     program_.rules.push_back(rule);
   }
 
@@ -304,7 +305,7 @@ class Compiler {
   std::vector<Span> watched_;
   std::map<std::pair<float, RouteClass>, Span> lookouts_;
   uint32_t layer_ = 0;
-  steering::Troupe troupe_{};  ///< The group at hand, and its members.
+  steering::SteeringGroup steering_group_{};  ///< The group at hand, and its members.
   std::span<Agent> members_;
 };
 

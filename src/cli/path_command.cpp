@@ -10,7 +10,7 @@
 #include "paths/scenario_terrain.hpp"
 #include "plans/reader.hpp"
 #include "scenario/given_shape.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "bake/crowd.hpp"
+#include "scenario/messages.hpp"
 #include "scenario/validate_journeys.hpp"
-#include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {
@@ -13,23 +13,23 @@ class Binder {
  public:
   Binder(std::span<Agent> agents, std::span<const uint32_t> layers,
          std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
-         const Blame& blame)
+         const RowError& row_error)
       : agents_(agents),
         layers_(layers),
         goals_(goals),
         exits_(exits),
         router_(router),
-        blame_(blame) {}
+        row_error_(row_error) {}
 
   void bind() && {
     choose_classes();
     for (size_t row = 0; row < agents_.size(); ++row) {
-      if (const auto fault = goal_fault(exits_, goal_of(row))) throw blame_(row, *fault);
+      if (const auto fault = goal_fault(exits_, goal_of(row))) throw row_error_(row, *fault);
       const auto* point = std::get_if<Position>(&goal_of(row));
       if (point == nullptr) continue;
       if (!router_.layers()[layers_[row]].locate(*point)) {
-        throw blame_(row, fmt::format("the goal {} {}", to_text(*point),
-                                      router_.layers().why_outside(layers_[row], *point)));
+        throw row_error_(row, fmt::format("the goal {} {}", to_text(*point),
+                                          router_.layers().why_outside(layers_[row], *point)));
       }
       ++points_[{point->x, point->y, classes_[row]}].people;
     }
@@ -60,7 +60,7 @@ class Binder {
     const bool is_shared = known.people >= kWorthAMap;
     const Place place = router_.layers()[layers_[row]].locate(point).value_or(Place{});
     const std::optional<uint32_t> goal = router_.add_late_point(place, classes_[row], is_shared);
-    if (!goal) throw blame_(row, no_room_at(point, agents_[row].traits.radius));
+    if (!goal) throw row_error_(row, no_room_at(point, agents_[row].traits.radius));
     if (is_shared) known.shared = goal;
     return *goal;
   }
@@ -82,7 +82,8 @@ class Binder {
     const std::optional<Place> anchor = router_.late_anchor_for(agent);
     if (!anchor) {
       const Position from = router_.layers()[0].position_of(agent.body.position);
-      throw blame_(row, no_way(goal_of(row), to_text(from), agent.traits.radius, classes_[row]));
+      throw row_error_(row,
+                       no_way(goal_of(row), to_text(from), agent.traits.radius, classes_[row]));
     }
     agent.anchor = anchor->point;
     agent.progress.route_triangle = anchor->triangle;
@@ -93,7 +94,7 @@ class Binder {
   std::span<const Destination> goals_;
   std::span<const Exit> exits_;
   Router& router_;
-  const Blame& blame_;
+  const RowError& row_error_;
   std::vector<RouteClass> classes_;
   std::map<RouteClass, uint32_t> common_;
   std::map<std::tuple<double, double, RouteClass>, PointGoal> points_;
@@ -103,8 +104,8 @@ class Binder {
 
 void bind_to_goals(std::span<Agent> agents, std::span<const uint32_t> layers,
                    std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
-                   const Blame& blame) {
-  Binder(agents, layers, goals, exits, router, blame).bind();
+                   const RowError& row_error) {
+  Binder(agents, layers, goals, exits, router, row_error).bind();
 }
 
 }  // namespace vrimmel

@@ -8,12 +8,12 @@
 namespace vrimmel {
 
 /// Turns a fault with one of several people, counted from 0, into the error to throw.
-using Blame = std::function<InputError(size_t row, const std::string& fault)>;
+using RowError = std::function<InputError(size_t row, const std::string& fault)>;
 
 /// Gives each agent a goal and an anchor, on the layer that `layers` has for them. `goals` has one
 /// for all or one for each. It adds goals to the router, also if it throws InputError.
 void bind_to_goals(std::span<Agent> agents, std::span<const uint32_t> layers,
                    std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
-                   const Blame& blame);
+                   const RowError& row_error);
 
 }  // namespace vrimmel

@@ -7,7 +7,7 @@
 #include "bake/crowd.hpp"
 #include "scenario/draw.hpp"
 #include "scenario/limits.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 #include "simulation/room.hpp"
 
 namespace vrimmel {
@@ -49,13 +49,13 @@ Editor::Editor(Baked& baked, Backend& backend)
       baked_goals_(router_.goal_count()),
       newcomers_layer_(baked.layers->layer_for("")) {
   scene_.itineraries.stages.push_back({journeys::StageKind::finish, false, 0, 0, 0, 0, 0, 0});
-  if (!scene_.settings.steering.manners) return;
-  steering::Troupe newcomers{};
+  if (!scene_.settings.steering.has_avoidance_params) return;
+  steering::SteeringGroup newcomers{};
   newcomers.ids.first = newcomers.ids.end = static_cast<uint32_t>(baked.people + 1);
-  scene_.program.troupes.push_back(newcomers);
+  scene_.program.groups.push_back(newcomers);
 }
 
-std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const Blame& blame) const {
+std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const RowError& row_error) const {
   const Plan& ground = (*baked_.layers)[newcomers_layer_];
   const Distribution usual_speed = Group{}.speed;
   std::vector<Agent> agents(newcomers.positions.size());
@@ -67,13 +67,14 @@ std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const Blame& bl
     const double speed = newcomers.speeds.empty()
                              ? draw(usual_speed, baked_.seed, Purpose::speed, id)
                              : one_or_each<double>(newcomers.speeds, row);
-    if (const auto fault = range_fault("radius", radius, kRadiusRange)) throw blame(row, *fault);
-    if (const auto fault = range_fault("speed", speed, kSpeedRange)) throw blame(row, *fault);
+    if (const auto fault = range_fault("radius", radius, kRadiusRange))
+      throw row_error(row, *fault);
+    if (const auto fault = range_fault("speed", speed, kSpeedRange)) throw row_error(row, *fault);
     const Position start = newcomers.positions[row];
     const std::optional<Place> place = ground.locate(start);
     if (!place) {
-      throw blame(row, fmt::format("the start {} {}", to_text(start),
-                                   baked_.layers->why_outside(newcomers_layer_, start)));
+      throw row_error(row, fmt::format("the start {} {}", to_text(start),
+                                       baked_.layers->why_outside(newcomers_layer_, start)));
     }
     Agent& agent = agents[row];
     agent.traits = {AgentId{id}, static_cast<float>(radius), static_cast<float>(speed), 0};
@@ -84,10 +85,10 @@ std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const Blame& bl
 }
 
 void Editor::bind(std::span<Agent> agents, std::span<const uint32_t> layers,
-                  std::span<const Destination> goals, const Blame& blame) {
+                  std::span<const Destination> goals, const RowError& row_error) {
   std::vector<bool> were_there(router_.goal_count(), true);
   try {
-    bind_to_goals(agents, layers, goals, baked_.exits, router_, blame);
+    bind_to_goals(agents, layers, goals, baked_.exits, router_, row_error);
   } catch (...) {
     were_there.resize(router_.goal_count(), false);
     router_.keep_goals(were_there);
@@ -111,13 +112,13 @@ void Editor::add(const Newcomers& newcomers) {
   if (people() + count > kMaxAgents)
     throw InputError(fmt::format("a run has at most {} ids. Begin a new one", kMaxAgents));
   require_room(backend_, Scene{}, count, (people() + count) * sizeof(Agent));
-  const Blame blame = [](size_t row, const std::string& fault) {
+  const RowError row_error = [](size_t row, const std::string& fault) {
     return InputError(fmt::format("newcomer {}: {}", row + 1, fault));
   };
-  std::vector<Agent> agents = bodies_of(newcomers, blame);
+  std::vector<Agent> agents = bodies_of(newcomers, row_error);
   const Destination nowhere;
   bind(agents, std::vector(count, newcomers_layer_),
-       newcomers.goals.empty() ? std::span(&nowhere, 1) : std::span(newcomers.goals), blame);
+       newcomers.goals.empty() ? std::span(&nowhere, 1) : std::span(newcomers.goals), row_error);
 
   Revision revision = begin();
   RunState& state = revision.state();
@@ -256,8 +257,8 @@ void Editor::count_goals(const RunState& state) {
 /// Only the lengths of what a run keeps matter here: its state has the values.
 void Editor::size_scene() {
   const StepSettings& settings = scene_.settings;
-  if (settings.steering.manners) {
-    scene_.program.troupes.back().ids.end = static_cast<uint32_t>(people() + 1);
+  if (settings.steering.has_avoidance_params) {
+    scene_.program.groups.back().ids.end = static_cast<uint32_t>(people() + 1);
     scene_.program.minds.resize(people());
     scene_.program.memories.resize(baked_.memory_words);
   }

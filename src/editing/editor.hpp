@@ -36,9 +36,9 @@ class Editor {
  private:
   size_t people() const { return baked_.people + edits_.people.size(); }
   Revision begin() { return {backend_.save(), scene_}; }
-  std::vector<Agent> bodies_of(const Newcomers& newcomers, const Blame& blame) const;
+  std::vector<Agent> bodies_of(const Newcomers& newcomers, const RowError& row_error) const;
   void bind(std::span<Agent> agents, std::span<const uint32_t> layers,
-            std::span<const Destination> goals, const Blame& blame);
+            std::span<const Destination> goals, const RowError& row_error);
   void note(const AddedPerson& person);
   void expect_closures(Revision& revision);
   void drop_unused_goals(std::span<Agent> agents);

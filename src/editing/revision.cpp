@@ -47,7 +47,7 @@ std::vector<Agent*> Revision::find(std::span<const uint32_t> ids, size_t people)
 void Revision::add(const Agent& agent) {
   state_.agents.push_back(agent);
   give_plain_trip(id_of(agent));
-  if (!scene_.settings.steering.manners) return;
+  if (!scene_.settings.steering.has_avoidance_params) return;
   change<steering::Mind>("minds", index_of(id_of(agent)), [&](steering::Mind& mind) {
     mind = {{1.0F, 0.0F}, {}, {}, agent.traits.speed, 1.0F, 0, steering::kNoState};
   });

@@ -19,11 +19,11 @@ using Progress = std::function<void(std::uint64_t, std::uint64_t)>;
 
 constexpr double kRounding = 1e-6;  // Of a frame.
 
-ExportReport write_usd(Reel& reel, const Location& source, const fs::path& output,
+ExportReport write_usd(FrameSource& frames, const Location& source, const fs::path& output,
                        const ExportRequest& request, const Progress& on_progress) {
   constexpr double kFilmRate = 24.0;
-  const Scenery scenery = make_scenery(reel, source);
-  Playback playback(reel, scenery.origin);
+  const Scenery scenery = make_scenery(frames, source);
+  Playback playback(frames, scenery.origin);
   // Distances and strides then agree between files that hold parts of one run.
   playback.lead_in = INFINITY;
   const TimeSamples times =
@@ -35,15 +35,15 @@ ExportReport write_usd(Reel& reel, const Location& source, const fs::path& outpu
     if (on_progress) on_progress(i + 1, times.count());
   }
   writer.finish();
-  return {times.count(), times.rate, reel.warnings()};
+  return {times.count(), times.rate, frames.warnings()};
 }
 
-ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& request,
+ExportReport convert(FrameSource& frames, const fs::path& output, const ExportRequest& request,
                      const Progress& on_progress) {
-  const double own_rate = reel.frames_per_second();
+  const double own_rate = frames.frames_per_second();
   TimeSamples times = time_samples(request.from, request.to, request.rate.value_or(own_rate),
-                                   reel.last() / own_rate);
-  RunDescription run = reel.description();
+                                   frames.last() / own_rate);
+  RunDescription run = frames.description();
   if (times.rate == own_rate) {
     // Whole frames, under their own numbers.
     const auto first = static_cast<std::uint32_t>(std::ceil(times.from * own_rate - kRounding));
@@ -68,13 +68,14 @@ ExportReport convert(Reel& reel, const fs::path& output, const ExportRequest& re
   for (std::uint64_t i = 0; i < times.count(); ++i) {
     const double place = times[i] * own_rate;
     const auto frame = static_cast<std::uint32_t>(place + kRounding);
-    const Snapshot before = reel.read(frame);
-    writer->write(place - frame < kRounding ? before
-                                            : between(before, reel.read(frame + 1), place - frame));
+    const Snapshot before = frames.read(frame);
+    writer->write(place - frame < kRounding
+                      ? before
+                      : between(before, frames.read(frame + 1), place - frame));
     if (on_progress) on_progress(i + 1, times.count());
   }
   writer->finish();
-  return {times.count(), times.rate, reel.warnings()};
+  return {times.count(), times.rate, frames.warnings()};
 }
 
 }  // namespace
@@ -97,9 +98,10 @@ ExportReport export_trajectory(const fs::path& trajectory, const fs::path& outpu
     throw InputError(
         fmt::format("a wall height of {} is out of range. Give 0 to 1000 m", *request.wall_height));
   }
-  const std::unique_ptr<Reel> reel = recorded_reel(trajectory, request.hints, request.plan);
-  return is_usd ? write_usd(*reel, {trajectory.string()}, output, request, on_progress)
-                : convert(*reel, output, request, on_progress);
+  const std::unique_ptr<FrameSource> frames =
+      recorded_frames(trajectory, request.hints, request.plan);
+  return is_usd ? write_usd(*frames, {trajectory.string()}, output, request, on_progress)
+                : convert(*frames, output, request, on_progress);
 }
 
 }  // namespace vrimmel

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 

@@ -10,7 +10,7 @@
 #include "geometry/wkt.hpp"
 #include "measure/people.hpp"
 #include "measure/windows.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

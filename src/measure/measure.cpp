@@ -10,8 +10,8 @@
 #include "measure/instruments.hpp"
 #include "measure/people.hpp"
 #include "measure/windows.hpp"
+#include "scenario/messages.hpp"
 #include "scenario/validate_journeys.hpp"
-#include "scenario/wording.hpp"
 #include "trajectory/reader.hpp"
 
 namespace vrimmel {

@@ -4,7 +4,7 @@
 
 #include "bake/cells.hpp"
 #include "scenario/limits.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

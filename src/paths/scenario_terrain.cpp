@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "files/text_file.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 

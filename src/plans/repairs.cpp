@@ -8,20 +8,20 @@
 namespace vrimmel::plans {
 namespace {
 
-struct Wording {
+struct RepairMessage {
   std::string_view noun;
   std::string_view remedy;
 };
 
 // In the order of Flaw.
-constexpr std::array kWordings{Wording{"repeated point", "removed"},
-                               Wording{"repeated outline", "removed"},
-                               Wording{"self-touching outline", "divided"},
-                               Wording{"self-crossing outline", "divided"},
-                               Wording{"loose end", "joined to the nearest line"},
-                               Wording{"hairline gap", "closed with floor"},
-                               Wording{"hairline slit", "closed with wall"},
-                               Wording{"sliver", "removed"}};
+constexpr std::array kRepairMessages{RepairMessage{"repeated point", "removed"},
+                                     RepairMessage{"repeated outline", "removed"},
+                                     RepairMessage{"self-touching outline", "divided"},
+                                     RepairMessage{"self-crossing outline", "divided"},
+                                     RepairMessage{"loose end", "joined to the nearest line"},
+                                     RepairMessage{"hairline gap", "closed with floor"},
+                                     RepairMessage{"hairline slit", "closed with wall"},
+                                     RepairMessage{"sliver", "removed"}};
 
 }  // namespace
 
@@ -39,9 +39,10 @@ void Repairs::report(PlanReading& reading) const {
   for (size_t i = 0; i < tallies_.size(); ++i) {
     const Tally& tally = tallies_.at(i);
     if (tally.count == 0) continue;
-    reading.repairs.push_back(fmt::format(
-        "{} {}, {} {}", counted(tally.count, kWordings.at(i).noun), kWordings.at(i).remedy,
-        tally.count == 1 ? "at" : "the first at", place_text(tally.places.front())));
+    reading.repairs.push_back(
+        fmt::format("{} {}, {} {}", counted(tally.count, kRepairMessages.at(i).noun),
+                    kRepairMessages.at(i).remedy, tally.count == 1 ? "at" : "the first at",
+                    place_text(tally.places.front())));
     for (const Coordinates& place : tally.places) reading.repaired_at.push_back({place.x, place.y});
   }
 }
@@ -50,7 +51,7 @@ std::string Repairs::summary() const {
   std::string words;
   for (auto i = static_cast<size_t>(Flaw::self_crossing); i < tallies_.size(); ++i) {
     if (const size_t count = tallies_.at(i).count; count > 0)
-      words += (words.empty() ? "" : ", ") + counted(count, kWordings.at(i).noun);
+      words += (words.empty() ? "" : ", ") + counted(count, kRepairMessages.at(i).noun);
   }
   return words;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "playback/reel.hpp"
+#include "playback/frame_source.hpp"
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 
@@ -37,7 +37,7 @@ BegunTrajectory take_up_trajectory(const std::filesystem::path& file, double fra
     return {create_trajectory(file, frames_per_second, run), next};
   }
 
-  const std::unique_ptr<Reel> earlier = recorded_reel(file, {}, {});
+  const std::unique_ptr<FrameSource> earlier = recorded_frames(file, {}, {});
   const auto refuse = [&](const std::string& fault) {
     return InputError({file.string()},
                       fault + ", so the resumed run cannot go on with it. Write to another file");

@@ -51,16 +51,16 @@ float variation_of(std::uint32_t id) {
   return unit_float(hash_with(0, id));
 }
 
-Playback::Playback(Reel& reel, Position origin) : reel_(reel), origin_(origin) {
+Playback::Playback(FrameSource& frames, Position origin) : frames_(frames), origin_(origin) {
   std::uint64_t end = 0;
-  for (const GroupDescription& group : reel.description().groups) {
+  for (const GroupDescription& group : frames.description().groups) {
     group_ends_.push_back(end += group.people);
   }
 }
 
 const PoseFrame& Playback::at(double time) {
-  const double rate = reel_.frames_per_second();
-  const double place = std::clamp<double>(time * rate, 0.0, reel_.last());
+  const double rate = frames_.frames_per_second();
+  const double place = std::clamp<double>(time * rate, 0.0, frames_.last());
   advance_to(static_cast<std::uint32_t>(std::ceil(place - kRounding)));
   if (place >= static_cast<double>(frame_) - kRounding) return after_;
   interpolate(place / rate);
@@ -68,13 +68,13 @@ const PoseFrame& Playback::at(double time) {
 }
 
 void Playback::advance_to(std::uint32_t frame) {
-  const double lead = std::max(1.0, std::ceil(lead_in * reel_.frames_per_second()));
+  const double lead = std::max(1.0, std::ceil(lead_in * frames_.frames_per_second()));
   if (frame_ < 0 || frame < frame_ || static_cast<double>(frame - frame_) > 2.0 * lead) {
     const auto start = static_cast<std::uint32_t>(std::max(0.0, frame - lead));
-    take(reel_.read(start), false);
-    frame_ = std::min(start, reel_.last());
+    take(frames_.read(start), false);
+    frame_ = std::min(start, frames_.last());
   }
-  for (; frame_ < std::min(frame, reel_.last()); ++frame_) take(reel_.read(frame_ + 1), true);
+  for (; frame_ < std::min(frame, frames_.last()); ++frame_) take(frames_.read(frame_ + 1), true);
 }
 
 void Playback::take(const Snapshot& snapshot, bool follows) {
@@ -82,7 +82,7 @@ void Playback::take(const Snapshot& snapshot, bool follows) {
   if (!follows) before_.poses.clear();
   after_.time = snapshot.time;
   after_.poses.resize(snapshot.ids.size());
-  const std::vector<float>& radii = reel_.description().radii;
+  const std::vector<float>& radii = frames_.description().radii;
   // A wild position must stay a finite float.
   const auto narrow = [](double value) { return static_cast<float>(std::clamp(value, -1e9, 1e9)); };
   std::uint32_t group = 0;
@@ -98,7 +98,7 @@ void Playback::take(const Snapshot& snapshot, bool follows) {
     pose.id = id;
     pose.group = group;
   }
-  const auto interval = static_cast<float>(1.0 / reel_.frames_per_second());
+  const auto interval = static_cast<float>(1.0 / frames_.frames_per_second());
   match_ids(before_.poses, after_.poses, [&](const Pose* last, Pose& pose) {
     if (last != nullptr) {
       continue_walk(*last, interval, pose);
@@ -110,8 +110,8 @@ void Playback::take(const Snapshot& snapshot, bool follows) {
 }
 
 void Playback::interpolate(double time) {
-  const auto rate = static_cast<float>(reel_.frames_per_second());
-  const auto share = static_cast<float>((time - before_.time) * reel_.frames_per_second());
+  const auto rate = static_cast<float>(frames_.frames_per_second());
+  const auto share = static_cast<float>((time - before_.time) * frames_.frames_per_second());
   between_.time = time;
   between_.poses.clear();
   match_ids(before_.poses, after_.poses, [&](const Pose* from, const Pose& to) {

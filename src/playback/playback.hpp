@@ -2,26 +2,27 @@
 
 #include <functional>
 
+#include "playback/frame_source.hpp"
 #include "playback/pose.hpp"
-#include "playback/reel.hpp"
 
 namespace vrimmel {
 
-/// A reel at any time, with people turning and striding smoothly. It holds three frames.
+/// Poses at any time between frames, with people turning and striding smoothly. It holds three
+/// frames.
 class Playback {
  public:
-  /// The reel must outlive it.
-  Playback(Reel& reel, Position origin);
+  /// The source must outlive it.
+  Playback(FrameSource& frames, Position origin);
 
-  double duration() const { return reel_.last() / reel_.frames_per_second(); }
+  double duration() const { return frames_.last() / frames_.frames_per_second(); }
 
-  /// Interpolates, and clamps the time to the reel. The result lasts until the next call. A jump
-  /// plays only the `lead_in` before its end.
+  /// Interpolates, and clamps the time to the duration. The result lasts until the next call. A
+  /// jump plays only the `lead_in` before its end.
   const PoseFrame& at(double time);
 
   /// Long enough for headings and speeds to settle. Infinite, if distances must never start anew.
   double lead_in = 1.0;
-  /// Called with each frame of the reel that is played, and whether it follows on the last.
+  /// Called with each frame that is played, and whether it follows on the last.
   std::function<void(const PoseFrame&, bool)> on_frame;
 
  private:
@@ -29,7 +30,7 @@ class Playback {
   void take(const Snapshot& snapshot, bool follows);
   void interpolate(double time);
 
-  Reel& reel_;
+  FrameSource& frames_;
   Position origin_;
   std::vector<std::uint64_t> group_ends_;  ///< Each group's last id.
   std::int64_t frame_ = -1;                ///< That of `after_`.

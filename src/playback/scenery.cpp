@@ -117,12 +117,12 @@ class Builder {
 
 }  // namespace
 
-Scenery make_scenery(Reel& reel, const Location& file) {
-  const RunDescription& run = reel.description();
+Scenery make_scenery(FrameSource& frames, const Location& file) {
+  const RunDescription& run = frames.description();
   Scenery scenery;
   scenery.crs = run.crs;
   scenery.has_plan = !run.plan_wkt.empty();
-  const Plan plan({scenery.has_plan ? run.plan_wkt : bare_ground(reel.bounds()), file}, {});
+  const Plan plan({scenery.has_plan ? run.plan_wkt : bare_ground(frames.bounds()), file}, {});
 
   constexpr double kFarOut = 1000.0;  // m
   const Position middle = plan.position_of({0, 0});
@@ -133,7 +133,7 @@ Scenery make_scenery(Reel& reel, const Location& file) {
   if (scenery.has_plan) builder.add_walls();
   for (const Exit& exit : run.exits) builder.add_exit(exit);
   for (const Door& door : run.doors) builder.add_door(door);
-  scenery.first_time = run.first_frame / reel.frames_per_second();
+  scenery.first_time = run.first_frame / frames.frames_per_second();
   builder.add_regions(run.regions);
   for (const GroupDescription& group : run.groups) {
     scenery.group_names.push_back(

@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "playback/reel.hpp"
+#include "playback/frame_source.hpp"
 #include "playback/surface.hpp"
 
 namespace vrimmel {
@@ -50,6 +50,6 @@ struct Scenery {
 inline constexpr double kDefaultWallHeight = 1.0;
 
 /// Throws InputError. `file` is for messages.
-Scenery make_scenery(Reel& reel, const Location& file);
+Scenery make_scenery(FrameSource& frames, const Location& file);
 
 }  // namespace vrimmel

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "scenario/draw.hpp"
+#include "scenario/messages.hpp"
 #include "scenario/toml_section.hpp"
-#include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {

@@ -9,9 +9,9 @@
 #include "scenario/distributions.hpp"
 #include "scenario/load_journeys.hpp"
 #include "scenario/load_steering.hpp"
+#include "scenario/messages.hpp"
 #include "scenario/starts_file.hpp"
 #include "scenario/toml_section.hpp"
-#include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {

@@ -3,7 +3,7 @@
 #include "files/text_file.hpp"
 #include "scenario/given_shape.hpp"
 #include "scenario/limits.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 #include "vrimmel/cell_map.hpp"
 
 namespace vrimmel {

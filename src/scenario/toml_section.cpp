@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "files/text_file.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {

@@ -6,8 +6,8 @@
 #include "files/text_file.hpp"
 #include "scenario/behaviour_kinds.hpp"
 #include "scenario/distributions.hpp"
+#include "scenario/messages.hpp"
 #include "scenario/validate_journeys.hpp"
-#include "scenario/wording.hpp"
 
 namespace vrimmel {
 namespace {
@@ -77,34 +77,35 @@ void validate_region(const Scenario& scenario, size_t index) {
 
 void validate_group(const Scenario& scenario, size_t index) {
   const Group& group = scenario.groups[index];
-  const GroupWording wording(scenario, index);
+  const GroupMessages messages(scenario, index);
   if (!group.starts.empty() && (group.count > 0 || group.area)) {
     const char* key = group.area ? "area" : "count";
-    throw wording.error(key, fmt::format(R"("{}" has no use beside "starts". Remove one)", key));
+    throw messages.error(key, fmt::format(R"("{}" has no use beside "starts". Remove one)", key));
   }
   if (const Fault fault = goal_fault(scenario.exits, group.goal))
-    throw wording.error(std::holds_alternative<Direction>(group.goal) ? "direction" : "goal",
-                        *fault);
+    throw messages.error(std::holds_alternative<Direction>(group.goal) ? "direction" : "goal",
+                         *fault);
   if (const Fault fault = distribution_fault("speed", group.speed, kSpeedRange)) {
-    throw wording.error("speed", *fault);
+    throw messages.error("speed", *fault);
   }
   if (const Fault fault = distribution_fault("radius", group.radius.value_or(1.0), kRadiusRange)) {
-    throw wording.error("radius", *fault);
+    throw messages.error("radius", *fault);
   }
   if (const Fault fault = distribution_fault("priority", group.priority, kPriorityRange)) {
-    throw wording.error("priority", *fault);
+    throw messages.error("priority", *fault);
   }
   if (group.planner) {
-    validate(*group.planner, wording.origin("planner"));
+    validate(*group.planner, messages.origin("planner"));
     if (!group.has_goal() || std::holds_alternative<Direction>(group.goal)) {
-      throw wording.error("planner",
-                          "a planner has no use without a goal. Give one, or remove the planner");
+      throw messages.error("planner",
+                           "a planner has no use without a goal. Give one, or remove the planner");
     }
   }
   validate_journey_of(scenario, index);
   validate_steering(scenario, index);
   for (size_t row = 0; row < group.starts.size(); ++row) {
-    if (const Fault fault = start_fault(group.starts[row])) throw wording.error_in_row(row, *fault);
+    if (const Fault fault = start_fault(group.starts[row]))
+      throw messages.error_in_row(row, *fault);
   }
 }
 

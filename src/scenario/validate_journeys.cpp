@@ -7,7 +7,7 @@
 
 #include "files/text_file.hpp"
 #include "scenario/distributions.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {
@@ -116,10 +116,11 @@ Fault stops_fault(const Scenario& scenario, const std::vector<std::string>& name
   return "a step with several names must list only queues or only waypoints. Use shares instead";
 }
 
-void validate_steps(const Scenario& scenario, const Journey& journey, const GroupWording& wording) {
+void validate_steps(const Scenario& scenario, const Journey& journey,
+                    const GroupMessages& messages) {
   for (const JourneyStep& step : journey) {
     const auto refuse = [&](const Fault& fault) {
-      if (fault) throw InputError(step.origin, fmt::format("{}: {}", wording.name(), *fault));
+      if (fault) throw InputError(step.origin, fmt::format("{}: {}", messages.name(), *fault));
     };
     if (step.stops.empty() == step.branches.empty())
       refuse("a step of its journey needs either stops or branches. Give one of the two");
@@ -128,7 +129,7 @@ void validate_steps(const Scenario& scenario, const Journey& journey, const Grou
     for (const Branch& branch : step.branches) {
       refuse(range_fault("share", branch.share, kShareRange));
       if (!branch.exits.empty()) refuse(goal_fault(scenario.exits, ToExits{branch.exits}));
-      validate_steps(scenario, branch.via, wording);
+      validate_steps(scenario, branch.via, messages);
       shares += branch.share;
     }
     if (!step.branches.empty() && shares == 0.0) refuse("every share is 0. Raise one");
@@ -185,12 +186,12 @@ void validate_venue(const Scenario& scenario) {
 
 void validate_journey_of(const Scenario& scenario, size_t index) {
   const Group& group = scenario.groups[index];
-  const GroupWording wording(scenario, index);
+  const GroupMessages messages(scenario, index);
   if (const Fault fault = group.source ? source_fault(group, *group.source) : std::nullopt)
-    throw wording.error("source", *fault);
+    throw messages.error("source", *fault);
   if (const Fault fault = distribution_fault("pre_movement", group.pre_movement, kTimeRange))
-    throw wording.error("pre_movement", *fault);
-  validate_steps(scenario, group.journey, wording);
+    throw messages.error("pre_movement", *fault);
+  validate_steps(scenario, group.journey, messages);
 
   const bool has_exits = std::holds_alternative<ToExits>(group.goal);
   const bool all_have_goals =
@@ -199,15 +200,15 @@ void validate_journey_of(const Scenario& scenario, size_t index) {
         return start.goal.has_value();
       }));
   if (!group.journey.empty() && !all_have_goals)
-    throw wording.error("journey", "a journey needs a goal at its end. Give an exit or a point");
+    throw messages.error("journey", "a journey needs a goal at its end. Give an exit or a point");
   const bool chooses = group.exit_choice == ExitChoice::quickest;
   if (chooses && !has_exits) {
-    throw wording.error("exit_choice",
-                        "there are no exits to choose from. Give a list of them as the goal");
+    throw messages.error("exit_choice",
+                         "there are no exits to choose from. Give a list of them as the goal");
   }
   if (group.planner && (chooses || !group.journey.empty())) {
-    throw wording.error("planner",
-                        "journeys and the quickest exit take shortest routes. Remove the planner");
+    throw messages.error("planner",
+                         "journeys and the quickest exit take shortest routes. Remove the planner");
   }
 }
 

@@ -7,7 +7,7 @@
 #include "files/text_file.hpp"
 #include "scenario/behaviour_kinds.hpp"
 #include "scenario/limits.hpp"
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {
@@ -148,7 +148,7 @@ void validate_body(const Scenario& scenario, size_t index) {
   check("locomotion.turn_rate", body.turn_rate.value_or(1.0), {0.1, 1e5, "degrees/s"});
   const Direction heading = body.heading.value_or(Direction{1.0, 0.0});
   if (!std::isnormal(std::hypot(heading.x, heading.y))) {
-    throw GroupWording(scenario, index)
+    throw GroupMessages(scenario, index)
         .error("locomotion.heading", "its heading points nowhere. Give one such as [1, 0]");
   }
   const PointMass mass = body.point_mass.value_or(PointMass{});
@@ -173,7 +173,7 @@ void validate_steering(const Scenario& scenario, size_t group) {
       has_route = has_route || kind_of(behaviour).needs(steering::kGoal);
   }
   if (!states.empty() && own.has_goal() && !has_route) {
-    throw GroupWording(scenario, group)
+    throw GroupMessages(scenario, group)
         .error("goal", R"(none of its states goes to its goal. Add the behaviour "route" to one)");
   }
 }

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <numeric>
 
-#include "files/sealed_file.hpp"
+#include "files/archive.hpp"
 #include "simulation/record_layouts.hpp"
 #include "vrimmel/run.hpp"
 #include "vrimmel/version.hpp"
@@ -22,7 +22,7 @@ std::string name_of_field(const RecordLayout& layout, const RecordField& field) 
 /// Stores each field of an array of records as a part of its own.
 class FieldWriter {
  public:
-  explicit FieldWriter(SealedWriter& file) : file_(file) {}
+  explicit FieldWriter(ArchiveWriter& file) : file_(file) {}
 
   /// A last record that is cut short is filled up with zeros.
   template <class T>
@@ -39,13 +39,13 @@ class FieldWriter {
   }
 
  private:
-  SealedWriter& file_;
+  ArchiveWriter& file_;
 };
 
 /// Puts records together from the fields that a file has, in either format.
 class FieldReader {
  public:
-  explicit FieldReader(const SealedReader& file) : file_(file) {}
+  explicit FieldReader(const ArchiveReader& file) : file_(file) {}
 
   bool has(std::string_view part) const {
     const RecordLayout& layout = layout_of(part);
@@ -98,7 +98,7 @@ class FieldReader {
     return Column{*whole, found->offset, old->size};
   }
 
-  const SealedReader& file_;
+  const ArchiveReader& file_;
 };
 
 void write_edits(const Edits& edits, FieldWriter& writer) {
@@ -154,11 +154,11 @@ bool is_checkpoint(const std::filesystem::path& file) {
 }
 
 void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& file) {
-  SealedWriter sealed(file, kTitle, kFormat);
-  sealed.add<char>("version", version());
-  sealed.add<uint64_t>("scenario", {&checkpoint.scenario, 1});
-  sealed.add<uint64_t>("meshes", {&checkpoint.meshes, 1});
-  FieldWriter writer(sealed);
+  ArchiveWriter archive(file, kTitle, kFormat);
+  archive.add<char>("version", version());
+  archive.add<uint64_t>("scenario", {&checkpoint.scenario, 1});
+  archive.add<uint64_t>("meshes", {&checkpoint.meshes, 1});
+  FieldWriter writer(archive);
   writer.add<Counters>("counters", {&checkpoint.state.counters, 1});
   AgentColumns<HostArray> columns;
   for (const Agent& agent : checkpoint.state.agents) {
@@ -173,14 +173,14 @@ void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path&
   writer.add<uint32_t>("path_lengths", checkpoint.path_lengths);
   writer.add<Corner>("paths", checkpoint.paths);
   if (checkpoint.edits) write_edits(*checkpoint.edits, writer);
-  sealed.commit();
+  archive.commit();
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& file) {
-  const SealedReader sealed(file, kTitle, kFormat, "checkpoint");
-  const FieldReader reader(sealed);
-  Checkpoint checkpoint{sealed.value<uint64_t>("scenario"),
-                        sealed.value<uint64_t>("meshes"),
+  const ArchiveReader archive(file, kTitle, kFormat, "checkpoint");
+  const FieldReader reader(archive);
+  Checkpoint checkpoint{archive.value<uint64_t>("scenario"),
+                        archive.value<uint64_t>("meshes"),
                         {reader.value<Counters>("counters"), {}, {}},
                         reader.part<uint32_t>("path_lengths"),
                         reader.part<Corner>("paths"),
@@ -208,7 +208,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& file) {
       state.arrays[layout.part.substr(kArrayPrefix.size())] = reader.part<uint32_t>(layout.part);
   }
   // A run that has not looked for progress so far is not to be taken for stuck.
-  if (sealed.bytes_of("counters")) state.counters.last_progress = state.counters.step;
+  if (archive.bytes_of("counters")) state.counters.last_progress = state.counters.step;
   return checkpoint;
 }
 

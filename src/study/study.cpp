@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "study/dealing.hpp"
 #include "study/folder.hpp"
+#include "study/job_dispatch.hpp"
 #include "study/report/report.hpp"
 #include "study/stored.hpp"
 #include "study/tables.hpp"

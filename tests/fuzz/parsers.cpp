@@ -83,7 +83,7 @@ void read_trajectory(const Path& file) {
   open_trajectory(file, {})->for_each_frame([](auto /*frame*/) {});
 }
 
-/// A mutation would never get past a checksum, so both formats are sealed here.
+/// A mutation would never get past a checksum, so both formats get a valid one here.
 void read_stored(const Path& file) {
   std::string bytes = bytes_of(file);
   if (is_checkpoint(file)) {

@@ -59,8 +59,8 @@ TEST(Playback, InterpolatesTurnsAndCountsTheDistanceWalked) {
     text += fmt::format("7 {} {} {}\n", 100 + i, 0.5 * std::min(i, 20), 0.5 * std::max(i - 20, 0));
   }
   const TemporaryFolder folder;
-  const auto reel = recorded_reel(folder.write("t.txt", text), {}, {});
-  Playback playback(*reel, {0, -1});
+  const auto frames = recorded_frames(folder.write("t.txt", text), {}, {});
+  Playback playback(*frames, {0, -1});
   EXPECT_EQ(playback.duration(), 20.0);
   EXPECT_EQ(playback.at(0).poses.at(0).heading, 0.0F);
   EXPECT_EQ(playback.at(0.9).poses.size(), 1U);
@@ -83,12 +83,12 @@ TEST(Playback, ALiveRunIsTheSameAfterJumpsAndRestarts) {
   add_crowd(scenario, 30, box(0, 0, 8, 8), add_exit(scenario, box(19, 0, 20, 8)));
   Simulation plain(scenario, test_hardware());
   plain.step(100);
-  const auto reel = live_reel(scenario, test_hardware());
-  Playback playback(*reel, {});
+  const auto frames = live_frames(scenario, test_hardware());
+  Playback playback(*frames, {});
   for (const double time : {0.33, 5.0, 500.0, 5.0}) {
     const PoseFrame& frame = playback.at(time);
     if (time == 5.0) {
-      EXPECT_EQ(reel->simulation()->state_hash(), plain.state_hash());
+      EXPECT_EQ(frames->simulation()->state_hash(), plain.state_hash());
       EXPECT_FLOAT_EQ(frame.poses.at(3).x, plain.snapshot().positions[3].x);
     }
   }

@@ -9,7 +9,7 @@
 #include "draw/captions.hpp"
 #include "draw/gui.hpp"
 #include "draw/renderer.hpp"
-#include "render/cameraman.hpp"
+#include "render/camera_controller.hpp"
 #include "render/headless_context.hpp"
 #include "render/output.hpp"
 
@@ -129,7 +129,7 @@ cli::Outcome render(const RenderOptions& options) {
                     static_cast<std::uint32_t>(std::min(tally.steps * first / tally.time, 4e9)));
     }
   });
-  Cameraman cameraman(options, stage.scenery(), size);
+  CameraController camera_controller(options, stage.scenery(), size);
   Darkroom darkroom(stage.scenery(), size);
   cli::catch_interrupts();
   const std::unique_ptr<Output> output = open_output(options.output, size, options.rate);
@@ -144,13 +144,13 @@ cli::Outcome render(const RenderOptions& options) {
   size_t most_people = 0;
   for (;;) {
     const auto began = std::chrono::steady_clock::now();
-    const std::span<const char> pixels =
-        darkroom.develop(shot, options.style, cameraman.frame(shot), options.framing.follow);
+    const std::span<const char> pixels = darkroom.develop(
+        shot, options.style, camera_controller.frame(shot), options.framing.follow);
     seconds.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
     most_people = std::max(most_people, shot.crowd.poses.size());
     const bool is_last = seconds.size() >= times().count();
-    if (is_last) cameraman.require_subject();
+    if (is_last) camera_controller.require_subject();
     cli::stop_if_interrupted();
     output->write(pixels);
     if (is_last) break;

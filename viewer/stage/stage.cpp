@@ -11,8 +11,8 @@ namespace {
 constexpr size_t kMostTrails = 20'000;
 constexpr size_t kMostRoutes = 2'000;
 
-std::unique_ptr<Reel> open_reel(const cli::PictureOptions& options,
-                                std::function<void(const Tally&)> on_step) {
+std::unique_ptr<FrameSource> open_frames(const cli::PictureOptions& options,
+                                         std::function<void(const Tally&)> on_step) {
   const Location file{options.file};
   if (lower_case(std::filesystem::path(options.file).extension().string()) != ".toml") {
     if (options.seed || !options.overrides.empty()) {
@@ -23,15 +23,15 @@ std::unique_ptr<Reel> open_reel(const cli::PictureOptions& options,
       throw InputError(file,
                        "a trajectory holds no routes. Give its scenario, or use --layers trails");
     }
-    return recorded_reel(options.file, options.hints, cli::plan_of_trajectory(options.plan));
+    return recorded_frames(options.file, options.hints, cli::plan_of_trajectory(options.plan));
   }
   if (options.plan || options.hints.unit || options.hints.frames_per_second) {
     throw InputError(file,
                      "--plan, --unit and --fps describe a trajectory, and this is a scenario. "
                      "Leave them out; a film's frame rate is --rate");
   }
-  return live_reel(cli::load_with_seed(options.file, options.overrides, options.seed),
-                   options.hardware, std::move(on_step));
+  return live_frames(cli::load_with_seed(options.file, options.overrides, options.seed),
+                     options.hardware, std::move(on_step));
 }
 
 }  // namespace
@@ -42,11 +42,11 @@ const Pose* Shot::find(std::uint32_t id) const {
 }
 
 Stage::Stage(const cli::PictureOptions& options, std::function<void(const Tally&)> on_step)
-    : reel_(open_reel(options, std::move(on_step))),
-      is_live_(reel_->simulation() != nullptr),
-      scenery_(make_scenery(*reel_, {options.file})),
-      playback_(*reel_, scenery_.origin) {
-  cli::print_warnings(reel_->warnings());
+    : frames_(open_frames(options, std::move(on_step))),
+      is_live_(frames_->simulation() != nullptr),
+      scenery_(make_scenery(*frames_, {options.file})),
+      playback_(*frames_, scenery_.origin) {
+  cli::print_warnings(frames_->warnings());
   playback_.on_frame = [this](const PoseFrame& frame, bool follows) { remember(frame, follows); };
 }
 
@@ -91,7 +91,7 @@ Shot Stage::shoot(double time, const Style& style, std::optional<std::uint32_t> 
     std::ranges::copy_if(trail_, std::back_inserter(shot.trail),
                          [&](const auto& moment) { return moment->time < shot.crowd.time; });
   }
-  if (Simulation* simulation = reel_->simulation()) {
+  if (Simulation* simulation = frames_->simulation()) {
     if (style.shows(Layer::routes)) shot.routes = simulation->routes(kMostRoutes);
     if (inspected) shot.report = simulation->inspect(*inspected);
     time_passes(*simulation);

@@ -34,12 +34,12 @@ inline constexpr double kTrailSeconds = 4.0;
 /// A scenario or a trajectory, ready to be shown at any time.
 class Stage {
  public:
-  /// Prints any warnings. `on_step` is as for live_reel(). Throws InputError.
+  /// Prints any warnings. `on_step` is as for live_frames(). Throws InputError.
   Stage(const cli::PictureOptions& options, std::function<void(const Tally&)> on_step);
 
   const Scenery& scenery() const { return scenery_; }
   bool is_live() const { return is_live_; }
-  double frames_per_second() const { return reel_->frames_per_second(); }
+  double frames_per_second() const { return frames_->frames_per_second(); }
   double duration() const { return playback_.duration(); }
 
   /// Works out only what the style shows.
@@ -49,7 +49,7 @@ class Stage {
   void remember(const PoseFrame& frame, bool follows);
   void time_passes(Simulation& simulation);
 
-  std::unique_ptr<Reel> reel_;
+  std::unique_ptr<FrameSource> frames_;
   bool is_live_;
   Scenery scenery_;
   Playback playback_;

@@ -2,7 +2,7 @@
 // and in a crowd hold their lane until they reach the turn, which fills doors and bends.
 #pragma once
 
-#include "mesh/flanks.hpp"
+#include "mesh/side_walls.hpp"
 #include "models/encounter.hpp"
 #include "models/pedestrian/parameters.hpp"
 
@@ -10,8 +10,9 @@ namespace vrimmel::pedestrian {
 
 /// As a tangent, positive to the left. It fades on reaching the corner, so nobody circles it.
 VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
-  const float berth = clamped(0.5F * leg.passage, -kCornerBerth, kCornerBerth);
-  return -berth * leg.length / (leg.length * leg.length + 4.0F * berth * berth + kTiny);
+  const float corner_offset = clamped(0.5F * leg.passage, -kCornerOffset, kCornerOffset);
+  return -corner_offset * leg.length /
+         (leg.length * leg.length + 4.0F * corner_offset * corner_offset + kTiny);
 }
 
 /// From 0 for somebody alone to 1 in a crowd.
@@ -32,7 +33,7 @@ VRIMMEL_HD float turn_out_in_wide_bend(const Leg& leg, float company) {
   return leg.passage > 0.0F ? -turn : turn;
 }
 
-VRIMMEL_HD float turn_away_from(const Flank& wall, const Leg& leg, float company) {
+VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float company) {
   const float farness = wall.distance / kRange;
   const float before_turn =
       clamped(lesser(leg.length + kLaneBeyond, leg.remaining) - wall.distance, 0.0F, 1.0F);
@@ -40,13 +41,14 @@ VRIMMEL_HD float turn_away_from(const Flank& wall, const Leg& leg, float company
   const float keep_lane =
       kLaneKeeping * company * before_turn * (1.0F - farness * farness) * closing_in;
   // A goal may lie by the wall, so the last metre is walked straight.
-  const float shun = kShun * greater(1.0F - wall.distance / kShunRange, 0.0F) *
-                     magnitude(wall.bearing.y) * lesser(leg.remaining, 1.0F);
-  return keep_lane + shun;
+  const float wall_repulsion = kWallRepulsion *
+                               greater(1.0F - wall.distance / kWallRepulsionRange, 0.0F) *
+                               magnitude(wall.bearing.y) * lesser(leg.remaining, 1.0F);
+  return keep_lane + wall_repulsion;
 }
 
 /// How far the wall's tangent is, straight to the side.
-VRIMMEL_HD float room_toward(const Flank& wall) {
+VRIMMEL_HD float room_toward(const SideWall& wall) {
   return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
 }
 
@@ -57,8 +59,8 @@ VRIMMEL_HD Course course_for(const World& world, Slot slot, const Leg& leg) {
   const float crowd = is_unguided ? 0.0F : company(world, slot);
   float turn = turn_wide_of_corner(leg) + turn_out_in_wide_bend(leg, crowd);
   if (around.clearance < kRange) {
-    const Flanks walls = flanks_of(world.wall_grid, around.near, world.agents.body[slot].position,
-                                   leg.direction, kRange);
+    const SideWalls walls = side_walls_of(world.wall_grid, around.near,
+                                          world.agents.body[slot].position, leg.direction, kRange);
     turn += turn_away_from(walls.right, leg, crowd) - turn_away_from(walls.left, leg, crowd);
     course.room_left = room_toward(walls.left);
     course.room_right = room_toward(walls.right);

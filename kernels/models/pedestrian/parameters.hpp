@@ -41,11 +41,11 @@ inline constexpr float kOncomingSidestep = 1.6F;
 inline constexpr float kKeepRight = 0.25F;
 
 // The course among walls.
-inline constexpr float kCornerBerth = 0.58F;  // m
+inline constexpr float kCornerOffset = 0.58F;  // m
 inline constexpr float kDetour = 0.87F;
 inline constexpr float kDetourReach = 1.5F;  // In widths of the passage.
-inline constexpr float kShun = 0.66F;
-inline constexpr float kShunRange = 0.7F;  // m
+inline constexpr float kWallRepulsion = 0.66F;
+inline constexpr float kWallRepulsionRange = 0.7F;  // m
 inline constexpr float kLaneKeeping = 0.9F;
 inline constexpr float kLaneBeyond = 0.34F;  // m
 inline constexpr float kLaneCrowd = 1.67F;

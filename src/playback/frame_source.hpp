@@ -9,12 +9,12 @@
 namespace vrimmel {
 
 /// Evenly spaced frames, numbered from 0: those of a trajectory, or the steps of a simulation.
-class Reel {
+class FrameSource {
  public:
-  Reel() = default;
-  Reel(const Reel&) = delete;
-  Reel& operator=(const Reel&) = delete;
-  virtual ~Reel() = default;
+  FrameSource() = default;
+  FrameSource(const FrameSource&) = delete;
+  FrameSource& operator=(const FrameSource&) = delete;
+  virtual ~FrameSource() = default;
 
   virtual const RunDescription& description() const = 0;
   virtual double frames_per_second() const = 0;
@@ -31,11 +31,12 @@ class Reel {
 };
 
 /// `plan` takes the place of the trajectory's own. Throws InputError.
-std::unique_ptr<Reel> recorded_reel(const std::filesystem::path& file, const TrajectoryHints& hints,
-                                    const std::optional<Area>& plan);
+std::unique_ptr<FrameSource> recorded_frames(const std::filesystem::path& file,
+                                             const TrajectoryHints& hints,
+                                             const std::optional<Area>& plan);
 
 /// `on_step` is called every few steps, and may throw to stop a long read. Throws InputError.
-std::unique_ptr<Reel> live_reel(Scenario scenario, const Hardware& hardware,
-                                std::function<void(const Tally&)> on_step = {});
+std::unique_ptr<FrameSource> live_frames(Scenario scenario, const Hardware& hardware,
+                                         std::function<void(const Tally&)> on_step = {});
 
 }  // namespace vrimmel

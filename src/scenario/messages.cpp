@@ -1,4 +1,4 @@
-#include "scenario/wording.hpp"
+#include "scenario/messages.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -56,21 +56,21 @@ const Location& origin_of(const Stop& stop) {
   return (waiting != nullptr ? waiting->area : std::get<Waypoint>(stop.kind).area).origin;
 }
 
-std::string GroupWording::name() const {
+std::string GroupMessages::name() const {
   const std::string& given = scenario_.groups[index_].name;
   return given.empty() ? fmt::format("group {}", index_ + 1)
                        : fmt::format("group \"{}\"", excerpt(given));
 }
 
-Location GroupWording::origin(std::string_view key) const {
+Location GroupMessages::origin(std::string_view key) const {
   return origin_of(scenario_, fmt::format("group.{}.{}", index_ + 1, key));
 }
 
-InputError GroupWording::error(std::string_view key, std::string_view message) const {
+InputError GroupMessages::error(std::string_view key, std::string_view message) const {
   return {origin(key), fmt::format("{}: {}", name(), message)};
 }
 
-InputError GroupWording::error_in_row(size_t row, std::string_view message) const {
+InputError GroupMessages::error_in_row(size_t row, std::string_view message) const {
   const Group& group = scenario_.groups[index_];
   const Location where = group.starts_file.empty()
                              ? origin("starts")

@@ -1,4 +1,4 @@
-#include "study/dealing.hpp"
+#include "study/job_dispatch.hpp"
 
 #include <fmt/format.h>
 

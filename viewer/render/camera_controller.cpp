@@ -1,4 +1,4 @@
-#include "render/cameraman.hpp"
+#include "render/camera_controller.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,8 @@
 
 namespace vrimmel::viewer {
 
-Cameraman::Cameraman(const cli::RenderOptions& options, const Scenery& scenery, glm::ivec2 size)
+CameraController::CameraController(const cli::RenderOptions& options, const Scenery& scenery,
+                                   glm::ivec2 size)
     : start_(framed(options.framing, scenery, size)),
       orbits_(options.camera == "orbit"),
       rate_(options.rate),
@@ -32,7 +33,7 @@ Cameraman::Cameraman(const cli::RenderOptions& options, const Scenery& scenery, 
   }
 }
 
-Camera Cameraman::frame(const Shot& shot) {
+Camera CameraController::frame(const Shot& shot) {
   Camera camera = track_ ? track_->at(shot.crowd.time) : start_;
   constexpr double kSecondsPerOrbit = 40.0;
   if (orbits_)
@@ -48,7 +49,7 @@ Camera Cameraman::frame(const Shot& shot) {
   return camera;
 }
 
-void Cameraman::require_subject() const {
+void CameraController::require_subject() const {
   if (!subject_ || followed_) return;
   throw InputError(fmt::format(
       "person {} is not there at that time, and cannot be followed. Give another id or time",

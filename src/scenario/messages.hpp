@@ -28,9 +28,9 @@ std::string_view kind_of(const Stop& stop);
 const Location& origin_of(const Stop& stop);
 
 /// One group, as the subject of messages.
-class GroupWording {
+class GroupMessages {
  public:
-  GroupWording(const Scenario& scenario, size_t index) : scenario_(scenario), index_(index) {}
+  GroupMessages(const Scenario& scenario, size_t index) : scenario_(scenario), index_(index) {}
 
   /// As in `group "visitors"`, or `group 2` if it has no name.
   std::string name() const;

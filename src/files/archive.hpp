@@ -17,9 +17,9 @@
 
 namespace vrimmel {
 
-class SealedWriter {
+class ArchiveWriter {
  public:
-  SealedWriter(const std::filesystem::path& file, std::string_view title, std::uint32_t format);
+  ArchiveWriter(const std::filesystem::path& file, std::string_view title, std::uint32_t format);
 
   template <class T>
   void add(std::string_view name, std::span<const T> values) {
@@ -39,11 +39,11 @@ class SealedWriter {
 };
 
 /// Throws InputError for a file that is of another kind, too new or damaged.
-class SealedReader {
+class ArchiveReader {
  public:
   /// `kind` names such a file in messages.
-  SealedReader(const std::filesystem::path& file, std::string_view title, std::uint32_t newest,
-               std::string_view kind);
+  ArchiveReader(const std::filesystem::path& file, std::string_view title, std::uint32_t newest,
+                std::string_view kind);
 
   /// Nothing if there is no such part.
   std::optional<std::string_view> bytes_of(const std::string& name) const;

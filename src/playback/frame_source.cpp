@@ -1,4 +1,4 @@
-#include "playback/reel.hpp"
+#include "playback/frame_source.hpp"
 
 #include <fmt/format.h>
 
@@ -13,10 +13,10 @@
 namespace vrimmel {
 namespace {
 
-class RecordedReel final : public Reel {
+class RecordedFrameSource final : public FrameSource {
  public:
-  RecordedReel(const std::filesystem::path& file, const TrajectoryHints& hints,
-               const std::optional<Area>& plan)
+  RecordedFrameSource(const std::filesystem::path& file, const TrajectoryHints& hints,
+                      const std::optional<Area>& plan)
       : reader_(open_trajectory(file, hints)) {
     // Empty frames are played and written too, so one wild number would take days.
     constexpr std::uint32_t kMostFrames = 20'000'000;
@@ -113,9 +113,10 @@ class RecordedReel final : public Reel {
   std::pair<std::int64_t, std::int64_t> gap_;
 };
 
-class LiveReel final : public Reel {
+class LiveFrameSource final : public FrameSource {
  public:
-  LiveReel(Scenario scenario, const Hardware& hardware, std::function<void(const Tally&)> on_step)
+  LiveFrameSource(Scenario scenario, const Hardware& hardware,
+                  std::function<void(const Tally&)> on_step)
       : scenario_(std::move(scenario)),
         hardware_(hardware),
         on_step_(std::move(on_step)),
@@ -156,14 +157,15 @@ class LiveReel final : public Reel {
 
 }  // namespace
 
-std::unique_ptr<Reel> recorded_reel(const std::filesystem::path& file, const TrajectoryHints& hints,
-                                    const std::optional<Area>& plan) {
-  return std::make_unique<RecordedReel>(file, hints, plan);
+std::unique_ptr<FrameSource> recorded_frames(const std::filesystem::path& file,
+                                             const TrajectoryHints& hints,
+                                             const std::optional<Area>& plan) {
+  return std::make_unique<RecordedFrameSource>(file, hints, plan);
 }
 
-std::unique_ptr<Reel> live_reel(Scenario scenario, const Hardware& hardware,
-                                std::function<void(const Tally&)> on_step) {
-  return std::make_unique<LiveReel>(std::move(scenario), hardware, std::move(on_step));
+std::unique_ptr<FrameSource> live_frames(Scenario scenario, const Hardware& hardware,
+                                         std::function<void(const Tally&)> on_step) {
+  return std::make_unique<LiveFrameSource>(std::move(scenario), hardware, std::move(on_step));
 }
 
 }  // namespace vrimmel

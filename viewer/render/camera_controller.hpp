@@ -6,10 +6,10 @@
 namespace vrimmel::viewer {
 
 /// Holds, orbits, follows or tracks through a film's shots, which come in order.
-class Cameraman {
+class CameraController {
  public:
   /// Throws InputError.
-  Cameraman(const cli::RenderOptions& options, const Scenery& scenery, glm::ivec2 size);
+  CameraController(const cli::RenderOptions& options, const Scenery& scenery, glm::ivec2 size);
 
   Camera frame(const Shot& shot);
 

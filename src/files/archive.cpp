@@ -1,4 +1,4 @@
-#include "files/sealed_file.hpp"
+#include "files/archive.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -18,37 +18,37 @@ std::uint32_t checksum_with(std::uint32_t before, std::string_view bytes) {
 
 }  // namespace
 
-SealedWriter::SealedWriter(const std::filesystem::path& file, std::string_view title,
-                           std::uint32_t format)
+ArchiveWriter::ArchiveWriter(const std::filesystem::path& file, std::string_view title,
+                             std::uint32_t format)
     : file_(file) {
   write(std::string(title) + '\n');
   write_number(format);
 }
 
 template <class Number>
-void SealedWriter::write_number(Number number) {
+void ArchiveWriter::write_number(Number number) {
   write({reinterpret_cast<const char*>(&number), sizeof(number)});
 }
 
-void SealedWriter::write(std::string_view bytes) {
+void ArchiveWriter::write(std::string_view bytes) {
   checksum_ = checksum_with(checksum_, bytes);
   file_.write(bytes);
 }
 
-void SealedWriter::add_bytes(std::string_view name, std::string_view bytes) {
+void ArchiveWriter::add_bytes(std::string_view name, std::string_view bytes) {
   for (const std::string_view text : {name, bytes}) {
     write_number<std::uint64_t>(text.size());
     write(text);
   }
 }
 
-void SealedWriter::commit() {
+void ArchiveWriter::commit() {
   write_number(checksum_);
   file_.commit();
 }
 
-SealedReader::SealedReader(const std::filesystem::path& file, std::string_view title,
-                           std::uint32_t newest, std::string_view kind)
+ArchiveReader::ArchiveReader(const std::filesystem::path& file, std::string_view title,
+                             std::uint32_t newest, std::string_view kind)
     : where_{file.string()}, kind_(kind) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(file, error);
@@ -78,7 +78,7 @@ SealedReader::SealedReader(const std::filesystem::path& file, std::string_view t
 }
 
 template <class Number>
-Number SealedReader::take_number(std::string_view& rest) const {
+Number ArchiveReader::take_number(std::string_view& rest) const {
   Number number = 0;
   if (rest.size() < sizeof(number)) throw damaged();
   rest.copy(reinterpret_cast<char*>(&number), sizeof(number));
@@ -86,7 +86,7 @@ Number SealedReader::take_number(std::string_view& rest) const {
   return number;
 }
 
-std::string_view SealedReader::take_text(std::string_view& rest) const {
+std::string_view ArchiveReader::take_text(std::string_view& rest) const {
   const auto size = take_number<std::uint64_t>(rest);
   if (size > rest.size()) throw damaged();
   const std::string_view text = rest.substr(0, size);
@@ -94,12 +94,12 @@ std::string_view SealedReader::take_text(std::string_view& rest) const {
   return text;
 }
 
-std::optional<std::string_view> SealedReader::bytes_of(const std::string& name) const {
+std::optional<std::string_view> ArchiveReader::bytes_of(const std::string& name) const {
   const auto found = parts_.find(name);
   return found == parts_.end() ? std::nullopt : std::optional(found->second);
 }
 
-InputError SealedReader::damaged() const {
+InputError ArchiveReader::damaged() const {
   return {where_,
           fmt::format("the {} is damaged or cut off. Use another copy, or begin again", kind_)};
 }
