@@ -9,7 +9,7 @@
 #include <chrono>
 #include <numeric>
 
-#include "bake/plan.hpp"
+#include "site/plan.hpp"
 #include "vrimmel/paths.hpp"
 
 namespace vrimmel {

@@ -34,7 +34,7 @@ struct GoalLanes {
 template <class Model>
 VRIMMEL_HD Mask fast_path(SenseWalls<Model> /*pass*/, const World& world, Slot first) {
   const WallGridView& grid = world.wall_grid;
-  if (grid.layers > 1) return Mask(true);
+  if (grid.access_classes > 1) return Mask(true);
   const auto body = load_adjacent_records(&world.agents.body[first]);
   const Int bit = wall_cell_bit<Int>({body[0] >> grid.cell_shift, body[1] >> grid.cell_shift},
                                      grid.listed.size());
@@ -65,16 +65,16 @@ VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slo
 
 /// Those who have no route: they walk one way for good, or have no goal.
 VRIMMEL_HD Mask fast_path(FollowRoute<Orca> /*pass*/, const World& world, Slot first) {
-  const auto traits = load_adjacent_records(&world.agents.traits[first]);
-  const Spilled<Int> goals(traits[3]);
+  const auto params = load_adjacent_records(&world.agents.params[first]);
+  const Spilled<Int> goals(params[3]);
   const GoalLanes goal(world, goals);
   if (!any(!goal.is_routed())) return Mask(true);
   const auto direction = load_parts(world.goals.data(), goals, offsetof(Goal, direction) - 8);
   const Mask moves = goal.is(GoalKind::direction);
-  store_adjacent_records(&world.intents[first],
+  store_adjacent_records(&world.preferred_headings[first],
                          {only(moves, direction[2]), only(moves, direction[3]),
-                          as_int(Float(kNoRightOfWay)), traits[1]});
-  store_adjacent_records(&world.paces[first], {only(moves, traits[2]), traits[2], 0, 0});
+                          as_int(Float(kNoRightOfWay)), params[1]});
+  store_adjacent_records(&world.preferred_speeds[first], {only(moves, params[2]), params[2], 0, 0});
   return goal.is_routed();
 }
 
@@ -103,13 +103,13 @@ VRIMMEL_HD Mask fast_path(Move<Model> /*pass*/, const World& world, Slot first) 
   for (size_t lane = 0; lane < kLanes; lane += 4) {
     const size_t ahead = size_t{first} + kListBlock + lane;
     expect_read(world.agents.body.data() + ahead);
-    expect_read(world.agents.progress.data() + ahead);
-    expect_read(world.agents.traits.data() + ahead);
+    expect_read(world.agents.nav.data() + ahead);
+    expect_read(world.agents.params.data() + ahead);
     expect_read(world.proposals.data() + ahead);
   }
   const auto body = load_adjacent_records(&world.agents.body[first]);
-  const auto progress = load_adjacent_records(&world.agents.progress[first]);
-  const auto traits = load_adjacent_records(&world.agents.traits[first]);
+  const auto nav = load_adjacent_records(&world.agents.nav[first]);
+  const auto params = load_adjacent_records(&world.agents.params[first]);
   const auto proposal = load_adjacent_records(&world.proposals[first]);
   const Pair<Int> from{body[0], body[1]};
   Pair<Int> to{proposal[0], proposal[1]};
@@ -117,20 +117,21 @@ VRIMMEL_HD Mask fast_path(Move<Model> /*pass*/, const World& world, Slot first) 
   if constexpr (Model::kCorrectsPositions) {
     to = load_pairs(&world.targets[first]);
     const Float clearance = as_float(load_adjacent_records(&world.surroundings[first])[0]);
-    is_plain = clearance - as_float(traits[1]) >= length(offset_between(from, to));
+    is_plain = clearance - as_float(params[1]) >= length(offset_between(from, to));
   }
-  is_plain = is_plain && surely_holds(world.plan, progress[0], to);
+  is_plain = is_plain && surely_holds(world.plan, nav[0], to);
 
-  const GoalLanes goal(world, Spilled<Int>(traits[3]));
+  const GoalLanes goal(world, Spilled<Int>(params[3]));
   Mask to_exits = is_plain && goal.is(GoalKind::exits);
   if (any(to_exits)) {
-    const IntentLanes<Float> intent = as_intents(load_adjacent_records(&world.intents[first]));
+    const PreferredHeadingLanes<Float> preferred =
+        as_headings(load_adjacent_records(&world.preferred_headings[first]));
     const Int in_exit = WideBatch<Order::adjacent>::each(
-        only(to_exits, goal.map + progress[1]),
+        only(to_exits, goal.map + nav[1]),
         [&](uint32_t region) { return int32_t{world.maps.regions[region].in_exit != 0}; });
     to_exits = to_exits && in_exit == 0 &&
-               intent.remaining - dot(offset_between(from, to), intent.heading) > 0.0F &&
-               surely_holds(world.route_meshes, only(to_exits, goal.mesh + progress[1]), to);
+               preferred.remaining - dot(offset_between(from, to), preferred.heading) > 0.0F &&
+               surely_holds(world.route_meshes, only(to_exits, goal.mesh + nav[1]), to);
     Point* anchors = &world.agents.anchor[first];
     store_pairs(anchors, select(to_exits, to, load_pairs(anchors)));
   }

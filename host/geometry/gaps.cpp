@@ -8,7 +8,7 @@
 namespace vrimmel {
 namespace {
 
-constexpr double kTick = 1.0 / Frame::kTicks;
+constexpr double kTick = 1.0 / CoordinateFrame::kTicks;
 
 /// The edges of all rings, each with the inside on its left.
 struct Borders {

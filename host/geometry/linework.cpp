@@ -124,12 +124,14 @@ class Holder {
 
 }  // namespace
 
-JoinedLines join_lines(std::span<const Ring> lines, double tolerance, const Frame& frame) {
+JoinedLines join_lines(std::span<const Ring> lines, double tolerance,
+                       const CoordinateFrame& frame) {
   JoinedLines joined;
   if (lines.empty()) return joined;
   std::vector<Ring> all = bridges_between(lines, tolerance);
   for (const Ring& bridge : all) {
-    if (length_of_line(bridge) * Frame::kTicks > 1.5) joined.bridged.push_back(bridge.front());
+    if (length_of_line(bridge) * CoordinateFrame::kTicks > 1.5)
+      joined.bridged.push_back(bridge.front());
   }
   all.insert(all.end(), lines.begin(), lines.end());
   for (Ring& line : all) {
@@ -157,7 +159,7 @@ JoinedLines join_lines(std::span<const Ring> lines, double tolerance, const Fram
 
 std::vector<Nest> nests_of(std::span<const Ring> rings, double tolerance) {
   constexpr size_t kDeepest = 100;
-  tolerance = std::max(tolerance, 1.0 / Frame::kTicks);
+  tolerance = std::max(tolerance, 1.0 / CoordinateFrame::kTicks);
   std::vector<Bounds> boxes;
   std::vector<double> areas;
   for (const Ring& ring : rings) {

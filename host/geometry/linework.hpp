@@ -18,7 +18,7 @@ struct JoinedLines {
 };
 
 /// Lines join where they cross, and where one ends within `tolerance` of another.
-JoinedLines join_lines(std::span<const Ring> lines, double tolerance, const Frame& frame);
+JoinedLines join_lines(std::span<const Ring> lines, double tolerance, const CoordinateFrame& frame);
 
 struct Nest {
   std::optional<uint32_t> parent;  ///< The smallest ring that holds it.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/shape.hpp"
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 

@@ -25,7 +25,7 @@ double area_of(const GEOSGeometry* geometry) {
   return area;
 }
 
-GEOSGeometry* ring_in_ticks(const Ring& ring, const Frame& frame) {
+GEOSGeometry* ring_in_ticks(const Ring& ring, const CoordinateFrame& frame) {
   GEOSCoordSequence* points = GEOSCoordSeq_create_r(context(), ring.size(), 2);
   for (unsigned i = 0; i < ring.size(); ++i) {
     // Rounded here, so that pieces which touch as drawn still touch.
@@ -35,14 +35,14 @@ GEOSGeometry* ring_in_ticks(const Ring& ring, const Frame& frame) {
   return own(GEOSGeom_createLinearRing_r(context(), points)).release();
 }
 
-Geometry polygon_of(const Ring& outer, std::span<const Ring> holes, const Frame& frame) {
+Geometry polygon_of(const Ring& outer, std::span<const Ring> holes, const CoordinateFrame& frame) {
   std::vector<GEOSGeometry*> inner;
   for (const Ring& hole : holes) inner.push_back(ring_in_ticks(hole, frame));
   return own(
       GEOSGeom_createPolygon_r(context(), ring_in_ticks(outer, frame), inner.data(), inner.size()));
 }
 
-Coordinates first_flaw_of(const Geometry& polygon, const Frame& frame) {
+Coordinates first_flaw_of(const Geometry& polygon, const CoordinateFrame& frame) {
   GEOSGeometry* found = nullptr;
   GEOSisValidDetail_r(context(), polygon.get(), 0, nullptr, &found);
   const Geometry location = own(found);
@@ -60,11 +60,12 @@ void refuse_tangled(std::span<const Outline> outlines) {
 }
 
 /// A ring may touch itself or run back along itself: that leaves no doubt about what is inside.
-Geometry inside_of(const Ring& ring, const Frame& frame, Mending& mending) {
+Geometry inside_of(const Ring& ring, const CoordinateFrame& frame, Mending& mending) {
   Geometry polygon = polygon_of(ring, {}, frame);
   if (is_valid(polygon)) return polygon;
   const Geometry repaired = polygons_in(own(GEOSMakeValid_r(context(), polygon.get())));
-  constexpr double kSliver = 1e-4 * Frame::kTicks * Frame::kTicks;  // 1 cm2, as rounding makes.
+  constexpr double kSliver =
+      1e-4 * CoordinateFrame::kTicks * CoordinateFrame::kTicks;  // 1 cm2, as rounding makes.
   const bool crosses = std::abs(area_of(repaired.get()) - area_of(polygon.get())) > kSliver;
   const Coordinates at = first_flaw_of(polygon, frame);
   if (crosses && !mending.may_cross) {
@@ -76,7 +77,7 @@ Geometry inside_of(const Ring& ring, const Frame& frame, Mending& mending) {
   return snapped(repaired);
 }
 
-Geometry inside_of(const Outline& outline, const Frame& frame, Mending& mending) {
+Geometry inside_of(const Outline& outline, const CoordinateFrame& frame, Mending& mending) {
   Geometry polygon = polygon_of(outline.outer, outline.holes, frame);
   if (is_valid(polygon)) return polygon;
   refuse_tangled({&outline, 1});
@@ -128,12 +129,13 @@ struct Shape::Data {
   const GEOSPreparedGeometry* prepared = nullptr;
 };
 
-Shape Shape::covering(std::span<const Outline> outlines, const Frame& frame) {
+Shape Shape::covering(std::span<const Outline> outlines, const CoordinateFrame& frame) {
   Mending mending;
   return covering(outlines, frame, mending);
 }
 
-Shape Shape::covering(std::span<const Outline> outlines, const Frame& frame, Mending& mending) {
+Shape Shape::covering(std::span<const Outline> outlines, const CoordinateFrame& frame,
+                      Mending& mending) {
   if (outlines.size() > 1) refuse_tangled(outlines);
   std::vector<Geometry> parts;
   for (const Outline& outline : outlines) parts.push_back(inside_of(outline, frame, mending));
@@ -165,7 +167,7 @@ Shape Shape::within(const Shape& other) const {
 Shape Shape::grown(double metres, int steps_per_right_angle) const {
   if (metres == 0.0) return *this;
   return Shape(std::make_shared<Data>(
-      geos::buffered(data_->geometry, metres * Frame::kTicks, steps_per_right_angle)));
+      geos::buffered(data_->geometry, metres * CoordinateFrame::kTicks, steps_per_right_angle)));
 }
 
 Shape Shape::box(double margin_metres) const {
@@ -178,13 +180,13 @@ bool Shape::empty() const {
 }
 
 double Shape::square_metres() const {
-  return area_of(data_->geometry.get()) / (Frame::kTicks * Frame::kTicks);
+  return area_of(data_->geometry.get()) / (CoordinateFrame::kTicks * CoordinateFrame::kTicks);
 }
 
 double Shape::metres_around() const {
   double ticks = 0.0;
   GEOSLength_r(context(), data_->geometry.get(), &ticks);
-  return ticks / Frame::kTicks;
+  return ticks / CoordinateFrame::kTicks;
 }
 
 bool Shape::contains(Coordinates ticks) const {
@@ -204,7 +206,7 @@ Coordinates Shape::point_inside() const {
   return geos::points_of(own(GEOSPointOnSurface_r(context(), data_->geometry.get())).get()).front();
 }
 
-std::vector<Outline> Shape::outlines_in(const Frame& frame) const {
+std::vector<Outline> Shape::outlines_in(const CoordinateFrame& frame) const {
   std::vector<Outline> all = outlines();
   const auto convert = [&](Ring& ring) {
     for (Coordinates& point : ring) point = frame.to_metres(point);
@@ -240,7 +242,7 @@ std::vector<Segment> Shape::borders_with(std::span<const Shape> cuts,
   add(border_of(*this));
   for (const Shape& cut : cuts) add(border_of(cut));
   for (const Shape& cut : divided)
-    add(own(GEOSDensify_r(context(), border_of(cut).get(), metres * Frame::kTicks)));
+    add(own(GEOSDensify_r(context(), border_of(cut).get(), metres * CoordinateFrame::kTicks)));
   if (!cuts.empty() || !divided.empty()) lines = geos::noded(std::move(lines));
   std::vector<Segment> segments;
   for (const Ring& line : lines) add_segments(line, divided.empty(), segments);

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "geometry/frame.hpp"
+#include "geometry/coordinate_frame.hpp"
 
 namespace vrimmel {
 
@@ -41,8 +41,9 @@ struct Mending {
 class Shape {
  public:
   /// The union of outlines given in metres. Throws ShapeError if one crosses itself.
-  static Shape covering(std::span<const Outline> outlines, const Frame& frame);
-  static Shape covering(std::span<const Outline> outlines, const Frame& frame, Mending& mending);
+  static Shape covering(std::span<const Outline> outlines, const CoordinateFrame& frame);
+  static Shape covering(std::span<const Outline> outlines, const CoordinateFrame& frame,
+                        Mending& mending);
   static Shape joining(std::span<const Shape> shapes);
   /// Some of the pieces() of one shape.
   static Shape of_pieces(std::span<const Shape> pieces);
@@ -66,7 +67,7 @@ class Shape {
   Bounds bounds() const;
   /// It must not be empty.
   Coordinates point_inside() const;
-  std::vector<Outline> outlines_in(const Frame& frame) const;
+  std::vector<Outline> outlines_in(const CoordinateFrame& frame) const;
   /// Its polygons, which touch at points at most.
   std::vector<Shape> pieces() const;
 

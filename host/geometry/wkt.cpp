@@ -120,7 +120,7 @@ WktPart part_of(const GEOSGeometry* geometry) {
   return part;
 }
 
-void append_ring(std::string& text, const Ring& ring, const Frame& frame) {
+void append_ring(std::string& text, const Ring& ring, const CoordinateFrame& frame) {
   const char* separator = "(";
   for (const Coordinates& ticks : ring) {
     const Coordinates point = frame.to_metres(ticks);
@@ -193,7 +193,7 @@ std::vector<Coordinates> read_wkt_line(std::string_view text) {
   return points;
 }
 
-std::string write_wkt(std::span<const Outline> outlines, const Frame& frame) {
+std::string write_wkt(std::span<const Outline> outlines, const CoordinateFrame& frame) {
   if (outlines.empty()) return "POLYGON EMPTY";
   const bool several = outlines.size() > 1;
   std::string text = several ? "MULTIPOLYGON (" : "POLYGON ";
@@ -214,18 +214,19 @@ Bounds bounds_of(std::span<const Outline> outlines) {
   return bounds;
 }
 
-Frame frame_around(std::span<const Outline> outlines) {
+CoordinateFrame frame_around(std::span<const Outline> outlines) {
   if (outlines.empty()) return {};
   const Bounds bounds = bounds_of(outlines);
   // Beyond this, a double no longer tells ticks apart.
   constexpr double kFarthest = 1e10;
-  if (std::max(bounds.size().x, bounds.size().y) > Frame::kMaxExtent ||
+  if (std::max(bounds.size().x, bounds.size().y) > CoordinateFrame::kMaxExtent ||
       std::max(std::abs(bounds.low.x), std::abs(bounds.low.y)) > kFarthest) {
     throw ShapeError(fmt::format(
         "it reaches from ({}, {}) to ({}, {}), and may span {} km. Check that it is in metres",
-        bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y, Frame::kMaxExtent / 1000));
+        bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y,
+        CoordinateFrame::kMaxExtent / 1000));
   }
-  return Frame(bounds);
+  return CoordinateFrame(bounds);
 }
 
 }  // namespace vrimmel

@@ -35,14 +35,14 @@ void refuse_many_vertices(size_t vertices);
 std::string write_wkt_line(const Ring& metres);
 
 /// In the user's coordinates.
-std::string write_wkt(std::span<const Outline> outlines, const Frame& frame);
-inline std::string write_wkt(const Shape& shape, const Frame& frame) {
+std::string write_wkt(std::span<const Outline> outlines, const CoordinateFrame& frame);
+inline std::string write_wkt(const Shape& shape, const CoordinateFrame& frame) {
   return write_wkt(shape.outlines(), frame);
 }
 
 Bounds bounds_of(std::span<const Outline> outlines);
 
 /// Throws ShapeError if the outlines span more than ticks can.
-Frame frame_around(std::span<const Outline> outlines);
+CoordinateFrame frame_around(std::span<const Outline> outlines);
 
 }  // namespace vrimmel

@@ -3,7 +3,7 @@
 #include <span>
 #include <tuple>
 
-#include "geometry/frame.hpp"
+#include "geometry/coordinate_frame.hpp"
 #include "search/search.hpp"
 
 namespace vrimmel {

@@ -13,7 +13,7 @@ bool is_tangent(const RouteMesh& mesh, uint32_t index, Point ray) {
   const MeshVertex& vertex = mesh.vertices()[index];
   const int64_t before = exact_cross(ray, vertex.previous - vertex.at);
   const int64_t after = exact_cross(ray, vertex.next - vertex.at);
-  return mesh.is_gate(index) || (before >= 0 && after >= 0) || (before <= 0 && after <= 0);
+  return mesh.is_cost_portal(index) || (before >= 0 && after >= 0) || (before <= 0 && after <= 0);
 }
 
 /// Links from `root`, as node `from`, to the corners that can be seen from it in one polygon.
@@ -27,7 +27,7 @@ void add_links(const ConvexMesh& polygons, uint32_t polygon, Point root, uint32_
     if (from < mesh.vertices().size() && !is_tangent(mesh, from, ray)) return;
     links.push_back({from, vertex, polygons.cost_of(polygon) * norm(to_coordinates(ray))});
   };
-  Lookout(polygons, see, enter).look(root, polygon);
+  RoadmapNode(polygons, see, enter).look(root, polygon);
 }
 
 void ignore_cone(const Cone& /*cone*/, uint32_t /*polygon*/) {}

@@ -18,7 +18,7 @@ Grid blocked_grid_over(const Navmesh& plan, const Raster& raster) {
     throw ShapeError(fmt::format(
         "cells of {:g} m make a grid of {} by {}, and it may have {} cells, {} across. Use larger "
         "cells, or a navmesh",
-        raster.cell / Frame::kTicks, columns, rows, Grid::kMostCells, Grid::kMostAcross));
+        raster.cell / CoordinateFrame::kTicks, columns, rows, Grid::kMostCells, Grid::kMostAcross));
   }
   return {static_cast<int32_t>(columns), static_cast<int32_t>(rows), corner, raster.cell};
 }
@@ -76,10 +76,10 @@ void block_along(Grid& grid, Point start, Point end, double clearance) {
 
 }  // namespace
 
-Grid rasterise(const Navmesh& plan, const RouteMesh& room, const Raster& raster) {
+Grid rasterise(const Navmesh& plan, const RouteMesh& eroded, const Raster& raster) {
   Grid grid = blocked_grid_over(plan, raster);
-  for (int32_t i = 0; i < std::ssize(room.triangles()); ++i)
-    open_triangle(grid, room.triangles()[i], room.cost_of(i));
+  for (int32_t i = 0; i < std::ssize(eroded.triangles()); ++i)
+    open_triangle(grid, eroded.triangles()[i], eroded.cost_of(i));
   for (const MeshVertex& vertex : plan.vertices()) {
     if (vertex.on_border) block_along(grid, vertex.at, vertex.next, raster.clearance);
   }

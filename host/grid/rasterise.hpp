@@ -13,8 +13,8 @@ struct Raster {
   std::span<const Segment> barriers = {};  ///< Walls that the plan does not have.
 };
 
-/// A cell is free if no wall of `plan` enters it or comes too near, and costs what `room` does at
-/// its centre. `room` is the plan shrunk for the body. Throws ShapeError if there are too many.
-Grid rasterise(const Navmesh& plan, const RouteMesh& room, const Raster& raster);
+/// A cell is free if no wall of `plan` enters it or comes too near, and costs what `eroded` does at
+/// its centre. `eroded` is the plan shrunk for the body. Throws ShapeError if there are too many.
+Grid rasterise(const Navmesh& plan, const RouteMesh& eroded, const Raster& raster);
 
 }  // namespace vrimmel

@@ -18,14 +18,14 @@ constexpr uint32_t kUnseen = ~0U;
 /// rounding cannot put it on the wrong side.
 std::vector<Coordinates> region_samples(const Triangulation& all) {
   std::vector<Coordinates> samples(all.region_count);
-  std::vector<double> best_room(all.region_count, -1.0);
+  std::vector<double> best_clearance(all.region_count, -1.0);
   for (size_t i = 0; i < all.triangles.size(); ++i) {
     const Coordinates a = to_coordinates(all.triangles[i].corner[0]);
     const Coordinates b = to_coordinates(all.triangles[i].corner[1]);
     const Coordinates c = to_coordinates(all.triangles[i].corner[2]);
     const double room = cross(b - a, c - a) / (norm(b - a) + norm(c - b) + norm(a - c));
-    if (room <= best_room[all.region[i]]) continue;
-    best_room[all.region[i]] = room;
+    if (room <= best_clearance[all.region[i]]) continue;
+    best_clearance[all.region[i]] = room;
     samples[all.region[i]] = (a + b + c) * (1.0 / 3.0);
   }
   return samples;
@@ -43,7 +43,7 @@ std::vector<bool> regions_inside(const Shape& area, const Triangulation& all,
   const auto note = [&](const Ring& ring, bool is_hole) {
     // The sign of a sliver's area may be lost in rounding.
     const double size = signed_area_of(ring);
-    if (std::abs(size) < Frame::kTicks * Frame::kTicks) return;
+    if (std::abs(size) < CoordinateFrame::kTicks * CoordinateFrame::kTicks) return;
     const Point from = nearest_point(ring[0]);
     const Point to = nearest_point(ring[1]);
     has_area_on_left[edge_of(from, to)] = (size > 0.0) != is_hole;
@@ -74,7 +74,7 @@ std::vector<bool> regions_inside(const Shape& area, const Triangulation& all,
 
 double square_metres(const Triangle& triangle) {
   const auto twice = side_of(triangle.corner[0], triangle.corner[1], triangle.corner[2]);
-  return 0.5 * static_cast<double>(twice) / (Frame::kTicks * Frame::kTicks);
+  return 0.5 * static_cast<double>(twice) / (CoordinateFrame::kTicks * CoordinateFrame::kTicks);
 }
 
 Navmesh::Navmesh(std::span<const Segment> borders, const Shape& area) {
@@ -199,7 +199,7 @@ size_t Navmesh::bytes() const {
 }
 
 std::vector<Place> Navmesh::places_near(Point point, double metres) const {
-  const double reach = metres * Frame::kTicks;
+  const double reach = metres * CoordinateFrame::kTicks;
   const Coordinates from = to_coordinates(point);
   std::vector<std::pair<double, Place>> found;
   for (const int32_t index : index_->near(point, static_cast<int32_t>(reach) + 1)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "navmesh/navmesh.hpp"
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 
@@ -13,6 +13,7 @@ std::vector<Wall> walls_of(const Navmesh& mesh);
 
 /// Lists for each cell the walls within `reach` metres. Cells grow beyond 400 km of walls,
 /// unless the `people` are so many that their own memory outweighs that of the cells.
-WallGrid make_wall_grid(std::span<const std::vector<Wall>> layers, float reach, size_t people = 0);
+WallGrid make_wall_grid(std::span<const std::vector<Wall>> access_classes, float reach,
+                        size_t people = 0);
 
 }  // namespace vrimmel

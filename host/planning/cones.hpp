@@ -108,10 +108,10 @@ void shine_into_shadow(const ConvexMesh& mesh, uint32_t vertex, Point ray, Viewe
 
 /// Follows cones from one root until walls end them all, and calls `see` as a viewer's.
 template <class See, class Enter>
-class Lookout {
+class RoadmapNode {
  public:
   /// `enter` is called with each cone and the polygon that it enters.
-  Lookout(const ConvexMesh& mesh, See on_vertex, Enter on_cone)
+  RoadmapNode(const ConvexMesh& mesh, See on_vertex, Enter on_cone)
       : mesh_(mesh), see_(on_vertex), enter_(on_cone) {}
 
   /// From a root in that polygon.

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "navmesh/navmesh.hpp"
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 

@@ -161,20 +161,20 @@ class MapSearch {
     const uint32_t parent = search_.parent_of(index);
     const Point ray = ray_through(sources_[parent], vertex.at);
     const int hand = vertex.juts() ? shadow_side(vertex, ray) : 0;
-    if (hand == 0 && !mesh_.is_gate(index)) return;
+    if (hand == 0 && !mesh_.is_cost_portal(index)) return;
 
     // Summing floats would drift over many corners, and without costs there is no need to.
     const double cost = search_.cost_of(index);
-    const double metres = mesh_.has_costs()
-                              ? sources_[parent].remaining +
-                                    distance_to(parent, to_coordinates(vertex.at)) / Frame::kTicks
-                              : cost / Frame::kTicks;
+    const double metres = mesh_.has_costs() ? sources_[parent].remaining +
+                                                  distance_to(parent, to_coordinates(vertex.at)) /
+                                                      CoordinateFrame::kTicks
+                                            : cost / CoordinateFrame::kTicks;
     // People walk against the light, so they turn right around what it has on its left.
     Corner corner = mesh_.corner_at(index, -to_coordinates(ray), hand < 0, metres);
-    if (hand == 0 || (mesh_.is_gate(index) && mesh_.passage_at(index) == 0.0F))
+    if (hand == 0 || (mesh_.is_cost_portal(index) && mesh_.passage_at(index) == 0.0F))
       corner.passage = 0.0F;
     const uint32_t source = add_source(corner, {cost, parent, index});
-    if (mesh_.is_gate(index)) return shine_all_round(index, source);
+    if (mesh_.is_cost_portal(index)) return shine_all_round(index, source);
 
     shine_into_shadow(index, source, edge_of_shadow(ray, hand), hand);
   }
@@ -309,19 +309,19 @@ class MapSearch {
       const uint32_t count = map.regions[i].count;
       map.regions[i] = {std::exchange(first, first + count), 0, in_exit_[i] ? 1U : 0U};
     }
-    map.sightlines.resize(first);
+    map.cones.resize(first);
     for (size_t i = 0; i < kept.size(); ++i) {
       if (!kept[i]) continue;
       const Lit& lit = lit_[i];
       MapRegion& region = map.regions[lit.entry.triangle];
       const auto& [right, left, source] = lit.beam;
       const double beyond =
-          branches_[source].cost / mesh_.cost_of(lit.entry.triangle) / Frame::kTicks;
+          branches_[source].cost / mesh_.cost_of(lit.entry.triangle) / CoordinateFrame::kTicks;
       const Corner& corner = sources_[source];
       const Point apex =
-          corner.edge_normal == Point{0, 0} ? corner.at : Point{Sightline::kNowhere, 0};
-      map.sightlines[region.first + region.count++] = {right, left, apex, source,
-                                                       static_cast<float>(beyond)};
+          corner.edge_normal == Point{0, 0} ? corner.at : Point{VisibilityCone::kNowhere, 0};
+      map.cones[region.first + region.count++] = {right, left, apex, source,
+                                                  static_cast<float>(beyond)};
     }
     lit_.clear();
     map.corners = sources_;  // A copy has no spare capacity.

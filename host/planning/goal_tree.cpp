@@ -25,10 +25,10 @@ void GoalTree::find(Place start, Route& route) const {
   if (region.in_exit != 0) return;
 
   // As the kernels choose, but in double precision.
-  uint32_t best = map_.sightlines[region.first].corner;
+  uint32_t best = map_.cones[region.first].corner;
   route.cost = kNoWay;
-  for (const Sightline& sight : std::span(map_.sightlines).subspan(region.first, region.count)) {
-    if (!is_lit(host_view(map_.corners), sight, start.point)) continue;
+  for (const VisibilityCone& sight : std::span(map_.cones).subspan(region.first, region.count)) {
+    if (!is_visible(host_view(map_.corners), sight, start.point)) continue;
     const Corner& corner = map_.corners[sight.corner];
     const double cost = branches_[sight.corner].cost +
                         mesh_->cost_of(start.triangle) * norm(foot_on(corner, from) - from);
@@ -48,11 +48,11 @@ void GoalTree::warm_up(std::span<const Place> starts) const {
   corners.clear();
   for (const Place& start : starts) __builtin_prefetch(&map_.regions[start.triangle]);
   for (const Place& start : starts)
-    __builtin_prefetch(map_.sightlines.data() + map_.regions[start.triangle].first);
+    __builtin_prefetch(map_.cones.data() + map_.regions[start.triangle].first);
   for (const Place& start : starts) {
     const MapRegion region = map_.regions[start.triangle];
     for (uint32_t i = 0; i < region.count; ++i)
-      corners.push_back(map_.sightlines[region.first + i].corner);
+      corners.push_back(map_.cones[region.first + i].corner);
   }
   // Farther on, routes have merged and their corners are in the cache.
   constexpr int kCornersAhead = 4;
@@ -67,27 +67,27 @@ void GoalTree::warm_up(std::span<const Place> starts) const {
 }
 
 size_t GoalTree::bytes() const {
-  return bytes_in(map_.regions) + bytes_in(map_.sightlines) + bytes_in(map_.corners) +
+  return bytes_in(map_.regions) + bytes_in(map_.cones) + bytes_in(map_.corners) +
          bytes_in(branches_) + bytes_in(vertex_costs_);
 }
 
 uint32_t append_map(GoalMaps& pool, const GoalMaps& map, size_t expected) {
   // Doubling would hold up to three times the memory. The maps of one mesh differ little in size.
-  const auto make_room = [expected](auto& all, const auto& more) {
+  const auto reserve_for = [expected](auto& all, const auto& more) {
     if (all.size() + more.size() > all.capacity())
       all.reserve(all.size() + more.size() * (expected + expected / 4));
   };
-  make_room(pool.regions, map.regions);
-  make_room(pool.sightlines, map.sightlines);
-  make_room(pool.corners, map.corners);
+  reserve_for(pool.regions, map.regions);
+  reserve_for(pool.cones, map.cones);
+  reserve_for(pool.corners, map.corners);
   const auto first_region = static_cast<uint32_t>(pool.regions.size());
   for (MapRegion region : map.regions) {
-    region.first += pool.sightlines.size();
+    region.first += pool.cones.size();
     pool.regions.push_back(region);
   }
-  for (Sightline sightline : map.sightlines) {
+  for (VisibilityCone sightline : map.cones) {
     sightline.corner += pool.corners.size();
-    pool.sightlines.push_back(sightline);
+    pool.cones.push_back(sightline);
   }
   pool.corners.insert(pool.corners.end(), map.corners.begin(), map.corners.end());
   return first_region;

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "planning/planner.hpp"
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 

@@ -90,7 +90,7 @@ class IntervalSearch {
     const double cost = cost_at(at);
     if (cost + kSameLength >= search_.cost_of(vertex)) return;
     search_.label(vertex, cost, root_.node);
-    if (shadow_side(vertices_[vertex], ray) != 0 || mesh_.mesh().is_gate(vertex)) {
+    if (shadow_side(vertices_[vertex], ray) != 0 || mesh_.mesh().is_cost_portal(vertex)) {
       search_.frontier().push(vertex, cost, estimate(vertex));
     } else {
       search_.close(vertex);
@@ -146,13 +146,13 @@ class IntervalSearch {
     for (const uint32_t side : mesh_.fan_of(vertex)) {
       const uint32_t polygon = mesh_.side(side).polygon;
       rate_ = mesh_.cost_of(polygon);
-      if (mesh_.mesh().is_gate(vertex)) {
+      if (mesh_.mesh().is_cost_portal(vertex)) {
         shine_within(polygon);
       } else if (holds_goal(polygon)) {
         see_goal();
       }
     }
-    if (mesh_.mesh().is_gate(vertex)) return;
+    if (mesh_.mesh().is_cost_portal(vertex)) return;
     shine_into_shadow(mesh_, vertex, at - point_of(search_.parent_of(vertex)), *this);
     open_passed();
   }

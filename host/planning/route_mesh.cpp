@@ -19,7 +19,7 @@ class PassageSearch {
     const Coordinates out = to_coordinates(vertex.next) - at;
     const Coordinates front = in * (1.0 / norm(in)) - out * (1.0 / norm(out));
 
-    double nearest = RouteMesh::kWidestPassage * Frame::kTicks;
+    double nearest = RouteMesh::kWidestPassage * CoordinateFrame::kTicks;
     open_.assign(1, vertex.first.triangle);
     seen_by_[vertex.first.triangle] = index;
     for (size_t next = 0; next < open_.size(); ++next) {
@@ -39,7 +39,7 @@ class PassageSearch {
         }
       }
     }
-    return nearest / Frame::kTicks;
+    return nearest / CoordinateFrame::kTicks;
   }
 
  private:
@@ -54,10 +54,10 @@ bool is_nearly_straight(const MeshVertex& vertex) {
   return -twice_area < 2.0 * norm(to_coordinates(vertex.next - vertex.previous));
 }
 
-std::vector<Segment> borders_with_gates(const Shape& area, std::span<const Shape> cuts,
-                                        std::span<const CostRegion> regions) {
-  constexpr double kClosestGates = 0.5;  // m
-  constexpr double kMostGates = 2000.0;  // The work of a search grows with their square.
+std::vector<Segment> borders_with_portals(const Shape& area, std::span<const Shape> cuts,
+                                          std::span<const CostRegion> regions) {
+  constexpr double kClosestPortals = 0.5;  // m
+  constexpr double kMaxPortals = 2000.0;   // The work of a search grows with their square.
   if (regions.empty() || area.empty()) return area.borders_with(cuts);
   const Shape near = area.box(1.0);
   std::vector<Shape> shapes;
@@ -65,18 +65,19 @@ std::vector<Segment> borders_with_gates(const Shape& area, std::span<const Shape
   for (const CostRegion& region : regions) {
     metres += shapes.emplace_back(region.shape.within(near)).metres_around();
   }
-  return area.borders_with(cuts, shapes, std::max(kClosestGates, metres / kMostGates));
+  return area.borders_with(cuts, shapes, std::max(kClosestPortals, metres / kMaxPortals));
 }
 
 }  // namespace
 
 RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts,
                      std::span<const CostRegion> regions)
-    : Navmesh(borders_with_gates(area, cuts, regions), area), passages_(vertices().size(), 0.0F) {
+    : Navmesh(borders_with_portals(area, cuts, regions), area), passages_(vertices().size(), 0.0F) {
   price(regions);
   PassageSearch search(*this);
   for (uint32_t vertex = 0; vertex < passages_.size(); ++vertex) {
-    if (!vertices()[vertex].juts() || (is_gate(vertex) && is_nearly_straight(vertices()[vertex])))
+    if (!vertices()[vertex].juts() ||
+        (is_cost_portal(vertex) && is_nearly_straight(vertices()[vertex])))
       continue;
     passages_[vertex] = static_cast<float>(search.metres_from(vertex));
   }
@@ -90,10 +91,10 @@ void RouteMesh::price(std::span<const CostRegion> regions) {
   }
   if (std::ranges::all_of(costs_, [](float cost) { return cost == 1.0F; })) return costs_.clear();
   least_cost_ = std::ranges::min(costs_);
-  gates_.assign(vertices().size(), false);
+  cost_portals_.assign(vertices().size(), false);
   for (int32_t triangle = 0; triangle < std::ssize(costs_); ++triangle) {
     for (int edge = 0; edge < 3; ++edge) {
-      if (is_border({triangle, edge})) gates_[vertex_at({triangle, edge})] = true;
+      if (is_border({triangle, edge})) cost_portals_[vertex_at({triangle, edge})] = true;
     }
   }
 }

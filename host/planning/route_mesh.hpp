@@ -29,8 +29,10 @@ class RouteMesh : public Navmesh {
     const int32_t beyond = triangles()[edge.triangle].across[edge.corner];
     return has_costs() && beyond != kNone && costs_[beyond] != costs_[edge.triangle];
   }
-  bool is_gate(uint32_t vertex) const { return has_costs() && gates_[vertex]; }
-  bool can_turn_at(uint32_t vertex) const { return vertices()[vertex].juts() || is_gate(vertex); }
+  bool is_cost_portal(uint32_t vertex) const { return has_costs() && cost_portals_[vertex]; }
+  bool can_turn_at(uint32_t vertex) const {
+    return vertices()[vertex].juts() || is_cost_portal(vertex);
+  }
 
   /// The distance from a jutting vertex to the nearest wall that it faces.
   float passage_at(uint32_t vertex) const { return passages_[vertex]; }
@@ -43,7 +45,7 @@ class RouteMesh : public Navmesh {
 
   std::vector<float> passages_;
   std::vector<float> costs_;
-  std::vector<bool> gates_;
+  std::vector<bool> cost_portals_;
   float least_cost_ = 1.0F;
 };
 

@@ -29,7 +29,7 @@ std::vector<MeshCorner> borders_near(const RouteMesh& mesh, int32_t triangle) {
   std::vector<MeshCorner> borders;
   for (int corner = 0; corner < 3; ++corner) {
     const uint32_t vertex = mesh.vertex_at({triangle, corner});
-    if (!mesh.is_gate(vertex)) continue;
+    if (!mesh.is_cost_portal(vertex)) continue;
     for (const MeshCorner& edge : mesh.fan_of(vertex)) {
       if (mesh.is_border(edge)) borders.push_back(edge);
     }

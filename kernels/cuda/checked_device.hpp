@@ -20,7 +20,7 @@
 
 #include "core/random.hpp"
 #include "cuda/gpu_backend.hpp"
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel::checked_gpu {
 

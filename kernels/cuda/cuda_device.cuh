@@ -8,7 +8,7 @@
 
 #include "cuda/gpu_backend.hpp"
 #include "cuda/runtime.cuh"
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel::cuda_gpu {
 

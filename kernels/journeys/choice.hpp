@@ -2,7 +2,7 @@
 // all who are nearer have gone through, one headway apart. A census counts those by distance.
 #pragma once
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel::journeys {
 
@@ -11,8 +11,9 @@ VRIMMEL_HD float bin_at(float distance) {
   return lesser(4.0F * square_root(distance), kDistanceBins - 0.001F);
 }
 
-VRIMMEL_HD float people_nearer(const World& world, uint32_t station, float distance) {
-  const View<uint32_t> counts = world.itineraries.nearer_than.from(size_t{station} * kDistanceBins);
+VRIMMEL_HD float people_nearer(const World& world, uint32_t service_point, float distance) {
+  const View<uint32_t> counts =
+      world.itineraries.nearer_than.from(size_t{service_point} * kDistanceBins);
   const float place = bin_at(distance);
   const int32_t bin = truncated(place);
   const uint32_t before = bin > 0 ? counts[bin - 1] : 0;
@@ -29,7 +30,7 @@ VRIMMEL_HD float distance_by(const World& world, const Option& option, Place anc
   if (region.access() != Access::open || (region.count == 0 && region.in_exit == 0))
     return kOutOfReach;
   return leg_on_map(world.maps, goal, anchor).remaining +
-         world.itineraries.stations[option.station].length;
+         world.itineraries.service_points[option.service_point].length;
 }
 
 VRIMMEL_HD float seconds_by(const World& world, const Option& option, Place anchor, float speed) {
@@ -37,8 +38,8 @@ VRIMMEL_HD float seconds_by(const World& world, const Option& option, Place anch
   const float distance = distance_by(world, option, anchor);
   if (distance == kOutOfReach) return kOutOfReach;
   const float walk = distance / greater(speed, 0.1F);
-  const float wait = people_nearer(world, option.station, distance) *
-                     world.itineraries.station_states[option.station].headway;
+  const float wait = people_nearer(world, option.service_point, distance) *
+                     world.itineraries.service_point_states[option.service_point].headway;
   return greater(walk, wait) + kEffort * walk;
 }
 
@@ -60,7 +61,7 @@ VRIMMEL_HD Pick cheapest_option(const World& world, const Stage& stage, Cost&& c
 
 VRIMMEL_HD Pick quickest_option(const World& world, Slot slot, const Stage& stage) {
   const Place anchor = world.anchor_of(slot);
-  const float speed = world.agents.traits[slot].speed;
+  const float speed = world.agents.params[slot].speed;
   return cheapest_option(
       world, stage, [&](const Option& option) { return seconds_by(world, option, anchor, speed); });
 }
@@ -68,7 +69,7 @@ VRIMMEL_HD Pick quickest_option(const World& world, Slot slot, const Stage& stag
 VRIMMEL_HD void take_option(const World& world, Slot slot, const Stage& stage, Trip& trip,
                             uint32_t option) {
   trip.option = option;
-  world.agents.traits[slot].goal =
+  world.agents.params[slot].goal =
       option == kNoOption ? stage.goal : world.itineraries.options[option].goal;
 }
 

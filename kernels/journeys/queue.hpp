@@ -2,7 +2,7 @@
 // and whoever is foremost is served, so the order of service is the order in which they stand.
 #pragma once
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel::journeys {
 
@@ -16,8 +16,8 @@ struct PlaceInLine {
   float aside;
 };
 
-VRIMMEL_HD const Station& station_of(const World& world, const Trip& trip) {
-  return world.itineraries.stations[world.itineraries.options[trip.option].station];
+VRIMMEL_HD const ServicePoint& service_point_of(const World& world, const Trip& trip) {
+  return world.itineraries.service_points[world.itineraries.options[trip.option].service_point];
 }
 
 /// For somebody between `trip.point` and the point behind it.

@@ -11,7 +11,7 @@ inline constexpr uint32_t kFrameParts = 1U << 20U;
 /// Somebody is clear of a line at this distance from it, in metres.
 inline constexpr float kClearOfLine = 0.3F;
 
-struct LineGauge {
+struct MeasurementLine {
   Box box;
   uint32_t first_point;
   uint32_t end_point;
@@ -39,17 +39,18 @@ struct Stride {
   uint64_t end;
 };
 
-VRIMMEL_HD bool is_clear_of(const LineGauge& gauge, View<const Point> points, Point position) {
-  for (uint32_t i = gauge.first_point + 1; i < gauge.end_point; ++i) {
+VRIMMEL_HD bool is_clear_of(const MeasurementLine& measured_line, View<const Point> points,
+                            Point position) {
+  for (uint32_t i = measured_line.first_point + 1; i < measured_line.end_point; ++i) {
     if (distance_to_segment(points[i - 1], points[i], position) < kClearOfLine) return false;
   }
   return true;
 }
 
-VRIMMEL_HD bool passes_near(const LineGauge& gauge, const Stride& stride) {
+VRIMMEL_HD bool passes_near(const MeasurementLine& measured_line, const Stride& stride) {
   constexpr auto kMargin = static_cast<int32_t>(kClearOfLine * kTicksPerMetre) + 2;
-  const Point low = gauge.box.low - Point{kMargin, kMargin};
-  const Point high = gauge.box.high + Point{kMargin, kMargin};
+  const Point low = measured_line.box.low - Point{kMargin, kMargin};
+  const Point high = measured_line.box.high + Point{kMargin, kMargin};
   const Point a = stride.from;
   const Point b = stride.to;
   return (a.x >= low.x || b.x >= low.x) && (a.x <= high.x || b.x <= high.x) &&
@@ -58,15 +59,15 @@ VRIMMEL_HD bool passes_near(const LineGauge& gauge, const Stride& stride) {
 
 /// Takes one stride past a line, and calls `count(crossing)` with each that turns out to be real.
 template <class Count>
-VRIMMEL_HD void follow_stride(const LineGauge& gauge, View<const Point> points,
+VRIMMEL_HD void follow_stride(const MeasurementLine& measured_line, View<const Point> points,
                               const Stride& stride, Crossing& crossing, Count&& count) {
   const auto settle_if_clear = [&](Point position) {
-    if (crossing.is_pending == 0 || !is_clear_of(gauge, points, position)) return;
+    if (crossing.is_pending == 0 || !is_clear_of(measured_line, points, position)) return;
     if (crossing.has_returned == 0) count(crossing);
     crossing = {0, crossing.has_returned == 0 ? 1U : 0U, 0, crossing.is_from_left, 0};
   };
   settle_if_clear(stride.from);
-  for (uint32_t i = gauge.first_point + 1; i < gauge.end_point; ++i) {
+  for (uint32_t i = measured_line.first_point + 1; i < measured_line.end_point; ++i) {
     const Point start = points[i - 1];
     const Point end = points[i];
     const int64_t before = side_of(start, end, stride.from);

@@ -22,7 +22,7 @@ VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
 }
 
 /// Whether the way is free along its middle, and `half_width` to either side.
-VRIMMEL_HD bool has_room_to(MeshView mesh, Place from, Point to, float half_width) {
+VRIMMEL_HD bool has_clearance_to(MeshView mesh, Place from, Point to, float half_width) {
   const Vec2 way = offset_between(from.point, to);
   const Vec2 left = left_of(unit(way));
   // A thin wall can lie between two rays, but its ends are corners of the triangles on the way.

@@ -4,7 +4,7 @@
 #include "avoidance/agent_plane.hpp"
 #include "avoidance/linear_program.hpp"
 #include "core/random.hpp"
-#include "step/batch.hpp"
+#include "neighbours/batch.hpp"
 
 namespace vrimmel {
 
@@ -20,10 +20,10 @@ struct ByLinearProgram {
 };
 
 /// What a model makes of the next leg of a route.
-struct Course {
+struct WalkingDirection {
   Vec2 heading;
-  float room_left;  ///< As in Pace.
-  float room_right;
+  float clearance_left;  ///< As in PreferredSpeed.
+  float clearance_right;
 };
 
 template <class Batch>
@@ -32,15 +32,15 @@ struct Walker {
 
   typename Batch::Int slot;
   BodyLanes<Batch> body;
-  IntentLanes<F> intent;
+  PreferredHeadingLanes<F> preferred;
   PaceLanes<F> pace;
   AvoidanceParamsLanes<F> avoidance;
 
   VRIMMEL_HD Walker(const World& world, const Batch& batch)
       : slot(batch.slots()),
         body(own_bodies(batch, world.agents.body)),
-        intent(as_intents(batch.own_words(world.intents))),
-        pace(own_paces(world, batch)),
+        preferred(as_headings(batch.own_words(world.preferred_headings))),
+        pace(own_speed_factors(world, batch)),
         avoidance(load_avoidance_params<Batch>(world, slot)) {}
 };
 
@@ -54,7 +54,7 @@ VRIMMEL_HD Pair<typename Batch::Float> offset_to_neighbour(const World& world, I
   if (!any(same_spot)) return offset;
   const auto shift_along = [&](uint64_t axis) {
     const auto shift = [&](Slot slot) {
-      const auto id = static_cast<uint64_t>(world.agents.traits[slot].id);
+      const auto id = static_cast<uint64_t>(world.agents.params[slot].id);
       return unit_float(random_bits(0, Purpose::parting, axis, id)) * kMetresPerTick;
     };
     return Batch::each(other, shift) - Batch::each(self, shift);

@@ -38,7 +38,7 @@ struct Neighbourhood {
     const StepSettings& settings = world.settings;
     if (settings.least_radius == settings.greatest_radius &&
         !settings.steering.has_avoidance_params) {
-      const F diameter = self.intent.radius + settings.least_radius;
+      const F diameter = self.preferred.radius + settings.least_radius;
       for (int i = 0; i < count; ++i) {
         pairs[i].joint_radius = diameter;
         pairs[i].share = 0.5F;
@@ -46,7 +46,7 @@ struct Neighbourhood {
     } else {
       for (int i = 0; i < count; ++i) {
         const I other = slot(world, batch, i);
-        pairs[i].joint_radius = self.intent.radius + load_radii<Batch>(world, other);
+        pairs[i].joint_radius = self.preferred.radius + load_radii<Batch>(world, other);
         pairs[i].share = load_shares<Batch>(world, self.avoidance.priority, other);
       }
     }

@@ -108,7 +108,7 @@ class NearestSoFar {
 
   VRIMMEL_HD bool precedes(const World& world, Candidate a, Candidate b) const {
     if (a.separation != b.separation) return a.separation < b.separation;
-    return a.separation < limit_ && world.agents.traits[a.slot].id < world.agents.traits[b.slot].id;
+    return a.separation < limit_ && world.agents.params[a.slot].id < world.agents.params[b.slot].id;
   }
 
   Slot self_;

@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel {
 

@@ -1,19 +1,19 @@
 // The end of somebody's way: staying at a point goal, or leaving by an exit when it is their turn.
 #pragma once
 
-#include "step/state_hash.hpp"
-#include "step/world.hpp"
+#include "state/state_hash.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel {
 
-VRIMMEL_HD uint64_t beat_now(const World& world) {
-  return world.counters().step * kBeatsPerStep;
+VRIMMEL_HD uint64_t substep_now(const World& world) {
+  return world.counters().step * kSubstepsPerStep;
 }
 
 VRIMMEL_HD void count_arrival(const World& world, Slot slot, Status status) {
   Counters& counters = world.counters();
-  world.agents.progress[slot].status = status;
-  world.agents.progress[slot].wants_route = 0;
+  world.agents.nav[slot].status = status;
+  world.agents.nav[slot].wants_route = 0;
   journeys::Arrival& arrival = world.arrivals[world.person_at(slot)];
   arrival.position = world.agents.body[slot].position;
   arrival.end_step = counters.step + 2;
@@ -31,11 +31,11 @@ VRIMMEL_HD void leave(const World& world, Slot slot) {
   Counters& counters = world.counters();
   atomic_add(counters.departed, 1);
   atomic_add(counters.hash_of_departed, hash_of(agent_at(world.agents, slot), counters.step));
-  if (world.settings.journeys.census_steps == 0) return;
+  if (world.settings.journeys.exit_load_steps == 0) return;
   const uint32_t option = world.trip_of(slot).option;
   if (option == journeys::kNoOption) return;
-  const uint32_t station = world.itineraries.options[option].station;
-  atomic_add(world.itineraries.station_states[station].departures, 1);
+  const uint32_t service_point = world.itineraries.options[option].service_point;
+  atomic_add(world.itineraries.service_point_states[service_point].departures, 1);
 }
 
 /// The nearest part of the goal's own exits or, if doors have sent somebody to another, of all.
@@ -103,7 +103,7 @@ struct LeaveInTurn {
     uint32_t higher = 0;
     for (uint32_t i = 0; i < limit.bid_count; ++i)
       higher += world.exits.bids[limit.first_bid + i] > bid ? 1 : 0;
-    if (higher < turns_at(limit, world.exits.next_beats[index], beat_now(world)))
+    if (higher < turns_at(limit, world.exits.next_substeps[index], substep_now(world)))
       leave(world, slot);
   }
 };
@@ -118,13 +118,14 @@ struct ScheduleExits {
       bidders += world.exits.bids[i] != 0 ? 1 : 0;
       world.exits.bids[i] = 0;
     }
-    uint64_t& next_beat = world.exits.next_beats[index];
-    const uint64_t now = beat_now(world);
-    const uint64_t turns = turns_at(limit, next_beat, now);
+    uint64_t& next_substep = world.exits.next_substeps[index];
+    const uint64_t now = substep_now(world);
+    const uint64_t turns = turns_at(limit, next_substep, now);
     if (bidders == 0 || turns == 0) return;
-    const uint64_t first = limit.abreast == 1 ? first_beat_of_turn(next_beat, limit.interval, now)
-                                              : (next_beat > now ? next_beat : now);
-    next_beat = first + (bidders < turns ? bidders : turns) * limit.interval;
+    const uint64_t first = limit.abreast == 1
+                               ? first_substep_of_turn(next_substep, limit.interval, now)
+                               : (next_substep > now ? next_substep : now);
+    next_substep = first + (bidders < turns ? bidders : turns) * limit.interval;
   }
 };
 
@@ -134,11 +135,10 @@ struct CheckProgress : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     constexpr float kLeastGain = 0.1F;  // m
     constexpr float kSetback = 5.0F;    // m
-    const uint32_t goal = world.agents.traits[slot].goal;
-    if (world.agents.progress[slot].status != Status::walking || !world.goals[goal].is_routed())
-      return;
+    const uint32_t goal = world.agents.params[slot].goal;
+    if (world.agents.nav[slot].status != Status::walking || !world.goals[goal].is_routed()) return;
     journeys::ClosestApproach& closest = world.closest[world.person_at(slot)];
-    const float remaining = world.intents[slot].remaining;
+    const float remaining = world.preferred_headings[slot].remaining;
     const bool gains = closest.goal != goal + 1 || remaining < closest.remaining - kLeastGain;
     // After a setback, the way back is progress. But behaviours could lead to and fro for ever.
     if (gains || (remaining > closest.remaining + kSetback && !world.settings.steering.steering))

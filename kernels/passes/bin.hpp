@@ -8,7 +8,7 @@ namespace vrimmel {
 
 struct CountCells : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    if (world.agents.progress[slot].status == Status::left) return;
+    if (world.agents.nav[slot].status == Status::left) return;
     const uint32_t key = world.grid.key_of(world.agents.body[slot].position);
     const uint32_t rank =
         world.is_serial ? world.cell_starts[key]++ : atomic_add(world.cell_starts[key], 1);
@@ -23,7 +23,7 @@ struct CountSubcells {
     return world.crowded_count() == 0 ? 0 : world.counters().slots;
   }
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    if (world.agents.progress[slot].status == Status::left) return;
+    if (world.agents.nav[slot].status == Status::left) return;
     CellRank& place = world.cell_ranks[slot];
     const Cell cell(world, place.key);
     if (!cell.is_split()) return;
@@ -49,7 +49,7 @@ struct ScanSubcells {
 
 struct GatherByCell : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    if (world.agents.progress[slot].status == Status::left) return;
+    if (world.agents.nav[slot].status == Status::left) return;
     const CellRank place = world.cell_ranks[slot];
     const Slot sorted = world.cell_starts[place.key] + place.rank;
     for_each_column([=](const char*, auto to, auto from) { to[sorted] = from[slot]; }, world.sorted,

@@ -11,7 +11,7 @@ struct SenseDoors : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Point position = world.agents.body[slot].position;
     const float step = world.settings.time_step;
-    const uint64_t now = beat_now(world);
+    const uint64_t now = substep_now(world);
     uint32_t& count = world.surroundings[slot].wall_planes;
     const auto sense = [&](uint32_t door, const Wall& wall) {
       const DoorState state = world.doors[door];
@@ -20,13 +20,13 @@ struct SenseDoors : EachMovingAgent {
       float least = 0.0F;
       if (state.is_closed != 0) {
         constexpr float kBraking = 0.2F;  // s
-        least = lesser(world.agents.traits[slot].radius - distance, 0.0F) / greater(kBraking, step);
-      } else if (state.next_beat > now && seen.start <= 0.0F && seen.end >= 0.0F) {
+        least = lesser(world.agents.params[slot].radius - distance, 0.0F) / greater(kBraking, step);
+      } else if (state.next_substep > now && seen.start <= 0.0F && seen.end >= 0.0F) {
         // No faster than gets them to the line when it is the next one's turn.
         constexpr float kShort = 0.01F;  // m
-        least =
-            lesser(kShort - distance, 0.0F) /
-            (static_cast<float>(state.next_beat - now + kBeatsPerStep) * (step / kBeatsPerStep));
+        least = lesser(kShort - distance, 0.0F) /
+                (static_cast<float>(state.next_substep - now + kSubstepsPerStep) *
+                 (step / kSubstepsPerStep));
       } else {
         return;
       }
@@ -49,9 +49,10 @@ struct BidForDoors : EachMovingAgent {
     const Place to = step_toward(world.plan, from, target_of<Model>(world, slot));
     for_doors_crossed(world.door_grid, from.point, to.point, [&](uint32_t door, const Wall& wall) {
       DoorState& state = world.doors[door];
-      if (state.interval == 0 || state.is_closed != 0 || state.next_beat > beat_now(world)) return;
+      if (state.interval == 0 || state.is_closed != 0 || state.next_substep > substep_now(world))
+        return;
       atomic_max(state.bid, journeys::bid_of(seen_from(wall, from.point).height,
-                                             static_cast<uint32_t>(world.agents.traits[slot].id)));
+                                             static_cast<uint32_t>(world.agents.params[slot].id)));
     });
   }
 };
@@ -62,8 +63,9 @@ struct ScheduleDoors {
     DoorState& state = world.doors[door];
     if (state.bid == 0) return;
     state.bid = 0;
-    state.next_beat =
-        first_beat_of_turn(state.next_beat, state.interval, beat_now(world)) + state.interval;
+    state.next_substep =
+        first_substep_of_turn(state.next_substep, state.interval, substep_now(world)) +
+        state.interval;
   }
 };
 

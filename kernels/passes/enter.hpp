@@ -20,16 +20,16 @@ VRIMMEL_HD Blocker blocker_at(const World& world, Place place, float radius) {
       world, place.point, [range] { return range * range; },
       [&](Slot slot) {
         const Point position = world.agents.body[slot].position;
-        const Traits traits = world.agents.traits[slot];
+        const AgentParams params = world.agents.params[slot];
         if (blocker == Blocker::passes ||
-            distance_between(place.point, position) >= radius + traits.radius)
+            distance_between(place.point, position) >= radius + params.radius)
           return;
-        const Status status = world.agents.progress[slot].status;
+        const Status status = world.agents.nav[slot].status;
         if (status == Status::left || !in_sight(world.plan, place, position)) return;
         const bool stays = status != Status::walking ||
-                           world.goals[traits.goal].kind == GoalKind::none ||
+                           world.goals[params.goal].kind == GoalKind::none ||
                            (world.settings.journeys.trips &&
-                            world.postures[slot].stance != journeys::Stance::free);
+                            world.wait_states[slot].mode != journeys::WaitMode::free);
         blocker = stays ? Blocker::stays : Blocker::passes;
       });
   return blocker;
@@ -38,8 +38,8 @@ VRIMMEL_HD Blocker blocker_at(const World& world, Place place, float radius) {
 /// Whether a body fits at `to`, with no door between it and `from`.
 VRIMMEL_HD bool is_clear_of_walls(const World& world, const Agent& agent, Point from, Point to) {
   const WallGridView& grid = world.wall_grid;
-  const float radius = agent.traits.radius;
-  const WallCell cell = grid.cell_at(to, world.goals[agent.traits.goal].layer);
+  const float radius = agent.params.radius;
+  const WallCell cell = grid.cell_at(to, world.goals[agent.params.goal].access_class);
   for (uint32_t i = 0; i < cell.count && grid.near[cell.first + i].least_distance < radius; ++i) {
     const Wall& wall = grid.walls[grid.near[cell.first + i].wall];
     if (length(seen_from(wall, to).nearest()) < radius) return false;
@@ -58,8 +58,8 @@ VRIMMEL_HD uint32_t spot_to_try(const World& world, uint32_t index, uint32_t att
   const uint64_t draw = hash_with(hash_with(world.counters().step, index), attempt);
   const uint32_t peer =
       world.entrant_lists[entrant.first_peer + static_cast<uint32_t>(draw) % entrant.peer_count];
-  const bool is_alike = world.goals[world.entrants[peer].agent.traits.goal].mesh ==
-                        world.goals[entrant.agent.traits.goal].mesh;
+  const bool is_alike = world.goals[world.entrants[peer].agent.params.goal].mesh ==
+                        world.goals[entrant.agent.params.goal].mesh;
   return is_alike ? peer : index;
 }
 
@@ -75,12 +75,12 @@ VRIMMEL_HD EntryPlace place_to_enter(const World& world, uint32_t index) {
   for (uint32_t attempt = 0; attempt < spots; ++attempt) {
     const uint32_t spot = spot_to_try(world, index, attempt);
     const Agent& there = world.entrants[spot].agent;
-    const Place centre{there.body.position, there.progress.triangle};
+    const Place centre{there.body.position, there.nav.triangle};
     // Only the last spot is searched around, along a spiral that begins anywhere.
     const int tries = attempt + 1 == spots ? kTriesBeside : 1;
     const uint64_t turn = hash_with(world.counters().step, index);
     Vec2 way = unit(Vec2{unit_float(turn) - 0.5F, unit_float(scrambled(turn)) - 0.5F}) *
-               agent.traits.radius;
+               agent.params.radius;
     VRIMMEL_NO_UNROLL
     for (int i = 0; i < tries; ++i, way = out_of_frame(kGoldenTurn, way)) {
       const Point point = shifted(centre.point, way * square_root(static_cast<float>(i)));
@@ -88,7 +88,7 @@ VRIMMEL_HD EntryPlace place_to_enter(const World& world, uint32_t index) {
       if (i > 0 && (!end.reached() || !is_clear_of_walls(world, agent, centre.point, point)))
         continue;
       const Blocker blocker =
-          blocker_at(world, {point, end.triangle}, agent.traits.radius + entrant.gap);
+          blocker_at(world, {point, end.triangle}, agent.params.radius + entrant.gap);
       if (blocker == Blocker::nobody) return {{point, end.triangle}, spot};
       if (blocker == Blocker::passes) break;
     }
@@ -127,7 +127,7 @@ class EntryClaims {
       if (claim <= own_) continue;
       const uint32_t other = ~static_cast<uint32_t>(claim) & kIndexBits;
       const float apart =
-          entrant.agent.traits.radius + world_.entrants[other].agent.traits.radius + entrant.gap;
+          entrant.agent.params.radius + world_.entrants[other].agent.params.radius + entrant.gap;
       if (distance_between(entry_.place.point, world_.entry_places[other].place.point) < apart)
         return false;
     }
@@ -179,13 +179,13 @@ struct AppendEntrants : EachEntrant {
     if (entry.place.triangle == kNone || !EntryClaims(world, index).is_granted()) return;
     Agent agent = world.entrants[index].agent;
     agent.body.position = entry.place.point;
-    agent.progress.triangle = entry.place.triangle;
+    agent.nav.triangle = entry.place.triangle;
     if (entry.spot != index) {
       const Agent& peer = world.entrants[entry.spot].agent;
       agent.body.velocity = unit(peer.body.velocity) * length(agent.body.velocity);
       agent.anchor = peer.anchor;
-      agent.progress.route_triangle = peer.progress.route_triangle;
-      agent.progress.wants_route = world.goals[agent.traits.goal].has_path() ? 1 : 0;
+      agent.nav.route_triangle = peer.nav.route_triangle;
+      agent.nav.wants_route = world.goals[agent.params.goal].has_path() ? 1 : 0;
     }
     Counters& counters = world.counters();
     world.entry_step[index] = counters.step + 1;

@@ -1,7 +1,7 @@
 // No part of the step: puts everybody's body in order of id, ready to be copied out in one piece.
 #pragma once
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel {
 
@@ -10,8 +10,8 @@ struct FillFrame {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     if (slot == world.counters().slots) {
       world.frame[0] = FrameEntry::of_step(world.counters().step);
-    } else if (world.agents.progress[slot].status != Status::left) {
-      world.frame[static_cast<uint32_t>(world.agents.traits[slot].id)] =
+    } else if (world.agents.nav[slot].status != Status::left) {
+      world.frame[static_cast<uint32_t>(world.agents.params[slot].id)] =
           FrameEntry::of(world.agents.body[slot]);
     }
   }

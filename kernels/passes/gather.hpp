@@ -11,13 +11,13 @@ namespace vrimmel {
 VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap) {
   constexpr float kBearable = 0.1F;
   const Point position = world.agents.body[slot].position;
-  const float radius = world.agents.traits[slot].radius;
+  const float radius = world.agents.params[slot].radius;
   Vec2 push{0.0F, 0.0F};
   for (int rank = 0; rank < kMaxNeighbours; ++rank) {
     const Slot other = world.neighbour(slot, rank);
     if (other == slot) break;
     const Vec2 away = offset_between(world.agents.body[other].position, position);
-    const float between = length(away) - radius - world.agents.traits[other].radius;
+    const float between = length(away) - radius - world.agents.params[other].radius;
     push = push + unit(away) * greater(1.0F - between / gap, 0.0F);
   }
   return unit(push) * greater(length(push) - kBearable, 0.0F);
@@ -25,14 +25,14 @@ VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap) {
 
 /// Null unless the agent has arrived at one.
 VRIMMEL_HD Gathering* gathering_of(const World& world, Slot slot) {
-  const Goal& goal = world.goals[world.agents.traits[slot].goal];
-  const bool is_there = world.agents.progress[slot].status != Status::walking && goal.is_point() &&
+  const Goal& goal = world.goals[world.agents.params[slot].goal];
+  const bool is_there = world.agents.nav[slot].status != Status::walking && goal.is_point() &&
                         goal.destination != kNoGathering;
   return is_there ? &world.gatherings[goal.destination] : nullptr;
 }
 
 VRIMMEL_HD Vec2 offset_from_goal(const World& world, Slot slot) {
-  return offset_between(world.goals[world.agents.traits[slot].goal].point,
+  return offset_between(world.goals[world.agents.params[slot].goal].point,
                         world.agents.body[slot].position);
 }
 
@@ -49,7 +49,7 @@ struct SampleGatherings : EachMovingAgent {
     atomic_add(gathering->sample.x_sum, static_cast<uint32_t>(rounded(centimetres.x)));
     atomic_add(gathering->sample.y_sum, static_cast<uint32_t>(rounded(centimetres.y)));
     atomic_add(gathering->sample.radius_sum,
-               static_cast<uint32_t>(rounded(world.agents.traits[slot].radius * kTicksPerMetre)));
+               static_cast<uint32_t>(rounded(world.agents.params[slot].radius * kTicksPerMetre)));
     atomic_add(gathering->sample.people, 1);
   }
 };
@@ -90,54 +90,55 @@ struct MakeRoom : EachMovingAgent {
     const Gathering* gathering = gathering_of(world, slot);
     if (gathering == nullptr) {
       const Vec2 round = way_round_gathering(world, slot);
-      if (!(round == Vec2{0.0F, 0.0F})) world.intents[slot].heading = round;
+      if (!(round == Vec2{0.0F, 0.0F})) world.preferred_headings[slot].heading = round;
       return;
     }
-    if (world.agents.progress[slot].status != Status::arrived_near) return;
-    const Traits traits = world.agents.traits[slot];
+    if (world.agents.nav[slot].status != Status::arrived_near) return;
+    const AgentParams params = world.agents.params[slot];
     const Vec2 offset = offset_from_goal(world, slot);
-    const float gap = gap_at_gathering(traits.radius);
-    Vec2 wish = push_of_neighbours(world, slot, 0.83F * gap);
-    if (!gathering->is_full(traits.radius) && has_room_toward(world, slot, unit(gathering->drift)))
-      wish = wish + limited(gathering->drift, kMostDrift);
-    if (!gathering->is_full(traits.radius) && length(offset) > gathering->extent_of_crowd + gap &&
+    const float gap = gap_at_gathering(params.radius);
+    Vec2 desired = push_of_neighbours(world, slot, 0.83F * gap);
+    if (!gathering->is_full(params.radius) && has_room_toward(world, slot, unit(gathering->drift)))
+      desired = desired + limited(gathering->drift, kMostDrift);
+    if (!gathering->is_full(params.radius) && length(offset) > gathering->extent_of_crowd + gap &&
         has_room_toward(world, slot, unit(-offset)))
-      wish = wish - unit(offset) * kPull;
+      desired = desired - unit(offset) * kPull;
     // Whoever stands in the aisle, or has been pushed out of the door, moves on to where there is
     // room.
-    const Goal& goal = world.goals[traits.goal];
+    const Goal& goal = world.goals[params.goal];
     const Point position = world.agents.body[slot].position;
     const auto may_stand_at = [&](Vec2 shift) {
-      if (!gathering->is_full(traits.radius)) return gathering->holds(offset + shift);
-      return gathering->is_room_full(traits.radius) ||
+      if (!gathering->is_full(params.radius)) return gathering->holds(offset + shift);
+      return gathering->is_room_full(params.radius) ||
              is_in_room_of(world, goal, shifted(position, shift));
     };
     if (!may_stand_at({0.0F, 0.0F})) {
       const Vec2 along = gathering->aisle *
                          (dot(offset - gathering->doorway, gathering->aisle) > 0.0F ? 1.0F : -1.0F);
       const Vec2 inward = left_of(gathering->aisle);
-      wish =
+      desired =
           along == Vec2{0.0F, 0.0F} || !is_in_room_of(world, goal, position)
               ? unit(-offset)
               : unit(along + inward * (length(offset) > gathering->extent_of_crowd ? 1.0F : 0.15F));
-    } else if (wish == Vec2{0.0F, 0.0F} || !may_stand_at(unit(wish) * (2.0F * traits.radius))) {
+    } else if (desired == Vec2{0.0F, 0.0F} ||
+               !may_stand_at(unit(desired) * (2.0F * params.radius))) {
       return;
     }
-    world.intents[slot].heading = unit(wish);
-    world.paces[slot].wanted = lesser(kKeenness * length(wish), 0.75F * traits.speed);
+    world.preferred_headings[slot].heading = unit(desired);
+    world.preferred_speeds[slot].wanted = lesser(kKeenness * length(desired), 0.75F * params.speed);
   }
 
  private:
   /// Without this, those behind would press a gathering against its far wall.
   VRIMMEL_HD static bool has_room_toward(const World& world, Slot slot, Vec2 way) {
-    const float close = 0.67F * gap_at_gathering(world.agents.traits[slot].radius);
+    const float close = 0.67F * gap_at_gathering(world.agents.params[slot].radius);
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
       const Vec2 offset =
           offset_between(world.agents.body[slot].position, world.agents.body[other].position);
       const float distance = length(offset);
-      const float touching = world.agents.traits[slot].radius + world.agents.traits[other].radius;
+      const float touching = world.agents.params[slot].radius + world.agents.params[other].radius;
       if (distance < touching + close && dot(offset, way) > 0.7F * distance) return false;
     }
     return true;

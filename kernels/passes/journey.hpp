@@ -6,21 +6,22 @@
 
 namespace vrimmel {
 
-VRIMMEL_HD journeys::Posture posture_of(const World& world, Slot slot, const journeys::Trip& trip) {
+VRIMMEL_HD journeys::WaitState wait_state_of(const World& world, Slot slot,
+                                             const journeys::Trip& trip) {
   using namespace journeys;
-  if (trip.pause_steps > 0) return {Stance::paused, 0};
-  if (trip.phase == Phase::settled) return {Stance::settled, 0};
+  if (trip.pause_steps > 0) return {WaitMode::paused, 0};
+  if (trip.phase == Phase::settled) return {WaitMode::settled, 0};
   if (trip.option != kNoOption && world.itineraries.stages[trip.stage].kind == StageKind::queue) {
-    return {trip.phase == Phase::approaching ? Stance::joining : Stance::in_line,
-            world.itineraries.options[trip.option].station};
+    return {trip.phase == Phase::approaching ? WaitMode::joining : WaitMode::in_line,
+            world.itineraries.options[trip.option].service_point};
   }
-  return {world.access_of(slot) == Access::open ? Stance::free : Stance::barred, 0};
+  return {world.access_of(slot) == Access::open ? WaitMode::free : WaitMode::barred, 0};
 }
 
 /// For a rehearsal, which must change no trip.
-struct RecallPosture : EachMovingAgent {
+struct RecallWaitState : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    world.postures[slot] = posture_of(world, slot, world.trip_of(slot));
+    world.wait_states[slot] = wait_state_of(world, slot, world.trip_of(slot));
   }
 };
 
@@ -31,14 +32,14 @@ struct AdvanceTrip : EachMovingAgent {
     Trip& trip = world.trip_of(slot);
     if (trip.pause_steps > 0) {
       --trip.pause_steps;
-      world.postures[slot] = {Stance::paused, 0};
+      world.wait_states[slot] = {WaitMode::paused, 0};
       return;
     }
     for (;; ++trip.stage, trip.phase = Phase::beginning) {
       const Stage& stage = world.itineraries.stages[trip.stage];
       if (trip.phase == Phase::beginning) begin(world, slot, stage, trip);
       if (!is_done(world, slot, stage, trip)) {
-        world.postures[slot] = posture_of(world, slot, trip);
+        world.wait_states[slot] = wait_state_of(world, slot, trip);
         return;
       }
     }
@@ -51,12 +52,12 @@ struct AdvanceTrip : EachMovingAgent {
   using StageKind = journeys::StageKind;
 
   VRIMMEL_HD static void head_for(const World& world, Slot slot, uint32_t goal) {
-    if (world.agents.traits[slot].goal == goal) return;
-    world.agents.traits[slot].goal = goal;
-    Progress& progress = world.agents.progress[slot];
-    progress.corner = 0;
+    if (world.agents.params[slot].goal == goal) return;
+    world.agents.params[slot].goal = goal;
+    NavState& nav = world.agents.nav[slot];
+    nav.corner = 0;
     // A path that nobody has needed yet is a straight line, which will do within a waiting area.
-    progress.wants_route = world.goals[goal].has_path() && !world.goals[goal].is_stop ? 1 : 0;
+    nav.wants_route = world.goals[goal].has_path() && !world.goals[goal].is_stop ? 1 : 0;
   }
 
   VRIMMEL_HD static void begin(const World& world, Slot slot, const Stage& stage, Trip& trip) {
@@ -91,7 +92,7 @@ struct AdvanceTrip : EachMovingAgent {
 
   /// Of the area that their goal is, on foot.
   VRIMMEL_HD static bool is_within(const World& world, Slot slot, float metres) {
-    const Goal& goal = world.goals[world.agents.traits[slot].goal];
+    const Goal& goal = world.goals[world.agents.params[slot].goal];
     return world.access_of(slot) == Access::open &&
            leg_on_map(world.maps, goal, world.anchor_of(slot)).remaining <= metres;
   }
@@ -128,33 +129,34 @@ struct AdvanceTrip : EachMovingAgent {
                                          Trip& trip) {
     using namespace journeys;
     if (trip.option == kNoOption) return false;
-    const Station& station = station_of(world, trip);
-    const Traits traits = world.agents.traits[slot];
+    const ServicePoint& service_point = service_point_of(world, trip);
+    const AgentParams params = world.agents.params[slot];
     if (trip.phase == Phase::approaching) {
-      if (!is_within(world, slot, traits.radius + kQueueReach)) return false;
+      if (!is_within(world, slot, params.radius + kQueueReach)) return false;
       trip.phase = Phase::in_line;
-      trip.point = station.first_point + station.point_count - 2;
+      trip.point = service_point.first_point + service_point.point_count - 2;
     }
-    StationState& state =
-        world.itineraries.station_states[world.itineraries.options[trip.option].station];
+    ServicePointState& state =
+        world.itineraries
+            .service_point_states[world.itineraries.options[trip.option].service_point];
     const uint32_t now = world.counters().step;
-    const auto id = static_cast<uint32_t>(traits.id);
+    const auto id = static_cast<uint32_t>(params.id);
     if (trip.phase == Phase::in_line && state.serving == id && state.departures == 0) {
       trip.phase = Phase::served;  // Since the last step.
       trip.due_step =
           now - 1 +
           world.itineraries.durations[stage.first_duration + trip.option - stage.first_option];
     }
-    const PlaceInLine place = move_up(world, slot, station, trip);
+    const PlaceInLine place = move_up(world, slot, service_point, trip);
     if (trip.phase == Phase::approaching) return false;
 
     // The next is served while stepping up, so that a full queue takes just its service times.
-    const float reach = traits.radius + kQueueReach;
-    if (trip.phase == Phase::in_line && place.to_head < 2.0F * station.spacing + reach) {
+    const float reach = params.radius + kQueueReach;
+    if (trip.phase == Phase::in_line && place.to_head < 2.0F * service_point.spacing + reach) {
       atomic_max(state.bid, bid_of(place.to_head, id));
     }
     // Whoever is kept from the head by others cannot hold up the queue for good.
-    const bool is_at_head = place.to_head < station.spacing + reach ||
+    const bool is_at_head = place.to_head < service_point.spacing + reach ||
                             now >= trip.due_step + 2 * world.settings.patience_steps;
     if (trip.phase != Phase::served || now < trip.due_step || !is_at_head) return false;
     state.departures = 1;
@@ -163,13 +165,14 @@ struct AdvanceTrip : EachMovingAgent {
 
   /// Whoever has been pushed out of the line joins it again at its end.
   VRIMMEL_HD static journeys::PlaceInLine move_up(const World& world, Slot slot,
-                                                  const journeys::Station& station, Trip& trip) {
+                                                  const journeys::ServicePoint& service_point,
+                                                  Trip& trip) {
     using namespace journeys;
     const Place standing = world.place_of(slot);
     const View<QueuePoint> points = world.itineraries.queue_points;
-    const float reach = world.agents.traits[slot].radius + kQueueReach;
+    const float reach = world.agents.params[slot].radius + kQueueReach;
     PlaceInLine place = place_in_line(world, trip, standing.point);
-    if (trip.point > station.first_point && place.to_point < reach &&
+    if (trip.point > service_point.first_point && place.to_point < reach &&
         in_sight(world.plan, standing, points[trip.point - 1].at)) {
       --trip.point;
       place = place_in_line(world, trip, standing.point);
@@ -182,16 +185,16 @@ struct AdvanceTrip : EachMovingAgent {
   }
 };
 
-struct EachStation {
+struct EachServicePoint {
   VRIMMEL_HD static uint32_t count(const World& world) {
-    return world.counters().finished != 0 ? 0 : world.itineraries.stations.size();
+    return world.counters().finished != 0 ? 0 : world.itineraries.service_points.size();
   }
 };
 
-struct CallNext : EachStation {
-  VRIMMEL_HD static void run(const World& world, uint32_t station) {
-    if (world.itineraries.stations[station].point_count == 0) return;
-    journeys::StationState& state = world.itineraries.station_states[station];
+struct CallNext : EachServicePoint {
+  VRIMMEL_HD static void run(const World& world, uint32_t service_point) {
+    if (world.itineraries.service_points[service_point].point_count == 0) return;
+    journeys::ServicePointState& state = world.itineraries.service_point_states[service_point];
     if (state.serving == 0 || state.departures != 0) state.serving = journeys::bidder_of(state.bid);
     state.bid = 0;
     state.departures = 0;

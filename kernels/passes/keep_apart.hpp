@@ -26,7 +26,8 @@ struct KeepApart : EachMovingAgent {
       // Rounding to ticks lets sliding bodies creep together, so they aim for a margin, and part
       // again once half of it is gone.
       constexpr float kMargin = 0.001F;  // m
-      const F gap = length(offset) - self.intent.radius - load_radii<Batch>(world, other) - kMargin;
+      const F gap =
+          length(offset) - self.preferred.radius - load_radii<Batch>(world, other) - kMargin;
       const F closable =
           select(gap < -0.5F * kMargin, F(-2 * kMetresPerTick), greater(gap, F(0.0F)));
       const F least = closable * (-0.5F / world.settings.time_step);

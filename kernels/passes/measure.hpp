@@ -1,7 +1,7 @@
 // Shows the crowd to the gauges, in the same frames as a trajectory would hold.
 #pragma once
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel {
 
@@ -18,16 +18,16 @@ VRIMMEL_HD bool frame_is_due(const World& world) {
 /// Not somebody who sits, waits in a waiting area, has arrived or has nothing to do. The walks that
 /// a trajectory stores (src/simulation/walks.cpp) must agree with this.
 VRIMMEL_HD bool is_on_the_way(const World& world, Slot slot) {
-  if (world.agents.progress[slot].status != Status::walking) return false;
+  if (world.agents.nav[slot].status != Status::walking) return false;
   if (world.settings.journeys.trips) {
     const journeys::Trip& trip = world.trip_of(slot);
     if (trip.pause_steps > 0 || trip.phase == journeys::Phase::settled) return false;
   }
-  if (world.goals[world.agents.traits[slot].goal].kind != GoalKind::none) return true;
+  if (world.goals[world.agents.params[slot].goal].kind != GoalKind::none) return true;
   const uint32_t person = world.person_at(slot);
   return (world.settings.steering.steering &&
-          world.program.minds[person].state != steering::kNoState) ||
-         (world.wishes.size() > 0 && world.wishes[person].is_set != 0);
+          world.program.steering_states[person].state != steering::kNoState) ||
+         (world.velocity_overrides.size() > 0 && world.velocity_overrides[person].is_set != 0);
 }
 
 struct Observe {
@@ -37,30 +37,32 @@ struct Observe {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace measuring;
     constexpr uint32_t kSlotsPerStripe = 512;
-    if (world.agents.progress[slot].status == Status::left) return;
+    if (world.agents.nav[slot].status == Status::left) return;
     const Needs& needs = world.settings.measuring;
     const Sample now{world.agents.body[slot].position, world.counters().frames};
     if (is_mapped(needs.grid, now.frame))
-      weigh_on_nodes(world.gauges, needs.grid, now.position, is_on_the_way(world, slot));
-    const uint8_t watched = world.gauges.watched[needs.watch.cell_at(now.position)];
-    if (watched == 0) return;
+      weigh_on_nodes(world.measurements, needs.grid, now.position, is_on_the_way(world, slot));
+    const uint8_t active_cell_mask =
+        world.measurements.active_cell_mask[needs.active_cells.cell_at(now.position)];
+    if (active_cell_mask == 0) return;
     const uint32_t person = world.person_at(slot);
-    if ((watched & kTracked) != 0) {
-      note_move(world.gauges, person, now, false, [&](const CountedCrossing& crossing) {
+    if ((active_cell_mask & kTracked) != 0) {
+      note_move(world.measurements, person, now, false, [&](const CountedCrossing& crossing) {
         const uint32_t index = atomic_add(world.counters().logged_crossings, 1);
-        if (index < world.gauges.counted.size()) world.gauges.counted[index] = crossing;
+        if (index < world.measurements.counted.size()) world.measurements.counted[index] = crossing;
       });
     }
-    if ((watched & kTrailed) == 0) return;
+    if ((active_cell_mask & kTrailed) == 0) return;
     // Those in the next slots stand close by, so they will need their trails too.
     if (constexpr uint32_t kAhead = 8; slot + kAhead < world.counters().slots) {
-      const auto next = static_cast<uint32_t>(world.agents.traits[slot + kAhead].id) - 1;
-      prefetch(&world.gauges.trails[next], sizeof(Trail));
+      const auto next = static_cast<uint32_t>(world.agents.params[slot + kAhead].id) - 1;
+      prefetch(&world.measurements.trails[next], sizeof(Trail));
     }
     const uint32_t stripe = slot / kSlotsPerStripe % kStripes;
-    note_presence(world.gauges, person, now, [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
-      return world.stripes[size_t{area} * kStripes + stripe].sum;
-    });
+    note_presence(world.measurements, person, now,
+                  [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
+                    return world.stripes[size_t{area} * kStripes + stripe].sum;
+                  });
   }
 };
 
@@ -70,23 +72,24 @@ struct SettleMaps {
                                                                              : 0;
   }
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    settle_nodes(world.gauges, world.settings.measuring.grid, world.agents.body[slot].position);
+    settle_nodes(world.measurements, world.settings.measuring.grid,
+                 world.agents.body[slot].position);
   }
 };
 
 struct SumStripes {
   VRIMMEL_HD static uint32_t count(const World& world) {
-    return frame_is_due(world) ? world.gauges.areas.polygons.size() : 0;
+    return frame_is_due(world) ? world.measurements.areas.polygons.size() : 0;
   }
   VRIMMEL_HD static void run(const World& world, uint32_t area) {
     using namespace measuring;
-    const size_t areas = world.gauges.areas.polygons.size();
+    const size_t areas = world.measurements.areas.polygons.size();
     const uint32_t frame = world.counters().frames;
     for (uint32_t i = 0; i < kStripes; ++i) {
       Occupancy& stripe = world.stripes[size_t{area} * kStripes + i].sum;
-      world.gauges.occupancies[frame * areas + area].heads += stripe.heads;
+      world.measurements.occupancies[frame * areas + area].heads += stripe.heads;
       if (stripe.speeds > 0) {
-        Occupancy& then = world.gauges.occupancies[(frame - kSpeedSpan) * areas + area];
+        Occupancy& then = world.measurements.occupancies[(frame - kSpeedSpan) * areas + area];
         then.speeds += stripe.speeds;
         then.speed_sum += stripe.speed_sum;
       }

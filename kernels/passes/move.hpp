@@ -7,10 +7,10 @@
 namespace vrimmel {
 
 /// Shifts `target` until a body there is clear of the walls that `from` faces.
-VRIMMEL_HD Point clear_of_walls(const WallGridView& grid, uint32_t layer, Point from, Point target,
-                                float radius) {
+VRIMMEL_HD Point clear_of_walls(const WallGridView& grid, uint32_t access_class, Point from,
+                                Point target, float radius) {
   constexpr int kMostRounds = 3;  // One push can undo another in a sharp corner.
-  const WallCell cell = grid.cell_at(from, layer);
+  const WallCell cell = grid.cell_at(from, access_class);
   const float reach = 2.0F * radius + distance_between(from, target);
   bool pushed = true;
   for (int round = 0; pushed && round < kMostRounds; ++round) {
@@ -36,9 +36,9 @@ VRIMMEL_HD Point target_of(const World& world, Slot slot) {
   if constexpr (!Model::kCorrectsPositions) return world.proposals[slot].position;
   const Point from = world.agents.body[slot].position;
   const Point target = world.targets[slot];
-  const float radius = world.agents.traits[slot].radius;
+  const float radius = world.agents.params[slot].radius;
   if (world.surroundings[slot].clearance - radius >= distance_between(from, target)) return target;
-  return clear_of_walls(world.wall_grid, world.layer_of(slot), from, target, radius);
+  return clear_of_walls(world.wall_grid, world.access_class_of(slot), from, target, radius);
 }
 
 VRIMMEL_HD bool doors_allow(const World& world, AgentId id, Point from, Point to) {
@@ -55,62 +55,61 @@ template <class Model>
 struct Move : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Place from = world.place_of(slot);
-    const Traits traits = world.agents.traits[slot];
+    const AgentParams params = world.agents.params[slot];
     const Proposal proposal = world.proposals[slot];
     const Point target = target_of<Model>(world, slot);
     Place to = step_toward(world.plan, from, target);
-    if (world.doors.size() > 0 && !doors_allow(world, traits.id, from.point, to.point)) to = from;
+    if (world.doors.size() > 0 && !doors_allow(world, params.id, from.point, to.point)) to = from;
     const Vec2 moved = offset_between(from.point, to.point);
     world.agents.body[slot] = {to.point, to.point == target
                                              ? proposal.velocity
                                              : moved * (1.0F / world.settings.time_step)};
-    world.agents.progress[slot].triangle = to.triangle;
+    world.agents.nav[slot].triangle = to.triangle;
 
-    const Goal& goal = world.goals[traits.goal];
+    const Goal& goal = world.goals[params.goal];
     if (goal.is_routed()) advance_on_route(world, slot, goal, to.point, moved);
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {
     expect_read(region_of(world, later));
-    const Progress& progress = world.agents.progress[later];
-    expect_read(&world.plan[progress.triangle]);
-    const Goal& goal = world.goals[world.agents.traits[later].goal];
-    if (goal.is_routed()) expect_read(world.route_mesh(goal).data() + progress.route_triangle);
+    const NavState& nav = world.agents.nav[later];
+    expect_read(&world.plan[nav.triangle]);
+    const Goal& goal = world.goals[world.agents.params[later].goal];
+    if (goal.is_routed()) expect_read(world.route_mesh(goal).data() + nav.route_triangle);
   }
 
  private:
   VRIMMEL_HD static void advance_on_route(const World& world, Slot slot, const Goal& goal,
                                           Point position, Vec2 moved) {
-    Progress& progress = world.agents.progress[slot];
+    NavState& nav = world.agents.nav[slot];
     // Looking at every triangle on the way catches an exit that is thinner than one step.
     bool entered_exit = false;
     const auto enter = [&](int32_t triangle) {
       entered_exit =
           entered_exit || (goal.is_exits() && world.maps.regions[goal.map + triangle].in_exit != 0);
     };
-    enter(progress.route_triangle);
-    const Place anchor =
-        follow(world.route_mesh(goal), {world.agents.anchor[slot], progress.route_triangle},
-               position, enter);
+    enter(nav.route_triangle);
+    const Place anchor = follow(world.route_mesh(goal),
+                                {world.agents.anchor[slot], nav.route_triangle}, position, enter);
     world.agents.anchor[slot] = anchor.point;
-    progress.route_triangle = anchor.triangle;
-    if (progress.status != Status::walking || goal.is_stop || world.access_of(slot) != Access::open)
+    nav.route_triangle = anchor.triangle;
+    if (nav.status != Status::walking || goal.is_stop || world.access_of(slot) != Access::open)
       return;
 
-    if (world.settings.journeys.trips && world.postures[slot].stance == journeys::Stance::paused)
+    if (world.settings.journeys.trips && world.wait_states[slot].mode == journeys::WaitMode::paused)
       return;
 
     // Whoever heads for the corner of an exit may touch it without entering a triangle.
-    const Intent intent = world.intents[slot];
-    const float remaining = intent.remaining - dot(moved, intent.heading);
+    const PreferredHeading preferred = world.preferred_headings[slot];
+    const float remaining = preferred.remaining - dot(moved, preferred.heading);
     if (goal.is_exits()) {
-      if ((entered_exit && !has_strayed(goal, position, anchor.point)) || remaining <= 0.0F)
+      if ((entered_exit && !is_off_navmesh(goal, position, anchor.point)) || remaining <= 0.0F)
         reach_exit(world, slot, goal);
       return;
     }
-    const bool is_on_point = remaining <= 2.0F * intent.radius &&
-                             distance_between(position, goal.point) <= intent.radius;
-    if (is_on_point || progress.steps_held_up >= world.settings.patience_steps)
+    const bool is_on_point = remaining <= 2.0F * preferred.radius &&
+                             distance_between(position, goal.point) <= preferred.radius;
+    if (is_on_point || nav.steps_held_up >= world.settings.patience_steps)
       stay_at_point(world, slot, goal, is_on_point ? Status::arrived : Status::arrived_near);
   }
 };

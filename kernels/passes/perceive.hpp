@@ -7,27 +7,27 @@
 namespace vrimmel {
 
 /// Lays out by slot what is kept by id, and notes the slot of each who is somebody's target.
-struct TakeBearings : EachMovingAgent {
+struct GatherPoses : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace steering;
-    const Traits traits = world.agents.traits[slot];
-    const auto id = static_cast<uint32_t>(traits.id);
+    const AgentParams params = world.agents.params[slot];
+    const auto id = static_cast<uint32_t>(params.id);
     const uint32_t index = group_of(world.program.groups, id);
     const SteeringGroup& group = world.program.groups[index];
-    Mind& mind = world.program.minds[id - 1];
+    SteeringState& steering_state = world.program.steering_states[id - 1];
     const bool has_inertia = group.locomotion.integrator != Integrator::direct;
-    world.avoidance_params[slot] = {mind.priority, group.steers ? traits.speed : -1.0F,
+    world.avoidance_params[slot] = {steering_state.priority, group.steers ? params.speed : -1.0F,
                                     has_inertia ? 1.0F : 0.0F, group.is_solid ? 1.0F : 0.0F};
     if (!world.settings.steering.steering) return;
 
     if (group.is_watched) world.slots_by_id[id - 1] = slot;
     constexpr float kStanding = 0.02F;  // m/s
     const Vec2 velocity = world.agents.body[slot].velocity;
-    if (dot(velocity, velocity) > kStanding * kStanding) mind.heading = unit(velocity);
-    world.bearings[slot] = {mind.heading, mind.state, index};
+    if (dot(velocity, velocity) > kStanding * kStanding) steering_state.heading = unit(velocity);
+    world.poses[slot] = {steering_state.heading, steering_state.state, index};
     if (group.steers) {
-      world.paces[slot].free =
-          lesser(mind.cruise * world.program.states[mind.state].pace, traits.speed);
+      world.preferred_speeds[slot].free = lesser(
+          steering_state.cruise * world.program.states[steering_state.state].pace, params.speed);
     }
   }
 

@@ -18,7 +18,7 @@ struct Probe {
 /// Following a route changes the progress, so a rehearsal keeps it in the sort's spare column.
 struct KeepProgress : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    world.sorted.progress[slot] = world.agents.progress[slot];
+    world.sorted.nav[slot] = world.agents.nav[slot];
   }
 };
 
@@ -26,11 +26,11 @@ template <class Model>
 struct FillProbe : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     Probe& probe = world.probe[0];
-    if (world.agents.traits[slot].id != probe.id) return;
+    if (world.agents.params[slot].id != probe.id) return;
     probe.found = 1;
     probe.agent = agent_at(world.agents, slot);
     if (world.counters().finished != 0) return;
-    if (world.settings.steering.steering) probe.state = world.bearings[slot].state;
+    if (world.settings.steering.steering) probe.state = world.poses[slot].state;
 
     const SingleAgent batch(slot);
     const Walker<SingleAgent> self(world, batch);
@@ -39,7 +39,7 @@ struct FillProbe : EachAgent {
     probe.preferred = outlook.preferred_velocity(world, self);
     outlook.choose(probe.constraints, probe.preferred);
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
-      probe.neighbours[rank] = world.agents.traits[world.neighbour(slot, rank)].id;
+      probe.neighbours[rank] = world.agents.params[world.neighbour(slot, rank)].id;
     }
   }
 };

@@ -3,7 +3,7 @@
 
 #include "models/encounter.hpp"
 #include "routing/own_path.hpp"
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel {
 
@@ -11,29 +11,29 @@ namespace vrimmel {
 inline constexpr float kNoRightOfWay = 1e9F;
 
 /// In clearances: farther from one's anchor than standing in the corner of a room explains.
-inline constexpr float kStrayed = 1.5F;
+inline constexpr float kOffNavmesh = 1.5F;
 
-VRIMMEL_HD bool has_strayed(const Goal& goal, Point position, Point anchor) {
-  return distance_between(position, anchor) > kStrayed * goal.clearance;
+VRIMMEL_HD bool is_off_navmesh(const Goal& goal, Point position, Point anchor) {
+  return distance_between(position, anchor) > kOffNavmesh * goal.clearance;
 }
 
 /// Whether somebody who has arrived stands in the way, on the goal or in the crowd around it.
 VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
   const float arms_length = goal.destination == kNoGathering ? 0.25F : 0.4F;  // m
   const Point position = world.agents.body[self].position;
-  const float radius = world.agents.traits[self].radius;
+  const float radius = world.agents.params[self].radius;
   for (int rank = 0; rank < kMaxNeighbours; ++rank) {
     const Slot other = world.neighbour(self, rank);
     if (other == self) break;
     const Point theirs = world.agents.body[other].position;
-    const Traits traits = world.agents.traits[other];
-    const float touching = radius + traits.radius;
+    const AgentParams params = world.agents.params[other];
+    const float touching = radius + params.radius;
     if (distance_between(position, theirs) > touching + arms_length) continue;
-    if (world.agents.progress[other].status == Status::walking) continue;
+    if (world.agents.nav[other].status == Status::walking) continue;
     const bool is_ahead =
         distance_between(theirs, goal.point) < distance_between(position, goal.point);
     const bool claims_goal =
-        distance_between(world.goals[traits.goal].point, goal.point) < touching ||
+        distance_between(world.goals[params.goal].point, goal.point) < touching ||
         distance_between(theirs, goal.point) < touching;
     if (is_ahead && claims_goal) return true;
   }
@@ -55,7 +55,7 @@ VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal&
   if (goal.destination == kNoGathering || world.counters().step % kLongerPatience == 0) return true;
   const Gathering& gathering = world.gatherings[goal.destination];
   const Point position = world.agents.body[slot].position;
-  const float radius = world.agents.traits[slot].radius;
+  const float radius = world.agents.params[slot].radius;
   return gathering.is_room_full(radius) ||
          (is_in_room_of(world, goal, position) &&
           gathering.reaches(offset_between(goal.point, position), radius));
@@ -63,49 +63,50 @@ VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal&
 
 /// As Gathering::way_round(), and zero for somebody who is bound for none or has a wall in the way.
 VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
-  const Traits traits = world.agents.traits[slot];
-  const Goal& goal = world.goals[traits.goal];
+  const AgentParams params = world.agents.params[slot];
+  const Goal& goal = world.goals[params.goal];
   if (!goal.is_point() || goal.destination == kNoGathering) return {0.0F, 0.0F};
   const Place place = world.place_of(slot);
   const Vec2 heading =
       world.gatherings[goal.destination].way_round(offset_between(goal.point, place.point));
   const bool is_free =
       !(heading == Vec2{0.0F, 0.0F}) && is_in_room_of(world, goal, place.point) &&
-      in_sight(world.plan, place, shifted(place.point, heading * (4.0F * traits.radius)));
+      in_sight(world.plan, place, shifted(place.point, heading * (4.0F * params.radius)));
   return is_free ? heading : Vec2{0.0F, 0.0F};
 }
 
 /// Null for somebody who follows no map.
 VRIMMEL_HD const MapRegion* region_of(const World& world, Slot slot) {
-  const Goal& goal = world.goals[world.agents.traits[slot].goal];
+  const Goal& goal = world.goals[world.agents.params[slot].goal];
   if (!goal.is_exits() && goal.kind != GoalKind::shared_point) return nullptr;
-  return &world.maps.regions[goal.map + world.agents.progress[slot].route_triangle];
+  return &world.maps.regions[goal.map + world.agents.nav[slot].route_triangle];
 }
 
-/// Writes the intent and the pace, and the fields of Progress that no neighbour reads.
+/// Writes the intent and the pace, and the fields of NavState that no neighbour reads.
 template <class Model>
 struct FollowRoute : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    const Traits traits = world.agents.traits[slot];
-    const Goal& goal = world.goals[traits.goal];
-    Progress& progress = world.agents.progress[slot];
+    const AgentParams params = world.agents.params[slot];
+    const Goal& goal = world.goals[params.goal];
+    NavState& nav = world.agents.nav[slot];
     Leg leg{goal.direction, kNoRightOfWay, kNoRightOfWay, 0.0F, goal.direction};
     float remaining = kNoRightOfWay;
     bool moves = goal.kind == GoalKind::direction;
-    if (goal.is_routed() && progress.status != Status::arrived_near) {
-      leg = next_leg(world, slot, goal, progress);
-      const bool walking = progress.status == Status::walking;
-      moves = walking || leg.remaining > traits.radius;
+    if (goal.is_routed() && nav.status != Status::arrived_near) {
+      leg = next_leg(world, slot, goal, nav);
+      const bool walking = nav.status == Status::walking;
+      moves = walking || leg.remaining > params.radius;
       if (walking) remaining = leg.remaining;
-      if (walking && goal.is_point() && !goal.is_stop)
-        count_hold_up(world, slot, goal, leg, progress);
+      if (walking && goal.is_point() && !goal.is_stop) count_hold_up(world, slot, goal, leg, nav);
     }
 
-    const Course course = moves ? Model::course(world, slot, leg) : Course{};
-    float speed = moves ? traits.speed : 0.0F;
+    const WalkingDirection walking_direction =
+        moves ? Model::walking_direction(world, slot, leg) : WalkingDirection{};
+    float speed = moves ? params.speed : 0.0F;
     if (goal.is_point()) speed = lesser(speed, leg.remaining / Model::braking_time(world.settings));
-    world.intents[slot] = {course.heading, remaining, traits.radius};
-    world.paces[slot] = {speed, traits.speed, course.room_left, course.room_right};
+    world.preferred_headings[slot] = {walking_direction.heading, remaining, params.radius};
+    world.preferred_speeds[slot] = {speed, params.speed, walking_direction.clearance_left,
+                                    walking_direction.clearance_right};
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {
@@ -113,51 +114,49 @@ struct FollowRoute : EachMovingAgent {
     expect_read(&world.agents.body[world.neighbour(later, 3)]);  // For pedestrian::company().
     expect_read(world.wall_grid.near.data() + world.surroundings[later].near.first);
     if (const MapRegion* region = region_of(world, soon)) {
-      constexpr size_t kUsualSightlines =
-          12;  // A fixed count spares a branch that is hard to guess.
-      const Sightline* first = world.maps.sightlines.data() + region->first;
+      constexpr size_t kUsualCones = 12;  // A fixed count spares a branch that is hard to guess.
+      const VisibilityCone* first = world.maps.cones.data() + region->first;
       const size_t last = region->count;
       VRIMMEL_UNROLL
-      for (size_t i = 0; i < kUsualSightlines; i += 2) expect_read(first + (i < last ? i : last));
+      for (size_t i = 0; i < kUsualCones; i += 2) expect_read(first + (i < last ? i : last));
     }
   }
 
  private:
-  VRIMMEL_HD static Leg next_leg(const World& world, Slot slot, const Goal& goal,
-                                 Progress& progress) {
+  VRIMMEL_HD static Leg next_leg(const World& world, Slot slot, const Goal& goal, NavState& nav) {
     const Place anchor = world.anchor_of(slot);
     bool on_route = true;
     Leg leg{};
     // The last leg to an exit is the map's, which leads to the nearest part of it.
-    const bool on_path = goal.has_path() && (goal.is_point() || progress.corner + 1 < goal.count) &&
+    const bool on_path = goal.has_path() && (goal.is_point() || nav.corner + 1 < goal.count) &&
                          world.access_of(slot) == Access::open;
     if (on_path) {
       const View<const Corner> path = world.paths.from(goal.first);
-      const Traits traits = world.agents.traits[slot];
-      const float near = traits.radius + traits.speed * world.settings.time_step;
+      const AgentParams params = world.agents.params[slot];
+      const float near = params.radius + params.speed * world.settings.time_step;
       const PathProgress next =
-          advance_on_path(world.route_mesh(goal), path, goal.count, progress.corner, anchor, near);
-      progress.corner = next.corner;
+          advance_on_path(world.route_mesh(goal), path, goal.count, nav.corner, anchor, near);
+      nav.corner = next.corner;
       // A request stands until it is answered, or one who swings about a corner might never be
       // heard.
-      on_route = next.in_sight && progress.wants_route == 0;
+      on_route = next.in_sight && nav.wants_route == 0;
       leg = leg_to(path[next.corner], anchor.point);
     } else {
-      leg = eased_at_gate(leg_on_map(world.maps, goal, anchor));
+      leg = eased_at_cost_portal(leg_on_map(world.maps, goal, anchor));
     }
 
     const Point position = world.agents.body[slot].position;
-    if (!(position == anchor.point) && has_strayed(goal, position, anchor.point)) {
+    if (!(position == anchor.point) && is_off_navmesh(goal, position, anchor.point)) {
       const Vec2 back = offset_between(position, anchor.point);
       leg = {unit(back), length(back), length(back) + leg.remaining, 0.0F, leg.direction};
       on_route = false;
     }
-    progress.wants_route = on_route ? 0 : 1;
+    nav.wants_route = on_route ? 0 : 1;
     return leg;
   }
 
   VRIMMEL_HD static void count_hold_up(const World& world, Slot slot, const Goal& goal,
-                                       const Leg& leg, Progress& progress) {
+                                       const Leg& leg, NavState& nav) {
     constexpr float kCreeping = 0.2F;  // m/s
     const Vec2 velocity = world.agents.body[slot].velocity;
     // Somebody who walks round a gathering gets no nearer, but is not held up.
@@ -165,9 +164,9 @@ struct FollowRoute : EachMovingAgent {
                         (length(velocity) < 2.0F * kCreeping ||
                          way_round_gathering(world, slot) == Vec2{0.0F, 0.0F});
     if (creeps && goal_is_taken(world, slot, goal)) {
-      if (has_reached_gathering(world, slot, goal)) ++progress.steps_held_up;
-    } else if (progress.steps_held_up > 0) {
-      --progress.steps_held_up;
+      if (has_reached_gathering(world, slot, goal)) ++nav.steps_held_up;
+    } else if (nav.steps_held_up > 0) {
+      --nav.steps_held_up;
     }
   }
 };
@@ -175,8 +174,8 @@ struct FollowRoute : EachMovingAgent {
 /// Lists those who have lost their route, for the host to plan.
 struct CollectRouteRequests : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    const Progress progress = world.agents.progress[slot];
-    if (progress.wants_route == 0 || progress.status == Status::left) return;
+    const NavState nav = world.agents.nav[slot];
+    if (nav.wants_route == 0 || nav.status == Status::left) return;
     // The host makes room and asks again if the list was too short.
     const uint32_t index = atomic_add(world.counters().route_requests, 1);
     if (index < world.route_requests.size()) {
@@ -196,11 +195,11 @@ struct ApplyRouteUpdates {
   VRIMMEL_HD static void run(const World& world, uint32_t item) {
     const RouteUpdate update = world.route_updates[item];
     world.agents.anchor[update.slot] = update.anchor.point;
-    Progress& progress = world.agents.progress[update.slot];
-    progress.route_triangle = update.anchor.triangle;
-    progress.corner = 0;
-    progress.wants_route = 0;
-    Goal& goal = world.goals[world.agents.traits[update.slot].goal];
+    NavState& nav = world.agents.nav[update.slot];
+    nav.route_triangle = update.anchor.triangle;
+    nav.corner = 0;
+    nav.wants_route = 0;
+    Goal& goal = world.goals[world.agents.params[update.slot].goal];
     if (goal.has_path()) {
       goal.first = update.first_corner;
       goal.count = update.corner_count;

@@ -12,7 +12,7 @@ struct SteerFlocks : EachMovingAgent {
   template <class Batch>
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {
     using I = typename Batch::Int;
-    const auto bearing = Batch::words(world.bearings, batch.slots());
+    const auto bearing = Batch::words(world.poses, batch.slots());
     // A state's numbers are the same for all its lanes, so each state in the batch takes a turn.
     for (int32_t state = Batch::greatest(bearing[2]); state != steering::kNoState;
          state = Batch::greatest(only(bearing[2] < I(state), bearing[2]))) {
@@ -31,18 +31,18 @@ struct SteerFlocks : EachMovingAgent {
     const Locomotion& body =
         world.program.groups[Batch::greatest(only(bearing[2] == I(index), bearing[3]))].locomotion;
     const Pair<F> heading{as_float(bearing[0]), as_float(bearing[1])};
-    const F speed = own_paces(world, batch).free;
+    const F speed = own_speed_factors(world, batch).free;
 
-    UrgeOf<F> sum{{F(0.0F), F(0.0F)}, F(0.0F)};
+    OutputOf<F> sum{{F(0.0F), F(0.0F)}, F(0.0F)};
     for (uint32_t i = state.rules.first; i < state.rules.end; ++i) {
       const Rule& rule = world.program.rules[i];
       const Pair<F> sensed{
           Batch::each(slots, [&](Slot slot) { return world.flocks[slot][rule.force].x; }),
           Batch::each(slots, [&](Slot slot) { return world.flocks[slot][rule.force].y; })};
-      const UrgeOf<F> own =
-          rule.force == kSeparation  ? Separation::urge_from(sensed, rule.values[0], speed)
-          : rule.force == kAlignment ? Alignment::urge_from(sensed, heading, speed)
-                                     : Cohesion::urge_from(sensed, rule.values[0], speed);
+      const OutputOf<F> own =
+          rule.force == kSeparation  ? Separation::output_from(sensed, rule.values[0], speed)
+          : rule.force == kAlignment ? Alignment::output_from(sensed, heading, speed)
+                                     : Cohesion::output_from(sensed, rule.values[0], speed);
       sum = sum.with(own, rule.far_weight);
     }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel {
 
@@ -52,17 +52,17 @@ struct SenseWalls : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const WallGridView& grid = world.wall_grid;
     const Body body = world.agents.body[slot];
-    const WallCell cell = grid.cell_at(body.position, world.layer_of(slot));
+    const WallCell cell = grid.cell_at(body.position, world.access_class_of(slot));
     Surroundings around{grid.reach, 0, {cell.first, cell.count, cell.is_lone}};
     if (cell.count == 0) {
       world.surroundings[slot] = around;
       return;
     }
 
-    const Traits traits = world.agents.traits[slot];
+    const AgentParams params = world.agents.params[slot];
     const float speed = world.top_speed_of(slot);
     const float speed_limit = Model::speed_limit(world.settings, speed);
-    const float reach = Model::wall_reach(world.settings, traits.radius, speed);
+    const float reach = Model::wall_reach(world.settings, params.radius, speed);
     const float horizon = Model::wall_horizon(world, slot);
     NearestWallPlanes planes;
     for (uint32_t i = 0; i < cell.count; ++i) {
@@ -77,7 +77,7 @@ struct SenseWalls : EachMovingAgent {
 
       const Vec2 velocity = into_frame(wall.direction, body.velocity);
       const HalfPlane<float> plane =
-          Model::wall_plane(horizon, seen, distance, velocity, traits.radius);
+          Model::wall_plane(horizon, seen, distance, velocity, params.radius);
       if (plane.least > -speed_limit) {
         planes.offer({out_of_frame(wall.direction, plane.normal), plane.least}, distance);
       }
@@ -89,7 +89,7 @@ struct SenseWalls : EachMovingAgent {
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {
     const View<const WallCell> cells = world.wall_grid.cells;
     const Point cell =
-        world.wall_grid.cell_of(world.agents.body[later].position, world.layer_of(later));
+        world.wall_grid.cell_of(world.agents.body[later].position, world.access_class_of(later));
     expect_read(&cells[wall_cell_home(cells, cell)]);
   }
 };

@@ -22,7 +22,7 @@ struct MeasureOverlaps : EachMovingAgent {
     using I = typename Batch::Int;
     const I slots = batch.slots();
     const Pair<I> position = load_bodies<Batch>(world.agents.body, slots).position;
-    const F radius = as_float(Batch::words(world.agents.traits, slots)[1]) * kTicksPerMetre;
+    const F radius = as_float(Batch::words(world.agents.params, slots)[1]) * kTicksPerMetre;
     // The larger of a pair finds the other within twice its own radius.
     F deepest = 0.0F;
     batch.for_slots_within(world, position, 4.0F * radius * radius, [&](Slot slot, F limit) {
@@ -31,7 +31,7 @@ struct MeasureOverlaps : EachMovingAgent {
       const auto is_near = squared < limit && !(slots == static_cast<int32_t>(slot));
       if (!any(is_near)) return;
       const F depth =
-          radius + world.agents.traits[slot].radius * kTicksPerMetre - square_root(squared);
+          radius + world.agents.params[slot].radius * kTicksPerMetre - square_root(squared);
       deepest = select(is_near, greater(depth, deepest), deepest);
     });
     Counters& counters = world.counters();

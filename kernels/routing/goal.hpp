@@ -28,7 +28,7 @@ struct Goal {
   uint32_t count;   ///< The path's corners, the goal included.
   Point point;
   Vec2 direction;
-  uint32_t layer;  ///< Which plan they walk on: there is one for each set of closed regions.
+  uint32_t access_class;  ///< Which plan they walk on: there is one for each set of closed regions.
   /// For exits, where their list begins in World::exit_lists. For a point, its gathering.
   uint32_t destination;
 

@@ -8,7 +8,7 @@
 namespace vrimmel {
 
 /// The cone from `corner` between the rays through `right` and `left`.
-struct alignas(16) Sightline {
+struct alignas(16) VisibilityCone {
   /// The apex of parallel rays, which come from the edge of an exit.
   static constexpr int32_t kNowhere = -2 * kMaxCoordinate;
 
@@ -45,8 +45,8 @@ VRIMMEL_HD int64_t side_of_ray(const Corner& corner, Point through, Point point)
   return exact_cross(ray_through(corner, through), point - through);
 }
 
-VRIMMEL_HD bool is_lit(View<const Corner> corners, const Sightline& sight, Point point) {
-  if (sight.apex.x == Sightline::kNowhere) [[unlikely]] {
+VRIMMEL_HD bool is_visible(View<const Corner> corners, const VisibilityCone& sight, Point point) {
+  if (sight.apex.x == VisibilityCone::kNowhere) [[unlikely]] {
     return side_of_ray(corners[sight.corner], sight.right, point) >= 0 &&
            side_of_ray(corners[sight.corner], sight.left, point) <= 0;
   }
@@ -55,7 +55,7 @@ VRIMMEL_HD bool is_lit(View<const Corner> corners, const Sightline& sight, Point
 
 /// A map crosses from one cost to another at gates, which are no obstacles. People who are close
 /// to one already go the way that it leads, or a crowd would file through each.
-VRIMMEL_HD Leg eased_at_gate(Leg leg) {
+VRIMMEL_HD Leg eased_at_cost_portal(Leg leg) {
   constexpr float kEasing = 1.0F;  // m
   const float beyond = lesser(kEasing, leg.remaining) - leg.length;
   if (leg.passage == 0.0F && beyond > 0.0F) {
@@ -66,25 +66,25 @@ VRIMMEL_HD Leg eased_at_gate(Leg leg) {
 
 struct GoalMapView {
   View<const MapRegion> regions;
-  View<const Sightline> sightlines;
+  View<const VisibilityCone> cones;
   View<const Corner> corners;
 };
 
 VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor) {
   const MapRegion region = map.regions[goal.map + anchor.triangle];
   if (region.count == 0) return {};
-  const View<const Sightline> sights = map.sightlines.from(region.first);
+  const View<const VisibilityCone> sights = map.cones.from(region.first);
   uint32_t best = sights[0].corner;
   float least = 1e30F;
   // Few cones hold the point, and a branch could not predict which. So they are first marked in a
   // bit mask.
   for (uint32_t first = 0; region.count > 1 && first < region.count; first += 32) {
-    uint32_t lit = 0;
+    uint32_t visible = 0;
     for (uint32_t i = region.count - first < 32 ? region.count : first + 32; i-- > first;)
-      lit = 2 * lit + (is_lit(map.corners, sights[i], anchor.point) ? 1 : 0);
-    for (; lit != 0; lit &= lit - 1) {
-      const Sightline& sight = sights[first + lowest_bit(lit)];
-      const Vec2 offset = sight.apex.x == Sightline::kNowhere
+      visible = 2 * visible + (is_visible(map.corners, sights[i], anchor.point) ? 1 : 0);
+    for (; visible != 0; visible &= visible - 1) {
+      const VisibilityCone& sight = sights[first + lowest_bit(visible)];
+      const Vec2 offset = sight.apex.x == VisibilityCone::kNowhere
                               ? offset_to(map.corners[sight.corner], anchor.point)
                               : offset_between(anchor.point, sight.apex);
       const float cost = length(offset) + sight.beyond;

@@ -29,8 +29,8 @@ namespace vrimmel::steering {
 template <class... Each>
 struct BehaviourList {
   /// Makes the rule's behaviour, whose members are its parameters in order, and asks it.
-  VRIMMEL_HD static Urge urge(Situation& at) {
-    Urge answer = silence();
+  VRIMMEL_HD static SteeringOutput output(SteeringContext& at) {
+    SteeringOutput answer = silence();
     uint32_t index = 0;
     static_cast<void>(((index++ == at.rule->behaviour && (answer = ask<Each>(at), true)) || ...));
     return answer;
@@ -43,7 +43,7 @@ struct BehaviourList {
 
  private:
   template <class One>
-  VRIMMEL_HD static Urge ask(Situation& at) {
+  VRIMMEL_HD static SteeringOutput ask(SteeringContext& at) {
     if ((One::kInputs & kTarget) != 0 && !One::kActsWithoutTarget && !at.target.found)
       return silence();
     One behaviour{};
@@ -52,7 +52,7 @@ struct BehaviourList {
       static_assert(sizeof(One) <= sizeof(Rule::values));
       __builtin_memcpy(static_cast<void*>(&behaviour), at.rule->values.data(), sizeof(One));
     }
-    return behaviour.urge(at);
+    return behaviour.output(at);
   }
 };
 

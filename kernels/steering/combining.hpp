@@ -13,18 +13,19 @@ VRIMMEL_HD float weight_of(const Rule& rule, const Sighting& target) {
 }
 
 /// The share of the budget that an urge takes: of the force or, with no mass, of the speed.
-VRIMMEL_HD float cost_of(const Situation& at, const Urge& urge) {
+VRIMMEL_HD float cost_of(const SteeringContext& at, const SteeringOutput& output) {
   const Locomotion& body = at.group.locomotion;
-  if (body.integrator == Integrator::direct) return length(urge.pull) / greater(at.speed, kTiny);
-  return length(urge.pull - at.velocity * urge.hold) / (body.reaction_time * body.top_acceleration);
+  if (body.integrator == Integrator::direct) return length(output.pull) / greater(at.speed, kTiny);
+  return length(output.pull - at.velocity * output.hold) /
+         (body.reaction_time * body.top_acceleration);
 }
 
-VRIMMEL_HD Urge combine(Situation& at, const State& state) {
+VRIMMEL_HD SteeringOutput combine(SteeringContext& at, const State& state) {
   const World& world = at.world;
   const size_t memory =
       at.group.memory +
       size_t{static_cast<uint32_t>(at.id) - at.group.ids.first} * at.group.memory_stride;
-  Urge sum = silence();
+  SteeringOutput sum = silence();
   float budget = 1.0F;
   for (uint32_t i = state.rules.first; i < state.rules.end && budget > 0.0F; ++i) {
     const Rule& rule = world.program.rules[i];
@@ -32,7 +33,7 @@ VRIMMEL_HD Urge combine(Situation& at, const State& state) {
     at.memory = world.program.memories.from(memory + rule.memory);
     at.target.found = false;
     if (rule.target.kind != Target::Kind::none) at.target = at.sight(rule.target);
-    const Urge own = Behaviours::urge(at);
+    const SteeringOutput own = Behaviours::output(at);
     float weight = weight_of(rule, at.target);
     if (own.is_silent() || weight == 0.0F) continue;
 

@@ -1,7 +1,7 @@
 // From the velocity that is asked for to one that the body can reach in a step.
 #pragma once
 
-#include "step/world.hpp"
+#include "state/world.hpp"
 
 namespace vrimmel::steering {
 
@@ -63,10 +63,10 @@ VRIMMEL_HD Going<F> turned(Pair<F> heading, Pair<F> velocity, const Locomotion& 
 
 /// Hands the result to avoidance, as the agent's intent.
 VRIMMEL_HD void set_going(const World& world, Slot slot, Going<float> going) {
-  world.program.minds[static_cast<uint32_t>(world.agents.traits[slot].id) - 1].heading =
+  world.program.steering_states[static_cast<uint32_t>(world.agents.params[slot].id) - 1].heading =
       going.heading;
-  world.intents[slot].heading = going.speed > 0.0F ? going.heading : Vec2{0.0F, 0.0F};
-  world.paces[slot].wanted = going.speed;
+  world.preferred_headings[slot].heading = going.speed > 0.0F ? going.heading : Vec2{0.0F, 0.0F};
+  world.preferred_speeds[slot].wanted = going.speed;
 }
 
 }  // namespace vrimmel::steering

@@ -28,7 +28,7 @@ inline constexpr uint32_t kFewMembers = 32;
 /// The noted slot of somebody who has left or not yet entered is stale.
 VRIMMEL_HD Slot slot_of(const World& world, uint32_t id) {
   const Slot slot = world.slots_by_id[id - 1];
-  return slot < world.counters().slots && world.agents.traits[slot].id == AgentId{id} ? slot
+  return slot < world.counters().slots && world.agents.params[slot].id == AgentId{id} ? slot
                                                                                       : kAbsent;
 }
 
@@ -41,7 +41,7 @@ VRIMMEL_HD Slot nearest_perceived(const World& world, Slot self, Vec2 heading, S
   uint32_t nearest_id = ids.end;
   const auto consider = [&](Slot slot) {
     if (slot == self || slot == kAbsent) return;
-    const auto id = static_cast<uint32_t>(world.agents.traits[slot].id);
+    const auto id = static_cast<uint32_t>(world.agents.params[slot].id);
     if (id < ids.first || id >= ids.end) return;
     const Point position = world.agents.body[slot].position;
     const float separation = separation_squared(place.point, position);
@@ -75,7 +75,7 @@ VRIMMEL_HD Sighting find_target(const World& world, Slot self, Vec2 heading, Sig
                         : nearest_perceived(world, self, heading, sight, target.ids);
   if (slot == kAbsent || slot == self) return {};
   const Body body = world.agents.body[slot];
-  return {true, offset_between(own, body.position), body.velocity, world.bearings[slot].heading,
+  return {true, offset_between(own, body.position), body.velocity, world.poses[slot].heading,
           world.place_of(slot)};
 }
 

@@ -2,8 +2,8 @@
 // little, so that a CPU keeps all of it in registers.
 #pragma once
 
+#include "neighbours/batch.hpp"
 #include "steering/perception.hpp"
-#include "step/batch.hpp"
 
 namespace vrimmel::steering {
 
@@ -18,7 +18,7 @@ class Sweeps {
       : world_(world),
         batch_(batch),
         position_(load_bodies<Batch>(world.agents.body, batch.slots()).position),
-        bearing_(Batch::words(world.bearings, batch.slots())) {}
+        bearing_(Batch::words(world.poses, batch.slots())) {}
 
   VRIMMEL_HD CircleWords circle(GroupForce force) const {
     return Batch::words(world_.program.circles, times_plus(bearing_[2], kGroupForces, I(force)));
@@ -115,7 +115,7 @@ class Sweeps {
       auto counts =
           squared < limit && squared > 0.0F;  // Neither oneself, nor anybody in no direction.
       if (has_blind_spot) counts = counts && is_in_view(heading, cosine, offset, squared);
-      const auto id = static_cast<int32_t>(world_.agents.traits[slot].id);
+      const auto id = static_cast<int32_t>(world_.agents.params[slot].id);
       if (id < first_id || id >= end_id)
         counts = counts && !(I(id) < circle[2]) && I(id) < circle[3];
       if constexpr (IsNearWalls) {

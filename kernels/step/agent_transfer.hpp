@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "step/agent.hpp"
+#include "state/agent.hpp"
 
 namespace vrimmel {
 

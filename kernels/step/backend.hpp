@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 
@@ -45,7 +45,7 @@ struct FieldCopy {
   std::vector<uint32_t> words;
 };
 
-struct Inspection {
+struct StateDump {
   std::vector<AgentId> ids;
   std::vector<FieldCopy> fields;
 };
@@ -54,7 +54,7 @@ struct Inspection {
 struct RunState {
   Counters counters{};
   std::vector<Agent> agents;  ///< By id.
-  /// Those of for_each_kept, by name. Words that are missing at the end of one are zero.
+  /// Those of for_each_persistent, by name. Words that are missing at the end of one are zero.
   std::map<std::string, std::vector<uint32_t>> arrays;
 };
 
@@ -102,7 +102,7 @@ class Backend {
   virtual void send_frame() = 0;
   /// Waits for that frame, but for no later step. It holds until the next is sent.
   virtual std::span<const FrameEntry> receive_frame() = 0;
-  /// One of for_each_kept, by name.
+  /// One of for_each_persistent, by name.
   virtual std::vector<uint32_t> read_words(std::string_view array) = 0;
   template <class Record>
   std::vector<Record> read_records(std::string_view array) {
@@ -111,7 +111,7 @@ class Backend {
 
   /// All that steering, journeys and doors remember, as words. Empty in a scene without them.
   virtual std::vector<uint32_t> read_memory() = 0;
-  virtual measuring::GaugesOf<HostArray> read_gauges() = 0;
+  virtual measuring::MeasurementBuffersOf<HostArray> read_measurements() = 0;
 
   virtual RunState save() = 0;
   /// Whether it has room for a state's arrays and agents.
@@ -120,12 +120,12 @@ class Backend {
   /// Takes a scene that has changed, with ids for `people`, and restores a state in it.
   virtual void reload(const Scene& scene, size_t people, const RunState& state) = 0;
   /// One for each id.
-  virtual void set_wishes(std::span<const Wish> wishes) = 0;
+  virtual void set_velocity_overrides(std::span<const VelocityOverride> velocity_overrides) = 0;
   /// Lets a run that has finished take another step.
   virtual void reopen() = 0;
 
   /// The agents' state, and what the pass that has just run wrote.
-  virtual Inspection inspect(Pass after) = 0;
+  virtual StateDump dump_state(Pass after) = 0;
 
   /// Rehearses the next step as far as the choice of velocity, and changes no result.
   virtual Probe probe(AgentId id) = 0;

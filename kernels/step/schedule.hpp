@@ -20,19 +20,19 @@
 #include "models/models.hpp"
 #include "passes/avoid.hpp"
 #include "passes/bin.hpp"
-#include "passes/census.hpp"
-#include "passes/conduct.hpp"
 #include "passes/doors.hpp"
 #include "passes/enter.hpp"
+#include "passes/exit_load.hpp"
 #include "passes/keep_apart.hpp"
 #include "passes/measure.hpp"
 #include "passes/move.hpp"
 #include "passes/neighbours.hpp"
-#include "passes/obey.hpp"
 #include "passes/perceive.hpp"
 #include "passes/route.hpp"
 #include "passes/steer.hpp"
 #include "passes/steer_flocks.hpp"
+#include "passes/velocity_overrides.hpp"
+#include "passes/waiting.hpp"
 #include "passes/walls.hpp"
 #include "passes/without_neighbours.hpp"
 #include "step/backend.hpp"
@@ -69,15 +69,16 @@ class Schedule {
       case Pass::route:
         return route<OnRoute>();
       case Pass::perceive:
-        if (needs.has_avoidance_params) executor_.template for_each<TakeBearings>(world_, bound());
+        if (needs.has_avoidance_params) executor_.template for_each<GatherPoses>(world_, bound());
         if (needs.flocks) executor_.template for_each_batch<SumFlocks>(world_, bound());
         return;
       case Pass::steer:
         if (needs.flocks) executor_.template for_each_batch<SteerFlocks>(world_, bound());
         if (needs.more_than_flocks) executor_.template for_each<Steer>(world_, bound());
         if (has_trips || world_.itineraries.zone_factors.size() > 0)
-          executor_.template for_each<SetPace>(world_, bound());
-        if (world_.wishes.size() > 0) executor_.template for_each<Obey>(world_, bound());
+          executor_.template for_each<ApplySpeedFactors>(world_, bound());
+        if (world_.velocity_overrides.size() > 0)
+          executor_.template for_each<ApplyVelocityOverrides>(world_, bound());
         return;
       case Pass::avoid:
         return executor_.template choose_velocities<Model>(world_, bound());
@@ -115,13 +116,13 @@ class Schedule {
   void journey() {
     const journeys::Needs& needs = world_.settings.journeys;
     if (!needs.trips) return;
-    const auto stations = static_cast<uint32_t>(world_.itineraries.stations.size());
+    const auto service_points = static_cast<uint32_t>(world_.itineraries.service_points.size());
     executor_.template for_each<AdvanceTrip>(world_, bound());
-    if (needs.queues) executor_.template for_each<CallNext>(world_, stations);
-    if (needs.census_steps == 0 || steps_launched_ % needs.census_steps != 0) return;
-    executor_.template for_each<ClearCensus>(world_, stations);
-    executor_.template for_each<CountBound>(world_, bound());
-    executor_.template for_each<SumCensus>(world_, stations);
+    if (needs.queues) executor_.template for_each<CallNext>(world_, service_points);
+    if (needs.exit_load_steps == 0 || steps_launched_ % needs.exit_load_steps != 0) return;
+    executor_.template for_each<ClearExitLoad>(world_, service_points);
+    executor_.template for_each<CountExitLoad>(world_, bound());
+    executor_.template for_each<SumExitLoad>(world_, service_points);
     executor_.template for_each<Reconsider>(world_, bound());
   }
 
@@ -134,7 +135,7 @@ class Schedule {
     }
     executor_.template for_each<FollowRoute<Model>>(world_, bound());
     if (gatherings > 0) executor_.template for_each<MakeRoom>(world_, bound());
-    if (world_.settings.journeys.trips) executor_.template for_each<TakeStance>(world_, bound());
+    if (world_.settings.journeys.trips) executor_.template for_each<ApplyWaitMode>(world_, bound());
   }
 
   template <class Model>
@@ -154,7 +155,7 @@ class Schedule {
     if (world_.settings.measuring.steps_per_frame == 0) return;
     executor_.template for_each<Observe>(world_, bound());
     executor_.template for_each<SettleMaps>(world_, bound());
-    executor_.template for_each<SumStripes>(world_, world_.gauges.areas.polygons.size());
+    executor_.template for_each<SumStripes>(world_, world_.measurements.areas.polygons.size());
     executor_.template for_each<CloseFrame>(world_, 1);
   }
 

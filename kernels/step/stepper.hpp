@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "passes/frame.hpp"
+#include "state/persistent.hpp"
 #include "step/agent_transfer.hpp"
-#include "step/inspection.hpp"
-#include "step/kept.hpp"
 #include "step/schedule.hpp"
+#include "step/state_dump.hpp"
 
 namespace vrimmel {
 
@@ -50,7 +50,7 @@ class Stepper final : public Backend, Schedule<Executor> {
         pass == Pass::measure && stride > 0) {
       const size_t frames =
           std::min(steps_launched_ / stride + 2, world_.settings.measuring.frame_limit);
-      reserve_occupancies(frames * world_.gauges.areas.polygons.size());
+      reserve_occupancies(frames * world_.measurements.areas.polygons.size());
     }
     executor_.timed(pass, [&] {
       with_model(world_.settings.model,
@@ -85,7 +85,7 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   std::vector<uint32_t> read_words(std::string_view wanted) override {
     std::vector<uint32_t> words;
-    for_each_kept(world_, [&](const char* name, auto array) {
+    for_each_persistent(world_, [&](const char* name, auto array) {
       if (name == wanted) words = copy_of(words_of(array));
     });
     return words;
@@ -99,23 +99,24 @@ class Stepper final : public Backend, Schedule<Executor> {
     return words;
   }
 
-  measuring::GaugesOf<HostArray> read_gauges() override {
-    measuring::GaugesOf<HostArray> gauges;
-    measuring::Gauges::for_each_array([&](auto& values, auto view) { values = copy_of(view); },
-                                      gauges, world_.gauges);
+  measuring::MeasurementBuffersOf<HostArray> read_measurements() override {
+    measuring::MeasurementBuffersOf<HostArray> measurements;
+    measuring::MeasurementBuffers::for_each_array(
+        [&](auto& values, auto view) { values = copy_of(view); }, measurements,
+        world_.measurements);
     counters();
-    gauges.counted = counted_;
-    return gauges;
+    measurements.counted = counted_;
+    return measurements;
   }
 
   RunState save() override {
     RunState state{counters(), {}, {}};
     read_agents([&](const Agent& agent) {
-      if (agent.progress.status != Status::left) state.agents.push_back(agent);
+      if (agent.nav.status != Status::left) state.agents.push_back(agent);
     });
-    std::ranges::sort(state.agents, {}, [](const Agent& agent) { return agent.traits.id; });
+    std::ranges::sort(state.agents, {}, [](const Agent& agent) { return agent.params.id; });
     state.counters.slots = static_cast<uint32_t>(state.agents.size());
-    for_each_kept(world_, [&](const char* name, auto array) {
+    for_each_persistent(world_, [&](const char* name, auto array) {
       std::vector<uint32_t> words = copy_of(words_of(array));
       while (!words.empty() && words.back() == 0) words.pop_back();
       if (!words.empty()) state.arrays[name] = std::move(words);
@@ -129,7 +130,7 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   bool can_restore(const RunState& state) const override {
     size_t fitting = state.arrays.count(kCountedCrossings);
-    for_each_kept(world_, [&](const char* name, auto array) {
+    for_each_persistent(world_, [&](const char* name, auto array) {
       const auto found = state.arrays.find(name);
       if (found == state.arrays.end()) return;
       const bool grows = found->first == "occupancies" && array.size() > 0;
@@ -148,9 +149,9 @@ class Stepper final : public Backend, Schedule<Executor> {
       return found == state.arrays.end() ? std::span<const uint32_t>() : std::span(found->second);
     };
     reserve_occupancies(
-        std::max(state.counters.frames * world_.gauges.areas.polygons.size(),
+        std::max(state.counters.frames * world_.measurements.areas.polygons.size(),
                  records_in<measuring::Occupancy>(words_named("occupancies")).size()));
-    for_each_kept(world_, [&](const char* name, auto array) {
+    for_each_persistent(world_, [&](const char* name, auto array) {
       executor_.zero(words_of(array));
       executor_.upload(words_named(name), words_of(array));
     });
@@ -165,10 +166,11 @@ class Stepper final : public Backend, Schedule<Executor> {
     restore(state);
   }
 
-  void set_wishes(std::span<const Wish> wishes) override {
-    if (world_.wishes.size() == 0)
-      world_.wishes = storage_.allocate(executor_, storage_.wishes, wishes.size());
-    executor_.upload(wishes, world_.wishes);
+  void set_velocity_overrides(std::span<const VelocityOverride> velocity_overrides) override {
+    if (world_.velocity_overrides.size() == 0)
+      world_.velocity_overrides =
+          storage_.allocate(executor_, storage_.velocity_overrides, velocity_overrides.size());
+    executor_.upload(velocity_overrides, world_.velocity_overrides);
   }
 
   void reopen() override {
@@ -178,8 +180,8 @@ class Stepper final : public Backend, Schedule<Executor> {
     count_from(now.step);
   }
 
-  Inspection inspect(Pass after) override {
-    return Inspector<Executor>(executor_, world_, counters().slots).after(after);
+  StateDump dump_state(Pass after) override {
+    return StateDumper<Executor>(executor_, world_, counters().slots).after(after);
   }
 
   Probe probe(AgentId id) override {
@@ -187,7 +189,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     probe.id = id;
     world_.probe = storage_.fill(executor_, storage_.probe, std::vector{probe});
     Counters kept = counters();
-    const auto minds = copy_of(world_.program.minds);
+    const auto steering_states = copy_of(world_.program.steering_states);
     const auto memories = copy_of(world_.program.memories);
     with_model(world_.settings.model, [&]<class Model>(Model) {
       for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours, Pass::sight}) {
@@ -195,14 +197,14 @@ class Stepper final : public Backend, Schedule<Executor> {
       }
       executor_.template for_each<KeepProgress>(world_, bound());
       if (world_.settings.journeys.trips)
-        executor_.template for_each<RecallPosture>(world_, bound());
+        executor_.template for_each<RecallWaitState>(world_, bound());
       for (const Pass pass : {Pass::route, Pass::perceive, Pass::steer})
         this->template run_with<Model>(pass);
-      std::swap(world_.agents.progress, world_.sorted.progress);
+      std::swap(world_.agents.nav, world_.sorted.nav);
       reuse_unsorted(world_);
       executor_.template for_each<FillProbe<Model>>(world_, bound());
     });
-    executor_.upload(std::span(minds), world_.program.minds);
+    executor_.upload(std::span(steering_states), world_.program.steering_states);
     executor_.upload(std::span(memories), world_.program.memories);
     kept.slots = counters().slots;
     executor_.upload(std::span<const Counters>(&kept, 1), world_.counter_cell);
@@ -287,17 +289,19 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   /// A run's length is not known beforehand, so they double whenever they run out.
   void reserve_occupancies(size_t size) {
-    if (size <= world_.gauges.occupancies.size()) return;
-    std::vector<measuring::Occupancy> values = copy_of(world_.gauges.occupancies);
+    if (size <= world_.measurements.occupancies.size()) return;
+    std::vector<measuring::Occupancy> values = copy_of(world_.measurements.occupancies);
     values.resize(2 * size);
-    world_.gauges.occupancies = storage_.fill(executor_, storage_.gauges.occupancies, values);
+    world_.measurements.occupancies =
+        storage_.fill(executor_, storage_.measurements.occupancies, values);
   }
 
   void fetch_crossings(Counters& counters) {
     const uint32_t logged = std::exchange(counters.logged_crossings, 0);
-    if (logged > world_.gauges.counted.size())
+    if (logged > world_.measurements.counted.size())
       throw std::runtime_error("too many lines are crossed at once. Measure fewer that overlap");
-    std::ranges::copy(copy_of(world_.gauges.counted.first(logged)), std::back_inserter(counted_));
+    std::ranges::copy(copy_of(world_.measurements.counted.first(logged)),
+                      std::back_inserter(counted_));
     executor_.upload(std::span<const Counters>(&counters, 1), world_.counter_cell);
   }
 

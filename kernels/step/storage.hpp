@@ -6,16 +6,16 @@
 #include <span>
 
 #include "passes/probe.hpp"
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 
 /// The old order of the agents is of no use after a sort, so the rest of the step works in its
 /// memory. Call it whenever `sorted` has changed.
 inline void reuse_unsorted(World& world) {
-  world.intents = world.sorted.body.reused_as<Intent>();
-  world.paces = world.sorted.traits.reused_as<Pace>();
-  world.proposals = world.sorted.progress.reused_as<Proposal>();
+  world.preferred_headings = world.sorted.body.reused_as<PreferredHeading>();
+  world.preferred_speeds = world.sorted.params.reused_as<PreferredSpeed>();
+  world.proposals = world.sorted.nav.reused_as<Proposal>();
   world.targets = world.sorted.anchor;
   world.infeasible = world.sorted.anchor.reused_as<Slot>();  // Done with before `targets`.
 }
@@ -42,7 +42,7 @@ struct Storage {
   Grid wall_grid, door_grid;
   Buffer<DoorState> doors;
   Buffer<MapRegion> regions;
-  Buffer<Sightline> sightlines;
+  Buffer<VisibilityCone> cones;
   Buffer<Corner> map_corners, paths;
   Buffer<Goal> goals;
   journeys::ExitsOf<Executor::template Buffer> exits;
@@ -61,17 +61,17 @@ struct Storage {
   Buffer<HalfPlane<float>> wall_planes;
   Buffer<RouteRequest> route_requests;
   Buffer<RouteUpdate> route_updates;
-  Buffer<Wish> wishes;
+  Buffer<VelocityOverride> velocity_overrides;
   Buffer<Probe> probe;
   Buffer<FrameEntry> frame;
   steering::ProgramOf<Executor::template Buffer> program;
   Buffer<Slot> slots_by_id;
-  Buffer<steering::Bearing> bearings;
+  Buffer<steering::AgentPose> poses;
   Buffer<steering::AvoidanceParams> avoidance_params;
   Buffer<steering::Flock> flocks;
   journeys::ItinerariesOf<Executor::template Buffer> itineraries;
-  Buffer<journeys::Posture> postures;
-  measuring::GaugesOf<Executor::template Buffer> gauges;
+  Buffer<journeys::WaitState> wait_states;
+  measuring::MeasurementBuffersOf<Executor::template Buffer> measurements;
   Buffer<measuring::Stripe> stripes;
   size_t bytes = 0;  ///< Of all of them.
 
@@ -111,7 +111,7 @@ struct Storage {
             fill(executor, buffers.near, grid.near),
             fill(executor, buffers.listed, grid.listed),
             grid.reach,
-            grid.layers,
+            grid.access_classes,
             grid.cell_shift};
   }
 
@@ -120,7 +120,7 @@ struct Storage {
             World& world) {
     load_ground(executor, scene, world);
     load_routes(executor, scene, world);
-    load_gauges(executor, scene, world);
+    load_measurements(executor, scene, world);
     load_people(executor, scene, people, world);
     world.cell_starts = allocate(executor, cell_starts, words_of_cells(grid, people));
   }
@@ -133,11 +133,12 @@ struct Storage {
     journeys::ExitsOf<View>::for_each_array(filler(executor), exits, world.exits, scene.exits);
   }
 
-  void load_gauges(Executor& executor, const Scene& scene, World& world) {
-    measuring::Gauges::for_each_array(filler(executor), gauges, world.gauges, scene.gauges);
-    world.stripes = fill(
-        executor, stripes,
-        std::vector<measuring::Stripe>(measuring::kStripes * scene.gauges.areas.polygons.size()));
+  void load_measurements(Executor& executor, const Scene& scene, World& world) {
+    measuring::MeasurementBuffers::for_each_array(filler(executor), measurements,
+                                                  world.measurements, scene.measurements);
+    world.stripes = fill(executor, stripes,
+                         std::vector<measuring::Stripe>(measuring::kStripes *
+                                                        scene.measurements.areas.polygons.size()));
   }
 
   /// Entrants too, because their anchors are on the route meshes.
@@ -145,7 +146,7 @@ struct Storage {
     world.entrants = fill(executor, entrants, scene.entrants);
     world.route_meshes = fill(executor, route_meshes, scene.route_meshes);
     world.maps = {fill(executor, regions, scene.maps.regions),
-                  fill(executor, sightlines, scene.maps.sightlines),
+                  fill(executor, cones, scene.maps.cones),
                   fill(executor, map_corners, scene.maps.corners)};
     world.goals = fill(executor, goals, scene.goals);
     world.paths = fill(executor, paths, scene.paths);
@@ -196,8 +197,9 @@ struct Storage {
       load_steering(executor, scene, world, capacity);
     journeys::ItinerariesOf<View>::for_each_array(filler(executor), itineraries, world.itineraries,
                                                   scene.itineraries);
-    if (scene.settings.journeys.trips) world.postures = allocate(executor, postures, capacity);
-    world.wishes = fill(executor, wishes, scene.wishes);
+    if (scene.settings.journeys.trips)
+      world.wait_states = allocate(executor, wait_states, capacity);
+    world.velocity_overrides = fill(executor, velocity_overrides, scene.velocity_overrides);
   }
 
   void load_steering(Executor& executor, const Scene& scene, World& world, size_t capacity) {
@@ -205,7 +207,7 @@ struct Storage {
     world.avoidance_params = allocate(executor, avoidance_params, capacity);
     if (!scene.settings.steering.steering) return;
     world.slots_by_id = allocate_zeros(executor, slots_by_id, capacity);
-    world.bearings = allocate(executor, bearings, capacity);
+    world.poses = allocate(executor, poses, capacity);
     if (scene.settings.steering.flocks) world.flocks = allocate(executor, flocks, capacity);
   }
 };

@@ -29,7 +29,8 @@ std::vector<Shape> exit_shapes(const Scenario& scenario, const Plan& plan,
                                    what, excerpt(exit.area.wkt)));
     }
     constexpr double kNarrowestDoor = 0.5;  // m
-    if (const double across = norm(bounds_of(shapes.back().outlines()).size()) / Frame::kTicks;
+    if (const double across =
+            norm(bounds_of(shapes.back().outlines()).size()) / CoordinateFrame::kTicks;
         across < kNarrowestDoor) {
       warnings.emplace_back(
           InputError(exit.area.origin, fmt::format("{} is only {:.2g} m across, so a crowd will "
@@ -97,7 +98,7 @@ void lay_out_exits(std::span<const ExitGeometry> parts, size_t count, Scene& sce
   }
 }
 
-void set_up_instruments(const Scenario& scenario, const Measuring& measuring, Baked& baked) {
+void set_up_measurements(const Scenario& scenario, const Measuring& measuring, Baked& baked) {
   const double steps =
       std::max(1.0, std::round(1.0 / (measuring.frames_per_second * scenario.time_step)));
   const auto frames_until = [&](double time) {
@@ -107,13 +108,13 @@ void set_up_instruments(const Scenario& scenario, const Measuring& measuring, Ba
   // The areas' sums begin with room for a minute, and grow with the run.
   const Coverage coverage{baked.plan->frame(), baked.plan.get(), baked.plan->bounds(),
                           1.0 / (steps * scenario.time_step), frames_until(60.0)};
-  const Instruments& instruments =
-      baked.instruments.emplace(measuring, scenario.doors, coverage, baked.warnings);
-  baked.scene.gauges = instruments.blank_gauges();
-  instruments.make_room(baked.scene.agents.size(), baked.scene.gauges);
+  const MeasurementSetup& measurement_setup =
+      baked.measurement_setup.emplace(measuring, scenario.doors, coverage, baked.warnings);
+  baked.scene.measurements = measurement_setup.empty_buffers();
+  measurement_setup.reserve_for(baked.scene.agents.size(), baked.scene.measurements);
   baked.scene.settings.measuring = {
-      static_cast<uint32_t>(steps), frames_until(kTimeRange.most), instruments.grid(), {}};
-  fit_watch(coverage.bounds, baked.scene);
+      static_cast<uint32_t>(steps), frames_until(kTimeRange.most), measurement_setup.grid(), {}};
+  fit_active_cells(coverage.bounds, baked.scene);
 }
 
 }  // namespace
@@ -127,12 +128,13 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.time_step = scenario.time_step;
   baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles);
   const Plan& plan = *baked.plan;
-  baked.layers = std::make_unique<Layers>(plan, scenario.regions, baked.warnings);
+  baked.access_classes = std::make_unique<AccessClasses>(plan, scenario.regions, baked.warnings);
   std::vector<Shape> areas = exit_shapes(scenario, plan, baked.warnings);
   baked.exit_parts = exit_geometries(plan, areas);
   baked.doors = std::make_unique<Doors>(scenario, plan, baked.exit_parts, baked.warnings);
   std::ranges::move(stop_shapes(scenario, plan), std::back_inserter(areas));
-  baked.router = std::make_unique<Router>(*baked.layers, std::move(areas), *baked.doors, workers);
+  baked.router =
+      std::make_unique<Router>(*baked.access_classes, std::move(areas), *baked.doors, workers);
 
   Scene& scene = baked.scene;
   scene.agents = make_crowd(scenario, *baked.router, baked.warnings);
@@ -145,8 +147,8 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
     baked.departures.push_back({trip.pause_steps, trip.stage});
   lay_out_exits(baked.exit_parts, scenario.exits.size(), scene);
   for (const Agent& agent : scene.agents) {
-    baked.demands.include(agent.traits.radius, agent.traits.speed);
-    if (baked.router->goal(agent.traits.goal).is_routed()) ++scene.settings.with_goal;
+    baked.demands.include(agent.params.radius, agent.params.speed);
+    if (baked.router->goal(agent.params.goal).is_routed()) ++scene.settings.with_goal;
   }
   baked.goes_on_after_arriving = std::ranges::any_of(scenario.groups, goes_on_after_arriving);
   baked.has_endless_walkers = std::ranges::any_of(scenario.groups, walks_without_end);
@@ -156,9 +158,9 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
 
   const float wall_reach = fit_settings(baked.demands, scene);
   scene.extent = nearest_point(plan.bounds().size());
-  lay_out_ground(*baked.layers, wall_reach, baked.people, scene);
+  lay_out_ground(*baked.access_classes, wall_reach, baked.people, scene);
   baked.doors->lay_out(wall_reach, scene);
-  if (scenario.measuring) set_up_instruments(scenario, *scenario.measuring, baked);
+  if (scenario.measuring) set_up_measurements(scenario, *scenario.measuring, baked);
   set_entrants_apart(scenario, scene);
   baked.router->plan_routes(scene);
   const auto warn_of = [&](size_t people, std::string_view fault) {
@@ -182,8 +184,8 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
 void shed_loaded(Scene& scene) {
   const auto free = [](auto&... arrays) { ((arrays = std::decay_t<decltype(arrays)>()), ...); };
   free(scene.plan, scene.wall_grid, scene.door_grid, scene.route_meshes, scene.goals, scene.paths);
-  free(scene.agents, scene.program.minds, scene.program.memories, scene.itineraries.trips,
-       scene.gauges);
+  free(scene.agents, scene.program.steering_states, scene.program.memories, scene.itineraries.trips,
+       scene.measurements);
 }
 
 }  // namespace vrimmel

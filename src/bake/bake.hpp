@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "bake/exit_parts.hpp"
 #include "bake/fit.hpp"
-#include "bake/router.hpp"
-#include "bake/steps.hpp"
-#include "measure/instruments.hpp"
+#include "measure/setup.hpp"
+#include "routing/router.hpp"
+#include "scenario/time_steps.hpp"
+#include "site/exit_parts.hpp"
 
 namespace vrimmel {
 
@@ -19,10 +19,10 @@ struct Departure {
 /// A scenario made ready to run.
 struct Baked {
   std::unique_ptr<Plan> plan;
-  std::unique_ptr<Layers> layers;
+  std::unique_ptr<AccessClasses> access_classes;
   std::unique_ptr<Doors> doors;
   std::unique_ptr<Router> router;
-  std::optional<Instruments> instruments;
+  std::optional<MeasurementSetup> measurement_setup;
   Scene scene;
   std::vector<std::string> warnings;
 

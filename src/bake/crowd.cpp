@@ -41,14 +41,14 @@ std::vector<Agent> draw_bodies(const Scenario& scenario) {
   uint32_t id = 0;
   for (const Group& group : scenario.groups) {
     for (size_t row = 0; row < group.size(); ++row) {
-      Traits& traits = agents[id++].traits;
-      traits.id = AgentId{id};
-      traits.radius = static_cast<float>(
+      AgentParams& params = agents[id++].params;
+      params.id = AgentId{id};
+      params.radius = static_cast<float>(
           draw(group.radius.value_or(usual), scenario.seed, Purpose::radius, id));
-      traits.speed = static_cast<float>(draw(group.speed, scenario.seed, Purpose::speed, id));
+      params.speed = static_cast<float>(draw(group.speed, scenario.seed, Purpose::speed, id));
       if (group.starts.empty()) continue;
-      traits.radius = group.starts[row].radius.value_or(traits.radius);
-      traits.speed = group.starts[row].speed.value_or(traits.speed);
+      params.radius = group.starts[row].radius.value_or(params.radius);
+      params.speed = group.starts[row].speed.value_or(params.speed);
     }
   }
   return agents;
@@ -73,7 +73,7 @@ class CrowdMaker {
  public:
   CrowdMaker(const Scenario& scenario, Router& router, std::vector<std::string>& warnings)
       : scenario_(scenario),
-        layers_(router.layers()),
+        access_classes_(router.access_classes()),
         router_(router),
         warnings_(warnings),
         agents_(draw_bodies(scenario)),
@@ -97,7 +97,7 @@ class CrowdMaker {
     const Group& group;
     GroupMessages messages;
     std::span<Agent> agents;
-    uint32_t layer;
+    uint32_t access_class;
     const Plan& plan;  ///< That layer.
   };
 
@@ -112,12 +112,12 @@ class CrowdMaker {
     for (size_t i = 0; i < scenario_.groups.size(); ++i) {
       const Group& group = scenario_.groups[i];
       if (group.size() > 0) {
-        const uint32_t layer = layers_.layer_for(group.name);
+        const uint32_t access_class = access_classes_.class_for(group.name);
         (this->*work)({group,
                        {scenario_, i},
                        std::span(agents_).subspan(first, group.size()),
-                       layer,
-                       layers_[layer]},
+                       access_class,
+                       access_classes_[access_class]},
                       more...);
       }
       first += group.size();
@@ -125,7 +125,7 @@ class CrowdMaker {
   }
 
   RouteClass class_of(const Members& members, size_t row) const {
-    return {members.layer, classes_.clearance_for(members.agents[row].traits.radius)};
+    return {members.access_class, classes_.clearance_for(members.agents[row].params.radius)};
   }
 
   static InputError goal_error(const Members& members, size_t row, const std::string& message) {
@@ -141,7 +141,7 @@ class CrowdMaker {
       if (!members.plan.locate(*point)) {
         throw goal_error(members, row,
                          fmt::format("the goal {} {}", to_text(*point),
-                                     layers_.why_outside(members.layer, *point)));
+                                     access_classes_.why_outside(members.access_class, *point)));
       }
       PointGoal& goal = point_goals_[{point->x, point->y, class_of(members, row),
                                       !members.group.journey.empty()}];
@@ -160,7 +160,7 @@ class CrowdMaker {
         !needs_own_paths(members.group) && (wants_map || known.people >= kWorthAMap);
     const auto goal = router_.add_point(members.plan.locate(point).value_or(Place{}),
                                         class_of(members, row), {shared, is_on_journey});
-    if (!goal) throw goal_error(members, row, no_room_at(point, agent.traits.radius));
+    if (!goal) throw goal_error(members, row, no_space_at(point, agent.params.radius));
     if (shared) known.shared = goal;
     return *goal;
   }
@@ -170,13 +170,13 @@ class CrowdMaker {
     for (size_t row = 0; row < members.agents.size(); ++row) {
       Agent& agent = members.agents[row];
       if (const std::optional<Position> point = point_goal_of(members.group, row)) {
-        agent.traits.goal = goal_at(members, row, *point);
+        agent.params.goal = goal_at(members, row, *point);
         continue;
       }
       const auto [known, is_new] = common.try_emplace(class_of(members, row), 0);
       if (is_new)
         known->second = add_common_goal(members.group.goal, scenario_.exits, known->first, router_);
-      agent.traits.goal = known->second;
+      agent.params.goal = known->second;
     }
   }
 
@@ -193,27 +193,27 @@ class CrowdMaker {
     const uint32_t choice = router_.add_choice(
         {*settings, members.messages.name(), members.messages.origin("planner")});
     for (Agent& agent : members.agents) {
-      if (router_.goal(agent.traits.goal).is_routed())
-        agent.traits.goal = router_.with_planner(agent.traits.goal, choice, warnings_);
+      if (router_.goal(agent.params.goal).is_routed())
+        agent.params.goal = router_.with_planner(agent.params.goal, choice, warnings_);
     }
   }
 
   /// Returns false if the goal cannot be reached from there.
   bool stand_at(const Members& members, Agent& agent, Place place) const {
     agent.body.position = place.point;
-    agent.progress.triangle = layers_.first_triangle(members.layer) + place.triangle;
-    if (!router_.goal(agent.traits.goal).is_routed()) return true;
-    const std::optional<Place> anchor = router_.anchor_for(place, agent.traits.goal);
+    agent.nav.triangle = access_classes_.first_triangle(members.access_class) + place.triangle;
+    if (!router_.goal(agent.params.goal).is_routed()) return true;
+    const std::optional<Place> anchor = router_.anchor_for(place, agent.params.goal);
     if (!anchor) return false;
     agent.anchor = anchor->point;
-    agent.progress.route_triangle = anchor->triangle;
+    agent.nav.route_triangle = anchor->triangle;
     return true;
   }
 
   std::string no_way(const Members& members, size_t row, const std::string& from) const {
     const std::optional<Position> point = point_goal_of(members.group, row);
     return vrimmel::no_way(point ? *point : members.group.goal, from,
-                           members.agents[row].traits.radius, class_of(members, row));
+                           members.agents[row].params.radius, class_of(members, row));
   }
 
   void place_given(const Members& members) {
@@ -221,9 +221,9 @@ class CrowdMaker {
       const Position start = members.group.starts[row].position;
       const std::optional<Place> place = members.plan.locate(start);
       if (!place) {
-        throw members.messages.error_in_row(row,
-                                            fmt::format("the start {} {}", to_text(start),
-                                                        layers_.why_outside(members.layer, start)));
+        throw members.messages.error_in_row(
+            row, fmt::format("the start {} {}", to_text(start),
+                             access_classes_.why_outside(members.access_class, start)));
       }
       if (!stand_at(members, members.agents[row], *place)) {
         throw members.messages.error_in_row(row,
@@ -236,7 +236,7 @@ class CrowdMaker {
     for (size_t row = 0; row < members.group.starts.size(); ++row) {
       const Agent& agent = members.agents[row];
       if (members.group.starts[row].time == 0.0) {
-        placer.occupy(agent.body.position, agent.traits.radius);
+        placer.occupy(agent.body.position, agent.params.radius);
       }
     }
   }
@@ -244,23 +244,24 @@ class CrowdMaker {
   /// Where the group's largest body fits, and has a way to the goal.
   std::vector<Triangle> ground_for(const Members& members) {
     const size_t largest = std::ranges::max_element(
-                               members.agents, {}, [](const Agent& a) { return a.traits.radius; }) -
+                               members.agents, {}, [](const Agent& a) { return a.params.radius; }) -
                            members.agents.begin();
     Agent probe = members.agents[largest];
-    Shape room = router_.room_for(class_of(members, largest));
+    Shape eroded = router_.eroded_area(class_of(members, largest));
     if (members.group.area) {
-      room = room.within(
+      eroded = eroded.within(
           members.plan.shape_of(*members.group.area, "the area of " + members.messages.name()));
     }
-    if (room.empty()) {
+    if (eroded.empty()) {
       throw members.messages.error(
           "area",
           fmt::format("its area has no walkable room for a body of radius {:.3g} m. Move it "
                       "onto the plan{}, or widen it",
-                      probe.traits.radius, members.layer != 0 ? " and out of closed regions" : ""));
+                      probe.params.radius,
+                      members.access_class != 0 ? " and out of closed regions" : ""));
     }
 
-    const Navmesh mesh(room);
+    const Navmesh mesh(eroded);
     std::vector<std::optional<bool>> has_way(mesh.piece_count());
     std::vector<Triangle> ground;
     double cut_off = 0.0;
@@ -278,7 +279,7 @@ class CrowdMaker {
     }
     const std::string part =
         fmt::format("{:.3g} m2 of its area, near {},", cut_off, to_text(example));
-    if (cut_off > kMostCutOff * room.square_metres()) {
+    if (cut_off > kMostCutOff * eroded.square_metres()) {
       throw members.messages.error("goal", no_way(members, largest, part));
     }
     if (cut_off > 0.0) {
@@ -292,7 +293,7 @@ class CrowdMaker {
   void place_at_random(const Members& members, Placer& placer) {
     if (members.group.count == 0) return;
     const std::vector<float> radii = radii_of(members.agents);
-    const auto first_id = static_cast<uint32_t>(members.agents.front().traits.id);
+    const auto first_id = static_cast<uint32_t>(members.agents.front().params.id);
     std::vector<Point> points;
     if (members.group.source) {
       const Floor floor(ground_for(members));
@@ -318,7 +319,7 @@ class CrowdMaker {
   }
 
   const Scenario& scenario_;
-  Layers& layers_;
+  AccessClasses& access_classes_;
   Router& router_;
   std::vector<std::string>& warnings_;
   std::vector<Agent> agents_;
@@ -335,7 +336,7 @@ double usual_radius(Model model) {
 std::vector<float> radii_of(std::span<const Agent> agents) {
   std::vector<float> radii;
   radii.reserve(agents.size());
-  for (const Agent& agent : agents) radii.push_back(agent.traits.radius);
+  for (const Agent& agent : agents) radii.push_back(agent.params.radius);
   return radii;
 }
 
@@ -344,14 +345,14 @@ uint32_t add_common_goal(const Destination& goal, std::span<const Exit> exits, R
   if (const auto* way = std::get_if<Direction>(&goal)) {
     const double scale = std::max(std::abs(way->x), std::abs(way->y));
     return router.add_unrouted(GoalKind::direction, direction_of({way->x / scale, way->y / scale}),
-                               kind.layer);
+                               kind.access_class);
   }
   const auto* named = std::get_if<ToExits>(&goal);
-  if (named == nullptr) return router.add_unrouted(GoalKind::none, {0.0F, 0.0F}, kind.layer);
+  if (named == nullptr) return router.add_unrouted(GoalKind::none, {0.0F, 0.0F}, kind.access_class);
   return router.add_areas(exit_indices(exits, named->names), kind, AreaUse::exit);
 }
 
-std::string no_room_at(Position goal, float radius) {
+std::string no_space_at(Position goal, float radius) {
   return fmt::format(
       "at the goal {} there is no room for a body of radius {:.3g} m. Move it away from the walls",
       to_text(goal), radius);
@@ -367,12 +368,12 @@ std::string no_way(const Destination& goal, const std::string& from, float radiu
           ? "the goal " + to_text(*point)
           : fmt::format("the exit \"{}\"", fmt::join(std::get<ToExits>(goal).names, "\" or \"")),
       from, radius, std::ceil(200.0 * kind.clearance) / 100.0,
-      kind.layer != 0 ? " outside the regions that are closed to the group" : "");
+      kind.access_class != 0 ? " outside the regions that are closed to the group" : "");
 }
 
 std::vector<Agent> make_crowd(const Scenario& scenario, Router& router,
                               std::vector<std::string>& warnings) {
-  refuse_far_too_many(scenario, router.layers()[0].shape().square_metres());
+  refuse_far_too_many(scenario, router.access_classes()[0].shape().square_metres());
   return CrowdMaker(scenario, router, warnings).make();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/router.hpp"
+#include "routing/router.hpp"
 
 namespace vrimmel {
 
@@ -15,7 +15,7 @@ uint32_t add_common_goal(const Destination& goal, std::span<const Exit> exits, R
                          Router& router);
 
 // Faults, with their remedies.
-std::string no_room_at(Position goal, float radius);
+std::string no_space_at(Position goal, float radius);
 std::string no_way(const Destination& goal, const std::string& from, float radius, RouteClass kind);
 
 /// Everybody in the scenario, by id, with a body, a place and a goal that they can reach. Throws

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/steps.hpp"
 #include "core/random.hpp"
 #include "navmesh/navmesh.hpp"
+#include "scenario/time_steps.hpp"
 
 namespace vrimmel {
 namespace {
@@ -28,23 +28,23 @@ std::vector<double> due_times(const Source& source, uint64_t seed, size_t first_
 }
 
 Vec2 first_direction(const Scene& scene, const Agent& agent) {
-  const Goal& goal = scene.goals[agent.traits.goal];
+  const Goal& goal = scene.goals[agent.params.goal];
   if (!goal.is_routed()) return goal.direction;
   if (goal.has_path()) return leg_to(scene.paths[goal.first], agent.anchor).direction;
-  const GoalMapView maps{host_view(scene.maps.regions), host_view(scene.maps.sightlines),
+  const GoalMapView maps{host_view(scene.maps.regions), host_view(scene.maps.cones),
                          host_view(scene.maps.corners)};
-  return leg_on_map(maps, goal, {agent.anchor, agent.progress.route_triangle}).direction;
+  return leg_on_map(maps, goal, {agent.anchor, agent.nav.route_triangle}).direction;
 }
 
 void queue_on_shared_spots(Scene& scene) {
   // Those before the latest few in a cell are waited for through them.
   constexpr size_t kLatest = 8;
-  const double cell_size = 2.0 * scene.settings.greatest_radius * Frame::kTicks;
+  const double cell_size = 2.0 * scene.settings.greatest_radius * CoordinateFrame::kTicks;
   std::map<std::pair<int32_t, int32_t>, std::vector<uint32_t>> latest_in_cell;
   for (uint32_t index = 0; index < scene.entrants.size(); ++index) {
     Entrant& entrant = scene.entrants[index];
     if (entrant.peer_count > 0) continue;
-    const Place place{entrant.agent.body.position, entrant.agent.progress.triangle};
+    const Place place{entrant.agent.body.position, entrant.agent.nav.triangle};
     const Point cell = nearest_point(
         {std::floor(place.point.x / cell_size), std::floor(place.point.y / cell_size)});
     entrant.first_ahead = static_cast<uint32_t>(scene.entrant_lists.size());
@@ -54,7 +54,7 @@ void queue_on_shared_spots(Scene& scene) {
       for (const uint32_t earlier : found->second) {
         const Agent& other = scene.entrants[earlier].agent;
         if (distance_between(place.point, other.body.position) <
-                entrant.agent.traits.radius + other.traits.radius &&
+                entrant.agent.params.radius + other.params.radius &&
             in_sight(host_view(scene.plan), place, other.body.position)) {
           scene.entrant_lists.push_back(earlier);
         }
@@ -82,7 +82,7 @@ void list_sources(Scene& scene) {
     Bounds bounds;
     for (const uint32_t index : peers)
       bounds.include(to_coordinates(scene.entrants[index].agent.body.position));
-    const Coordinates size = bounds.size() * (1.0 / Frame::kTicks);
+    const Coordinates size = bounds.size() * (1.0 / CoordinateFrame::kTicks);
     const auto trying = static_cast<size_t>(kFewestTrying + kTryingPerSquareMetre * (size.x + 0.5) *
                                                                 (size.y + 0.5));
     const uint32_t first = size_of(scene.entrant_lists);
@@ -130,14 +130,15 @@ void schedule_entries(Scene& scene) {
   queue_on_shared_spots(scene);
   list_sources(scene);
   for (Entrant& entrant : scene.entrants) {
-    const Traits& traits = entrant.agent.traits;
+    const AgentParams& params = entrant.agent.params;
     const auto& trips = scene.itineraries.trips;
-    if (!trips.empty() && trips[static_cast<size_t>(traits.id) - 1].pause_steps > 0) continue;
-    const auto& minds = scene.program.minds;
-    const float cruise =
-        minds.empty() ? traits.speed : minds[static_cast<size_t>(traits.id) - 1].cruise;
+    if (!trips.empty() && trips[static_cast<size_t>(params.id) - 1].pause_steps > 0) continue;
+    const auto& steering_states = scene.program.steering_states;
+    const float cruise = steering_states.empty()
+                             ? params.speed
+                             : steering_states[static_cast<size_t>(params.id) - 1].cruise;
     entrant.agent.body.velocity =
-        first_direction(scene, entrant.agent) * std::min(cruise, traits.speed);
+        first_direction(scene, entrant.agent) * std::min(cruise, params.speed);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 #include "vrimmel/scenario.hpp"
 
 namespace vrimmel {

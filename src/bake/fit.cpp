@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "bake/steps.hpp"
-#include "measure/watch.hpp"
+#include "measure/active_cells.hpp"
 #include "models/models.hpp"
 #include "navmesh/wall_grid.hpp"
 #include "passes/avoid.hpp"
+#include "scenario/time_steps.hpp"
 
 namespace vrimmel {
 namespace {
@@ -16,8 +16,8 @@ float sight_on_trips(const Scene& scene) {
   constexpr float kBeyondTheNext = 1.0F;  // m
   if (!scene.settings.journeys.trips) return 0.0F;
   float spacing = 0.0F;
-  for (const journeys::Station& station : scene.itineraries.stations)
-    spacing = std::max(spacing, station.spacing);
+  for (const journeys::ServicePoint& service_point : scene.itineraries.service_points)
+    spacing = std::max(spacing, service_point.spacing);
   return spacing + kBeyondTheNext;
 }
 
@@ -28,7 +28,7 @@ float fit_to_model(const Demands& demands, Scene& scene) {
   settings.least_radius = std::min(demands.least_radius, radius);
   float factor = 1.0F;
   for (const float in_zone : scene.itineraries.zone_factors) factor = std::max(factor, in_zone);
-  const float fastest = std::max(demands.fastest * factor, demands.fastest_wish);
+  const float fastest = std::max(demands.fastest * factor, demands.fastest_override);
   const float stride = Walking::speed_limit(settings, fastest) * settings.time_step;
   // Keeping solid bodies apart may add 1 cm/s, and a position is rounded.
   settings.longest_proposal = stride + 0.01F * settings.time_step + 10 * kMetresPerTick;
@@ -62,31 +62,33 @@ float fit_settings(const Demands& demands, Scene& scene) {
                     [&]<class Walking>(Walking) { return fit_to_model<Walking>(demands, scene); });
 }
 
-void lay_out_ground(const Layers& layers, float wall_reach, size_t people, Scene& scene) {
+void lay_out_ground(const AccessClasses& access_classes, float wall_reach, size_t people,
+                    Scene& scene) {
   std::vector<std::vector<Wall>> walls;
   scene.plan.clear();
-  for (uint32_t layer = 0; layer < layers.count(); ++layer) {
-    walls.push_back(walls_of(layers[layer].mesh()));
-    for (Triangle triangle : layers[layer].mesh().triangles()) {
+  for (uint32_t access_class = 0; access_class < access_classes.count(); ++access_class) {
+    walls.push_back(walls_of(access_classes[access_class].mesh()));
+    for (Triangle triangle : access_classes[access_class].mesh().triangles()) {
       for (int32_t& other : triangle.across)
-        other += other == kNone ? 0 : layers.first_triangle(layer);
+        other += other == kNone ? 0 : access_classes.first_triangle(access_class);
       scene.plan.push_back(triangle);
     }
   }
   scene.wall_grid = make_wall_grid(walls, wall_reach, people);
 }
 
-void fit_watch(const Bounds& plan, Scene& scene) {
+void fit_active_cells(const Bounds& plan, Scene& scene) {
   StepSettings& settings = scene.settings;
   const uint32_t steps = settings.measuring.steps_per_frame;
-  settings.measuring.watch =
-      mark_watched_cells(plan, steps * double{settings.longest_move}, scene.gauges);
+  settings.measuring.active_cells =
+      mark_active_cells(plan, steps * double{settings.longest_move}, scene.measurements);
   // The log of crossings is emptied twice a second. Nobody counts at many lines in that time.
   constexpr size_t kUsualLines = 4;
   constexpr size_t kSpare = size_t{1} << 16U;
-  const size_t frames = steps_between_censuses(settings.time_step) / steps + 2;
-  scene.gauges.counted.resize(std::min(2 * frames * scene.gauges.crossings.size(),
-                                       kUsualLines * scene.gauges.tracks.size() + kSpare));
+  const size_t frames = steps_between_load_counts(settings.time_step) / steps + 2;
+  scene.measurements.counted.resize(
+      std::min(2 * frames * scene.measurements.crossings.size(),
+               kUsualLines * scene.measurements.tracks.size() + kSpare));
 }
 
 }  // namespace vrimmel

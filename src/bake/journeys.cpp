@@ -6,10 +6,10 @@
 #include <set>
 
 #include "bake/placement.hpp"
-#include "bake/steps.hpp"
 #include "geometry/polygon_bands.hpp"
 #include "scenario/draw.hpp"
 #include "scenario/messages.hpp"
+#include "scenario/time_steps.hpp"
 
 namespace vrimmel {
 namespace {
@@ -112,7 +112,7 @@ class TripMaker {
   }
 
   void make() && {
-    add_stations();
+    add_service_points();
     auto agent = scene_.agents.begin();
     for (size_t index = 0; index < scenario_.groups.size(); ++index) {
       for (size_t row = 0; row < scenario_.groups[index].size(); ++row) add_trip(index, *agent++);
@@ -121,10 +121,10 @@ class TripMaker {
     needs.trips = true;
     needs.queues = !all_.queue_points.empty();
     if (counts_exits_ || has_choices_ || (needs.queues && needs.timetables))
-      needs.census_steps = steps_between_censuses(scenario_.time_step);
+      needs.exit_load_steps = steps_between_load_counts(scenario_.time_step);
     if (std::ranges::count(all_.stages, StageKind::wait, &Stage::kind) > 0)
       all_.waits.resize(all_.stages.size());
-    all_.nearer_than.resize(all_.stations.size() * kDistanceBins);
+    all_.nearer_than.resize(all_.service_points.size() * kDistanceBins);
   }
 
  private:
@@ -135,29 +135,29 @@ class TripMaker {
     const std::vector<std::string>* exits;  ///< Null for a point goal, or none.
     uint32_t draws = 0;
 
-    uint32_t id() const { return static_cast<uint32_t>(agent.traits.id); }
+    uint32_t id() const { return static_cast<uint32_t>(agent.params.id); }
   };
 
   /// One for each of the router's areas: the exits, then the stops.
-  void add_stations() {
+  void add_service_points() {
     constexpr float kDoorHeadway = 0.55F;  // s; that of a door 1 m wide.
     const size_t count = scenario_.exits.size() + scenario_.stops.size();
-    all_.stations.resize(count);
-    all_.station_states.assign(count, {0, 0, 0, 0, 0, 0, kDoorHeadway});
+    all_.service_points.resize(count);
+    all_.service_point_states.assign(count, {0, 0, 0, 0, 0, 0, kDoorHeadway});
     for (size_t i = scenario_.exits.size(); i < count; ++i) {
       const Stop& stop = scenario_.stops[i - scenario_.exits.size()];
       const auto* queue = std::get_if<Queue>(&stop.kind);
       if (queue == nullptr) continue;
-      const std::vector<Point> line = line_of(stop, *queue, router_.layers()[0]);
+      const std::vector<Point> line = line_of(stop, *queue, router_.access_classes()[0]);
       router_.tie_to_line(static_cast<uint32_t>(i), line);
-      Station& station = all_.stations[i];
-      station = {size_of(all_.queue_points), size_of(line), 0.0F,
-                 static_cast<float>(queue->spacing)};
+      ServicePoint& service_point = all_.service_points[i];
+      service_point = {size_of(all_.queue_points), size_of(line), 0.0F,
+                       static_cast<float>(queue->spacing)};
       for (size_t k = 0; k < line.size(); ++k) {
-        if (k > 0) station.length += distance_between(line[k - 1], line[k]);
-        all_.queue_points.push_back({line[k], station.length});
+        if (k > 0) service_point.length += distance_between(line[k - 1], line[k]);
+        all_.queue_points.push_back({line[k], service_point.length});
       }
-      all_.station_states[i].headway = mean_headway(*queue);
+      all_.service_point_states[i].headway = mean_headway(*queue);
     }
   }
 
@@ -171,10 +171,12 @@ class TripMaker {
 
   void add_trip(size_t index, Agent& agent) {
     const Group& group = scenario_.groups[index];
-    const Goal goal = router_.goal(agent.traits.goal);
+    const Goal goal = router_.goal(agent.params.goal);
     const auto* exits = std::get_if<ToExits>(&group.goal);
-    Traveller traveller{
-        index, agent, {goal.layer, goal.clearance}, goal.is_exits() ? &exits->names : nullptr};
+    Traveller traveller{index,
+                        agent,
+                        {goal.access_class, goal.clearance},
+                        goal.is_exits() ? &exits->names : nullptr};
     const double pause =
         draw(group.pre_movement, scenario_.seed, Purpose::pre_movement, traveller.id());
 
@@ -188,7 +190,7 @@ class TripMaker {
     } else {
       all_.stages.push_back(last);
     }
-    agent.traits.goal = all_.stages[first].goal;
+    agent.params.goal = all_.stages[first].goal;
     all_.trips.push_back(
         {first, Phase::beginning, steps_until(pause, scenario_.time_step), 0, kNoOption, 0, 0, 0});
   }
@@ -250,7 +252,7 @@ class TripMaker {
   Stage last_stage(const Traveller& traveller, const ToExits* groups_own) {
     Stage stage{};
     stage.kind = StageKind::finish;
-    stage.goal = traveller.agent.traits.goal;
+    stage.goal = traveller.agent.params.goal;
     if (traveller.exits == nullptr) return stage;
     const bool has_changed = groups_own == nullptr || traveller.exits != &groups_own->names;
     if (!has_changed && !counts_exits_) return stage;
@@ -274,20 +276,22 @@ class TripMaker {
 
   void require_way(uint32_t goal, const std::string& what, const Traveller& traveller) const {
     const Agent& agent = traveller.agent;
-    if (router_.leads_to(goal, {agent.anchor, agent.progress.route_triangle})) return;
+    if (router_.leads_to(goal, {agent.anchor, agent.nav.route_triangle})) return;
     throw GroupMessages(scenario_, traveller.group)
-        .error("journey",
-               fmt::format("{} is unreachable from {} for a body of radius {:.3g} m. Open a way to "
-                           "it, or move it out of regions that are closed to the group",
-                           what, to_text(router_.layers()[0].position_of(agent.body.position)),
-                           agent.traits.radius));
+        .error(
+            "journey",
+            fmt::format("{} is unreachable from {} for a body of radius {:.3g} m. Open a way to "
+                        "it, or move it out of regions that are closed to the group",
+                        what, to_text(router_.access_classes()[0].position_of(agent.body.position)),
+                        agent.params.radius));
   }
 
   void require_open_line(uint32_t area, const Traveller& traveller) {
-    const uint32_t layer = traveller.kind.layer;
-    if (layer == 0 || !checked_lines_.emplace(area, layer).second) return;
+    const uint32_t access_class = traveller.kind.access_class;
+    if (access_class == 0 || !checked_lines_.emplace(area, access_class).second) return;
     try {
-      line_of(stop_at(area), std::get<Queue>(stop_at(area).kind), router_.layers()[layer]);
+      line_of(stop_at(area), std::get<Queue>(stop_at(area).kind),
+              router_.access_classes()[access_class]);
     } catch (const InputError&) {
       throw GroupMessages(scenario_, traveller.group)
           .error("journey", named("queue", stop_at(area).name) +
@@ -298,13 +302,13 @@ class TripMaker {
 
   /// A goal at a random point of a waiting area, in the piece of the plan where they are.
   uint32_t spot_in(uint32_t goal, Traveller& traveller) {
-    const uint32_t piece = router_.mesh_of(goal).piece_of(traveller.agent.progress.route_triangle);
+    const uint32_t piece = router_.mesh_of(goal).piece_of(traveller.agent.nav.route_triangle);
     auto floor = floors_.find({goal, piece});
     if (floor == floors_.end())
       floor = floors_.emplace(std::pair(goal, piece), Floor(router_.ground_of(goal, piece))).first;
     const std::array shares{uniform(Purpose::spot, traveller), uniform(Purpose::spot, traveller),
                             uniform(Purpose::spot, traveller)};
-    const Plan& plan = router_.layers()[traveller.kind.layer];
+    const Plan& plan = router_.access_classes()[traveller.kind.access_class];
     const Place place =
         plan.locate(plan.position_of(floor->second.point_at(shares))).value_or(Place{});
     return router_.add_point(place, traveller.kind, {.is_on_journey = true, .is_stop = true})
@@ -336,7 +340,7 @@ void bake_journeys(const Scenario& scenario, Router& router, Scene& scene) {
   for (size_t i = 0; i < scenario.regions.size(); ++i) {
     const Region& region = scenario.regions[i];
     if (!region.speed_factor) continue;
-    add_polygon(router.layers()[0].shape_of(region.area, region_name(region, i)),
+    add_polygon(router.access_classes()[0].shape_of(region.area, region_name(region, i)),
                 scene.itineraries.zones);
     scene.itineraries.zone_factors.push_back(static_cast<float>(*region.speed_factor));
   }

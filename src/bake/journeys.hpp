@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/router.hpp"
+#include "routing/router.hpp"
 
 namespace vrimmel {
 

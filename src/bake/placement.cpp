@@ -56,7 +56,7 @@ Point random_start(const Floor& floor, uint64_t seed, uint64_t attempt, uint32_t
 }
 
 Placer::Placer(uint64_t seed, float greatest_radius)
-    : seed_(seed), cell_size_(4.0 * greatest_radius * Frame::kTicks + 4.0) {}
+    : seed_(seed), cell_size_(4.0 * greatest_radius * CoordinateFrame::kTicks + 4.0) {}
 
 Point Placer::cell_of(Point point) const {
   return nearest_point({std::floor(point.x / cell_size_), std::floor(point.y / cell_size_)});
@@ -147,7 +147,7 @@ std::vector<Point> Placer::free_lattice_points(std::span<const Triangle> ground,
 std::vector<Point> Placer::pack(std::span<const Triangle> ground, std::span<const float> radii,
                                 uint32_t first_id) {
   const float radius = *std::ranges::max_element(radii);
-  const double tightest = 2.0 * radius * Frame::kTicks + 2.0;
+  const double tightest = 2.0 * radius * CoordinateFrame::kTicks + 2.0;
   std::vector<Point> points;
   for (int widening = 8; widening >= 0 && points.size() < radii.size(); --widening) {
     points = free_lattice_points(ground, tightest * (1.0 + 0.04 * widening), radius);

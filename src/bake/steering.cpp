@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <numbers>
 
-#include "bake/lookouts.hpp"
-#include "bake/steps.hpp"
+#include "bake/roadmap.hpp"
 #include "scenario/behaviour_kinds.hpp"
 #include "scenario/draw.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/messages.hpp"
+#include "scenario/time_steps.hpp"
 
 namespace vrimmel {
 namespace {
@@ -63,7 +63,7 @@ class Compiler {
 
  private:
   void add_group(const Group& group) {
-    const uint32_t first_id = size_of(program_.minds) + 1;
+    const uint32_t first_id = size_of(program_.steering_states) + 1;
     const std::vector<State> states =
         group.size() > 0 ? states_to_run(group) : std::vector<State>{};
     const Locomotion body = group.locomotion.value_or(Locomotion{});
@@ -76,16 +76,16 @@ class Compiler {
                         cosine_of_half(group.perception.field_of_view)},
                        size_of(program_.memories),
                        0};
-    if (group.size() > 0) layer_ = router_.layers().layer_for(group.name);
+    if (group.size() > 0) access_class_ = router_.access_classes().class_for(group.name);
     members_ = std::span(agents_).subspan(first_id - 1, group.size());
     needs_.steering = needs_.steering || steering_group_.steers;
     needs_.solids = needs_.solids || steering_group_.is_solid;
 
     const uint32_t first_state = states.empty() ? steering::kNoState : size_of(program_.states);
-    double fastest_pace = 0.0;
+    double greatest_speed_factor = 0.0;
     for (const State& state : states) {
       add_state(state, states, first_state);
-      fastest_pace = std::max(fastest_pace, state.pace);
+      greatest_speed_factor = std::max(greatest_speed_factor, state.pace);
     }
     constexpr size_t kMostWords = size_t{1} << 29U;
     if (program_.memories.size() + group.size() * steering_group_.memory_stride > kMostWords) {
@@ -97,16 +97,16 @@ class Compiler {
                              group.size() * steering_group_.memory_stride);
 
     for (size_t row = 0; row < members_.size(); ++row) {
-      Traits& traits = members_[row].traits;
-      const auto id = static_cast<uint32_t>(traits.id);
+      AgentParams& params = members_[row].params;
+      const auto id = static_cast<uint32_t>(params.id);
       auto priority =
           static_cast<float>(draw(group.priority, scenario_.seed, Purpose::priority, id));
       if (!group.starts.empty()) priority = group.starts[row].priority.value_or(priority);
-      program_.minds.push_back(
-          {first_heading(group, id), {}, {}, traits.speed, priority, 0, first_state});
+      program_.steering_states.push_back(
+          {first_heading(group, id), {}, {}, params.speed, priority, 0, first_state});
       if (steering_group_.steers) {
-        traits.speed = static_cast<float>(
-            body.top_speed.value_or(std::min(traits.speed * fastest_pace, kSpeedRange.most)));
+        params.speed = static_cast<float>(body.top_speed.value_or(
+            std::min(params.speed * greatest_speed_factor, kSpeedRange.most)));
       }
     }
     program_.groups.push_back(steering_group_);
@@ -192,11 +192,11 @@ class Compiler {
               steering_group_.memory_stride,
               kind.force};
     const float radius = std::ranges::max(members_, {}, [](const Agent& agent) {
-                           return agent.traits.radius;
-                         }).traits.radius;
+                           return agent.params.radius;
+                         }).params.radius;
     if (kind.needs(kPath)) rule.data = add_path(behaviour);
     if (behaviour.field) rule.data = add_field(*behaviour.field, behaviour.origin);
-    if (kind.needs(kLookouts)) rule.data = add_lookouts(behaviour, rule.values[0], radius);
+    if (kind.needs(kRoadmap)) rule.data = add_roadmap(behaviour, rule.values[0], radius);
     if (kind.needs(kWalls))
       reach_.walls = std::max(reach_.walls, 2.0F * (rule.values[0] + rule.values[1]) + radius);
     if (kind.needs(kNeighbours))
@@ -257,12 +257,12 @@ class Compiler {
       }
       first = plan_.frame().to_ticks({low.x, low.y});
       spacing = Coordinates{(high.x - low.x) / (field.columns - 1), (high.y - low.y) / (rows - 1)} *
-                Frame::kTicks;
+                CoordinateFrame::kTicks;
     } else {
       first = first + spacing * 0.5;
     }
     const auto per_metre = [](double ticks) {
-      return static_cast<float>(Frame::kTicks / std::max(ticks, 1e-3));
+      return static_cast<float>(CoordinateFrame::kTicks / std::max(ticks, 1e-3));
     };
     program_.fields.push_back({nearest_point(first),
                                {per_metre(spacing.x), per_metre(spacing.y)},
@@ -274,24 +274,24 @@ class Compiler {
     return {size_of(program_.fields) - 1, size_of(program_.fields)};
   }
 
-  Span add_lookouts(const Behaviour& behaviour, float spacing, float radius) {
-    constexpr size_t kMostLookouts = 200'000;
+  Span add_roadmap(const Behaviour& behaviour, float spacing, float radius) {
+    constexpr size_t kMaxRoadmapNodes = 200'000;
     constexpr float kClearance = 1.05F;  // In radii, as for routes.
-    const RouteClass kind{layer_, kClearance * radius};
+    const RouteClass kind{access_class_, kClearance * radius};
     const auto [known, is_new] =
-        lookouts_.try_emplace({spacing, kind}, Span{size_of(program_.lookouts), 0});
+        roadmap_.try_emplace({spacing, kind}, Span{size_of(program_.roadmap), 0});
     if (!is_new) return known->second;
-    const std::vector<steering::Lookout> made =
-        make_lookouts(router_.room_for(kind), spacing, kMostLookouts);
+    const std::vector<steering::RoadmapNode> made =
+        make_roadmap(router_.eroded_area(kind), spacing, kMaxRoadmapNodes);
     if (made.empty()) {
       throw InputError(
           behaviour.origin,
           fmt::format("{}: at spacing = {} the plan has no lookouts, or over {}. Give a "
                       "wider spacing, or a smaller radius",
-                      behaviour.kind, spacing, kMostLookouts));
+                      behaviour.kind, spacing, kMaxRoadmapNodes));
     }
-    program_.lookouts.insert(program_.lookouts.end(), made.begin(), made.end());
-    known->second.end = size_of(program_.lookouts);
+    program_.roadmap.insert(program_.roadmap.end(), made.begin(), made.end());
+    known->second.end = size_of(program_.roadmap);
     return known->second;
   }
 
@@ -303,8 +303,8 @@ class Compiler {
   steering::Needs& needs_;
   SteeringReach reach_;
   std::vector<Span> watched_;
-  std::map<std::pair<float, RouteClass>, Span> lookouts_;
-  uint32_t layer_ = 0;
+  std::map<std::pair<float, RouteClass>, Span> roadmap_;
+  uint32_t access_class_ = 0;
   steering::SteeringGroup steering_group_{};  ///< The group at hand, and its members.
   std::span<Agent> members_;
 };

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "scenario/limits.hpp"
-#include "simulation/room.hpp"
+#include "simulation/memory_check.hpp"
 #include "vrimmel/scenario.hpp"
 
 namespace vrimmel {
@@ -16,7 +16,7 @@ inline void check_crowd(uint32_t agents, double density, const Range& densities)
   }
   if (agents == 0 || agents > kMaxAgents)
     throw InputError(fmt::format("{} agents is out of range. Give 1 to {}", agents, kMaxAgents));
-  require_host_room(agents, agents * (sizeof(Start) + sizeof(Agent)));
+  require_host_memory(agents, agents * (sizeof(Start) + sizeof(Agent)));
 }
 
 inline std::string box_wkt(Position low, Position high) {

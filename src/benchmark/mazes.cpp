@@ -4,7 +4,7 @@
 #include <array>
 #include <random>
 
-#include "bake/cells.hpp"
+#include "site/cells.hpp"
 #include "vrimmel/benchmark.hpp"
 
 namespace vrimmel {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "benchmark/report.hpp"
-#include "files/svg.hpp"
+#include "draw/svg.hpp"
 
 namespace vrimmel::benchmark {
 namespace {

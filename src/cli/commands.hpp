@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/picture_options.hpp"
+#include "playback/picture_options.hpp"
 #include "vrimmel/export.hpp"
 #include "vrimmel/paths.hpp"
 #include "vrimmel/study.hpp"

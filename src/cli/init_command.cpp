@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "check/starter.hpp"
 #include "cli/program.hpp"
 #include "files/output_file.hpp"
-#include "inspection/starter.hpp"
 
 namespace vrimmel::cli {
 

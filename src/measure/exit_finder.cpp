@@ -6,7 +6,7 @@
 
 namespace vrimmel {
 
-ExitFinder::ExitFinder(std::span<const Exit> exits, const Frame& frame, const Plan* plan)
+ExitFinder::ExitFinder(std::span<const Exit> exits, const CoordinateFrame& frame, const Plan* plan)
     : exits_(exits), parts_(exits.size()) {
   std::vector<Shape> shapes;
   std::vector<ExitGeometry> geometries;
@@ -55,10 +55,10 @@ std::optional<uint32_t> ExitFinder::nearest(Point point, Window when) const {
 }
 
 ExitFinder::WayOut ExitFinder::way_through(uint32_t exit, Point point, double reach) const {
-  constexpr double kBeyond = 0.01 * Frame::kTicks;
+  constexpr double kBeyond = 0.01 * CoordinateFrame::kTicks;
   const Coordinates from = to_coordinates(point);
   Nearest best;
-  if (!approach(exit, from, best) || best.distance > reach * Frame::kTicks) return {};
+  if (!approach(exit, from, best) || best.distance > reach * CoordinateFrame::kTicks) return {};
   const Coordinates inside =
       best.distance > 0.0 ? best.point + (best.point - from) * (kBeyond / best.distance) : from;
   const ExitGeometry& geometry = best.part->geometry;
@@ -75,12 +75,13 @@ ExitFinder::WayOut ExitFinder::way_through(uint32_t exit, Point point, double re
 }
 
 bool ExitFinder::is_spanned(const ExitGeometry& part, Point start, Point end) const {
-  constexpr double kSlack = 0.3 * Frame::kTicks;
+  constexpr double kSlack = 0.3 * CoordinateFrame::kTicks;
   const auto is_near = [&](Point point) {
     Nearest best{.distance = kSlack};
     return approach(part.exit, to_coordinates(point), best) && &best.part->geometry == &part;
   };
-  const double across = std::abs(cross(part.outward, to_coordinates(end - start))) / Frame::kTicks;
+  const double across =
+      std::abs(cross(part.outward, to_coordinates(end - start))) / CoordinateFrame::kTicks;
   return across >= 0.8 * part.width.value_or(Bounds::kInfinity) && is_near(start) && is_near(end);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/exit_parts.hpp"
+#include "site/exit_parts.hpp"
 #include "vrimmel/measuring.hpp"
 
 namespace vrimmel {
@@ -9,7 +9,7 @@ namespace vrimmel {
 class ExitFinder {
  public:
   /// `plan` is null if it is not known. The exits must outlive this.
-  ExitFinder(std::span<const Exit> exits, const Frame& frame, const Plan* plan);
+  ExitFinder(std::span<const Exit> exits, const CoordinateFrame& frame, const Plan* plan);
 
   /// Of those that are open at some time in `when`.
   std::optional<uint32_t> nearest(Point point, Window when) const;

@@ -5,13 +5,13 @@
 
 #include <unordered_map>
 
-#include "bake/plan.hpp"
 #include "geometry/wkt.hpp"
-#include "measure/instruments.hpp"
 #include "measure/people.hpp"
+#include "measure/setup.hpp"
 #include "measure/windows.hpp"
 #include "scenario/messages.hpp"
 #include "scenario/validate_journeys.hpp"
+#include "site/plan.hpp"
 #include "trajectory/reader.hpp"
 
 namespace vrimmel {
@@ -27,7 +27,7 @@ class Meter {
     if (facts.last_frame - facts.run.first_frame == UINT32_MAX)
       throw InputError(where_, "its frames span too many numbers. Renumber them");
     const Position somebody = reader_->frame_from(0).front().position;
-    coverage_ = {Frame({{somebody.x, somebody.y}, {somebody.x, somebody.y}}),
+    coverage_ = {CoordinateFrame({{somebody.x, somebody.y}, {somebody.x, somebody.y}}),
                  {},
                  {},
                  facts.frames_per_second,
@@ -35,7 +35,7 @@ class Meter {
   }
 
   RunDescription& run() { return reader_->facts.run; }
-  const HostGauges& gauges() const { return gauges_; }
+  const HostMeasurementBuffers& measurements() const { return measurements_; }
 
   void set_plan(const Area& walkable, const std::vector<Area>& obstacles) {
     coverage_.plan = &plan_.emplace(walkable, obstacles);
@@ -53,14 +53,15 @@ class Meter {
   /// It goes as far as the last frame with anybody in it, unless `to_the_end`.
   Survey take(const Measuring& measuring, std::span<const Door> doors, bool to_the_end) {
     std::vector<std::string> warnings;
-    const Instruments instruments(measuring, doors, coverage_, warnings);
-    gauges_ = instruments.blank_gauges();
+    const MeasurementSetup measurement_setup(measuring, doors, coverage_, warnings);
+    measurements_ = measurement_setup.empty_buffers();
     uint32_t frames = 0;
     reader_->for_each_frame([&](std::span<const Record> frame) {
       frames = frame.front().frame - run().first_frame + 1;
-      add(frame, frames - 1, instruments.grid());
+      add(frame, frames - 1, measurement_setup.grid());
     });
-    return instruments.read(gauges_, to_the_end ? coverage_.frames : frames, run(), ids_);
+    return measurement_setup.read(measurements_, to_the_end ? coverage_.frames : frames, run(),
+                                  ids_);
   }
 
  private:
@@ -81,18 +82,19 @@ class Meter {
         walks_.push_back(walks_of(record.id, *walks));
       people_.push_back(known->second);
     }
-    Instruments::make_room(ids_.size(), gauges_);
-    Gauges views;
-    Gauges::for_each_array([](auto& view, auto& values) { view = host_view_of(values); }, views,
-                           gauges_);
+    MeasurementSetup::reserve_for(ids_.size(), measurements_);
+    MeasurementBuffers views;
+    MeasurementBuffers::for_each_array(
+        [](auto& view, auto& values) { view = host_view_of(values); }, views, measurements_);
     const auto occupancy = [&](uint32_t area, uint32_t then) -> Occupancy& {
       return views.occupancies[then * views.areas.polygons.size() + area];
     };
     for (size_t i = 0; i < records.size(); ++i) {
       const Sample now{point_of(records[i]), frame};
-      note_move(views, people_[i], now, true,
-                [&](const CountedCrossing& crossing) { gauges_.counted.push_back(crossing); });
-      if (!gauges_.trails.empty()) note_presence(views, people_[i], now, occupancy);
+      note_move(views, people_[i], now, true, [&](const CountedCrossing& crossing) {
+        measurements_.counted.push_back(crossing);
+      });
+      if (!measurements_.trails.empty()) note_presence(views, people_[i], now, occupancy);
     }
     if (!is_mapped(grid, frame)) return;
     const double time = records.front().frame / coverage_.frames_per_second;
@@ -107,7 +109,7 @@ class Meter {
   std::unique_ptr<TrajectoryReader> reader_;
   std::optional<Plan> plan_;
   Coverage coverage_{};
-  HostGauges gauges_;
+  HostMeasurementBuffers measurements_;
   std::unordered_map<uint32_t, uint32_t> indices_;
   std::vector<uint32_t> ids_;
   std::vector<std::span<const Walk>> walks_;  ///< Of each of those, if the trajectory has any.
@@ -154,7 +156,7 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
   }
   if (request.area) {
     measures.area =
-        measures_in(meter.gauges().occupancies, taken.areas.front().measures.area,
+        measures_in(meter.measurements().occupancies, taken.areas.front().measures.area,
                     window_within(measures.window, taken.duration), taken.frames_per_second);
     if (!request.window && !request.line) measures.area = taken.areas.front().measures;
   }

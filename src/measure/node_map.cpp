@@ -14,7 +14,7 @@ constexpr double kUsualNodes = 4e6;
 constexpr double kMostNodes = 64e6;
 
 double nodes_over(const Bounds& bounds, double metres) {
-  const Coordinates cells = bounds.size() * (1.0 / (metres * Frame::kTicks));
+  const Coordinates cells = bounds.size() * (1.0 / (metres * CoordinateFrame::kTicks));
   return (cells.x + 3.0) * (cells.y + 3.0);
 }
 
@@ -30,8 +30,8 @@ double spacing_for(const Measuring& measuring, const Bounds& bounds) {
 
 }  // namespace
 
-NodeMap::NodeMap(const Measuring& measuring, const Frame& frame, const std::optional<Shape>& plan,
-                 const Bounds& bounds, double frames_per_second) {
+NodeMap::NodeMap(const Measuring& measuring, const CoordinateFrame& frame,
+                 const std::optional<Shape>& plan, const Bounds& bounds, double frames_per_second) {
   constexpr double kSamplesPerSecond = 2.0;
   grid_.frame_stride =
       static_cast<uint32_t>(std::max(1.0, std::round(frames_per_second / kSamplesPerSecond)));
@@ -40,7 +40,7 @@ NodeMap::NodeMap(const Measuring& measuring, const Frame& frame, const std::opti
   if (bounds.low.x > bounds.high.x) return;
 
   // Nodes lie at whole multiples of the spacing in the user's coordinates, whatever the frame.
-  const double spacing = std::round(spacing_for(measuring, bounds) * Frame::kTicks);
+  const double spacing = std::round(spacing_for(measuring, bounds) * CoordinateFrame::kTicks);
   const Coordinates zero = frame.to_ticks({0.0, 0.0});
   const auto first_node = [&](double low, double origin) {
     return origin + spacing * std::floor((low - origin) / spacing);
@@ -51,8 +51,11 @@ NodeMap::NodeMap(const Measuring& measuring, const Frame& frame, const std::opti
   grid_.columns = static_cast<uint32_t>((bounds.high.x - grid_.first.x) / spacing + 2.01);
   grid_.rows = static_cast<uint32_t>((bounds.high.y - grid_.first.y) / spacing + 2.01);
   const Coordinates first = frame.to_metres(grid_.first);
-  blank_ = {
-      {first.x, first.y}, spacing / Frame::kTicks, grid_.columns, grid_.rows, measuring.threshold};
+  blank_ = {{first.x, first.y},
+            spacing / CoordinateFrame::kTicks,
+            grid_.columns,
+            grid_.rows,
+            measuring.threshold};
   open_shares_.assign(size_t{grid_.columns} * grid_.rows, plan ? 0.0F : 1.0F);
   if (plan) find_open_shares(*plan);
 }

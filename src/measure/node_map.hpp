@@ -6,7 +6,7 @@
 #include <span>
 
 #include "geometry/shape.hpp"
-#include "step/scene.hpp"
+#include "state/scene.hpp"
 #include "vrimmel/survey.hpp"
 
 namespace vrimmel {
@@ -14,8 +14,8 @@ namespace vrimmel {
 class NodeMap {
  public:
   /// `bounds` are in ticks. Throws InputError if the spacing asked for makes too many nodes.
-  NodeMap(const Measuring& measuring, const Frame& frame, const std::optional<Shape>& plan,
-          const Bounds& bounds, double frames_per_second);
+  NodeMap(const Measuring& measuring, const CoordinateFrame& frame,
+          const std::optional<Shape>& plan, const Bounds& bounds, double frames_per_second);
 
   const measuring::NodeGrid& grid() const { return grid_; }
   std::vector<measuring::Node> blank_nodes() const;

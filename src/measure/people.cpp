@@ -21,14 +21,14 @@ bool is_over(const Walk& walk) {
 
 class PeopleReader {
  public:
-  PeopleReader(const SurveyedRun& run, HostGauges& gauges, Survey& survey)
+  PeopleReader(const SurveyedRun& run, HostMeasurementBuffers& measurements, Survey& survey)
       : run_(run),
         rate_(survey.frames_per_second),
         exits_(run.description.exits, run.frame, run.plan),
-        gauges_(gauges),
+        measurements_(measurements),
         survey_(survey) {
-    Gauges::for_each_array([](auto& view, auto& values) { view = host_view_of(values); }, views_,
-                           gauges);
+    MeasurementBuffers::for_each_array(
+        [](auto& view, auto& values) { view = host_view_of(values); }, views_, measurements);
     if (run.description.walks) walks_ = *run.description.walks;
   }
 
@@ -40,8 +40,8 @@ class PeopleReader {
                                                   : group.name);
     }
     survey_.remaining_by_group.resize(last_ids_.size());
-    for (uint32_t index = 0; index < gauges_.tracks.size(); ++index) {
-      if (gauges_.tracks[index].end_frame != 0) add_person(index);
+    for (uint32_t index = 0; index < measurements_.tracks.size(); ++index) {
+      if (measurements_.tracks[index].end_frame != 0) add_person(index);
     }
     count_those_with_goals();
     find_lulls();
@@ -67,7 +67,7 @@ class PeopleReader {
   }
 
   void add_person(uint32_t index) {
-    const Track track = gauges_.tracks[index];
+    const Track track = measurements_.tracks[index];
     PersonSurvey& person = survey_.people.emplace_back();
     person.id = run_.ids.empty() ? index + 1 : run_.ids[index];
     person.group = group_of(person.id);
@@ -99,13 +99,13 @@ class PeopleReader {
                              : exits_.nearest(track.position, {(gone - 1.0) / rate_, gone / rate_});
     if (!person.exit) return;
     survey_.exits[*person.exit].leaving_times.push_back(left);
-    if (!gauges_.lines.empty()) walk_out(index, *person.exit, knows_exit ? last : nullptr);
+    if (!measurements_.lines.empty()) walk_out(index, *person.exit, knows_exit ? last : nullptr);
   }
 
   void walk_out(uint32_t index, uint32_t exit, const Walk* walk) {
     constexpr double kTouch = 1.0;    // m
     constexpr double kFastest = 3.0;  // m/s
-    const Track track = gauges_.tracks[index];
+    const Track track = measurements_.tracks[index];
     const double last_frame = track.end_frame - 1;
     const auto in_parts = [](double frames) {
       return static_cast<uint64_t>(std::llround(frames * kFrameParts));
@@ -121,8 +121,9 @@ class PeopleReader {
     std::ranges::copy(out.points, std::back_inserter(way));
     for (const Point point : way) {
       stride.to = point;
-      note_stride(views_, index, stride,
-                  [&](const CountedCrossing& crossing) { gauges_.counted.push_back(crossing); });
+      note_stride(views_, index, stride, [&](const CountedCrossing& crossing) {
+        measurements_.counted.push_back(crossing);
+      });
       stride = {point, point, stride.end, stride.end};
     }
     if (out.part != nullptr) count_at_door_lines(index, out, stride.end);
@@ -130,16 +131,16 @@ class PeopleReader {
 
   /// A line across an exit also counts those who came in by the exit's side, behind the line.
   void count_at_door_lines(uint32_t index, const ExitFinder::WayOut& out, uint64_t time) {
-    for (uint32_t line = 0; line < gauges_.lines.size(); ++line) {
-      const Point start = gauges_.line_points[gauges_.lines[line].first_point];
-      const Point end = gauges_.line_points[gauges_.lines[line].end_point - 1];
+    for (uint32_t line = 0; line < measurements_.lines.size(); ++line) {
+      const Point start = measurements_.line_points[measurements_.lines[line].first_point];
+      const Point end = measurements_.line_points[measurements_.lines[line].end_point - 1];
       if (!exits_.is_spanned(*out.part, start, end)) continue;
       const uint32_t is_from_left = cross(to_coordinates(end - start), out.direction) < 0.0 ? 1 : 0;
-      Crossing& last = gauges_.crossings[index * gauges_.lines.size() + line];
+      Crossing& last = measurements_.crossings[index * measurements_.lines.size() + line];
       if ((last.is_pending != 0 || last.is_counted != 0) && last.is_from_left == is_from_left)
         continue;
       last = {};
-      gauges_.counted.push_back({time, line, is_from_left});
+      measurements_.counted.push_back({time, line, is_from_left});
     }
   }
 
@@ -179,8 +180,8 @@ class PeopleReader {
   const SurveyedRun& run_;
   double rate_;
   ExitFinder exits_;
-  HostGauges& gauges_;
-  Gauges views_;
+  HostMeasurementBuffers& measurements_;
+  MeasurementBuffers views_;
   Survey& survey_;
   std::span<const Walk> walks_;
   std::vector<uint64_t> last_ids_;  ///< Of each group.
@@ -188,8 +189,8 @@ class PeopleReader {
 
 }  // namespace
 
-void read_people(const SurveyedRun& run, HostGauges& gauges, Survey& survey) {
-  PeopleReader(run, gauges, survey).read();
+void read_people(const SurveyedRun& run, HostMeasurementBuffers& measurements, Survey& survey) {
+  PeopleReader(run, measurements, survey).read();
 }
 
 std::span<const Walk> walks_of(uint32_t id, std::span<const Walk> all) {

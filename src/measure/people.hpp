@@ -1,13 +1,13 @@
 // Who came, arrived and left, by which exit, and who is still short of their goal.
 #pragma once
 
-#include "measure/instruments.hpp"
+#include "measure/setup.hpp"
 
 namespace vrimmel {
 
 /// What is known of a run besides its gauges.
 struct SurveyedRun {
-  const Frame& frame;
+  const CoordinateFrame& frame;
   const Plan* plan;  ///< Null if it is not known.
   const RunDescription& description;
   std::span<const uint32_t> ids;  ///< Of the gauges' people. If empty, they count from 1.
@@ -16,7 +16,7 @@ struct SurveyedRun {
 
 /// Fills in the survey's people, groups and exits. It also takes those who left from their last
 /// frame through their exit, so that they count at the lines on that way.
-void read_people(const SurveyedRun& run, HostGauges& gauges, Survey& survey);
+void read_people(const SurveyedRun& run, HostMeasurementBuffers& measurements, Survey& survey);
 
 /// Those of one person.
 std::span<const Walk> walks_of(uint32_t id, std::span<const Walk> all);

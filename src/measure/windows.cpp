@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/frame.hpp"
+#include "geometry/coordinate_frame.hpp"
 
 namespace vrimmel {
 namespace {
@@ -64,7 +64,7 @@ void settle_line(const std::optional<Window>& asked, const Survey& survey, LineS
 std::optional<double> mean_speed(const measuring::Occupancy& sum, double frames_per_second) {
   if (sum.speeds == 0) return std::nullopt;
   return static_cast<double>(sum.speed_sum) / sum.speeds * frames_per_second /
-         (measuring::kSpeedParts * Frame::kTicks);
+         (measuring::kSpeedParts * CoordinateFrame::kTicks);
 }
 
 AreaMeasures measures_in(std::span<const measuring::Occupancy> frames, double square_metres,

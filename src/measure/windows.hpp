@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "measuring/gauges.hpp"
+#include "measuring/buffers.hpp"
 #include "vrimmel/survey.hpp"
 
 namespace vrimmel {

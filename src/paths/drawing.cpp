@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "files/svg.hpp"
+#include "draw/svg.hpp"
 #include "geometry/wkt.hpp"
 
 namespace vrimmel {
@@ -20,8 +20,9 @@ constexpr std::string_view kGoal = "#111111";
 
 std::vector<Outline> ground_of(const Pathing& pathing) {
   const std::optional<Grid>& cells = pathing.cells();
-  return pathing.layers() == nullptr && cells ? outlines_of(*cells)
-                                              : (*pathing.layers())[0].shape().outlines();
+  return pathing.access_classes() == nullptr && cells
+             ? outlines_of(*cells)
+             : (*pathing.access_classes())[0].shape().outlines();
 }
 
 class Artist {
@@ -36,7 +37,7 @@ class Artist {
     draw_channel(sketch.trace);
     if (const std::optional<Grid>& cells = pathing_.cells(); cells && cells->has_costs())
       draw_cell_costs(*cells);
-    if (pathing_.layers() != nullptr) draw_regions(*pathing_.layers());
+    if (pathing_.access_classes() != nullptr) draw_regions(*pathing_.access_classes());
     draw_representation();
     svg_.begin("map", filled(kWallColour));
     svg_.add_box(bounds_.low, bounds_.high);
@@ -76,18 +77,19 @@ class Artist {
     }
   }
 
-  void draw_regions(const Layers& layers) {
-    const Shape& plan = layers[0].shape();
-    for (size_t i = 0; i < layers.costs().size(); ++i) {
-      Shape shape = layers.costs()[i].shape.within(plan);
-      for (const CostRegion& later : std::span(layers.costs()).subspan(i + 1))
+  void draw_regions(const AccessClasses& access_classes) {
+    const Shape& plan = access_classes[0].shape();
+    for (size_t i = 0; i < access_classes.costs().size(); ++i) {
+      Shape shape = access_classes.costs()[i].shape.within(plan);
+      for (const CostRegion& later : std::span(access_classes.costs()).subspan(i + 1))
         shape = shape.without(later.shape);
-      begin_cost(layers.costs()[i].cost, ++cost_layers_);
+      begin_cost(access_classes.costs()[i].cost, ++cost_layers_);
       svg_.add_outlines(shape.outlines());
     }
-    if (pathing_.layer() == 0) return;
+    if (pathing_.access_class() == 0) return;
     svg_.begin("closed", filled(kClosed));
-    svg_.add_outlines(Shape::joining(layers.closed_in(pathing_.layer())).within(plan).outlines());
+    svg_.add_outlines(
+        Shape::joining(access_classes.closed_in(pathing_.access_class())).within(plan).outlines());
     svg_.add_key(kClosed, "closed");
   }
 
@@ -100,16 +102,16 @@ class Artist {
 
   void draw_representation() {
     constexpr size_t kMostTriangles = 50'000;  // More would be a grey blur.
-    const RouteMesh* room = pathing_.room();
+    const RouteMesh* eroded = pathing_.eroded();
     if (pathing_.kind() == PlannerKind::waypoints) {
       svg_.begin("graph", stroked(kGraph, 1.2));
       for (const GraphLink& link : pathing_.graph())
         svg_.add_line({{ticks_of(link.from), ticks_of(link.to)}});
       svg_.add_key(kGraph, "graph");
-    } else if (!is_on_grid(pathing_.kind()) && room->triangles().size() <= kMostTriangles) {
+    } else if (!is_on_grid(pathing_.kind()) && eroded->triangles().size() <= kMostTriangles) {
       svg_.begin("mesh", stroked(kGraph, 0.4, 0.35));
-      for (int32_t i = 0; i < std::ssize(room->triangles()); ++i) {
-        const Triangle& triangle = room->triangles()[i];
+      for (int32_t i = 0; i < std::ssize(eroded->triangles()); ++i) {
+        const Triangle& triangle = eroded->triangles()[i];
         for (int edge = 0; edge < 3; ++edge) {
           if (triangle.across[edge] > i) continue;
           svg_.add_line({{to_coordinates(triangle.corner[edge]),
@@ -166,7 +168,8 @@ class Artist {
     if (is_one && pathing_.radius() > 0.0) {
       svg_.begin(
           "body",
-          stroked(kPath, 2.0 * pathing_.radius() * Frame::kTicks * svg_.pixels_per_tick(), 0.2));
+          stroked(kPath, 2.0 * pathing_.radius() * CoordinateFrame::kTicks * svg_.pixels_per_tick(),
+                  0.2));
       add_paths();
     }
     svg_.begin("path", stroked(kPath, is_one ? 2.5 : 1.0, is_one ? 1.0 : 0.7));

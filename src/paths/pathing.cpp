@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "bake/cells.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/messages.hpp"
+#include "site/cells.hpp"
 
 namespace vrimmel {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr int kStepsPerRightAngle = 12;
 
 double clearance_for(double radius) {
-  return radius > 0.0 ? 1.0049 * radius + 2.0 / Frame::kTicks : 0.0;
+  return radius > 0.0 ? 1.0049 * radius + 2.0 / CoordinateFrame::kTicks : 0.0;
 }
 
 double distance(Position a, Position b) {
@@ -55,14 +55,15 @@ Pathing::Pathing(const Terrain& terrain, const PlannerSettings& settings,
                                  terrain.obstacles);
   frame_ = plan_->frame();
   if (map != nullptr) cells_.emplace(grid_of(*map, frame_));
-  layers_ = std::make_unique<Layers>(*plan_, terrain.regions, warnings_);
-  layer_ = layers_->layer_for(traveller.group);
+  access_classes_ = std::make_unique<AccessClasses>(*plan_, terrain.regions, warnings_);
+  access_class_ = access_classes_->class_for(traveller.group);
   const double clearance = clearance_for(radius_);
-  room_ =
-      std::make_unique<RouteMesh>((*layers_)[layer_].shape().grown(-clearance, kStepsPerRightAngle),
-                                  std::span<const Shape>(), layers_->costs());
-  has_costs_ = has_costs_ || room_->has_costs() || !graph_.empty();
-  planner_ = make_planner(settings, {*layers_, layer_, *room_, clearance, map}, {}, warnings_);
+  eroded_ = std::make_unique<RouteMesh>(
+      (*access_classes_)[access_class_].shape().grown(-clearance, kStepsPerRightAngle),
+      std::span<const Shape>(), access_classes_->costs());
+  has_costs_ = has_costs_ || eroded_->has_costs() || !graph_.empty();
+  planner_ = make_planner(settings, {*access_classes_, access_class_, *eroded_, clearance, map}, {},
+                          warnings_);
 }
 
 PathEnd Pathing::end_at(Position position) const {
@@ -74,20 +75,20 @@ PathEnd Pathing::end_at(Position position) const {
   if (!frame_.can_hold({position.x, position.y})) return {PathStatus::outside, position};
   const Coordinates ticks = frame_.to_ticks({position.x, position.y});
   const Point point = nearest_point(ticks);
-  if (!room_) {
+  if (!eroded_) {
     const bool is_free = cells_ && cells_->free_cell_at(to_coordinates(point));
     return {is_free ? PathStatus::found : PathStatus::outside, position, {point, kNone}};
   }
-  if (const std::optional<Place> place = room_->locate(point))
+  if (const std::optional<Place> place = eroded_->locate(point))
     return {PathStatus::found, position, *place};
 
-  const Plan& layer = (*layers_)[layer_];
-  if (const std::optional<Place> standing = layer.locate(position)) {
+  const Plan& access_class = (*access_classes_)[access_class_];
+  if (const std::optional<Place> standing = access_class.locate(position)) {
     for (const Place& place :
-         room_->places_near(standing->point, kLongestLead * radius_ + kRounding)) {
-      if (!in_sight(layer.mesh().view(), *standing, place.point)) continue;
+         eroded_->places_near(standing->point, kLongestLead * radius_ + kRounding)) {
+      if (!in_sight(access_class.mesh().view(), *standing, place.point)) continue;
       return {PathStatus::found, position, place,
-              norm(to_coordinates(place.point) - ticks) / Frame::kTicks};
+              norm(to_coordinates(place.point) - ticks) / CoordinateFrame::kTicks};
     }
   }
   return {plan_->locate(position) ? PathStatus::unreachable : PathStatus::outside, position};
@@ -98,7 +99,7 @@ void Pathing::refuse(const PathEnd& end, std::string_view which, PathResult& res
   if (end.status == PathStatus::outside)
     why = plan_ ? plan_->why_outside(end.given) : "is in no free cell";
   if (end.status == PathStatus::unreachable) {
-    why = (*layers_)[layer_].locate(end.given)
+    why = (*access_classes_)[access_class_].locate(end.given)
               ? fmt::format("has no room for a body of radius {:g} m", radius_)
               : "is in a closed region";
   }
@@ -162,10 +163,11 @@ void Pathing::report(const Route& route, const PathEnd& start, const PathEnd& go
   for (size_t i = 1; i < result.points.size(); ++i)
     result.length += distance(result.points[i - 1], result.points[i]);
   const auto cost_of_lead = [&](const PathEnd& end) {
-    return end.lead > 0.0 ? end.lead * room_->cost_of(end.anchor.triangle) : 0.0;
+    return end.lead > 0.0 ? end.lead * eroded_->cost_of(end.anchor.triangle) : 0.0;
   };
-  result.cost = has_costs_ ? route.cost / Frame::kTicks + cost_of_lead(start) + cost_of_lead(goal)
-                           : result.length;
+  result.cost =
+      has_costs_ ? route.cost / CoordinateFrame::kTicks + cost_of_lead(start) + cost_of_lead(goal)
+                 : result.length;
   if (result.cost > most_cost_ + margin) {
     result = {.status = PathStatus::gave_up,
               .points = {},

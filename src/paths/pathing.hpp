@@ -1,8 +1,8 @@
 // One terrain, traveller and planner: from the user's positions to the planner's places, and back.
 #pragma once
 
-#include "bake/planners.hpp"
 #include "grid/grid.hpp"
+#include "routing/planners.hpp"
 #include "vrimmel/paths.hpp"
 
 namespace vrimmel {
@@ -34,15 +34,15 @@ class Pathing {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // For drawings.
-  const Frame& frame() const { return frame_; }
+  const CoordinateFrame& frame() const { return frame_; }
   PlannerKind kind() const { return kind_; }
   double radius() const { return radius_; }
   bool y_points_down() const { return y_points_down_; }
   const std::optional<Grid>& cells() const { return cells_; }
   /// Null for a grid planner on a map's own cells.
-  const Layers* layers() const { return layers_.get(); }
-  uint32_t layer() const { return layer_; }
-  const RouteMesh* room() const { return room_.get(); }
+  const AccessClasses* access_classes() const { return access_classes_.get(); }
+  uint32_t access_class() const { return access_class_; }
+  const RouteMesh* eroded() const { return eroded_.get(); }
   const std::vector<GraphLink>& graph() const { return graph_; }
 
  private:
@@ -54,14 +54,14 @@ class Pathing {
   double radius_;
   double most_cost_;
   std::vector<GraphLink> graph_;
-  Frame frame_;
+  CoordinateFrame frame_;
   bool y_points_down_ = false;
   bool has_costs_ = false;
   std::optional<Grid> cells_;
   std::unique_ptr<Plan> plan_;
-  std::unique_ptr<Layers> layers_;
-  uint32_t layer_ = 0;
-  std::unique_ptr<RouteMesh> room_;
+  std::unique_ptr<AccessClasses> access_classes_;
+  uint32_t access_class_ = 0;
+  std::unique_ptr<RouteMesh> eroded_;
   std::unique_ptr<Planner> planner_;
   std::vector<std::string> warnings_;
 };

@@ -106,7 +106,7 @@ class Assembler {
   }
 
   void require_near(Coordinates point) const {
-    constexpr double kFarthest = 10.0 * Frame::kMaxExtent * Frame::kTicks;
+    constexpr double kFarthest = 10.0 * CoordinateFrame::kMaxExtent * CoordinateFrame::kTicks;
     if (norm(frame_.to_ticks(point)) < kFarthest) return;
     throw ShapeError(fmt::format(
         "the point ({}, {}) is far from the floor. Remove what it belongs to", point.x, point.y));
@@ -228,7 +228,7 @@ class Assembler {
     std::vector<Outline> patches;
     for (Hairline& hairline : hairlines) {
       // Two borders that were one before rounding are not worth a word.
-      if (hairline.width * Frame::kTicks > 1.5)
+      if (hairline.width * CoordinateFrame::kTicks > 1.5)
         repairs_.add(flaw, (hairline.patch.outer[0] + hairline.patch.outer[2]) * 0.5);
       patches.push_back(std::move(hairline.patch));
     }
@@ -286,7 +286,7 @@ class Assembler {
   const Rules& rules_;
   const Source& source_;
   const PlanOptions& given_;
-  Frame frame_;
+  CoordinateFrame frame_;
   std::vector<Outline> floor_;
   std::vector<Outline> blockers_;
   bool has_line_walls_ = false;

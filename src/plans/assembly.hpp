@@ -24,7 +24,7 @@ struct Rules {
 
 struct Assembled {
   Shape shape;
-  Frame frame;
+  CoordinateFrame frame;
   Repairs repairs;
   std::vector<std::string> notes;
   /// An outline of the floor that lies mostly on another, and so may be meant as a hole.

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/frame.hpp"
+#include "geometry/coordinate_frame.hpp"
 #include "vrimmel/errors.hpp"
 
 namespace vrimmel::plans::dxf {

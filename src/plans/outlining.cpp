@@ -52,7 +52,7 @@ Bands bands_of(const std::vector<Ring>& rings, double tolerance, Repairs& repair
 }  // namespace
 
 Enclosed enclosed_by(const std::vector<Ring>& lines, Nesting nesting, double tolerance,
-                     const Frame& frame, Repairs& repairs) {
+                     const CoordinateFrame& frame, Repairs& repairs) {
   std::vector<Ring> rings;
   std::vector<Ring> open;
   for (const Ring& line : lines) (is_closed(line) ? rings : open).push_back(line);
@@ -83,7 +83,8 @@ Enclosed enclosed_by(const std::vector<Ring>& lines, Nesting nesting, double tol
   return enclosed;
 }
 
-std::optional<Coordinates> stray_outline_in(std::span<const Outline> outlines, const Frame& frame) {
+std::optional<Coordinates> stray_outline_in(std::span<const Outline> outlines,
+                                            const CoordinateFrame& frame) {
   std::vector<Bounds> boxes;
   std::vector<double> areas;
   for (const Outline& outline : outlines) {

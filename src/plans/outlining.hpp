@@ -29,10 +29,11 @@ enum class Nesting : std::uint8_t {
 };
 
 Enclosed enclosed_by(const std::vector<Ring>& lines, Nesting nesting, double tolerance,
-                     const Frame& frame, Repairs& repairs);
+                     const CoordinateFrame& frame, Repairs& repairs);
 
 /// A corner of an outline that crosses a larger one, and whose middle lies on that.
-std::optional<Coordinates> stray_outline_in(std::span<const Outline> outlines, const Frame& frame);
+std::optional<Coordinates> stray_outline_in(std::span<const Outline> outlines,
+                                            const CoordinateFrame& frame);
 
 /// Twice the area over the length of the border, which for a long strip is its width.
 inline double mean_width(double area, double border) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "geometry/frame.hpp"
+#include "geometry/coordinate_frame.hpp"
 
 namespace vrimmel::plans {
 

@@ -70,7 +70,7 @@ Outline ground_within(const Bounds& box, const Conversion& conversion, double ma
 
 /// The first outline that lies on the floor of another, and so was probably meant as an obstacle.
 std::optional<Coordinates> hidden_outline_in(const std::vector<Outline>& areas,
-                                             const Frame& frame) {
+                                             const CoordinateFrame& frame) {
   std::vector<Ring> outers;
   for (size_t i = 0; areas.size() > 1 && i < areas.size(); ++i) outers.push_back(areas[i].outer);
   const std::vector<Nest> nests = nests_of(outers, 0.0);
@@ -319,7 +319,7 @@ LoadedPlan Reader::whole(const Source& source) {
   };
   if (const std::optional<Area> exits = marked(Purpose::exit)) {
     const std::vector<Outline> outlines = read_wkt(exits->wkt);
-    const Frame frame = frame_around(outlines);
+    const CoordinateFrame frame = frame_around(outlines);
     for (const Shape& piece : pieces_by_size(Shape::covering(outlines, frame)))
       loaded.exits.push_back({write_wkt(piece, frame), exits->origin});
   }

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "geometry/frame.hpp"
+#include "geometry/coordinate_frame.hpp"
 #include "vrimmel/plan_file.hpp"
 
 namespace vrimmel::plans {

@@ -50,7 +50,7 @@ TracedCells trace_cells(const Source& source) {
   if (tolerance == 0.0 && !given.piece) return traced;
 
   std::vector<Outline> outlines = read_wkt(traced.area.wkt);
-  const Frame frame = frame_around(outlines);
+  const CoordinateFrame frame = frame_around(outlines);
   if (tolerance > 0.0) {
     const size_t specks = remove_specks(outlines, scale);
     if (outlines.empty()) throw ShapeError("only specks of it are white. Check its scale");

@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "bake/plan.hpp"
-#include "bake/steps.hpp"
 #include "geometry/wkt.hpp"
 #include "playback/pose.hpp"
+#include "scenario/time_steps.hpp"
+#include "site/plan.hpp"
 #include "trajectory/reader.hpp"
 
 namespace vrimmel {

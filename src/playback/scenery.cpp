@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "bake/plan.hpp"
 #include "playback/palette.hpp"
+#include "site/plan.hpp"
 
 namespace vrimmel {
 namespace {

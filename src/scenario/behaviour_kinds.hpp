@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 #include "vrimmel/scenario.hpp"
 
 namespace vrimmel {

@@ -24,7 +24,7 @@ class Observer {
     const std::vector<Agent> present = engine_->backend().save().agents;
     constexpr size_t kMostChosen = 6;
     for (size_t i = 0; i < present.size(); i += present.size() / kMostChosen + 1) {
-      chosen_.push_back(static_cast<uint32_t>(present[i].traits.id));
+      chosen_.push_back(static_cast<uint32_t>(present[i].params.id));
       places_.push_back(engine_->plan().position_of(present[i].body.position));
     }
   }
@@ -53,7 +53,7 @@ class Observer {
 
   void set_preferred_velocities() {
     const Direction velocity{0.7, -0.4};
-    engine_->editor().set_wishes(chosen_, std::span(&velocity, 1));
+    engine_->editor().set_velocity_overrides(chosen_, std::span(&velocity, 1));
     take_steps();
     observe("set_preferred_velocities");
   }
@@ -93,7 +93,7 @@ class Observer {
     Backend& backend = engine_->backend();
     std::ranges::copy(backend.read_memory(), std::back_inserter(answer));
     observations_.push_back(
-        {action, backend.counters().step, backend.inspect(Pass::enter), std::move(answer)});
+        {action, backend.counters().step, backend.dump_state(Pass::enter), std::move(answer)});
   }
 
   std::unique_ptr<Engine> engine_;

@@ -12,7 +12,7 @@ namespace vrimmel {
 struct ActionResult {
   std::string action;
   uint32_t step = 0;
-  Inspection state;
+  StateDump state;
   std::vector<uint32_t> answer;
 };
 

@@ -78,7 +78,7 @@ Difference difference_at(const FieldCopy& expected, const FieldCopy& found, size
 
 }  // namespace
 
-std::optional<Difference> first_difference(const Inspection& expected, const Inspection& found) {
+std::optional<Difference> first_difference(const StateDump& expected, const StateDump& found) {
   const auto [ours, theirs] = std::ranges::mismatch(expected.ids, found.ids);
   if (ours != expected.ids.end() && (theirs == found.ids.end() || *ours < *theirs)) {
     return Difference{0, "", static_cast<uint32_t>(*ours), "presence", "present", "absent"};

@@ -109,14 +109,14 @@ void write_edits(const Edits& edits, FieldWriter& writer) {
                      goal.point, goal.direction, static_cast<uint32_t>(goal.exits.size())});
     std::ranges::copy(goal.exits, std::back_inserter(exits));
   }
-  const uint32_t has_wishes = edits.has_wishes ? 1 : 0;
+  const uint32_t has_overrides = edits.has_overrides ? 1 : 0;
   writer.add<AddedPerson>("edits.people", edits.people);
   writer.add<StoredGoal>("edits.goals", goals);
   writer.add<uint32_t>("edits.exits", exits);
   writer.add<DoorOrder>("edits.doors", edits.orders);
   writer.add<Rest>("edits.rests", edits.rests);
-  writer.add<uint32_t>("edits.has_wishes", {&has_wishes, 1});
-  writer.add<float>("edits.fastest_wish", {&edits.fastest_wish, 1});
+  writer.add<uint32_t>("edits.has_wishes", {&has_overrides, 1});
+  writer.add<float>("edits.fastest_wish", {&edits.fastest_override, 1});
 }
 
 Edits read_edits(const FieldReader& reader) {
@@ -126,7 +126,7 @@ Edits read_edits(const FieldReader& reader) {
               reader.part<Rest>("edits.rests"),
               reader.value<uint32_t>("edits.has_wishes") != 0};
   if (reader.has("edits.fastest_wish"))
-    edits.fastest_wish = reader.value<float>("edits.fastest_wish");
+    edits.fastest_override = reader.value<float>("edits.fastest_wish");
   const std::vector<uint32_t> all_exits = reader.part<uint32_t>("edits.exits");
   auto exits = all_exits.begin();
   for (const StoredGoal& goal : reader.part<StoredGoal>("edits.goals")) {

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "editing/edits.hpp"
+#include "simulation/edits.hpp"
 
 namespace vrimmel {
 

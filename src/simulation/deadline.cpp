@@ -17,9 +17,9 @@ Deadline::Deadline(const Scenario& scenario, const Baked& baked)
   // Waiting for one's turn, or for a state to end, is no deadlock.
   uint64_t longest_wait = 0;
   for (const DoorState& door : scene.doors)
-    longest_wait = std::max(longest_wait, door.interval / kBeatsPerStep);
+    longest_wait = std::max(longest_wait, door.interval / kSubstepsPerStep);
   for (const journeys::FlowLimit& limit : scene.exits.flow_limits)
-    longest_wait = std::max(longest_wait, limit.interval / kBeatsPerStep);
+    longest_wait = std::max(longest_wait, limit.interval / kSubstepsPerStep);
   for (const steering::Switch& change : scene.program.switches) {
     longest_wait += change.after_steps;
     last_event_ = std::max(last_event_, change.from_step);

@@ -6,7 +6,7 @@
 #include "cuda/gpu_backend.hpp"
 #include "scenario/limits.hpp"
 #include "simulation/exit_flows.hpp"
-#include "simulation/room.hpp"
+#include "simulation/memory_check.hpp"
 
 namespace vrimmel {
 namespace {
@@ -35,11 +35,11 @@ size_t bytes_to_bake(const Scenario& scenario) {
 
 std::vector<float> radii_in(const Scene& scene) {
   std::vector<float> radii(scene.agents.size() + scene.entrants.size());
-  const auto note = [&](const Traits& traits) {
-    radii[static_cast<size_t>(traits.id) - 1] = traits.radius;
+  const auto note = [&](const AgentParams& params) {
+    radii[static_cast<size_t>(params.id) - 1] = params.radius;
   };
-  for (const Agent& agent : scene.agents) note(agent.traits);
-  for (const Entrant& entrant : scene.entrants) note(entrant.agent.traits);
+  for (const Agent& agent : scene.agents) note(agent.params);
+  for (const Entrant& entrant : scene.entrants) note(entrant.agent.params);
   return radii;
 }
 
@@ -51,12 +51,13 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   const size_t people = people_in(scenario);
   use(choose_backend(hardware, people));
   // Setting up a large crowd takes long, so what is plainly too large is refused before.
-  if (people <= kMaxAgents) find_room(hardware, Scene{}, people, bytes_to_bake(scenario));
+  if (people <= kMaxAgents)
+    choose_backend_with_memory(hardware, Scene{}, people, bytes_to_bake(scenario));
   baked_ = bake(scenario, workers_);
   limit_exit_flows(scenario, baked_);
   deadline_ = Deadline(scenario, baked_);
   radii_ = radii_in(baked_.scene);
-  find_room(hardware, baked_.scene, radii_.size(), 0);
+  choose_backend_with_memory(hardware, baked_.scene, radii_.size(), 0);
   backend_->load(baked_.scene, static_cast<CellSearch>(hardware.search));
   shed_loaded(baked_.scene);
 }
@@ -74,14 +75,14 @@ void Engine::use(BackendChoice choice) {
   backend_reason_ = std::move(choice.reason);
 }
 
-void Engine::find_room(const Hardware& wanted, const Scene& scene, size_t people,
-                       size_t host_bytes) {
+void Engine::choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
+                                        size_t host_bytes) {
   try {
-    require_room(*backend_, scene, people, host_bytes);
+    require_memory(*backend_, scene, people, host_bytes);
   } catch (const MemoryError& error) {
     if (!error.is_on_gpu() || !leaves_backend_open(wanted)) throw;
     use(for_lack_of_gpu_memory(wanted));
-    require_room(*backend_, scene, people, host_bytes);
+    require_memory(*backend_, scene, people, host_bytes);
   }
 }
 
@@ -139,7 +140,8 @@ void Engine::run(Pass pass) {
     baked_.router->reroute(*backend_);
   } else if (steps_ % steps_between_plans_ == 0 && baked_.router->has_routes()) {
     baked_.router->replan(*backend_);
-  } else if (steps_ % steps_between_plans_ == 0 && instruments() && instruments()->has_lines()) {
+  } else if (steps_ % steps_between_plans_ == 0 && measurement_setup() &&
+             measurement_setup()->has_lines()) {
     backend_->counters();  // Empties the log of crossings, as the other two branches do.
   }
 }
@@ -157,12 +159,12 @@ Checkpoint Engine::save() const {
 
 void Engine::locate_anew(std::span<Agent> agents) const {
   for (Agent& agent : agents) {
-    const uint32_t layer = router().goal(agent.traits.goal).layer;
-    const Plan& ground = (*baked_.layers)[layer];
+    const uint32_t access_class = router().goal(agent.params.goal).access_class;
+    const Plan& ground = (*baked_.access_classes)[access_class];
     const Place place = ground.locate(ground.position_of(agent.body.position))
                             .value_or(Place{ground.mesh().triangles().front().corner[0], 0});
     agent.body.position = place.point;
-    agent.progress.triangle = baked_.layers->first_triangle(layer) + place.triangle;
+    agent.nav.triangle = baked_.access_classes->first_triangle(access_class) + place.triangle;
   }
 }
 
@@ -170,8 +172,8 @@ bool Engine::restore(Checkpoint checkpoint) {
   RunState& state = checkpoint.state;
   if (checkpoint.edits && !editor().replay(*checkpoint.edits)) return false;
   const auto is_known = [&](const Agent& agent) {
-    return static_cast<uint32_t>(agent.traits.id) - 1 < agent_count() &&
-           agent.traits.goal < router().goal_count();
+    return static_cast<uint32_t>(agent.params.id) - 1 < agent_count() &&
+           agent.params.goal < router().goal_count();
   };
   if (checkpoint.path_lengths.size() != router().goal_count() || !backend_->can_restore(state) ||
       !std::ranges::all_of(state.agents, is_known)) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "bake/bake.hpp"
-#include "editing/editor.hpp"
 #include "simulation/backend_choice.hpp"
 #include "simulation/checkpoint.hpp"
 #include "simulation/deadline.hpp"
+#include "simulation/editor.hpp"
 #include "vrimmel/simulation.hpp"
 
 namespace vrimmel {
@@ -51,7 +51,9 @@ class Engine {
   const std::vector<std::string>& warnings() const { return baked_.warnings; }
   const StepSettings& settings() const { return baked_.scene.settings; }
   const std::vector<Entrant>& entrants() const { return baked_.scene.entrants; }
-  const std::optional<Instruments>& instruments() const { return baked_.instruments; }
+  const std::optional<MeasurementSetup>& measurement_setup() const {
+    return baked_.measurement_setup;
+  }
   const GoalMaps& maps() const { return baked_.scene.maps; }
   const Doors& doors() const { return *baked_.doors; }
   const std::vector<Exit>& exits() const { return baked_.exits; }
@@ -62,7 +64,8 @@ class Engine {
  private:
   void use(BackendChoice choice);
   /// Goes over to the CPU if the GPU is too small and the choice was left open. Throws MemoryError.
-  void find_room(const Hardware& wanted, const Scene& scene, size_t people, size_t host_bytes);
+  void choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
+                                  size_t host_bytes);
   void set_doors();
   void locate_anew(std::span<Agent> agents) const;
 

@@ -192,9 +192,10 @@ double speed_factor_at(Baked& baked, const ExitGeometry& part) {
 uint32_t add_flow_limit(double flow, uint32_t abreast, double time_step, Scene& scene) {
   journeys::ExitsOf<HostArray>& exits = scene.exits;
   const auto bids = static_cast<uint32_t>(4.0 * flow * time_step) + 1;
-  exits.flow_limits.push_back({static_cast<uint64_t>(std::ceil(kBeatsPerStep / (flow * time_step))),
-                               abreast, size_of(exits.bids), bids});
-  exits.next_beats.push_back(0);
+  exits.flow_limits.push_back(
+      {static_cast<uint64_t>(std::ceil(kSubstepsPerStep / (flow * time_step))), abreast,
+       size_of(exits.bids), bids});
+  exits.next_substeps.push_back(0);
   exits.bids.resize(exits.bids.size() + bids);
   return size_of(exits.flow_limits) - 1;
 }

@@ -8,8 +8,7 @@ template <class Visit>
 void follow_map(const GoalMaps& maps, const Goal& goal, const RouteMesh& mesh, Place place,
                 Visit visit) {
   constexpr float kBeyond = 0.01F;  // m
-  const GoalMapView view{host_view(maps.regions), host_view(maps.sightlines),
-                         host_view(maps.corners)};
+  const GoalMapView view{host_view(maps.regions), host_view(maps.cones), host_view(maps.corners)};
   for (float remaining = 1e30F;;) {
     const Leg leg = leg_on_map(view, goal, place);
     if (leg.remaining >= remaining) return;
@@ -28,17 +27,17 @@ void follow_map(const GoalMaps& maps, const Goal& goal, const RouteMesh& mesh, P
 
 std::vector<Position> trace_route(const Engine& engine, const Agent& agent) {
   const Router& router = engine.router();
-  const Goal& goal = router.goal(agent.traits.goal);
-  if (!goal.is_routed() || agent.progress.status != Status::walking) return {};
+  const Goal& goal = router.goal(agent.params.goal);
+  if (!goal.is_routed() || agent.nav.status != Status::walking) return {};
 
   std::vector<Position> route;
   const auto add = [&](Point point) { route.push_back(engine.plan().position_of(point)); };
   add(agent.body.position);
   if (goal.has_path()) {
-    for (const Corner& corner : router.path_to(goal).subspan(agent.progress.corner)) add(corner.at);
+    for (const Corner& corner : router.path_to(goal).subspan(agent.nav.corner)) add(corner.at);
   } else {
-    follow_map(engine.maps(), goal, router.mesh_of(agent.traits.goal),
-               {agent.anchor, agent.progress.route_triangle}, add);
+    follow_map(engine.maps(), goal, router.mesh_of(agent.params.goal),
+               {agent.anchor, agent.nav.route_triangle}, add);
   }
   return route;
 }

@@ -12,7 +12,7 @@ void complete_tracks(const Engine& engine, uint32_t frames, std::span<measuring:
   const auto first_frame_from = [&](uint32_t step) { return (step + stride - 1) / stride; };
   std::vector<bool> is_present(tracks.size());
   engine.backend().read_agents([&](const Agent& agent) {
-    is_present[static_cast<size_t>(agent.traits.id) - 1] = agent.progress.status != Status::left;
+    is_present[static_cast<size_t>(agent.params.id) - 1] = agent.nav.status != Status::left;
   });
   const auto arrivals = engine.backend().read_records<journeys::Arrival>("arrivals");
   const std::vector<std::optional<uint32_t>> entries = entry_steps_of(engine);
@@ -34,13 +34,13 @@ void complete_tracks(const Engine& engine, uint32_t frames, std::span<measuring:
 }  // namespace
 
 Survey survey_of(const Engine& engine, RunDescription run) {
-  const std::optional<Instruments>& instruments = engine.instruments();
-  if (!instruments) throw InputError("the scenario measures nothing. Add [measure] to it");
+  const std::optional<MeasurementSetup>& measurement_setup = engine.measurement_setup();
+  if (!measurement_setup) throw InputError("the scenario measures nothing. Add [measure] to it");
   const uint32_t frames = engine.backend().counters().frames;
-  HostGauges gauges = engine.backend().read_gauges();
-  complete_tracks(engine, frames, gauges.tracks);
+  HostMeasurementBuffers measurements = engine.backend().read_measurements();
+  complete_tracks(engine, frames, measurements.tracks);
   run.walks = walks_of(engine);
-  return instruments->read(gauges, frames, run);
+  return measurement_setup->read(measurements, frames, run);
 }
 
 }  // namespace vrimmel

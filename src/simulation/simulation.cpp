@@ -12,7 +12,7 @@
 #include "simulation/run_survey.hpp"
 #include "simulation/unpack.hpp"
 #include "simulation/walks.hpp"
-#include "step/state_hash.hpp"
+#include "state/state_hash.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
@@ -40,7 +40,7 @@ struct Simulation::Parts {
   template <class Visit>
   void for_each_present(Visit visit) const {
     engine.backend().read_agents([&](const Agent& agent) {
-      if (agent.progress.status != Status::left) visit(agent);
+      if (agent.nav.status != Status::left) visit(agent);
     });
   }
 
@@ -67,9 +67,9 @@ struct Simulation::Parts {
   /// All but the plan and the radii, which are long.
   RunDescription outline() const {
     RunDescription run{"", engine.exits(), groups, {}, 0, regions, doors, crs};
-    size_t gate = 0;
-    for (Door& door : run.doors) door.timetable = engine.doors().timetable(gate++);
-    for (Exit& exit : run.exits) exit.timetable = engine.doors().timetable(gate++);
+    size_t closable = 0;
+    for (Door& door : run.doors) door.timetable = engine.doors().timetable(closable++);
+    for (Exit& exit : run.exits) exit.timetable = engine.doors().timetable(closable++);
     if (engine.added().empty()) return run;
     std::string name = "added";
     for (int number = 2; std::ranges::count(groups, name, &GroupDescription::name) > 0; ++number)
@@ -121,11 +121,11 @@ void Simulation::set_goals(std::span<const uint32_t> ids, std::span<const Destin
 
 void Simulation::set_preferred_velocities(std::span<const uint32_t> ids,
                                           std::span<const Direction> velocities) {
-  parts_->edit([&](Editor& editor) { editor.set_wishes(ids, velocities); });
+  parts_->edit([&](Editor& editor) { editor.set_velocity_overrides(ids, velocities); });
 }
 
 void Simulation::clear_preferred_velocities(std::span<const uint32_t> ids) {
-  parts_->engine.editor().clear_wishes(ids);
+  parts_->engine.editor().clear_overrides(ids);
 }
 
 void Simulation::set_doors(std::span<const std::string> names, Opening opening) {
@@ -141,7 +141,7 @@ Tally Simulation::tally() const {
           .arrived = counters.arrived,
           .remaining = parts_->engine.settings().with_goal - counters.arrived,
           .infeasible = counters.infeasible,
-          .max_overlap = counters.greatest_overlap / Frame::kTicks,
+          .max_overlap = counters.greatest_overlap / CoordinateFrame::kTicks,
           .present = counters.slots,
           .finished = counters.finished != 0,
           .entry_delay = counters.longest_entry_delay * parts_->time_step};
@@ -190,10 +190,10 @@ std::vector<Straggler> Simulation::stragglers(size_t most) const {
   const Engine& engine = parts_->engine;
   std::vector<Straggler> found;
   const auto consider = [&](const Agent& agent) {
-    if (agent.progress.status == Status::walking &&
-        engine.router().goal(agent.traits.goal).is_routed()) {
+    if (agent.nav.status == Status::walking &&
+        engine.router().goal(agent.params.goal).is_routed()) {
       found.push_back(
-          {static_cast<uint32_t>(agent.traits.id), engine.plan().position_of(agent.body.position)});
+          {static_cast<uint32_t>(agent.params.id), engine.plan().position_of(agent.body.position)});
     }
   };
   parts_->for_each_present(consider);
@@ -260,9 +260,9 @@ std::optional<AgentReport> Simulation::inspect(uint32_t id) {
   AgentReport report{.id = id,
                      .position = engine.plan().position_of(agent.body.position),
                      .velocity = {agent.body.velocity.x, agent.body.velocity.y},
-                     .radius = agent.traits.radius,
-                     .free_speed = agent.traits.speed,
-                     .has_arrived = agent.progress.status != Status::walking,
+                     .radius = agent.params.radius,
+                     .free_speed = agent.params.speed,
+                     .has_arrived = agent.nav.status != Status::walking,
                      .route = trace_route(engine, agent),
                      .preferred_velocity = {probe.preferred.x, probe.preferred.y},
                      .speed_limit = probe.constraints.speed_limit,
@@ -283,8 +283,8 @@ std::vector<std::vector<Position>> Simulation::routes(size_t most) const {
   const size_t stride =
       (std::max(parts_->engine.agent_count(), 1U) - 1) / std::max<size_t>(most, 1) + 1;
   parts_->for_each_present([&](const Agent& agent) {
-    if (most == 0 || static_cast<size_t>(agent.traits.id) % stride != 0) return;
-    by_id[agent.traits.id] = trace_route(parts_->engine, agent);
+    if (most == 0 || static_cast<size_t>(agent.params.id) % stride != 0) return;
+    by_id[agent.params.id] = trace_route(parts_->engine, agent);
   });
   std::vector<std::vector<Position>> routes;
   for (auto& [id, route] : by_id) {

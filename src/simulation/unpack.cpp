@@ -5,7 +5,7 @@
 
 namespace vrimmel {
 
-void unpack(std::span<const FrameEntry> entries, Frame frame, const Workers& workers,
+void unpack(std::span<const FrameEntry> entries, CoordinateFrame frame, const Workers& workers,
             Snapshot& into) {
   constexpr size_t kPiece = 8192;
   const size_t pieces = (entries.size() + kPiece - 1) / kPiece;

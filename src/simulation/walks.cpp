@@ -18,13 +18,13 @@ class WalkFinder {
         arrivals_(engine.backend().read_records<journeys::Arrival>("arrivals")),
         waits_(engine.backend().read_records<journeys::Wait>("waits")),
         trips_(engine.backend().read_records<journeys::Trip>("trips")),
-        minds_(engine.backend().read_records<steering::Mind>("minds")),
+        steering_states_(engine.backend().read_records<steering::SteeringState>("minds")),
         rests_(engine.rests().begin(), engine.rests().end()),
         ends_(engine.agent_count()) {
     std::ranges::stable_sort(rests_, {}, &Rest::id);
     for (const Entrant& entrant : engine.entrants()) {
-      const size_t person = static_cast<size_t>(entrant.agent.traits.id) - 1;
-      if (!entries_[person] && engine.router().goal(entrant.agent.traits.goal).is_routed())
+      const size_t person = static_cast<size_t>(entrant.agent.params.id) - 1;
+      if (!entries_[person] && engine.router().goal(entrant.agent.params.goal).is_routed())
         ends_[person] = Walk::End::pause;
     }
     for (size_t person = 0; person < arrivals_.size(); ++person) {
@@ -32,8 +32,8 @@ class WalkFinder {
       ends_[person] = arrivals_[person].exit_part != 0 ? Walk::End::exit : Walk::End::removal;
     }
     engine.backend().read_agents([&](const Agent& agent) {
-      if (agent.progress.status != Status::left)
-        ends_[static_cast<size_t>(agent.traits.id) - 1] = end_of_present(agent);
+      if (agent.nav.status != Status::left)
+        ends_[static_cast<size_t>(agent.params.id) - 1] = end_of_present(agent);
     });
   }
 
@@ -47,16 +47,17 @@ class WalkFinder {
  private:
   /// Nothing for somebody who has nothing to do.
   std::optional<Walk::End> end_of_present(const Agent& agent) const {
-    const size_t person = static_cast<size_t>(agent.traits.id) - 1;
-    if (agent.progress.status != Status::walking) return Walk::End::arrival;
+    const size_t person = static_cast<size_t>(agent.params.id) - 1;
+    if (agent.nav.status != Status::walking) return Walk::End::arrival;
     const bool waits = !trips_.empty() && (trips_[person].pause_steps > 0 ||
                                            trips_[person].phase == journeys::Phase::settled);
-    const Goal& goal = engine_.router().goal(agent.traits.goal);
+    const Goal& goal = engine_.router().goal(agent.params.goal);
     if (goal.is_routed()) return waits ? Walk::End::pause : Walk::End::underway;
-    const std::vector<Wish>& wishes = baked_.scene.wishes;
-    const bool moves = goal.kind != GoalKind::none ||
-                       (!minds_.empty() && minds_[person].state != steering::kNoState) ||
-                       (!wishes.empty() && wishes[person].is_set != 0);
+    const std::vector<VelocityOverride>& velocity_overrides = baked_.scene.velocity_overrides;
+    const bool moves =
+        goal.kind != GoalKind::none ||
+        (!steering_states_.empty() && steering_states_[person].state != steering::kNoState) ||
+        (!velocity_overrides.empty() && velocity_overrides[person].is_set != 0);
     if (!moves && !arrivals_.empty() && arrivals_[person].end_step != 0) return Walk::End::arrival;
     return moves && !waits ? std::optional(Walk::End::endless) : std::nullopt;
   }
@@ -105,7 +106,7 @@ class WalkFinder {
   std::vector<journeys::Arrival> arrivals_;
   std::vector<journeys::Wait> waits_;
   std::vector<journeys::Trip> trips_;
-  std::vector<steering::Mind> minds_;
+  std::vector<steering::SteeringState> steering_states_;
   std::vector<Rest> rests_;
   std::vector<std::optional<Walk::End>> ends_;  ///< Of each one's last walk, if they have any.
   std::vector<Walk> walks_;
@@ -117,7 +118,7 @@ std::vector<std::optional<uint32_t>> entry_steps_of(const Engine& engine) {
   std::vector<std::optional<uint32_t>> steps(engine.agent_count(), 0U);
   const std::vector<uint32_t> entries = engine.backend().read_words("entries");
   for (size_t i = 0; i < entries.size(); ++i) {
-    steps[static_cast<size_t>(engine.entrants()[i].agent.traits.id) - 1] =
+    steps[static_cast<size_t>(engine.entrants()[i].agent.params.id) - 1] =
         entries[i] == 0 ? std::nullopt : std::optional(entries[i]);
   }
   auto newcomer = steps.end() - std::ssize(engine.added());

@@ -39,7 +39,7 @@ BUDGETS = {
         "MeasureOverlaps": 23.5,
         "SteerFlocks": 11.8,
         "ChooseVelocity": 6.5,
-        "TakeBearings": 3.4,
+        "GatherPoses": 3.4,
     },
 }
 OTHER_KERNEL = 3

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "bake/plan.hpp"
 #include "navmesh/wall_grid.hpp"
+#include "site/plan.hpp"
 #include "support/plain_geometry.hpp"
 #include "support/runs.hpp"
 

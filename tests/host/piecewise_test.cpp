@@ -44,7 +44,7 @@ double metres_from(const Ring& square, Coordinates point) {
 TEST(Piecewise, ManyShapesJoinGrowAndShrinkAsEachWouldAlone) {
   constexpr double kBy = 0.4;
   constexpr double kChords = 0.035;
-  const Frame frame;
+  const CoordinateFrame frame;
   const std::vector<Outline> all = huts();
   const Ring border = square({0, 0}, 60);
   const Shape blocked = Shape::covering(all, frame);

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "bake/plan.hpp"
 #include "planning/mesh_planners.hpp"
+#include "site/plan.hpp"
 #include "support/plain_geometry.hpp"
 #include "support/runs.hpp"
 
@@ -36,8 +36,8 @@ bool has_pinch(const Navmesh& mesh) {
 }
 
 Leg leg_at(const GoalMaps& map, Place place) {
-  return leg_on_map({host_view(map.regions), host_view(map.sightlines), host_view(map.corners)},
-                    Goal{}, place);
+  return leg_on_map({host_view(map.regions), host_view(map.cones), host_view(map.corners)}, Goal{},
+                    place);
 }
 
 void expect_exact(const GoalMaps& map, const VisibilityOracle& oracle, Place place,
@@ -148,7 +148,7 @@ TEST(GoalMap, TheCheapestLitSightlineWinsWhereverItStandsInALongList) {
       const Point apex{-10'000, 0};
       const float beyond = misses ? 0.0F : i == cheapest ? 1.0F : 2.0F;
       map.corners.push_back({apex, {0, 0}, {1.0F, 0.0F}, static_cast<float>(i), 0.0F});
-      map.sightlines.push_back({{0, misses ? 1 : 0}, {0, 500}, apex, i, beyond});
+      map.cones.push_back({{0, misses ? 1 : 0}, {0, 500}, apex, i, beyond});
     }
     EXPECT_NEAR(leg_at(map, {{0, 0}, 0}).remaining, 1.0 + cheapest, 1e-4);
   }

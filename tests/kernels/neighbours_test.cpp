@@ -12,19 +12,19 @@
 namespace vrimmel::test {
 namespace {
 
-const std::vector<uint32_t>& field(const Inspection& inspection, std::string_view name) {
+const std::vector<uint32_t>& field(const StateDump& inspection, std::string_view name) {
   return std::ranges::find(inspection.fields, name, &FieldCopy::name)->words;
 }
 
 /// Ids, nearest first and filled up with zeros. `walls` are in ticks.
-std::vector<uint32_t> by_brute_force(const Inspection& state, const std::vector<Line>& walls,
+std::vector<uint32_t> by_brute_force(const StateDump& state, const std::vector<Line>& walls,
                                      double range) {
   const std::vector<uint32_t>& bodies = field(state, "body");
   const auto at = [&](size_t i) {
     return to_coordinates(
         {std::bit_cast<int32_t>(bodies[4 * i]), std::bit_cast<int32_t>(bodies[4 * i + 1])});
   };
-  const auto limit = static_cast<float>(range * Frame::kTicks);
+  const auto limit = static_cast<float>(range * CoordinateFrame::kTicks);
   std::vector<uint32_t> lists;
   for (size_t i = 0; i < state.ids.size(); ++i) {
     std::vector<std::pair<float, uint32_t>> near;
@@ -63,7 +63,7 @@ size_t expect_brute_force(const Scenario& scenario) {
     SCOPED_TRACE(engine.backend().description() + ", search " +
                  std::to_string(static_cast<int>(hardware.search)));
     for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours}) engine.run(pass);
-    const Inspection state = engine.backend().inspect(Pass::neighbours);
+    const StateDump state = engine.backend().inspect(Pass::neighbours);
     if (unhidden.empty()) {
       const double range = engine.settings().neighbour_distance;
       unhidden = by_brute_force(state, {}, range);
@@ -130,7 +130,7 @@ TEST(Neighbours, EqualBruteForceWhereFarOffCellsShareAKey) {
   constexpr int kPerHeap = 20;
   const CellGrid grid =
       choose_cell_grid(kHeaps * kPerHeap, {1 << 29, 1 << 29}, 31'000, CellSearch::adaptive);
-  const double period = grid.size * double{1 << kColumnShift} / Frame::kTicks;
+  const double period = grid.size * double{1 << kColumnShift} / CoordinateFrame::kTicks;
   Dice dice(3);
   std::vector<Position> starts(size_t{kHeaps} * kPerHeap);
   for (int i = 0; Position& start : starts)
@@ -198,7 +198,7 @@ TEST(Neighbours, NobodyProposesToGoFartherThanTheLongestProposal) {
     for (size_t pass = 0; pass < 40 * kPassNames.size(); ++pass) {
       engine.run(static_cast<Pass>(pass % kPassNames.size()));
       if (static_cast<Pass>(pass % kPassNames.size()) != Pass::overlaps) continue;
-      const Inspection state = engine.backend().inspect(Pass::avoid);
+      const StateDump state = engine.backend().inspect(Pass::avoid);
       const std::vector<uint32_t>& from = field(state, "body");
       const std::vector<uint32_t>& to = field(state, "proposal");
       for (size_t word = 0; word < from.size(); word += 4) {
@@ -208,7 +208,7 @@ TEST(Neighbours, NobodyProposesToGoFartherThanTheLongestProposal) {
       }
     }
     EXPECT_GT(longest, 0.0) << scene.name;
-    EXPECT_LE(longest / Frame::kTicks, engine.settings().longest_proposal) << scene.name;
+    EXPECT_LE(longest / CoordinateFrame::kTicks, engine.settings().longest_proposal) << scene.name;
   }
 }
 

@@ -92,9 +92,9 @@ TEST(Selftest, NamesTheFirstStepPassAgentAndFieldThatDiffer) {
 }
 
 TEST(Selftest, NoticesOneBitAMissingAgentAndACounter) {
-  const Inspection expected{{AgentId{1}, AgentId{4}},
-                            {{"wall_planes", 6, std::vector<uint32_t>(12)}}};
-  Inspection found = expected;
+  const StateDump expected{{AgentId{1}, AgentId{4}},
+                           {{"wall_planes", 6, std::vector<uint32_t>(12)}}};
+  StateDump found = expected;
   EXPECT_FALSE(first_difference(expected, found));
   found.fields[0].words[10] = 0x80000000;
   const Difference sign = first_difference(expected, found).value_or(Difference{});

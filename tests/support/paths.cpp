@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "bake/plan.hpp"
 #include "geometry/wkt.hpp"
+#include "site/plan.hpp"
 
 namespace vrimmel::test {
 

@@ -41,7 +41,7 @@ class RandomPlan {
   double cost_at(Coordinates metres) const;
 
   Dice dice_;
-  Frame frame_;
+  CoordinateFrame frame_;
   std::vector<std::vector<Line>> region_borders_;
 };
 

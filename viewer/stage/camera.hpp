@@ -2,7 +2,7 @@
 
 #include <glm/glm.hpp>
 
-#include "cli/picture_options.hpp"
+#include "playback/picture_options.hpp"
 #include "playback/scenery.hpp"
 
 namespace vrimmel::viewer {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "cli/picture_options.hpp"
+#include "playback/picture_options.hpp"
 #include "playback/playback.hpp"
 #include "playback/scenery.hpp"
 #include "stage/density_field.hpp"

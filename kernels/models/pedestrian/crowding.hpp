@@ -27,11 +27,11 @@ class Density {
   }
 
   /// In 1/m². Nobody stands behind a wall, so those in the open part of the disc count for more.
-  VRIMMEL_HD F within(F radius_squared, F room_left, F room_right) const {
+  VRIMMEL_HD F within(F radius_squared, F clearance_left, F clearance_right) const {
     const F inverse_squared = 1.0F / radius_squared;
     const F inverse = square_root(inverse_squared);
-    const F left = greater(1.0F - room_left * inverse, F(0.0F));
-    const F right = greater(1.0F - room_right * inverse, F(0.0F));
+    const F left = greater(1.0F - clearance_left * inverse, F(0.0F));
+    const F right = greater(1.0F - clearance_right * inverse, F(0.0F));
     const F open = 1.0F - 0.5F * kWallShare * (left * left * left + right * right * right);
     const F hemmed_in = left * right;
     return (1.0F / open + kSingleFile * hemmed_in * hemmed_in) * kDensityScale *

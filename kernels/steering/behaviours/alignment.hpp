@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -16,12 +16,12 @@ struct Alignment : Behaviour {
   float field_of_view;
 
   template <class F>
-  VRIMMEL_HD static UrgeOf<F> urge_from(Pair<F> theirs, Pair<F> heading, F speed) {
+  VRIMMEL_HD static OutputOf<F> output_from(Pair<F> theirs, Pair<F> heading, F speed) {
     return {unit(select(theirs == Pair<F>{F(0.0F), F(0.0F)}, heading, theirs)) * speed, F(1.0F)};
   }
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
-    return urge_from(at.world.flocks[at.slot][kForce], at.heading, at.speed);
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
+    return output_from(at.world.flocks[at.slot][kForce], at.heading, at.speed);
   }
 };
 

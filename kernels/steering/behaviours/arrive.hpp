@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -13,7 +13,7 @@ struct Arrive : Behaviour {
   float slowing_time;
   float within;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     at.has_arrived = at.has_arrived || length(at.target.offset) <= within;
     return go(at.approach(at.target.offset, slowing_time));
   }

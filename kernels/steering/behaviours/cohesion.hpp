@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -16,12 +16,12 @@ struct Cohesion : Behaviour {
   float field_of_view;
 
   template <class F>
-  VRIMMEL_HD static UrgeOf<F> urge_from(Pair<F> to_centre, float radius, F speed) {
+  VRIMMEL_HD static OutputOf<F> output_from(Pair<F> to_centre, float radius, F speed) {
     return {to_centre * (speed / radius), F(0.0F)};
   }
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
-    return urge_from(at.world.flocks[at.slot][kForce], radius, at.speed);
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
+    return output_from(at.world.flocks[at.slot][kForce], radius, at.speed);
   }
 };
 

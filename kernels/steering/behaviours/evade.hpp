@@ -13,7 +13,7 @@ struct Evade : Behaviour {
   float distance;
   float prediction;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Sighting& threat = at.target;
     // Never so far ahead that it has passed, or the way out would lead into it.
     const float time = length(threat.offset) / (at.speed + length(threat.velocity) + kTiny);

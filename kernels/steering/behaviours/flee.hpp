@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -12,12 +12,15 @@ struct Flee : Behaviour {
   float distance;
 
   /// Full strength up to half the distance, and none beyond all of it.
-  VRIMMEL_HD static Urge away_from(const Situation& at, Vec2 threat, float distance) {
+  VRIMMEL_HD static SteeringOutput away_from(const SteeringContext& at, Vec2 threat,
+                                             float distance) {
     const float strength = clamped(2.0F - 2.0F * length(at.target.offset) / distance, 0.0F, 1.0F);
     return go(at.full_speed(threat == Vec2{0.0F, 0.0F} ? at.heading : -threat), strength);
   }
 
-  VRIMMEL_HD Urge urge(Situation& at) const { return away_from(at, at.target.offset, distance); }
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
+    return away_from(at, at.target.offset, distance);
+  }
 };
 
 }  // namespace vrimmel::steering

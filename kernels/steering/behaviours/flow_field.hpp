@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -12,7 +12,7 @@ struct FlowField : Behaviour {
       Parameter{"lengths", 0.0F, 0.0F, 2.0F, "ignored|share|speed"}};
   float lengths;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Field field = at.world.program.fields[at.rule->data.first];
     const Vec2 metres = -at.offset_to(field.corner);
     const Vec2 place{metres.x * field.nodes_per_metre.x, metres.y * field.nodes_per_metre.y};

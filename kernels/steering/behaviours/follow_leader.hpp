@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -15,7 +15,7 @@ struct FollowLeader : Behaviour {
   float clear_length;
   float clear_width;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Sighting& leader = at.target;
     const Vec2 own = into_frame(leader.heading, -leader.offset);
     if (own.x <= 0.0F || own.x >= clear_length) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -19,7 +19,7 @@ struct FollowPath : Behaviour {
   float look_ahead;
   float shortcut;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     uint32_t& next_leg = at.memory[0];
     uint32_t& goes_straight = at.memory[1];
     if (next_leg == 0) {
@@ -49,22 +49,22 @@ struct FollowPath : Behaviour {
   static constexpr float kOnce = 0.0F;
   static constexpr float kPatrol = 2.0F;
 
-  VRIMMEL_HD static uint32_t count(const Situation& at) {
+  VRIMMEL_HD static uint32_t count(const SteeringContext& at) {
     return at.rule->data.end - at.rule->data.first;
   }
 
   /// A patrol counts on through its way back. Leg n ends at point n.
-  VRIMMEL_HD uint32_t period(const Situation& at) const {
+  VRIMMEL_HD uint32_t period(const SteeringContext& at) const {
     return mode == kPatrol ? 2 * count(at) - 2 : count(at);
   }
 
-  VRIMMEL_HD Point point(const Situation& at, uint32_t number) const {
+  VRIMMEL_HD Point point(const SteeringContext& at, uint32_t number) const {
     number %= period(at);
     return at.world.program
         .waypoints[at.rule->data.first + (number < count(at) ? number : period(at) - number)];
   }
 
-  VRIMMEL_HD uint32_t nearest_leg(const Situation& at) const {
+  VRIMMEL_HD uint32_t nearest_leg(const SteeringContext& at) const {
     const uint32_t legs = mode == kOnce || mode == kPatrol ? count(at) - 1 : count(at);
     uint32_t nearest = 1;
     float least = 1e30F;

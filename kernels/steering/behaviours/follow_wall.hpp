@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -15,7 +15,7 @@ struct FollowWall : Behaviour {
   float look_ahead;
   float is_on_left;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const WallGridView& grid = at.world.wall_grid;
     const NearWalls near = at.world.surroundings[at.slot].near;
     float nearest = 2.0F * distance;

@@ -1,27 +1,27 @@
 #pragma once
 
-#include "steering/lookouts.hpp"
+#include "steering/roadmap.hpp"
 
 namespace vrimmel::steering {
 
 /// To the nearest place that the target cannot see, and on to another when it can.
 struct Hide : Behaviour {
   static constexpr std::string_view kName = "hide";
-  static constexpr unsigned kInputs = kTarget | kLookouts;
+  static constexpr unsigned kInputs = kTarget | kRoadmap;
   static constexpr bool kActsWithoutTarget =
       true;  // Losing sight of it is no reason to stop short.
   static constexpr std::array kParameters{Parameter{"spacing", 2.0F, 0.2F, 1000.0F, "m"},
                                           Parameter{"margin", 0.5F, 0.0F, 100.0F, "m"}};
-  static constexpr uint32_t memory_words(uint32_t /*lookouts*/) { return Tour::kWords; }
+  static constexpr uint32_t memory_words(uint32_t /*lookouts*/) { return RoadmapFollower::kWords; }
   float spacing;
   float margin;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
-    const Tour tour(at);
-    if (!tour.join()) return silence();
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
+    const RoadmapFollower follower(at);
+    if (!follower.join()) return silence();
     const Point threat = at.target.place.point;
-    const auto is_hidden = [&](uint32_t lookout) {
-      const Point spot = tour.point(lookout);
+    const auto is_hidden = [&](uint32_t node) {
+      const Point spot = follower.point(node);
       const Vec2 aside = left_of(unit(offset_between(threat, spot))) * (at.radius + margin);
       for (int side = -1; side <= 1; ++side) {
         const Point edge = shifted(spot, aside * static_cast<float>(side));
@@ -30,19 +30,19 @@ struct Hide : Behaviour {
       return true;
     };
     if (at.is_first_stage && at.target.found &&
-        (tour.aim() == Tour::kNowhere || !is_hidden(tour.aim()))) {
+        (follower.aim() == RoadmapFollower::kNowhere || !is_hidden(follower.aim()))) {
       // What the threat would reach first counts as farther.
       const auto cost = [&](uint32_t i) {
-        return tour.distance(i) +
-               greater(tour.distance(i) - distance_between(threat, tour.point(i)), 0.0F);
+        return follower.distance(i) +
+               greater(follower.distance(i) - distance_between(threat, follower.point(i)), 0.0F);
       };
-      tour.choose(cost, is_hidden);
+      follower.choose(cost, is_hidden);
     }
-    if (tour.aim() == Tour::kNowhere)
+    if (follower.aim() == RoadmapFollower::kNowhere)
       return at.target.found ? go(at.full_speed(-at.target.offset)) : silence();
-    if (at.is_first_stage) tour.advance();
-    at.has_arrived = at.has_arrived || tour.distance(tour.aim()) < at.radius + margin;
-    return go(tour.velocity());
+    if (at.is_first_stage) follower.advance();
+    at.has_arrived = at.has_arrived || follower.distance(follower.aim()) < at.radius + margin;
+    return go(follower.velocity());
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -11,7 +11,7 @@ struct Interpose : Behaviour {
   static constexpr std::array kParameters{Parameter{"share", 0.5F, 0.0F, 1.0F, ""}};
   float share;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Sighting other = at.sight(at.rule->other);
     if (!other.found) return silence();
     return go(at.keep_station(at.target.offset * (1.0F - share) + other.offset * share,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -13,7 +13,7 @@ struct OffsetPursuit : Behaviour {
   float ahead;
   float left;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Vec2 spot = at.target.offset + out_of_frame(at.target.heading, Vec2{ahead, left});
     return go(at.keep_station(spot, at.target.velocity));
   }

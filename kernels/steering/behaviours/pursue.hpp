@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -11,7 +11,7 @@ struct Pursue : Behaviour {
   static constexpr std::array kParameters{Parameter{"prediction", 5.0F, 0.0F, 1000.0F, "s"}};
   float prediction;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Sighting& prey = at.target;
     const float time = at.time_to_reach(prey.offset, prey.velocity, prediction);
     return go(at.full_speed(prey.offset + prey.velocity * time));

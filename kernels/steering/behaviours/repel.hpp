@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/encounter.hpp"
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -14,7 +14,7 @@ struct Repel : Behaviour {
   float gap;
   float stiffness;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const World& world = at.world;
     Vec2 push{0.0F, 0.0F};
     for (int rank = 0; rank < kMaxNeighbours && world.neighbour(at.slot, rank) != at.slot; ++rank) {
@@ -22,7 +22,7 @@ struct Repel : Behaviour {
       const Vec2 offset = offset_to_neighbour<SingleAgent>(
           world, static_cast<int32_t>(at.slot), static_cast<int32_t>(other), at.place.point,
           world.agents.body[other].position);
-      const float depth = at.radius + world.agents.traits[other].radius + gap - length(offset);
+      const float depth = at.radius + world.agents.params[other].radius + gap - length(offset);
       push = push - unit(offset) * greater(depth, 0.0F);
     }
     return nudge(push * stiffness);

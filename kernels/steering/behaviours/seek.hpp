@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -9,7 +9,9 @@ struct Seek : Behaviour {
   static constexpr std::string_view kName = "seek";
   static constexpr unsigned kInputs = kTarget;
 
-  VRIMMEL_HD Urge urge(Situation& at) const { return go(at.full_speed(at.target.offset)); }
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
+    return go(at.full_speed(at.target.offset));
+  }
 };
 
 }  // namespace vrimmel::steering

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -17,12 +17,12 @@ struct Separation : Behaviour {
 
   /// One neighbour at half the radius pushes with three quarters of the speed.
   template <class F>
-  VRIMMEL_HD static UrgeOf<F> urge_from(Pair<F> crowding, float radius, F speed) {
+  VRIMMEL_HD static OutputOf<F> output_from(Pair<F> crowding, float radius, F speed) {
     return {crowding * (0.5F * radius * speed), F(0.0F)};
   }
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
-    return urge_from(at.world.flocks[at.slot][kForce], radius, at.speed);
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
+    return output_from(at.world.flocks[at.slot][kForce], radius, at.speed);
   }
 };
 

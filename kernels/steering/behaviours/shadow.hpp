@@ -1,6 +1,6 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -11,7 +11,7 @@ struct Shadow : Behaviour {
   static constexpr std::array kParameters{Parameter{"distance", 3.0F, 0.0F, 1e5F, "m"}};
   float distance;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const float too_far = greater(length(at.target.offset) - distance, 0.0F);
     return go(at.keep_station(unit(at.target.offset) * too_far, at.target.velocity));
   }

@@ -13,7 +13,7 @@ struct WallBeam : Behaviour {
   float beam_length;
   float margin;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const WallGridView& grid = at.world.wall_grid;
     const NearWalls near = at.world.surroundings[at.slot].near;
     const float half_width = at.radius + margin;

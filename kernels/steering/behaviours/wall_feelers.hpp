@@ -1,11 +1,11 @@
 #pragma once
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
 /// Along a wall and away from it. `depth` runs from 0 on first noticing it to 1 on touching it.
-VRIMMEL_HD Urge veer_from_wall(const Situation& at, Vec2 normal, float depth) {
+VRIMMEL_HD SteeringOutput veer_from_wall(const SteeringContext& at, Vec2 normal, float depth) {
   constexpr float kUrgency = 10.0F;  // At equal weights it outvotes whatever leads into the wall.
   // A route turns before any wall, so the nearer one keeps to it the less a wall matters.
   const Vec2 route = at.route_heading();
@@ -23,7 +23,7 @@ struct WallFeelers : Behaviour {
   float ahead_length;
   float side_length;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     constexpr float kDiagonal = 0.70710678F;
     Hit deepest{1.0F, {0.0F, 0.0F}};
     for (int side = -1; side <= 1; ++side) {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "steering/situation.hpp"
+#include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
@@ -19,7 +19,7 @@ struct Wander : Behaviour {
   float radius;
   float jitter;
 
-  VRIMMEL_HD Urge urge(Situation& at) const {
+  VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     Vec2 spot{std::bit_cast<float>(at.memory[0]), std::bit_cast<float>(at.memory[1])};
     if (spot == Vec2{0.0F, 0.0F}) spot = at.heading;
     if (at.is_first_stage) {

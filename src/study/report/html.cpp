@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "files/svg.hpp"
+#include "draw/svg.hpp"
 
 namespace vrimmel::report {
 namespace {

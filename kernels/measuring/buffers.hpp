@@ -1,0 +1,219 @@
+// What one person in one frame adds to the measurements. A run calls these on its backend, and
+// `measure` calls them on a trajectory's records, so the two cannot differ. All sums are of
+// integers.
+#pragma once
+
+#include <array>
+
+#include "measuring/crossings.hpp"
+
+namespace vrimmel::measuring {
+
+/// Speed is the displacement over this many records on either side.
+inline constexpr uint32_t kSpeedSpan = 5;
+inline constexpr uint32_t kTrailLength = 2 * kSpeedSpan + 1;
+/// Speeds are summed in these parts of a tick per frame.
+inline constexpr float kSpeedParts = 4096.0F;
+/// A person is shared among four nodes of a map, in this many parts along each axis.
+inline constexpr uint32_t kNodeParts = 64;
+
+struct alignas(16) Track {
+  Point position;
+  uint32_t first_frame;
+  uint32_t end_frame;  ///< One past their last; 0 until they are seen.
+};
+
+struct Sample {
+  Point position;
+  uint32_t frame;
+};
+
+/// Somebody's latest records near an area, as a ring.
+struct Trail {
+  std::array<Sample, kTrailLength> samples;
+  uint32_t count;
+};
+
+/// One area in one frame.
+struct Occupancy {
+  uint64_t speed_sum;
+  uint32_t speeds;
+  uint32_t heads;
+};
+
+struct Node {
+  uint32_t weight;       ///< In the frame at hand.
+  uint32_t idle_weight;  ///< The part of that from people who are not on their way anywhere.
+  uint32_t peak;
+  uint32_t frames_above;  ///< The threshold, with most of the weight from people on their way.
+  uint32_t threshold;
+};
+
+struct NodeGrid {
+  Point first;
+  int32_t spacing;
+  uint32_t columns;
+  uint32_t rows;
+  uint32_t frame_stride;  ///< Maps take only every so many frames.
+};
+
+/// What is kept by person lies scattered in memory, so a run touches it only for those who are near
+/// something that needs it. These cells tell where that is.
+struct ActiveCellGrid {
+  Point low;
+  uint32_t shift;
+  uint32_t columns;
+
+  VRIMMEL_HD size_t cell_at(Point position) const {
+    const Point offset = position - low;
+    return static_cast<size_t>(offset.y >> shift) * columns + (offset.x >> shift);
+  }
+};
+
+inline constexpr uint8_t kTracked = 1;  ///< Within a frame of being near a line.
+inline constexpr uint8_t kTrailed = 2;  ///< Within the span of a speed of an area.
+
+template <template <class> class Array>
+struct MeasurementBuffersOf {
+  Array<MeasurementLine> lines;
+  Array<Point> line_points;
+  PolygonsOf<Array> areas;
+  Array<uint8_t> active_cell_mask;  ///< By cell of a run's ActiveCellGrid.
+  Array<Track> tracks;              ///< By person, as are the next two.
+  Array<Trail> trails;
+  Array<Crossing> crossings;
+  /// In no particular order. On a backend it is a log, which the host empties from time to time.
+  Array<CountedCrossing> counted;
+  Array<Occupancy> occupancies;  ///< By frame, then area.
+  Array<Node> nodes;
+
+  template <class Visit, class... Alike>
+  static void for_each_array(Visit&& visit, Alike&&... all) {
+    visit(all.lines...);
+    visit(all.line_points...);
+    PolygonsOf<Array>::for_each_array(visit, all.areas...);
+    visit(all.active_cell_mask...);
+    visit(all.tracks...);
+    visit(all.trails...);
+    visit(all.crossings...);
+    visit(all.counted...);
+    visit(all.occupancies...);
+    visit(all.nodes...);
+  }
+};
+
+using MeasurementBuffers = MeasurementBuffersOf<View>;
+
+/// Calls `count` with each CountedCrossing that the stride settles.
+template <class Count>
+VRIMMEL_HD void note_stride(const MeasurementBuffers& measurements, uint32_t person,
+                            const Stride& stride, Count&& count) {
+  for (uint32_t line = 0; line < measurements.lines.size(); ++line) {
+    const MeasurementLine measured_line = measurements.lines[line];
+    if (!passes_near(measured_line, stride)) continue;
+    follow_stride(
+        measured_line, measurements.line_points, stride,
+        measurements.crossings[person * measurements.lines.size() + line], [&](Crossing real) {
+          count(CountedCrossing{real.time, line, static_cast<uint32_t>(real.is_from_left)});
+        });
+  }
+}
+
+/// `occupancy(area, frame)` gives where to add to.
+template <class Sums>
+VRIMMEL_HD void note_presence(const MeasurementBuffers& measurements, uint32_t person, Sample now,
+                              Sums&& occupancy) {
+  const auto areas = static_cast<uint32_t>(measurements.areas.polygons.size());
+  Trail& trail = measurements.trails[person];
+  trail.samples[trail.count++ % kTrailLength] = now;
+  const Sample first = trail.samples[trail.count % kTrailLength];
+  const Sample middle = trail.samples[(trail.count + kSpeedSpan) % kTrailLength];
+  for (uint32_t area = 0; area < areas; ++area) {
+    if (contains(measurements.areas, area, now.position))
+      atomic_add(occupancy(area, now.frame).heads, 1);
+    if (trail.count < kTrailLength || !contains(measurements.areas, area, middle.position))
+      continue;
+    const Point moved = now.position - first.position;
+    const float speed = length(Vec2{to_float(moved.x), to_float(moved.y)}) * kSpeedParts /
+                        static_cast<float>(now.frame - first.frame);
+    Occupancy& then = occupancy(area, middle.frame);
+    atomic_add(then.speeds, 1);
+    atomic_add(then.speed_sum, static_cast<uint64_t>(speed));
+  }
+}
+
+/// Calls `visit(node, weight)` for the four nodes around a position, if the map holds it.
+template <class Visit>
+VRIMMEL_HD void for_nodes_around(const MeasurementBuffers& measurements, const NodeGrid& grid,
+                                 Point position, Visit&& visit) {
+  const int64_t x = int64_t{position.x} - grid.first.x;
+  const int64_t y = int64_t{position.y} - grid.first.y;
+  if (x < 0 || y < 0) return;
+  const uint64_t across = (x * kNodeParts + grid.spacing / 2) / grid.spacing;
+  const uint64_t up = (y * kNodeParts + grid.spacing / 2) / grid.spacing;
+  if (across / kNodeParts + 1 >= grid.columns || up / kNodeParts + 1 >= grid.rows) return;
+  const size_t first = up / kNodeParts * grid.columns + across / kNodeParts;
+  const uint32_t right = across % kNodeParts;
+  const uint32_t upper = up % kNodeParts;
+  visit(measurements.nodes[first], (kNodeParts - right) * (kNodeParts - upper));
+  visit(measurements.nodes[first + 1], right * (kNodeParts - upper));
+  visit(measurements.nodes[first + grid.columns], (kNodeParts - right) * upper);
+  visit(measurements.nodes[first + grid.columns + 1], right * upper);
+}
+
+VRIMMEL_HD bool is_mapped(const NodeGrid& grid, uint32_t frame) {
+  return grid.columns > 0 && frame % grid.frame_stride == 0;
+}
+
+/// `bridges_gaps` is for a recording, in which somebody may be missing from a few frames.
+template <class Count>
+VRIMMEL_HD void note_move(const MeasurementBuffers& measurements, uint32_t person, Sample now,
+                          bool bridges_gaps, Count&& count) {
+  const Track track = measurements.tracks[person];
+  const bool is_new = track.end_frame == 0;
+  measurements.tracks[person] = {now.position, is_new ? now.frame : track.first_frame,
+                                 now.frame + 1};
+  if (is_new || (track.end_frame != now.frame && !bridges_gaps)) return;
+  note_stride(measurements, person,
+              {track.position, now.position, uint64_t{track.end_frame - 1} * kFrameParts,
+               uint64_t{now.frame} * kFrameParts},
+              count);
+}
+
+VRIMMEL_HD void weigh_on_nodes(const MeasurementBuffers& measurements, const NodeGrid& grid,
+                               Point position, bool is_on_the_way) {
+  for_nodes_around(measurements, grid, position, [&](Node& node, uint32_t weight) {
+    atomic_add(node.weight, weight);
+    if (!is_on_the_way) atomic_add(node.idle_weight, weight);
+  });
+}
+
+/// After everybody has been weighed. Whoever comes to a node first takes its sum, so the cost
+/// follows the crowd and not the map.
+VRIMMEL_HD void settle_nodes(const MeasurementBuffers& measurements, const NodeGrid& grid,
+                             Point position) {
+  for_nodes_around(measurements, grid, position, [](Node& node, uint32_t /*weight*/) {
+    if (relaxed_load(node.weight) == 0) return;
+    const uint32_t sum = atomic_take(node.weight);
+    if (sum == 0) return;
+    if (sum > node.peak) node.peak = sum;
+    if (sum > node.threshold && node.idle_weight < sum / 2) ++node.frames_above;
+    node.idle_weight = 0;
+  });
+}
+
+struct Needs {
+  uint32_t steps_per_frame;  ///< 0 if nothing is measured.
+  uint32_t frame_limit;
+  NodeGrid grid;
+  ActiveCellGrid active_cells;
+};
+
+/// Threads add to one of several sums for each area, so that they seldom wait for each other.
+inline constexpr uint32_t kStripes = 32;
+
+struct alignas(64) Stripe {
+  Occupancy sum;
+};
+
+}  // namespace vrimmel::measuring

@@ -1,0 +1,72 @@
+// Shortest paths send everybody at the same corner point. People swing wide of it, keep off walls,
+// and in a crowd hold their lane until they reach the turn, which fills doors and bends.
+#pragma once
+
+#include "mesh/side_walls.hpp"
+#include "models/encounter.hpp"
+#include "models/pedestrian/parameters.hpp"
+
+namespace vrimmel::pedestrian {
+
+/// As a tangent, positive to the left. It fades on reaching the corner, so nobody circles it.
+VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
+  const float corner_offset = clamped(0.5F * leg.passage, -kCornerOffset, kCornerOffset);
+  return -corner_offset * leg.length /
+         (leg.length * leg.length + 4.0F * corner_offset * corner_offset + kTiny);
+}
+
+/// From 0 for somebody alone to 1 in a crowd.
+VRIMMEL_HD float company(const World& world, Slot slot) {
+  const Slot fourth = world.neighbour(slot, 3);
+  if (fourth == slot) return 0.0F;
+  const float distance =
+      distance_between(world.agents.body[slot].position, world.agents.body[fourth].position);
+  return clamped(kLaneCrowd * (1.0F - distance / kRange), 0.0F, 1.0F);
+}
+
+/// Where a bend is too wide for its walls to guide them, a crowd takes it on a wider arc.
+VRIMMEL_HD float turn_out_in_wide_bend(const Leg& leg, float company) {
+  const float width = magnitude(leg.passage);
+  const float wideness = clamped(width / kRange - 1.0F, 0.0F, 1.0F);
+  const float nearness = greater(1.0F - leg.length / (kDetourReach * width + kTiny), 0.0F);
+  const float turn = kDetour * company * wideness * nearness;
+  return leg.passage > 0.0F ? -turn : turn;
+}
+
+VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float company) {
+  const float farness = wall.distance / kRange;
+  const float before_turn =
+      clamped(lesser(leg.length + kLaneBeyond, leg.remaining) - wall.distance, 0.0F, 1.0F);
+  const float closing_in = greater(wall.bearing.x, 0.0F);
+  const float keep_lane =
+      kLaneKeeping * company * before_turn * (1.0F - farness * farness) * closing_in;
+  // A goal may lie by the wall, so the last metre is walked straight.
+  const float wall_repulsion = kWallRepulsion *
+                               greater(1.0F - wall.distance / kWallRepulsionRange, 0.0F) *
+                               magnitude(wall.bearing.y) * lesser(leg.remaining, 1.0F);
+  return keep_lane + wall_repulsion;
+}
+
+/// How far the wall's tangent is, straight to the side.
+VRIMMEL_HD float clearance_toward(const SideWall& wall) {
+  return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
+}
+
+VRIMMEL_HD WalkingDirection course_for(const World& world, Slot slot, const Leg& leg) {
+  WalkingDirection walking_direction{{}, kRange, kRange};
+  const Surroundings around = world.surroundings[slot];
+  const bool is_unguided = around.clearance >= kRange && leg.passage == 0.0F;
+  const float crowd = is_unguided ? 0.0F : company(world, slot);
+  float turn = turn_wide_of_corner(leg) + turn_out_in_wide_bend(leg, crowd);
+  if (around.clearance < kRange) {
+    const SideWalls walls = side_walls_of(world.wall_grid, around.near,
+                                          world.agents.body[slot].position, leg.direction, kRange);
+    turn += turn_away_from(walls.right, leg, crowd) - turn_away_from(walls.left, leg, crowd);
+    walking_direction.clearance_left = clearance_toward(walls.left);
+    walking_direction.clearance_right = clearance_toward(walls.right);
+  }
+  walking_direction.heading = unit(out_of_frame(leg.direction, Vec2{1.0F, turn}));
+  return walking_direction;
+}
+
+}  // namespace vrimmel::pedestrian

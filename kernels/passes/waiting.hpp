@@ -1,0 +1,172 @@
+// How people walk while they wait, queue or cross a zone: changes to what their route asks for.
+#pragma once
+
+#include "journeys/queue.hpp"
+#include "passes/gather.hpp"
+#include "passes/route.hpp"
+
+namespace vrimmel {
+
+/// Follows FollowRoute, and rewrites an agent's own intent and pace.
+struct ApplyWaitMode : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    using namespace journeys;
+    const WaitState wait_state = world.wait_states[slot];
+    PreferredHeading& preferred = world.preferred_headings[slot];
+    PreferredSpeed& pace = world.preferred_speeds[slot];
+    if (wait_state.mode == WaitMode::paused) {
+      preferred = {{0.0F, 0.0F}, kNoRightOfWay, preferred.radius};
+    } else if (wait_state.mode == WaitMode::settled) {
+      constexpr float kStroll = 0.4F;  // m/s
+      const Vec2 desired =
+          preferred.remaining > 0.0F ? preferred.heading : way_to_more_space(world, slot);
+      preferred = {unit(desired), kNoRightOfWay, preferred.radius};
+      pace.wanted = lesser(pace.wanted, kStroll * lesser(length(desired), 1.0F));
+    } else if (wait_state.mode == WaitMode::joining) {
+      preferred.remaining += world.itineraries.service_points[wait_state.service_point].length;
+    } else if (wait_state.mode == WaitMode::in_line) {
+      constexpr float kBraking = 0.4F;  // s
+      const PlaceInLine place =
+          place_in_line(world, world.trip_of(slot), world.agents.body[slot].position);
+      preferred = {place.heading, place.to_head, preferred.radius};
+      pace.wanted = lesser(pace.free, greater(place.to_head, 0.0F) / kBraking);
+    }
+  }
+
+ private:
+  /// Away from those who stand close, within the waiting area. So a crowd evens out and leaves
+  /// room at the entrance.
+  VRIMMEL_HD static Vec2 way_to_more_space(const World& world, Slot slot) {
+    constexpr float kPersonalSpace = 0.6F;  // m, between two bodies.
+    const Vec2 push = push_of_neighbours(world, slot, kPersonalSpace);
+    if (push == Vec2{0.0F, 0.0F}) return push;
+    const AgentParams params = world.agents.params[slot];
+    const Goal& goal = world.goals[params.goal];
+    const Place anchor = world.anchor_of(slot);
+    const WalkEnd end =
+        walk(world.route_mesh(goal), anchor, shifted(anchor.point, unit(push) * params.radius));
+    const bool stays_in = end.reached() && world.maps.regions[goal.map + end.triangle].in_exit != 0;
+    return push * (stays_in ? 1.0F : 0.0F);
+  }
+};
+
+/// Follows steering. It writes an agent's own pace and, unless it is in line, its heading.
+/// Of neighbours it reads the heading only of those who are in line.
+struct ApplySpeedFactors : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    using namespace journeys;
+    PreferredSpeed& pace = world.preferred_speeds[slot];
+    if (const float factor = zone_factor(world, world.agents.body[slot].position); factor != 1.0F) {
+      pace.wanted *= factor;
+      pace.free *= factor;
+      if (world.settings.steering.has_avoidance_params)
+        world.avoidance_params[slot].speed_limit *= factor;
+    }
+    if (!world.settings.journeys.trips) return;
+    const WaitState wait_state = world.wait_states[slot];
+    if (wait_state.mode == WaitMode::paused) pace.wanted = 0.0F;
+    if (wait_state.mode < WaitMode::barred) return;
+    constexpr float kTimeGap = 0.4F;  // s
+    const float room = wait_state.mode == WaitMode::in_line ? gap_in_line(world, slot, wait_state)
+                                                            : gap_in_crowd(world, slot, wait_state);
+    pace.wanted = lesser(pace.wanted, greater(room, 0.0F) / kTimeGap);
+  }
+
+ private:
+  VRIMMEL_HD static float zone_factor(const World& world, Point position) {
+    for (auto zone = static_cast<uint32_t>(world.itineraries.zone_factors.size()); zone-- > 0;) {
+      if (contains(world.itineraries.zones, zone, position))
+        return world.itineraries.zone_factors[zone];
+    }
+    return 1.0F;
+  }
+
+  /// Calls `visit(other, lead)` with each neighbour who waits for the same thing and is farther on.
+  /// That is a strict order, so no two wait for each other.
+  template <class Visit>
+  VRIMMEL_HD static void for_those_ahead(const World& world, Slot slot,
+                                         journeys::WaitState wait_state, Visit&& visit) {
+    using journeys::WaitMode;
+    for (int rank = 0; rank < kMaxNeighbours; ++rank) {
+      const Slot other = world.neighbour(slot, rank);
+      if (other == slot) break;
+      const journeys::WaitState theirs = world.wait_states[other];
+      if (theirs.mode < WaitMode::barred || theirs.service_point != wait_state.service_point ||
+          (theirs.mode == WaitMode::barred) != (wait_state.mode == WaitMode::barred)) {
+        continue;
+      }
+      // On the way back along a line to its end, those in it are only passers-by.
+      if (wait_state.mode == WaitMode::joining && theirs.mode == WaitMode::in_line &&
+          dot(world.preferred_headings[slot].heading, world.preferred_headings[other].heading) <
+              -0.5F) {
+        continue;
+      }
+      const float lead =
+          world.preferred_headings[slot].remaining - world.preferred_headings[other].remaining;
+      if (lead > 0.0F ||
+          (lead == 0.0F && world.agents.params[other].id < world.agents.params[slot].id)) {
+        visit(other, lead);
+      }
+    }
+  }
+
+  VRIMMEL_HD static float gap_in_line(const World& world, Slot slot,
+                                      journeys::WaitState wait_state) {
+    float least = 1e9F;
+    for_those_ahead(world, slot, wait_state,
+                    [&](Slot /*other*/, float lead) { least = lesser(least, lead); });
+    return least - world.itineraries.service_points[wait_state.service_point].spacing;
+  }
+
+  /// A crowd that closed round the end of a queue would stand in the way of the line.
+  VRIMMEL_HD static bool may_turn(const World& world, Slot slot, journeys::WaitState wait_state) {
+    constexpr float kWellBehind = 0.8F;  // m
+    if (wait_state.mode != journeys::WaitMode::joining) return true;
+    const journeys::ServicePoint& service_point =
+        world.itineraries.service_points[wait_state.service_point];
+    const uint32_t last = service_point.first_point + service_point.point_count - 1;
+    const Point end = world.itineraries.queue_points[last].at;
+    const Vec2 back = unit(offset_between(world.itineraries.queue_points[last - 1].at, end));
+    return dot(back, offset_between(end, world.agents.body[slot].position)) > kWellBehind;
+  }
+
+  /// Turns to where they can get farthest without coming close to anybody ahead, so that a waiting
+  /// crowd gathers round a door rather than in a file. Returns how far that is.
+  VRIMMEL_HD static float gap_in_crowd(const World& world, Slot slot,
+                                       journeys::WaitState wait_state) {
+    constexpr float kPoliteGap = 0.3F;    // m, between two bodies.
+    constexpr float kFarEnough = 1.0F;    // m
+    constexpr float kWorthATurn = 0.05F;  // m
+    constexpr int kWays = 5;
+    constexpr std::array<Vec2, kWays> kTurns{
+        {{1.0F, 0.0F}, {0.8F, -0.6F}, {0.8F, 0.6F}, {0.28F, -0.96F}, {0.28F, 0.96F}}};
+    PreferredHeading& preferred = world.preferred_headings[slot];
+    std::array<float, kWays> rooms{kFarEnough, kFarEnough, kFarEnough, kFarEnough, kFarEnough};
+    for_those_ahead(world, slot, wait_state, [&](Slot other, float /*lead*/) {
+      const Vec2 offset = into_frame(
+          preferred.heading,
+          offset_between(world.agents.body[slot].position, world.agents.body[other].position));
+      const float apart = preferred.radius + world.agents.params[other].radius + kPoliteGap;
+      VRIMMEL_UNROLL
+      for (int way = 0; way < kWays; ++way) {
+        const Vec2 seen = into_frame(kTurns[way], offset);
+        if (seen.x > 0.0F && magnitude(seen.y) < apart)
+          rooms[way] = lesser(rooms[way], seen.x - square_root(apart * apart - seen.y * seen.y));
+      }
+    });
+    Vec2 turn = kTurns[0];
+    float room = rooms[0];
+    float gain = may_turn(world, slot, wait_state) ? greater(room, 0.0F) + kWorthATurn : kFarEnough;
+    VRIMMEL_UNROLL
+    for (int way = 1; way < kWays; ++way) {
+      if (rooms[way] * kTurns[way].x <= gain) continue;
+      turn = kTurns[way];
+      room = rooms[way];
+      gain = room * turn.x;
+    }
+    preferred.heading = out_of_frame(preferred.heading, turn);
+    return room < kFarEnough ? room : 1e9F;
+  }
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,50 @@
+// A door is a line that nobody's centre may cross while it is closed, and only one at a time while
+// its flow is capped. The plan's mesh knows nothing of it.
+#pragma once
+
+#include "mesh/polygons.hpp"
+#include "mesh/walls.hpp"
+
+namespace vrimmel {
+
+/// Times at a door are counted in these parts of a step, so that any flow can be kept to.
+inline constexpr uint64_t kSubstepsPerStep = 1024;
+
+struct DoorState {
+  uint64_t bid;
+  uint64_t next_substep;  ///< When the next may pass.
+  uint64_t interval;      ///< In beats; 0 for no cap.
+  uint64_t is_closed;
+};
+
+/// When a turn that is taken `now` counts as having begun. Somebody who was a little late costs no
+/// flow. After a lull nothing is saved up, and a stream starts late by as much as measuring between
+/// frames can shorten it.
+VRIMMEL_HD uint64_t first_substep_of_turn(uint64_t next_substep, uint64_t interval, uint64_t now) {
+  constexpr uint64_t kMargin = 3 * kSubstepsPerStep;
+  return next_substep != 0 && now < next_substep + interval ? next_substep : now + kMargin;
+}
+
+/// In the grid, door `d` is the walls 2d and 2d + 1, one for each side. Calls `visit(door, wall)`
+/// with the side that `position` faces, of at least each door within `reach`.
+template <class Visit>
+VRIMMEL_HD void for_doors_near(const WallGridView& grid, Point position, float reach,
+                               Visit&& visit) {
+  const WallCell cell = grid.cell_at(position, 0);
+  for (uint32_t i = 0; i < cell.count && grid.near[cell.first + i].least_distance < reach; ++i) {
+    const uint32_t index = grid.near[cell.first + i].wall;
+    const Wall& wall = grid.walls[index];
+    const int64_t side = side_of(wall.start, wall.end, position);
+    if (side > 0 || (side == 0 && index % 2 == 0)) visit(index / 2, wall);
+  }
+}
+
+/// Calls `visit(door, wall)` for each door that a move crosses.
+template <class Visit>
+VRIMMEL_HD void for_doors_crossed(const WallGridView& grid, Point from, Point to, Visit&& visit) {
+  for_doors_near(grid, from, distance_between(from, to), [&](uint32_t door, const Wall& faced) {
+    if (crosses(faced.start, faced.end, from, to)) visit(door, faced);
+  });
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,143 @@
+// Journeys as flat arrays. Branches, waits and service times are drawn before the run, so each
+// person has a plain list of stages. All goals on one list share a route mesh: moving on to the
+// next changes one number, and needs nothing from the host.
+#pragma once
+
+#include "mesh/polygons.hpp"
+
+namespace vrimmel::journeys {
+
+inline constexpr uint32_t kNoOption = ~0U;
+
+enum class StageKind : uint8_t { waypoint, wait, queue, finish };
+
+struct Stage {
+  StageKind kind;
+  bool chooses;   ///< By time rather than by distance.
+  uint32_t goal;  ///< Leads to the nearest of its areas.
+  uint32_t spot;  ///< The goal within a waiting area.
+  uint32_t until_step;
+  uint32_t first_duration;  ///< One for a wait, and one for each option of a queue.
+  uint32_t first_option;
+  uint32_t option_count;
+};
+
+/// One of the queues or exits that a stage offers.
+struct Option {
+  uint32_t goal;
+  uint32_t service_point;
+};
+
+/// An exit or a queue: somewhere that people get through only so fast.
+struct ServicePoint {
+  uint32_t first_point;  ///< A queue's head. An exit has no points.
+  uint32_t point_count;
+  float length;
+  float spacing;
+};
+
+struct QueuePoint {
+  Point at;
+  float to_head;
+};
+
+struct ServicePointState {
+  uint64_t bid;
+  uint32_t serving;     ///< An id, or 0.
+  uint32_t departures;  ///< Since the last census.
+  uint32_t delayed;     ///< How many who are bound for it the census found held up.
+  uint32_t last_departure_step;
+  uint32_t has_seen_departure;
+  float headway;  ///< Seconds from one person to the next, as far as it is known.
+};
+
+enum class Phase : uint32_t {  // NOLINT(performance-enum-size): a Trip must have no padding.
+  beginning,
+  approaching,
+  spreading,  ///< In a waiting area, on the way to a spot.
+  settled,
+  in_line,
+  served,
+};
+
+/// How far somebody has got. It is kept by id, so the sort does not carry it.
+struct alignas(16) Trip {
+  uint32_t stage;
+  Phase phase;
+  uint32_t pause_steps;  ///< Of pre-movement still to come.
+  uint32_t due_step;     ///< When a wait or a service ends, or a choice may be changed again.
+  uint32_t option;
+  uint32_t point;  ///< In a queue, the next one toward the head.
+  uint32_t steps_creeping;
+  uint32_t changes;  ///< Of option, in this stage.
+};
+
+/// By stage: the steps that the run had taken when somebody settled in a waiting area, and when
+/// they set out again. Each is 0 until then.
+struct alignas(8) Wait {
+  uint32_t begin;
+  uint32_t end;
+};
+
+enum class WaitMode : uint8_t { free, paused, settled, barred, joining, in_line };
+
+/// By slot, for one step: what a trip means for walking.
+struct alignas(8) WaitState {
+  WaitMode mode;
+  uint32_t service_point;
+};
+
+/// A census counts those who are bound for a station in this many bins of distance.
+inline constexpr uint32_t kDistanceBins = 128;
+
+template <template <class> class Array>
+struct ItinerariesOf {
+  Array<Stage> stages;
+  Array<Option> options;
+  Array<uint32_t> durations;  ///< In steps.
+  Array<ServicePoint> service_points;
+  Array<QueuePoint> queue_points;
+  Array<ServicePointState> service_point_states;
+  Array<uint32_t> nearer_than;  ///< By station and bin: how many are in it or in a nearer one.
+  Array<Trip> trips;
+  Array<Wait> waits;
+  Array<float> zone_factors;
+  PolygonsOf<Array> zones;
+
+  template <class Visit, class... Alike>
+  static void for_each_array(Visit&& visit, Alike&&... all) {
+    visit(all.stages...);
+    visit(all.options...);
+    visit(all.durations...);
+    visit(all.service_points...);
+    visit(all.queue_points...);
+    visit(all.service_point_states...);
+    visit(all.nearer_than...);
+    visit(all.trips...);
+    visit(all.waits...);
+    visit(all.zone_factors...);
+    PolygonsOf<Array>::for_each_array(visit, all.zones...);
+  }
+};
+
+/// What a scene needs of this. One that needs nothing launches and allocates nothing for it.
+struct Needs {
+  bool trips;
+  bool timetables;  ///< Goals may be cut off, and every one has a map that says so.
+  bool queues;
+  bool capped_doors;
+  uint32_t exit_load_steps;  ///< From one census to the next; 0 if nobody chooses.
+};
+
+/// For an atomic_max that the least distance wins, and then the least id. No bid is 0.
+VRIMMEL_HD uint64_t bid_of(float distance, uint32_t id) {
+  const auto ticks = static_cast<uint32_t>(rounded(greater(distance, 0.0F) * kTicksPerMetre));
+  return ~(uint64_t{ticks} << 32U | id);
+}
+
+/// 0 for no bid.
+VRIMMEL_HD uint32_t bidder_of(uint64_t bid) {
+  return bid == 0 ? 0 : ~static_cast<uint32_t>(bid);
+}
+
+}  // namespace vrimmel::journeys

@@ -1,0 +1,53 @@
+#include "vrimmel/check.hpp"
+
+#include "bake/bake.hpp"
+#include "check/findings.hpp"
+#include "navmesh/wall_grid.hpp"
+#include "simulation/exit_flows.hpp"
+
+namespace vrimmel {
+namespace {
+
+PlanReport report_on(const Plan& plan, const Findings& findings,
+                     std::vector<std::string> warnings) {
+  std::ranges::move(warnings_of(findings, plan.frame()), std::back_inserter(warnings));
+  PlanReport report{plan.shape().square_metres(),
+                    plan.mesh().piece_count(),
+                    plan.mesh().triangles().size(),
+                    walls_of(plan.mesh()).size(),
+                    plan.position_of(nearest_point(plan.bounds().low)),
+                    plan.position_of(nearest_point(plan.bounds().high)),
+                    std::move(warnings)};
+  for (const Narrows& gap : findings.gaps)
+    report.narrow_gaps.push_back({{gap.middle.x, gap.middle.y}, gap.width});
+  for (const Findings::Pocket& pocket : findings.cut_off)
+    report.cut_off.push_back(
+        {plan.position_of(nearest_point(pocket.eroded.point_inside())), pocket.area});
+  return report;
+}
+
+}  // namespace
+
+PlanReport check(const Area& plan) {
+  return check(LoadedPlan{plan, {}, {}, {}});
+}
+
+PlanReport check(const LoadedPlan& plan) {
+  const Plan meshed(plan.walkable, {});
+  return report_on(meshed, inspect(meshed, plan), plan.reading.warnings);
+}
+
+PlanReport check(const Scenario& scenario) {
+  const Workers workers(0);
+  Baked baked = bake(scenario, workers);
+  baked.router.reset();  // Its meshes are most of the memory.
+  PlanReport report = report_on(*baked.plan, inspect(*baked.plan, scenario), baked.warnings);
+  const std::vector<std::optional<double>> limits = limit_exit_flows(scenario, baked);
+  for (size_t i = 0; i < limits.size(); ++i) {
+    const ExitGeometry& part = baked.exit_parts[i];
+    report.exits.push_back({scenario.exits[part.exit].name, part.width, limits[i]});
+  }
+  return report;
+}
+
+}  // namespace vrimmel

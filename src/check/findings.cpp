@@ -1,0 +1,97 @@
+#include "check/findings.hpp"
+
+#include <fmt/format.h>
+
+#include "bake/crowd.hpp"
+#include "files/text_file.hpp"
+#include "plans/assembly.hpp"
+#include "plans/contents.hpp"
+#include "routing/router.hpp"
+#include "scenario/draw.hpp"
+
+namespace vrimmel {
+namespace {
+
+using plans::place_text;
+
+double widest_radius(const Scenario& scenario) {
+  double widest = 0.0;
+  for (const Group& group : scenario.groups) {
+    const double usual = span_of(group.radius.value_or(usual_radius(scenario.model))).max;
+    if (group.count > 0) widest = std::max(widest, usual);
+    for (const Start& start : group.starts)
+      widest = std::max(widest, start.radius ? double{*start.radius} : usual);
+  }
+  return widest;
+}
+
+Findings gaps_in(const Plan& plan, double radius) {
+  Findings findings{radius * kClearancePerRadius};
+  findings.gaps = narrows_in(plan.shape().outlines_in(plan.frame()), 2.0 * findings.clearance);
+  return findings;
+}
+
+void find_cut_off(const Plan& plan, const std::vector<Area>& exits, Findings& findings) {
+  constexpr double kSmallest = 1.0;  // m2
+  const double clearance = findings.clearance;
+  const Shape eroded = plan.shape().grown(-clearance);
+  std::vector<Shape> pieces = plans::pieces_by_size(eroded);
+  findings.has_exits = !exits.empty();
+  if (findings.has_exits) {
+    std::vector<Shape> reaches;
+    reaches.reserve(exits.size());
+    for (const Area& exit : exits)
+      reaches.push_back(reach_of(plan.shape_of(exit, "an exit"), plan.shape(), eroded, clearance));
+    const Shape ways_out = Shape::joining(reaches);
+    std::erase_if(pieces, [&](const Shape& piece) { return ways_out.touches(piece); });
+  } else if (!pieces.empty()) {
+    pieces.erase(pieces.begin());
+  }
+  for (const Shape& piece : pieces) {
+    // With the strip along its walls, whose corners are taken to be those of a rectangle.
+    const double area =
+        piece.square_metres() + clearance * (piece.metres_around() + 4.0 * clearance);
+    if (area >= kSmallest) findings.cut_off.push_back({piece, area});
+  }
+  std::ranges::stable_sort(findings.cut_off, std::greater<>(), &Findings::Pocket::area);
+}
+
+}  // namespace
+
+Findings inspect(const Plan& plan, const LoadedPlan& loaded) {
+  Findings findings = gaps_in(plan, kUsualRadius);
+  find_cut_off(plan, loaded.exits, findings);
+  return findings;
+}
+
+Findings inspect(const Plan& plan, const Scenario& scenario) {
+  Findings findings = gaps_in(plan, widest_radius(scenario));
+  std::vector<Area> exits;
+  exits.reserve(scenario.exits.size());
+  for (const Exit& exit : scenario.exits) exits.push_back(exit.area);
+  if (!exits.empty()) find_cut_off(plan, exits, findings);
+  return findings;
+}
+
+std::vector<std::string> warnings_of(const Findings& findings, const CoordinateFrame& frame) {
+  std::vector<std::string> warnings;
+  if (const size_t count = findings.gaps.size(); count > 0) {
+    const Narrows& widest = findings.gaps.front();
+    warnings.push_back(
+        fmt::format("{} too narrow to pass, which takes {:.3g} m: {} is {:.3g} m wide, at {}",
+                    counted(count, "gap") + (count == 1 ? " is" : " are"), 2.0 * findings.clearance,
+                    count == 1 ? "it" : "the widest", widest.width, place_text(widest.middle)));
+  }
+  if (const size_t count = findings.cut_off.size(); count > 0) {
+    double area = 0.0;
+    for (const Findings::Pocket& pocket : findings.cut_off) area += pocket.area;
+    warnings.push_back(fmt::format(
+        "{} of {:.0f} m2 {} cut off from {}: {} is at {}", counted(count, "area"), area,
+        count == 1 ? "is" : "in all are", findings.has_exits ? "every exit" : "the largest part",
+        count == 1 ? "it" : "the largest",
+        place_text(frame.to_metres(findings.cut_off.front().eroded.point_inside()))));
+  }
+  return warnings;
+}
+
+}  // namespace vrimmel

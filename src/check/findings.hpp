@@ -1,0 +1,30 @@
+// What is wrong with a plan that a run would not mention.
+#pragma once
+
+#include "geometry/gaps.hpp"
+#include "site/plan.hpp"
+
+namespace vrimmel {
+
+/// For a plan with no crowd: the widest that any model has by default.
+inline constexpr double kUsualRadius = 0.2;
+
+struct Findings {
+  struct Pocket {
+    Shape eroded;  ///< Where a centre can be.
+    double area;
+  };
+
+  double clearance = 0.0;
+  std::vector<Narrows> gaps = {};
+  std::vector<Pocket> cut_off = {};
+  bool has_exits = false;
+};
+
+Findings inspect(const Plan& plan, const LoadedPlan& loaded);
+Findings inspect(const Plan& plan, const Scenario& scenario);
+
+/// A sentence for each kind.
+std::vector<std::string> warnings_of(const Findings& findings, const CoordinateFrame& frame);
+
+}  // namespace vrimmel

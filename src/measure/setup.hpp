@@ -1,0 +1,57 @@
+// The host's side of measuring: it lays out the gauges that a run or a trajectory then feeds, and
+// reads a survey from them.
+#pragma once
+
+#include <span>
+
+#include "measure/node_map.hpp"
+#include "site/plan.hpp"
+#include "vrimmel/description.hpp"
+#include "vrimmel/survey.hpp"
+
+namespace vrimmel {
+
+using HostMeasurementBuffers = measuring::MeasurementBuffersOf<HostArray>;
+
+/// Where and for how long there is something to measure.
+struct Coverage {
+  CoordinateFrame frame;
+  const Plan* plan;  ///< Null if it is not known. It must outlive the instruments.
+  Bounds bounds;     ///< Of the maps, in ticks. There are none if it is empty.
+  double frames_per_second;
+  uint32_t frames;  ///< To make room for.
+};
+
+class MeasurementSetup {
+ public:
+  /// Throws InputError.
+  MeasurementSetup(const Measuring& measuring, std::span<const Door> doors,
+                   const Coverage& coverage, std::vector<std::string>& warnings);
+
+  /// With room for nobody yet.
+  HostMeasurementBuffers empty_buffers() const;
+  static void reserve_for(size_t people, HostMeasurementBuffers& measurements);
+  const measuring::NodeGrid& grid() const { return map_.grid(); }
+  bool has_lines() const { return !lines_.empty(); }
+
+  /// After `frames` frames. `ids` are those of the gauges' people; if empty, they count from 1.
+  /// It settles the crossings in `measurements`, so they can be read only once.
+  Survey read(HostMeasurementBuffers& measurements, uint32_t frames, const RunDescription& run,
+              std::span<const uint32_t> ids = {}) const;
+
+ private:
+  void read_lines(HostMeasurementBuffers& measurements, Survey& survey) const;
+
+  const Plan* plan_;
+  CoordinateFrame frame_;
+  double frames_per_second_;
+  uint32_t frames_;
+  double alarm_;
+  std::vector<MeasuredLine> lines_;
+  std::vector<MeasuredArea> areas_;
+  std::vector<double> square_metres_;
+  HostMeasurementBuffers layout_;
+  NodeMap map_;
+};
+
+}  // namespace vrimmel

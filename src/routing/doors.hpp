@@ -1,0 +1,73 @@
+// The doors on a plan, and when they and the exits are closed.
+#pragma once
+
+#include "site/exit_parts.hpp"
+#include "state/scene.hpp"
+
+namespace vrimmel {
+
+/// For each door and exit: whether it is open, will open, or stays closed.
+struct Closures {
+  std::vector<Access> doors;
+  std::vector<Access> exits;
+
+  bool operator==(const Closures&) const = default;
+};
+
+class Doors {
+ public:
+  /// The plan must outlive this. Throws InputError.
+  Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
+        std::vector<std::string>& warnings);
+
+  /// Whether anything is ever closed.
+  bool has_timetables() const { return has_timetables_; }
+  bool switches_at(uint32_t step) const;
+  /// 0 if nothing ever opens or closes.
+  uint32_t last_switch() const;
+  Closures closures_at(uint32_t step) const;
+  Closures all_open() const;
+
+  // A gate is a door or an exit. They count from the first door.
+  size_t closable_count() const { return closables_.size(); }
+  /// Throws InputError for a name that is unknown.
+  std::vector<uint32_t> closables_named(std::span<const std::string> names) const;
+  /// Takes the place of the gate's timetable from that step on. False if that changes nothing.
+  bool order(uint32_t index, uint32_t step, Access access);
+  const Timetable& timetable(size_t closable) const { return closables_[closable].timetable; }
+
+  /// The exit that a door closes and limits, because people leave there before they have passed it.
+  std::optional<uint32_t> exit_of(size_t door) const { return exits_[door]; }
+
+  Segment line(size_t door) const { return lines_[door]; }
+  /// As long as the door, and reaching `metres` to either side of it.
+  Shape strip(size_t door, double metres) const;
+
+  /// `reach` is how far from a door anybody has to know of it.
+  void lay_out(float reach, Scene& scene) const;
+
+ private:
+  struct Closable {
+    std::string name;
+    Timetable timetable;
+    std::vector<uint32_t> steps;     ///< Of its switches.
+    Access at_last = Access::never;  ///< If the last leaves it closed.
+
+    Access at(uint32_t step) const;
+  };
+
+  void warn_of_open_ends(const Door& door, Segment ends, std::vector<std::string>& warnings) const;
+  std::optional<uint32_t> find_exit(const Door& door, Segment ends,
+                                    std::span<const ExitGeometry> exits,
+                                    std::vector<std::string>& warnings) const;
+
+  const Plan& plan_;
+  std::vector<Segment> lines_;
+  std::vector<std::optional<uint32_t>> exits_;
+  std::vector<DoorState> states_;
+  std::vector<Closable> closables_;
+  double time_step_;
+  bool has_timetables_ = false;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,59 @@
+// Changes a run between two steps. Each change takes the run's state to the host, mends it and the
+// scene there, and loads both again, as a resume does. So it needs nothing of its own from any
+// backend, and costs a step or so however small it is. Only preferred velocities go a shorter way.
+#pragma once
+
+#include "bake/bake.hpp"
+#include "simulation/binding.hpp"
+#include "simulation/edits.hpp"
+#include "simulation/revision.hpp"
+#include "vrimmel/changes.hpp"
+
+namespace vrimmel {
+
+/// Whatever throws InputError has changed nothing.
+class Editor {
+ public:
+  /// Both must outlive it.
+  Editor(Baked& baked, Backend& backend);
+
+  void add(const Newcomers& newcomers);
+  void remove(std::span<const uint32_t> ids);
+  void set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals);
+  void set_velocity_overrides(std::span<const uint32_t> ids, std::span<const Direction> velocities);
+  void clear_overrides(std::span<const uint32_t> ids);
+  /// Returns whether anything has changed. The caller then makes the routes anew.
+  bool order_doors(std::span<const std::string> names, Opening opening);
+
+  const std::vector<AddedPerson>& added() const { return edits_.people; }
+  std::span<const Rest> rests() const { return edits_.rests; }
+  Edits edits() const;
+  /// Makes room for a checkpoint's state, in a run without changes. False if they do not fit.
+  bool replay(const Edits& edits);
+  /// Call it when the backend has taken a checkpoint's state.
+  void take_up(const RunState& state);
+
+ private:
+  size_t people() const { return baked_.people + edits_.people.size(); }
+  Revision begin() { return {backend_.save(), scene_}; }
+  std::vector<Agent> bodies_of(const Newcomers& newcomers, const RowError& row_error) const;
+  void bind(std::span<Agent> agents, std::span<const uint32_t> access_classes,
+            std::span<const Destination> goals, const RowError& row_error);
+  void note(const AddedPerson& person);
+  void expect_closures(Revision& revision);
+  void drop_unused_goals(std::span<Agent> agents);
+  void count_goals(const RunState& state);
+  void size_scene();
+  void commit(RunState& state, std::span<const Agent* const> newly_bound = {});
+  void load(const RunState& state, std::span<const Agent* const> newly_bound);
+
+  Baked& baked_;
+  Scene& scene_;
+  Router& router_;
+  Backend& backend_;
+  size_t baked_goals_;
+  uint32_t newcomers_class_;
+  Edits edits_;
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstring>
+
+#include "routing/router.hpp"
+
+namespace vrimmel {
+
+/// A run's state in host memory, while it is being changed.
+class Revision {
+ public:
+  Revision(RunState state, const Scene& scene) : state_(std::move(state)), scene_(scene) {}
+
+  RunState& state() { return state_; }
+
+  /// Throws InputError unless each is in the run, and named once. `people` counts all ids.
+  std::vector<Agent*> find(std::span<const uint32_t> ids, size_t people);
+
+  void add(const Agent& agent);
+  void remove(std::span<Agent* const> agents);
+  /// Gives somebody the goal and the anchor of `bound`, and ends their journey. Returns the step
+  /// since which they have been idle, if they were.
+  uint32_t redirect(Agent& agent, const Agent& bound, bool was_idle, bool is_idle);
+  /// A trip on which nothing changes one's goal.
+  void give_plain_trip(AgentId id);
+
+ private:
+  /// A kept array is plain words, of which those at the end may be missing.
+  template <class Record, class Change>
+  void change(const char* array, size_t index, Change&& change_it) {
+    constexpr size_t kWords = sizeof(Record) / sizeof(uint32_t);
+    std::vector<uint32_t>& words = state_.arrays[array];
+    words.resize(std::max(words.size(), (index + 1) * kWords));
+    Record record;
+    std::memcpy(&record, &words[index * kWords], sizeof(Record));
+    change_it(record);
+    std::memcpy(&words[index * kWords], &record, sizeof(Record));
+  }
+
+  void leave_queue(AgentId id);
+
+  RunState state_;
+  const Scene& scene_;
+};
+
+/// Throws InputError unless somebody has that id, or has had it.
+void require_id(uint32_t id, size_t people);
+
+}  // namespace vrimmel

@@ -1,0 +1,71 @@
+#include "site/access_classes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenario/limits.hpp"
+#include "scenario/messages.hpp"
+
+namespace vrimmel {
+
+AccessClasses::AccessClasses(const Plan& plan, std::vector<Region> regions,
+                             std::vector<std::string>& warnings)
+    : plan_(plan), regions_(std::move(regions)) {
+  for (size_t i = 0; i < regions_.size(); ++i) {
+    const Region& region = regions_[i];
+    const std::string what = region_name(region, i);
+    if (const auto fault = range_fault("cost", region.cost.value_or(1.0), kCostRange)) {
+      throw InputError(region.area.origin, fmt::format("{}: {}", what, *fault));
+    }
+    const Shape& shape = shapes_.emplace_back(plan.shape_of(region.area, what));
+    if (region.cost) costs_.push_back({shape, static_cast<float>(*region.cost)});
+    if (shape.within(plan.shape()).empty()) {
+      warnings.emplace_back(InputError(region.area.origin,
+                                       what + " lies outside the walkable area, and has no effect")
+                                .what());
+    }
+  }
+}
+
+uint32_t AccessClasses::class_for(std::string_view group) {
+  constexpr size_t kMaxAccessClasses = 256;
+  std::vector<size_t> closed;
+  for (size_t i = 0; i < regions_.size(); ++i) {
+    if (!regions_[i].admits(group)) closed.push_back(i);
+  }
+  const auto access_class =
+      static_cast<uint32_t>(std::ranges::find(closed_, closed) - closed_.begin());
+  if (access_class < count()) return access_class;
+  if (access_class == kMaxAccessClasses) {
+    throw InputError(
+        regions_.front().area.origin,
+        fmt::format("the groups have over {} different sets of closed regions. Merge some",
+                    kMaxAccessClasses));
+  }
+  first_triangles_.push_back(
+      first_triangles_.back() +
+      static_cast<int32_t>((*this)[access_class - 1].mesh().triangles().size()));
+  closed_.push_back(closed);
+  plans_.push_back(plan_.without(Shape::joining(closed_in(access_class))));
+  return access_class;
+}
+
+std::vector<Shape> AccessClasses::closed_in(uint32_t access_class) const {
+  std::vector<Shape> shapes;
+  for (const size_t region : closed_[access_class]) shapes.push_back(shapes_[region]);
+  return shapes;
+}
+
+std::string AccessClasses::why_outside(uint32_t access_class, Position position) const {
+  if (const std::optional<Place> place = plan_.locate(position)) {
+    for (const size_t region : closed_[access_class]) {
+      if (!shapes_[region].contains(to_coordinates(place->point))) continue;
+      return fmt::format("is in {}, which is closed to this group. Move it, or open the region",
+                         region_name(regions_[region], region));
+    }
+  }
+  return plan_.why_outside(position);
+}
+
+}  // namespace vrimmel
