@@ -9,6 +9,8 @@ template <class F>
 struct HalfPlane {
   Pair<F> normal;
   F least;
+
+  VRIMMEL_FIELDS(normal, least)
 };
 
 /// Fills the lanes that have fewer constraints than their fellows. It never binds, so a lane's

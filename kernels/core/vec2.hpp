@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "core/fields.hpp"
 #include "core/lane.hpp"
 
 namespace vrimmel {
@@ -10,6 +11,8 @@ template <class T>
 struct Pair {
   T x;
   T y;
+
+  VRIMMEL_FIELDS(x, y)
 };
 
 /// A short offset in metres, a velocity or a direction. Never a position: see `Point`.

@@ -21,17 +21,23 @@ struct alignas(16) Track {
   Point position;
   uint32_t first_frame;
   uint32_t end_frame;  ///< One past their last; 0 until they are seen.
+
+  VRIMMEL_FIELDS(position, first_frame, end_frame)
 };
 
 struct Sample {
   Point position;
   uint32_t frame;
+
+  VRIMMEL_FIELDS(position, frame)
 };
 
 /// Somebody's latest records near an area, as a ring.
 struct Trail {
   std::array<Sample, kTrailLength> samples;
   uint32_t count;
+
+  VRIMMEL_FIELDS(samples, count)
 };
 
 /// One area in one frame.
@@ -39,6 +45,8 @@ struct Occupancy {
   uint64_t speed_sum;
   uint32_t speeds;
   uint32_t heads;
+
+  VRIMMEL_FIELDS(speed_sum, speeds, heads)
 };
 
 struct Node {
@@ -47,6 +55,8 @@ struct Node {
   uint32_t peak;
   uint32_t frames_above;  ///< The threshold, with most of the weight from people on their way.
   uint32_t threshold;
+
+  VRIMMEL_FIELDS(weight, idle_weight, peak, frames_above, threshold)
 };
 
 struct NodeGrid {
@@ -86,20 +96,6 @@ struct MeasurementBuffersOf {
   Array<CountedCrossing> counted;
   Array<Occupancy> occupancies;  ///< By frame, then area.
   Array<Node> nodes;
-
-  template <class Visit, class... Alike>
-  static void for_each_array(Visit&& visit, Alike&&... all) {
-    visit(all.lines...);
-    visit(all.line_points...);
-    PolygonsOf<Array>::for_each_array(visit, all.areas...);
-    visit(all.active_cell_mask...);
-    visit(all.tracks...);
-    visit(all.trails...);
-    visit(all.crossings...);
-    visit(all.counted...);
-    visit(all.occupancies...);
-    visit(all.nodes...);
-  }
 };
 
 using MeasurementBuffers = MeasurementBuffersOf<View>;

@@ -30,6 +30,8 @@ struct alignas(16) CountedCrossing {
   uint64_t time;
   uint32_t line;
   uint32_t is_from_left;
+
+  VRIMMEL_FIELDS(time, line, is_from_left)
 };
 
 struct Stride {

@@ -49,13 +49,6 @@ struct PolygonsOf {
   Array<Polygon> polygons;
   Array<uint32_t> band_starts;
   Array<RisingEdge> edges;
-
-  template <class Visit, class... Alike>
-  static void for_each_array(Visit&& visit, Alike&&... all) {
-    visit(all.polygons...);
-    visit(all.band_starts...);
-    visit(all.edges...);
-  }
 };
 
 /// A point on a border that two polygons share lies in exactly one of them.

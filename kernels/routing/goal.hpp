@@ -50,6 +50,8 @@ struct alignas(16) Corner {
   /// How wide the route mesh is here, signed: positive when the route turns left around the
   /// corner, negative when right, and zero at a gate or the goal.
   float passage;
+
+  VRIMMEL_FIELDS(at, edge_normal, onward, remaining, passage)
 };
 
 /// The part of a route that lies straight ahead.

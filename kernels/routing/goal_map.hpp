@@ -64,11 +64,14 @@ VRIMMEL_HD Leg eased_at_cost_portal(Leg leg) {
   return leg;
 }
 
-struct GoalMapView {
-  View<const MapRegion> regions;
-  View<const VisibilityCone> cones;
-  View<const Corner> corners;
+template <template <class> class Array>
+struct GoalMapsOf {
+  Array<const MapRegion> regions;
+  Array<const VisibilityCone> cones;
+  Array<const Corner> corners;
 };
+
+using GoalMapView = GoalMapsOf<View>;
 
 VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor) {
   const MapRegion region = map.regions[goal.map + anchor.triangle];

@@ -15,6 +15,8 @@ using Slot = uint32_t;
 struct alignas(16) Body {
   Point position;
   Vec2 velocity;
+
+  VRIMMEL_FIELDS(position, velocity)
 };
 
 struct alignas(16) AgentParams {
@@ -22,6 +24,8 @@ struct alignas(16) AgentParams {
   float radius;
   float speed;
   uint32_t goal;
+
+  VRIMMEL_FIELDS(id, radius, speed, goal)
 };
 
 enum class Status : uint8_t {
@@ -38,6 +42,8 @@ struct alignas(16) NavState {
   uint16_t steps_held_up;  ///< By people who stand on one's goal.
   Status status;
   uint8_t wants_route;
+
+  VRIMMEL_FIELDS(triangle, route_triangle, corner, steps_held_up, status, wants_route)
 };
 
 /// A frame has one of these for each id, all zero for somebody who is not in the run. No agent has
@@ -72,7 +78,7 @@ struct AgentColumns {
   Column<Point> anchor;
 };
 
-/// The one list of an agent's fields, which sorting, entering, hashing and comparing all use.
+/// Lists the columns that the spatial sort moves. State that is indexed by id is in arrays.hpp.
 /// Calls `visit(name, column...)` with the same column of each argument.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
@@ -80,8 +86,8 @@ struct AgentColumns {
 template <class Visit, class... Columns>
 VRIMMEL_HD void for_each_column(Visit&& visit, Columns&&... agents) {
   visit("body", agents.body...);
-  visit("traits", agents.params...);
-  visit("progress", agents.nav...);
+  visit("params", agents.params...);
+  visit("nav", agents.nav...);
   visit("anchor", agents.anchor...);
 }
 

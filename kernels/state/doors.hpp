@@ -15,6 +15,8 @@ struct DoorState {
   uint64_t next_substep;  ///< When the next may pass.
   uint64_t interval;      ///< In beats; 0 for no cap.
   uint64_t is_closed;
+
+  VRIMMEL_FIELDS(bid, next_substep, interval, is_closed)
 };
 
 /// When a turn that is taken `now` counts as having begun. Somebody who was a little late costs no

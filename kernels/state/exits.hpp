@@ -36,16 +36,6 @@ struct ExitsOf {
   Array<FlowLimit> flow_limits;
   Array<uint64_t> next_substeps;  ///< By flow limit: when the bucket is full again.
   Array<uint64_t> bids;
-
-  template <class Visit, class... Alike>
-  static void for_each_array(Visit&& visit, Alike&&... all) {
-    visit(all.first_parts...);
-    visit(all.parts...);
-    visit(all.edges...);
-    visit(all.flow_limits...);
-    visit(all.next_substeps...);
-    visit(all.bids...);
-  }
 };
 
 /// By id: where and when somebody's way ended. While they wait for their turn at an exit, it tells
@@ -54,12 +44,16 @@ struct alignas(16) Arrival {
   Point position;
   uint32_t end_step;   ///< One more than the steps that the run had taken by then, or 0.
   uint32_t exit_part;  ///< Counts from 1. It is 0 at a point goal, and for somebody removed.
+
+  VRIMMEL_FIELDS(position, end_step, exit_part)
 };
 
 /// By id: the least distance that somebody has had left to a goal.
 struct alignas(8) ClosestApproach {
   float remaining;
   uint32_t goal;  ///< Counts from 1, and is 0 until the first look.
+
+  VRIMMEL_FIELDS(remaining, goal)
 };
 
 /// In metres, and 0 inside. Beyond `at_most`, any greater value may be returned.

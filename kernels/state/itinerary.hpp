@@ -49,6 +49,8 @@ struct ServicePointState {
   uint32_t last_departure_step;
   uint32_t has_seen_departure;
   float headway;  ///< Seconds from one person to the next, as far as it is known.
+
+  VRIMMEL_FIELDS(bid, serving, departures, delayed, last_departure_step, has_seen_departure, headway)
 };
 
 enum class Phase : uint32_t {  // NOLINT(performance-enum-size): a Trip must have no padding.
@@ -70,6 +72,8 @@ struct alignas(16) Trip {
   uint32_t point;  ///< In a queue, the next one toward the head.
   uint32_t steps_creeping;
   uint32_t changes;  ///< Of option, in this stage.
+
+  VRIMMEL_FIELDS(stage, phase, pause_steps, due_step, option, point, steps_creeping, changes)
 };
 
 /// By stage: the steps that the run had taken when somebody settled in a waiting area, and when
@@ -77,6 +81,8 @@ struct alignas(16) Trip {
 struct alignas(8) Wait {
   uint32_t begin;
   uint32_t end;
+
+  VRIMMEL_FIELDS(begin, end)
 };
 
 enum class WaitMode : uint8_t { free, paused, settled, barred, joining, in_line };
@@ -103,21 +109,6 @@ struct ItinerariesOf {
   Array<Wait> waits;
   Array<float> zone_factors;
   PolygonsOf<Array> zones;
-
-  template <class Visit, class... Alike>
-  static void for_each_array(Visit&& visit, Alike&&... all) {
-    visit(all.stages...);
-    visit(all.options...);
-    visit(all.durations...);
-    visit(all.service_points...);
-    visit(all.queue_points...);
-    visit(all.service_point_states...);
-    visit(all.nearer_than...);
-    visit(all.trips...);
-    visit(all.waits...);
-    visit(all.zone_factors...);
-    PolygonsOf<Array>::for_each_array(visit, all.zones...);
-  }
 };
 
 /// What a scene needs of this. One that needs nothing launches and allocates nothing for it.

@@ -7,53 +7,23 @@
 
 namespace vrimmel {
 
-struct WallGrid {
-  std::vector<Wall> walls;
-  std::vector<WallCell> cells;
-  std::vector<NearWall> near;
-  std::vector<uint32_t> listed;
-  float reach = 0.0F;
-  uint32_t access_classes = 1;
-  int cell_shift = kFinestWallCellShift;
-};
-
-struct GoalMaps {
-  std::vector<MapRegion> regions;
-  std::vector<VisibilityCone> cones;
-  std::vector<Corner> corners;
-};
-
 template <class T>
-using HostArray = std::vector<T>;
+using HostArray = std::vector<std::remove_const_t<T>>;
+
+using HostArrays = ArraysOf<HostArray>;
+using WallGrid = WallGridOf<HostArray>;
+using GoalMaps = GoalMapsOf<HostArray>;
 
 /// The kernels' indices are 32 bits wide.
 template <class T>
-uint32_t size_of(const HostArray<T>& values) {
+uint32_t size_of(const std::vector<T>& values) {
   return static_cast<uint32_t>(values.size());
 }
 
-struct Scene {
+struct Scene : HostArrays {
   StepSettings settings{};
-  Point extent{};              ///< The plan's width and height.
-  std::vector<Triangle> plan;  ///< Layer after layer, none joined to another.
-  WallGrid wall_grid;
-  std::vector<Triangle> route_meshes;
-  GoalMaps maps;
-  std::vector<Goal> goals;
-  std::vector<Corner> paths;
-  journeys::ExitsOf<HostArray> exits;
-  std::vector<uint32_t> exit_lists;
-  std::vector<Gathering> gatherings;
-  PolygonsOf<HostArray> rooms;
-  std::vector<Agent> agents;      ///< Those who are there from the start.
-  std::vector<Entrant> entrants;  ///< By step, then id.
-  std::vector<uint32_t> entrant_lists;
-  steering::ProgramOf<HostArray> program;
-  journeys::ItinerariesOf<HostArray> itineraries;
-  WallGrid door_grid;
-  std::vector<DoorState> doors;
-  measuring::MeasurementBuffersOf<HostArray> measurements;
-  std::vector<VelocityOverride> velocity_overrides;
+  Point extent{};             ///< The plan's width and height.
+  std::vector<Agent> agents;  ///< The agents that are present from the start.
 };
 
 }  // namespace vrimmel

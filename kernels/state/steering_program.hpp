@@ -103,6 +103,8 @@ struct alignas(8) SteeringState {
   float priority;
   uint32_t steps_in_state;
   uint32_t state;
+
+  VRIMMEL_FIELDS(heading, velocity_lead, desired, cruise, priority, steps_in_state, state)
 };
 
 /// By slot, for one step.
@@ -110,6 +112,8 @@ struct alignas(16) AgentPose {
   Vec2 heading;
   uint32_t state;
   uint32_t group;
+
+  VRIMMEL_FIELDS(heading, state, group)
 };
 
 /// By slot: how steering changes what avoidance does. All are floats, for loading into lanes.
@@ -118,6 +122,8 @@ struct alignas(16) AvoidanceParams {
   float speed_limit;  ///< Negative where the model's own holds.
   float has_inertia;  ///< Positive if the model is to add none.
   float is_solid;
+
+  VRIMMEL_FIELDS(priority, speed_limit, has_inertia, is_solid)
 };
 
 /// Whom one of the three group forces takes notice of. Each state has one for each.
@@ -159,22 +165,6 @@ struct ProgramOf {
   Array<SteeringState> steering_states;
   Array<uint32_t> memories;
 };
-
-/// The one list of the program's arrays. Calls `visit` with the same array of each argument.
-template <class Visit, class... Programs>
-void for_each_array(Visit&& visit, Programs&&... programs) {
-  visit(programs.groups...);
-  visit(programs.states...);
-  visit(programs.rules...);
-  visit(programs.switches...);
-  visit(programs.circles...);
-  visit(programs.waypoints...);
-  visit(programs.roadmap...);
-  visit(programs.fields...);
-  visit(programs.field_values...);
-  visit(programs.steering_states...);
-  visit(programs.memories...);
-}
 
 /// What a scene needs of steering. One that needs nothing launches and allocates nothing for it.
 struct Needs {

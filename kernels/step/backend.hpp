@@ -4,74 +4,27 @@
 #include <array>
 #include <cstring>
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "state/scene.hpp"
 
 namespace vrimmel {
 
-/// One step, in order.
-enum class Pass : uint8_t {
-  bin,
-  walls,
-  neighbours,
-  sight,
-  journey,
-  route,
-  perceive,
-  steer,
-  avoid,
-  overlaps,
-  move,
-  enter,
-  measure,
-};
-
-inline constexpr std::array<std::string_view, 13> kPassNames{
-    "bin",   "walls", "neighbours", "sight", "journey", "route",  "perceive",
-    "steer", "avoid", "overlaps",   "move",  "enter",   "measure"};
-
 using PassSeconds = std::array<double, kPassNames.size()>;
-
-/// A copy of one per-agent array, in order of id, with slots in it turned into ids.
-struct FieldCopy {
-  std::string name;
-  size_t words_per_agent = 0;
-  std::vector<uint32_t> words;
-};
-
-struct StateDump {
-  std::vector<AgentId> ids;
-  std::vector<FieldCopy> fields;
-};
 
 /// All that a backend needs, beside its scene and its routes, to go on with a run.
 struct RunState {
   Counters counters{};
-  std::vector<Agent> agents;  ///< By id.
-  /// Those of for_each_persistent, by name. Words that are missing at the end of one are zero.
-  std::map<std::string, std::vector<uint32_t>> arrays;
+  std::vector<Agent> agents;  ///< Ordered by id.
+  HostArrays arrays;          ///< The persistent ones. Elements missing at the end are zero.
+  std::vector<measuring::CountedCrossing> crossings;
 };
 
-template <class Record>
-std::vector<Record> records_in(std::span<const uint32_t> words) {
-  std::vector<Record> records((words.size_bytes() + sizeof(Record) - 1) / sizeof(Record));
-  if (!words.empty())
-    std::memcpy(static_cast<void*>(records.data()), words.data(), words.size_bytes());
-  return records;
-}
-
-template <class Record>
-std::vector<uint32_t> words_in(const std::vector<Record>& records) {
-  std::vector<uint32_t> words(records.size() * sizeof(Record) / sizeof(uint32_t));
-  if (!words.empty()) std::memcpy(words.data(), records.data(), std::span(words).size_bytes());
-  return words;
-}
+/// Decides from its declaration, or from the address of its host copy, whether to read an array.
+using ArrayFilter = std::function<bool(const ArraySpec&, const void* copy)>;
 
 class Backend {
  public:
@@ -102,15 +55,33 @@ class Backend {
   virtual void send_frame() = 0;
   /// Waits for that frame, but for no later step. It holds until the next is sent.
   virtual std::span<const FrameEntry> receive_frame() = 0;
-  /// One of for_each_persistent, by name.
-  virtual std::vector<uint32_t> read_words(std::string_view array) = 0;
-  template <class Record>
-  std::vector<Record> read_records(std::string_view array) {
-    return records_in<Record>(read_words(array));
+  /// Copies the arrays that pass the filter to the host.
+  virtual void read_arrays(HostArrays& copies, const ArrayFilter& is_wanted) = 0;
+  /// Copies the one array that `select(HostArrays&)` returns.
+  template <class Select>
+  auto read(Select select) {
+    HostArrays copies;
+    auto& wanted = std::invoke(select, copies);
+    read_arrays(copies, [&](const ArraySpec&, const void* copy) { return copy == &wanted; });
+    return std::move(wanted);
   }
-
-  /// All that steering, journeys and doors remember, as words. Empty in a scene without them.
-  virtual std::vector<uint32_t> read_memory() = 0;
+  /// The `state` arrays, one after another, as the state hash takes them.
+  std::vector<uint32_t> read_state_words() {
+    HostArrays copies;
+    read_arrays(copies,
+                [](const ArraySpec& spec, const void*) { return spec.lifetime == Lifetime::state; });
+    std::vector<uint32_t> words;
+    for_each_array(
+        {},
+        [&](const ArraySpec&, const auto& values) {
+          const size_t first = words.size();
+          const std::span bytes = std::as_bytes(std::span(values));
+          words.resize(first + bytes.size() / sizeof(uint32_t));
+          if (!bytes.empty()) std::memcpy(&words[first], bytes.data(), bytes.size());
+        },
+        copies);
+    return words;
+  }
   virtual measuring::MeasurementBuffersOf<HostArray> read_measurements() = 0;
 
   virtual RunState save() = 0;
@@ -123,9 +94,6 @@ class Backend {
   virtual void set_velocity_overrides(std::span<const VelocityOverride> velocity_overrides) = 0;
   /// Lets a run that has finished take another step.
   virtual void reopen() = 0;
-
-  /// The agents' state, and what the pass that has just run wrote.
-  virtual StateDump dump_state(Pass after) = 0;
 
   /// Rehearses the next step as far as the choice of velocity, and changes no result.
   virtual Probe probe(AgentId id) = 0;

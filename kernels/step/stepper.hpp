@@ -8,10 +8,8 @@
 #include <utility>
 
 #include "passes/frame.hpp"
-#include "state/persistent.hpp"
 #include "step/agent_transfer.hpp"
 #include "step/schedule.hpp"
-#include "step/state_dump.hpp"
 
 namespace vrimmel {
 
@@ -42,6 +40,9 @@ class Stepper final : public Backend, Schedule<Executor> {
     search_ = search;
     set_up(scene, scene.agents.size() + scene.entrants.size());
     upload_agents(executor_, scene.agents, world_.agents);
+    Counters start{};
+    start.slots = size_of(scene.agents);
+    executor_.upload(std::span<const Counters>(&start, 1), world_.counter_cell);
     measure();
   }
 
@@ -76,67 +77,60 @@ class Stepper final : public Backend, Schedule<Executor> {
   void send_frame() override {
     if (world_.frame.size() == 0)
       world_.frame =
-          storage_.allocate(executor_, storage_.frame, without_entry_ + due_steps_.size() + 1);
+          storage_.allocate(executor_, storage_.arrays.frame, without_entry_ + due_steps_.size() + 1);
     executor_.zero(words_of(world_.frame));
     executor_.template for_each<FillFrame>(world_, bound() + 1);
     executor_.send(world_.frame);
   }
   std::span<const FrameEntry> receive_frame() override { return executor_.receive(world_.frame); }
 
-  std::vector<uint32_t> read_words(std::string_view wanted) override {
-    std::vector<uint32_t> words;
-    for_each_persistent(world_, [&](const char* name, auto array) {
-      if (name == wanted) words = copy_of(words_of(array));
-    });
-    return words;
-  }
-
-  std::vector<uint32_t> read_memory() override {
-    std::vector<uint32_t> words;
-    for_each_memory(world_, [&](const char*, auto array) {
-      std::ranges::copy(copy_of(words_of(array)), std::back_inserter(words));
-    });
-    return words;
+  void read_arrays(HostArrays& copies, const ArrayFilter& is_wanted) override {
+    for_each_array(
+        storage_.sizes,
+        [&](const ArraySpec& spec, auto& copy, auto view) {
+          if (is_wanted(spec, &copy)) copy = this->copy_of(view);
+        },
+        copies, world_);
   }
 
   measuring::MeasurementBuffersOf<HostArray> read_measurements() override {
-    measuring::MeasurementBuffersOf<HostArray> measurements;
-    measuring::MeasurementBuffers::for_each_array(
-        [&](auto& values, auto view) { values = copy_of(view); }, measurements,
-        world_.measurements);
+    HostArrays copies;
+    read_arrays(copies, [](const ArraySpec& spec, const void*) {
+      return std::string_view(spec.name).starts_with("measurements.");
+    });
     counters();
-    measurements.counted = counted_;
-    return measurements;
+    copies.measurements.counted = counted_;
+    return std::move(copies.measurements);
   }
 
   RunState save() override {
-    RunState state{counters(), {}, {}};
+    RunState state{counters(), {}, {}, {}};
     read_agents([&](const Agent& agent) {
       if (agent.nav.status != Status::left) state.agents.push_back(agent);
     });
     std::ranges::sort(state.agents, {}, [](const Agent& agent) { return agent.params.id; });
     state.counters.slots = static_cast<uint32_t>(state.agents.size());
-    for_each_persistent(world_, [&](const char* name, auto array) {
-      std::vector<uint32_t> words = copy_of(words_of(array));
-      while (!words.empty() && words.back() == 0) words.pop_back();
-      if (!words.empty()) state.arrays[name] = std::move(words);
-    });
+    read_arrays(state.arrays,
+                [](const ArraySpec& spec, const void*) { return spec.is_persistent(); });
+    for_each_array({}, [](const ArraySpec&, auto& values) { drop_trailing_zeros(values); }, state.arrays);
     std::ranges::sort(counted_, {}, [](const measuring::CountedCrossing& one) {
       return std::tuple(one.time, one.line, one.is_from_left);
     });
-    if (!counted_.empty()) state.arrays[kCountedCrossings] = words_in(counted_);
+    state.crossings = counted_;
     return state;
   }
 
   bool can_restore(const RunState& state) const override {
-    size_t fitting = state.arrays.count(kCountedCrossings);
-    for_each_persistent(world_, [&](const char* name, auto array) {
-      const auto found = state.arrays.find(name);
-      if (found == state.arrays.end()) return;
-      const bool grows = found->first == "occupancies" && array.size() > 0;
-      if (grows || found->second.size() <= words_of(array).size()) ++fitting;
-    });
-    return fitting == state.arrays.size() && state.counters.slots == state.agents.size() &&
+    bool fits = true;
+    for_each_array(
+        {},
+        [&](const ArraySpec&, const auto& values, const auto& view) {
+          const void* address = &view;
+          const bool grows = address == &world_.measurements.occupancies && view.size() > 0;
+          fits = fits && (grows || values.size() <= view.size());
+        },
+        state.arrays, world_);
+    return fits && state.counters.slots == state.agents.size() &&
            state.agents.size() <= without_entry_ + due_by(state.counters.step) &&
            state.counters.first_waiting <= due_by(state.counters.step);
   }
@@ -144,18 +138,17 @@ class Stepper final : public Backend, Schedule<Executor> {
   void restore(const RunState& state) override {
     upload_agents(executor_, state.agents, world_.agents);
     executor_.upload(std::span(&state.counters, 1), world_.counter_cell);
-    const auto words_named = [&](const char* name) {
-      const auto found = state.arrays.find(name);
-      return found == state.arrays.end() ? std::span<const uint32_t>() : std::span(found->second);
-    };
-    reserve_occupancies(
-        std::max(state.counters.frames * world_.measurements.areas.polygons.size(),
-                 records_in<measuring::Occupancy>(words_named("occupancies")).size()));
-    for_each_persistent(world_, [&](const char* name, auto array) {
-      executor_.zero(words_of(array));
-      executor_.upload(words_named(name), words_of(array));
-    });
-    counted_ = records_in<measuring::CountedCrossing>(words_named(kCountedCrossings));
+    reserve_occupancies(std::max(state.counters.frames * world_.measurements.areas.polygons.size(),
+                                 state.arrays.measurements.occupancies.size()));
+    for_each_array(
+        {},
+        [&]<class T>(const ArraySpec& spec, const std::vector<T>& values, auto& buffer) {
+          if (!spec.is_persistent()) return;
+          executor_.zero(words_of(buffer.view()));
+          executor_.upload(std::span(values), buffer.view());
+        },
+        state.arrays, storage_.arrays);
+    counted_ = state.crossings;
     executor_.zero(words_of(world_.entry_claims));
     count_from(state.counters.step);
     count_gatherings();
@@ -169,7 +162,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   void set_velocity_overrides(std::span<const VelocityOverride> velocity_overrides) override {
     if (world_.velocity_overrides.size() == 0)
       world_.velocity_overrides =
-          storage_.allocate(executor_, storage_.velocity_overrides, velocity_overrides.size());
+          storage_.allocate(executor_, storage_.arrays.velocity_overrides, velocity_overrides.size());
     executor_.upload(velocity_overrides, world_.velocity_overrides);
   }
 
@@ -178,10 +171,6 @@ class Stepper final : public Backend, Schedule<Executor> {
     now.finished = 0;
     executor_.upload(std::span<const Counters>(&now, 1), world_.counter_cell);
     count_from(now.step);
-  }
-
-  StateDump dump_state(Pass after) override {
-    return StateDumper<Executor>(executor_, world_, counters().slots).after(after);
   }
 
   Probe probe(AgentId id) override {
@@ -222,31 +211,31 @@ class Stepper final : public Backend, Schedule<Executor> {
         return requests;
       }
       world_.route_requests =
-          storage_.allocate(executor_, storage_.route_requests, 2 * requests.size());
+          storage_.allocate(executor_, storage_.arrays.route_requests, 2 * requests.size());
     }
   }
 
   void update_paths(std::span<const Corner> paths, size_t unchanged) override {
     if (paths.size() > world_.paths.size()) {
-      world_.paths = storage_.allocate(executor_, storage_.paths, paths.size() + paths.size() / 2);
+      world_.paths = storage_.allocate(executor_, storage_.arrays.paths, paths.size() + paths.size() / 2);
       unchanged = 0;
     }
-    executor_.upload(paths.subspan(unchanged), storage_.paths.view().from(unchanged));
+    executor_.upload(paths.subspan(unchanged), storage_.arrays.paths.view().from(unchanged));
   }
 
   void update_goals(std::span<const Goal> goals) override { executor_.upload(goals, world_.goals); }
 
   void update_routes(std::span<const RouteUpdate> updates) override {
-    if (updates.size() > storage_.route_updates.view().size()) {
-      storage_.allocate(executor_, storage_.route_updates, 2 * updates.size());
+    if (updates.size() > storage_.arrays.route_updates.view().size()) {
+      storage_.allocate(executor_, storage_.arrays.route_updates, 2 * updates.size());
     }
-    executor_.upload(updates, storage_.route_updates.view());
-    world_.route_updates = storage_.route_updates.view().first(updates.size());
+    executor_.upload(updates, storage_.arrays.route_updates.view());
+    world_.route_updates = storage_.arrays.route_updates.view().first(updates.size());
     executor_.template for_each<ApplyRouteUpdates>(world_, updates.size());
   }
 
   void reload_routes(const Scene& scene) override {
-    storage_.load_routes(executor_, scene, world_);
+    storage_.load_arrays(executor_, scene, world_, [](Lifetime kind) { return kind == Lifetime::route; });
     executor_.zero(words_of(world_.closest));
     count_gatherings();
   }
@@ -293,7 +282,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     std::vector<measuring::Occupancy> values = copy_of(world_.measurements.occupancies);
     values.resize(2 * size);
     world_.measurements.occupancies =
-        storage_.fill(executor_, storage_.measurements.occupancies, values);
+        storage_.fill(executor_, storage_.arrays.measurements.occupancies, values);
   }
 
   void fetch_crossings(Counters& counters) {
@@ -312,15 +301,22 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   template <class T>
-  std::vector<T> copy_of(View<T> view) {
-    std::vector<T> values(view.size());
+  HostArray<T> copy_of(View<T> view) {
+    HostArray<T> values(view.size());
     executor_.download(View<const T>(view), std::span(values));
     return values;
   }
 
   template <class T>
+  static void drop_trailing_zeros(std::vector<T>& values) {
+    const std::span bytes = std::as_bytes(std::span(values));
+    size_t used = bytes.size();
+    while (used > 0 && bytes[used - 1] == std::byte{0}) --used;
+    values.resize((used + sizeof(T) - 1) / sizeof(T));
+  }
+
+  template <class T>
   static View<uint32_t> words_of(View<T> view) {
-    static_assert(sizeof(T) % sizeof(uint32_t) == 0);
     return view.template reused_as<uint32_t>();
   }
 

@@ -67,9 +67,10 @@ ArchiveReader::ArchiveReader(const std::filesystem::path& file, std::string_view
   if (take_number<std::uint32_t>(seal) != checksum_with(0, rest) || rest.size() < first_line.size())
     throw damaged();
   rest.remove_prefix(first_line.size());
-  if (const auto format = take_number<std::uint32_t>(rest); format > newest) {
+  format_ = take_number<std::uint32_t>(rest);
+  if (format_ > newest) {
     throw InputError(
-        where_, fmt::format("format {} is newer than this program reads. Update Vrimmel", format));
+        where_, fmt::format("format {} is newer than this program reads. Update Vrimmel", format_));
   }
   while (!rest.empty()) {
     const std::string name(take_text(rest));
@@ -97,6 +98,13 @@ std::string_view ArchiveReader::take_text(std::string_view& rest) const {
 std::optional<std::string_view> ArchiveReader::bytes_of(const std::string& name) const {
   const auto found = parts_.find(name);
   return found == parts_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::string> ArchiveReader::names() const {
+  std::vector<std::string> all;
+  all.reserve(parts_.size());
+  for (const auto& part : parts_) all.push_back(part.first);
+  return all;
 }
 
 InputError ArchiveReader::damaged() const {

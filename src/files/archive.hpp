@@ -45,6 +45,8 @@ class ArchiveReader {
   ArchiveReader(const std::filesystem::path& file, std::string_view title, std::uint32_t newest,
                 std::string_view kind);
 
+  std::uint32_t format() const { return format_; }
+  std::vector<std::string> names() const;
   /// Nothing if there is no such part.
   std::optional<std::string_view> bytes_of(const std::string& name) const;
 
@@ -73,6 +75,7 @@ class ArchiveReader {
 
   Location where_;
   std::string kind_;
+  std::uint32_t format_ = 0;
   std::vector<char> bytes_;
   std::map<std::string, std::string_view> parts_;
 };

@@ -83,9 +83,7 @@ class Meter {
       people_.push_back(known->second);
     }
     MeasurementSetup::reserve_for(ids_.size(), measurements_);
-    MeasurementBuffers views;
-    MeasurementBuffers::for_each_array(
-        [](auto& view, auto& values) { view = host_view_of(values); }, views, measurements_);
+    const MeasurementBuffers views = views_of(measurements_);
     const auto occupancy = [&](uint32_t area, uint32_t then) -> Occupancy& {
       return views.occupancies[then * views.areas.polygons.size() + area];
     };

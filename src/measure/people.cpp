@@ -27,8 +27,7 @@ class PeopleReader {
         exits_(run.description.exits, run.frame, run.plan),
         measurements_(measurements),
         survey_(survey) {
-    MeasurementBuffers::for_each_array(
-        [](auto& view, auto& values) { view = host_view_of(values); }, views_, measurements);
+    views_ = views_of(measurements);
     if (run.description.walks) walks_ = *run.description.walks;
   }
 

@@ -23,6 +23,15 @@ std::string title_of(std::string_view kind, const std::string& name) {
 
 }  // namespace
 
+measuring::MeasurementBuffers views_of(HostMeasurementBuffers& buffers) {
+  HostArrays all;
+  ArraysOf<View> views;
+  std::swap(all.measurements, buffers);  // A swap leaves the elements where they are.
+  for_each_array({}, [](const ArraySpec&, auto& view, auto& values) { view = host_view_of(values); }, views, all);
+  std::swap(all.measurements, buffers);
+  return views.measurements;
+}
+
 MeasurementSetup::MeasurementSetup(const Measuring& measuring, std::span<const Door> doors,
                                    const Coverage& coverage, std::vector<std::string>& warnings)
     : plan_(coverage.plan),

@@ -13,6 +13,9 @@ namespace vrimmel {
 
 using HostMeasurementBuffers = measuring::MeasurementBuffersOf<HostArray>;
 
+/// Lets the host call the measuring kernels on its own buffers.
+measuring::MeasurementBuffers views_of(HostMeasurementBuffers& buffers);
+
 /// Where and for how long there is something to measure.
 struct Coverage {
   CoordinateFrame frame;

@@ -91,9 +91,9 @@ class Observer {
 
   void observe(const char* action, std::vector<uint32_t> answer = {}) {
     Backend& backend = engine_->backend();
-    std::ranges::copy(backend.read_memory(), std::back_inserter(answer));
+    std::ranges::copy(backend.read_state_words(), std::back_inserter(answer));
     observations_.push_back(
-        {action, backend.counters().step, backend.dump_state(Pass::enter), std::move(answer)});
+        {action, backend.counters().step, dump_state(backend, Pass::enter), std::move(answer)});
   }
 
   std::unique_ptr<Engine> engine_;

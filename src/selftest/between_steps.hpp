@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "selftest/selftest.hpp"
+#include "selftest/state_dump.hpp"
 #include "simulation/engine.hpp"
 
 namespace vrimmel {

@@ -4,76 +4,27 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace vrimmel {
 namespace {
 
-struct Word {
-  const char* name;
-  bool is_float;
-};
-
-/// The names of a record's words. A longer field is a list of such records.
-const std::vector<Word>& words_of(const std::string& field) {
-  static const std::vector<Word> kBody{
-      {".position.x", false}, {".position.y", false}, {".velocity.x", true}, {".velocity.y", true}};
-  static const std::vector<Word> kPoint{{".x", false}, {".y", false}};
-  static const std::vector<Word> kWhole{{"", false}};
-  static const std::map<std::string, std::vector<Word>> kRecords{
-      {"body", kBody},
-      {"proposal", kBody},
-      {"anchor", kPoint},
-      {"target", kPoint},
-      {"avoidance",
-       {{".priority", true}, {".speed_limit", true}, {".has_inertia", true}, {".is_solid", true}}},
-      {"bearing",
-       {{".heading.x", true}, {".heading.y", true}, {".state", false}, {".group", false}}},
-      {"flock", {{".x", true}, {".y", true}}},
-      {"mind",
-       {{".heading.x", true},
-        {".heading.y", true},
-        {".lead.x", true},
-        {".lead.y", true},
-        {".wish.x", true},
-        {".wish.y", true},
-        {".cruise", true},
-        {".priority", true},
-        {".steps_in_state", false},
-        {".state", false}}},
-      {"pace", {{".wanted", true}, {".free", true}, {".room_left", true}, {".room_right", true}}},
-      {"traits", {{".id", false}, {".radius", true}, {".speed", true}, {".goal", false}}},
-      {"progress",
-       {{".triangle", false}, {".route_triangle", false}, {".corner", false}, {".status", false}}},
-      {"surroundings",
-       {{".clearance", true},
-        {".wall_planes", false},
-        {".near.first", false},
-        {".near.count", false}}},
-      {"wall_planes", {{".normal.x", true}, {".normal.y", true}, {".least", true}}},
-      {"intent",
-       {{".heading.x", true}, {".heading.y", true}, {".remaining", true}, {".radius", true}}}};
-  const auto found = kRecords.find(field);
-  return found != kRecords.end() ? found->second : kWhole;
-}
-
-Difference difference_at(const FieldCopy& expected, const FieldCopy& found, size_t index,
-                         AgentId id) {
-  const std::vector<Word>& record = words_of(expected.name);
-  const size_t within = index % expected.words_per_agent;
-  const Word& word = record[within % record.size()];
-  const std::string item =
-      expected.words_per_agent > record.size() ? fmt::format("[{}]", within / record.size()) : "";
-  const auto text = [&](uint32_t bits) {
-    return word.is_float ? fmt::format("{} (0x{:08x})", std::bit_cast<float>(bits), bits)
-                         : fmt::format("{}", static_cast<int32_t>(bits));
+/// Names the first scalar of an agent's record in which the two differ.
+Difference difference_in(const FieldCopy& expected, const FieldCopy& found, size_t row, AgentId id) {
+  const auto bits_of = [row](const FieldCopy& field, const Scalar& scalar) {
+    uint64_t bits = 0;
+    const auto* record = reinterpret_cast<const char*>(&field.words[row * field.words_per_agent]);
+    std::memcpy(&bits, record + scalar.offset, std::min(scalar.size, sizeof(bits)));
+    return bits;
   };
-  return {0,
-          "",
-          static_cast<uint32_t>(id),
-          expected.name + item + word.name,
-          text(expected.words[index]),
-          text(found.words[index])};
+  const Scalar& scalar = *std::find_if(expected.scalars.begin(), expected.scalars.end() - 1,
+      [&](const Scalar& one) { return bits_of(expected, one) != bits_of(found, one); });
+  const auto text = [&](const FieldCopy& field) {
+    const uint64_t bits = bits_of(field, scalar);
+    const auto word = static_cast<uint32_t>(bits);
+    if (scalar.is_float) return fmt::format("{} (0x{:08x})", std::bit_cast<float>(word), word);
+    return scalar.size > sizeof(word) ? std::to_string(bits) : std::to_string(static_cast<int32_t>(word));
+  };
+  return {0, "", static_cast<uint32_t>(id), scalar.name, text(expected), text(found)};
 }
 
 }  // namespace
@@ -95,7 +46,7 @@ std::optional<Difference> first_difference(const StateDump& expected, const Stat
     if (index == field.words.size()) continue;
     const AgentId id = expected.ids[index / field.words_per_agent];
     if (!first || static_cast<uint32_t>(id) < first->agent) {
-      first = difference_at(field, found.fields[i], index, id);
+      first = difference_in(field, found.fields[i], index / field.words_per_agent, id);
     }
   }
   return first;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "selftest/selftest.hpp"
-#include "step/backend.hpp"
+#include "selftest/state_dump.hpp"
 
 namespace vrimmel {
 

@@ -41,12 +41,12 @@ std::vector<Comparison> run_in_lockstep(std::span<const std::unique_ptr<Engine>>
     for (size_t index = 0; index < kPassNames.size(); ++index) {
       const auto pass = static_cast<Pass>(index);
       engines.front()->run(pass);
-      const StateDump expected = reference.dump_state(pass);
+      const StateDump expected = dump_state(reference, pass);
       for (size_t i = 1; i < engines.size(); ++i) {
         std::optional<Difference>& difference = results[i].difference;
         if (difference) continue;
         engines[i]->run(pass);
-        difference = first_difference(expected, engines[i]->backend().dump_state(pass));
+        difference = first_difference(expected, dump_state(engines[i]->backend(), pass));
         if (!difference)
           difference = first_difference(reference.counters(), engines[i]->backend().counters());
         if (!difference) continue;

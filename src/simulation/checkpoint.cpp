@@ -2,9 +2,11 @@
 
 #include <fstream>
 #include <numeric>
+#include <set>
 
 #include "files/archive.hpp"
-#include "simulation/record_layouts.hpp"
+#include "files/text_file.hpp"
+#include "simulation/checkpoint_format_1.hpp"
 #include "vrimmel/run.hpp"
 #include "vrimmel/version.hpp"
 
@@ -13,10 +15,29 @@ namespace {
 
 constexpr std::string_view kTitle = "vrimmel checkpoint";
 constexpr uint32_t kFormat = 2;
-constexpr std::string_view kArrayPrefix = "array.";
 
-std::string name_of_field(const RecordLayout& layout, const RecordField& field) {
-  return field.name.empty() ? layout.part : layout.part + '.' + field.name;
+struct StoredField {
+  std::string_view name;  ///< Empty if the record is a plain value.
+  size_t offset;
+  size_t size;
+
+  std::string part_in(std::string_view array) const {
+    return name.empty() ? std::string(array) : std::string(array).append(".").append(name);
+  }
+};
+
+template <class Record>
+std::vector<StoredField> stored_fields() {
+  if constexpr (HasFields<Record>) {
+    std::vector<StoredField> fields;
+    const Record record{};
+    record.for_each_field([&](std::string_view name, const auto& member) {
+      fields.push_back({name, offset_within(record, member), sizeof(member)});
+    });
+    return fields;
+  } else {
+    return {{"", 0, sizeof(Record)}};
+  }
 }
 
 /// Stores each field of an array of records as a part of its own.
@@ -24,54 +45,42 @@ class FieldWriter {
  public:
   explicit FieldWriter(ArchiveWriter& file) : file_(file) {}
 
-  /// A last record that is cut short is filled up with zeros.
   template <class T>
-  void add(std::string_view part, std::span<const T> values) {
-    const RecordLayout& layout = layout_of(part);
-    const std::span<const std::byte> bytes = std::as_bytes(values);
-    const size_t count = (bytes.size() + layout.size - 1) / layout.size;
-    for (const RecordField& field : layout.fields) {
-      std::vector<std::byte> column(count * field.size);
-      for (size_t i = 0, at = field.offset; at < bytes.size(); ++i, at += layout.size)
-        std::memcpy(&column[i * field.size], &bytes[at], std::min(field.size, bytes.size() - at));
-      file_.add<std::byte>(name_of_field(layout, field), column);
-    }
+  void add(std::string_view array, std::span<const T> values) {
+    add_fields(array, stored_fields<T>(), std::as_bytes(values), sizeof(T));
   }
 
  private:
+  void add_fields(std::string_view array, const std::vector<StoredField>& fields,
+                  std::span<const std::byte> records, size_t stride) {
+    for (const StoredField& field : fields) {
+      std::vector<std::byte> column(records.size() / stride * field.size);
+      for (size_t i = 0, at = field.offset; at < records.size(); ++i, at += stride)
+        std::memcpy(&column[i * field.size], &records[at], field.size);
+      file_.add<std::byte>(field.part_in(array), column);
+    }
+  }
+
   ArchiveWriter& file_;
 };
 
-/// Puts records together from the fields that a file has, in either format.
+/// Puts records together from the fields that a file has, in either format. Others stay zero.
 class FieldReader {
  public:
   explicit FieldReader(const ArchiveReader& file) : file_(file) {}
 
-  bool has(std::string_view part) const {
-    const RecordLayout& layout = layout_of(part);
-    return std::ranges::any_of(layout.fields, [&](const RecordField& field) {
-      return column_of(layout, field).has_value();
-    });
-  }
-
   template <class T>
-  std::vector<T> part(std::string_view name) const {
-    const RecordLayout& layout = layout_of(name);
+  std::vector<T> part(std::string_view array) {
     std::vector<T> values;
-    for (const RecordField& field : layout.fields) {
-      const std::optional<Column> column = column_of(layout, field);
-      if (!column) continue;
-      const size_t count = (column->bytes.size() + column->stride - 1) / column->stride;
-      values.resize(std::max(values.size(), count * layout.size / sizeof(T)));
-      auto* records = reinterpret_cast<char*>(values.data());
-      for (size_t i = 0, at = column->offset; at < column->bytes.size(); ++i, at += column->stride)
-        column->bytes.copy(records + i * layout.size + field.offset, field.size, at);
-    }
+    read_fields(array, stored_fields<T>(), sizeof(T), [&](size_t count) {
+      values.resize(std::max(values.size(), count));
+      return reinterpret_cast<char*>(values.data());
+    });
     return values;
   }
 
   template <class T>
-  T value(std::string_view name) const {
+  T value(std::string_view name) {
     const std::vector<T> values = part<T>(name);
     if (values.size() != 1) throw damaged();
     return values.front();
@@ -79,26 +88,37 @@ class FieldReader {
 
   InputError damaged() const { return file_.damaged(); }
 
- private:
-  struct Column {
-    std::string_view bytes;
-    size_t offset;
-    size_t stride;
-  };
+  /// Going on without a part would silently change the run.
+  void require_all_read(const std::filesystem::path& file) const {
+    for (const std::string& name : file_.names()) {
+      if (read_.contains(name)) continue;
+      throw InputError({file.string()}, "the checkpoint holds \"" + excerpt(name) +
+                       "\", which this version does not know. Resume with the one that saved it");
+    }
+  }
 
-  std::optional<Column> column_of(const RecordLayout& layout, const RecordField& field) const {
-    if (const auto bytes = file_.bytes_of(name_of_field(layout, field)))
-      return Column{*bytes, 0, field.size};
-    // Format 1 has whole records.
-    const auto whole = file_.bytes_of(layout.part);
-    const auto old = std::ranges::find(layouts_of_format_1(), layout.part, &RecordLayout::part);
-    if (!whole || old == layouts_of_format_1().end()) return std::nullopt;
-    const auto found = std::ranges::find(old->fields, field.name, &RecordField::name);
-    if (found == old->fields.end()) return std::nullopt;
-    return Column{*whole, found->offset, old->size};
+ private:
+  /// `records_for(count)` returns memory for at least that many.
+  void read_fields(std::string_view array, const std::vector<StoredField>& fields, size_t stride,
+                   const std::function<char*(size_t)>& records_for) {
+    for (const StoredField& field : fields) {
+      std::string part = field.part_in(array);
+      size_t offset = 0;
+      size_t step = field.size;
+      if (const auto old = field_in_format_1(array, field.name); old && file_.format() == 1)
+        std::tie(part, offset, step) = std::tuple(old->part, old->offset, old->record_size);
+      const std::optional<std::string_view> bytes = file_.bytes_of(part);
+      if (!bytes) continue;
+      read_.insert(part);
+      // In format 1 the last record may lack the zeros at its end.
+      char* records = records_for((bytes->size() + step - 1) / step);
+      for (size_t i = 0, at = offset; at < bytes->size(); ++i, at += step)
+        bytes->copy(records + i * stride + field.offset, field.size, at);
+    }
   }
 
   const ArchiveReader& file_;
+  std::set<std::string> read_{"version", "scenario", "meshes"};
 };
 
 void write_edits(const Edits& edits, FieldWriter& writer) {
@@ -115,18 +135,19 @@ void write_edits(const Edits& edits, FieldWriter& writer) {
   writer.add<uint32_t>("edits.exits", exits);
   writer.add<DoorOrder>("edits.doors", edits.orders);
   writer.add<Rest>("edits.rests", edits.rests);
-  writer.add<uint32_t>("edits.has_wishes", {&has_overrides, 1});
-  writer.add<float>("edits.fastest_wish", {&edits.fastest_override, 1});
+  writer.add<uint32_t>("edits.has_overrides", {&has_overrides, 1});
+  writer.add<float>("edits.fastest_override", {&edits.fastest_override, 1});
 }
 
-Edits read_edits(const FieldReader& reader) {
+std::optional<Edits> read_edits(FieldReader& reader) {
+  const std::vector<uint32_t> has_overrides = reader.part<uint32_t>("edits.has_overrides");
+  if (has_overrides.empty()) return std::nullopt;
   Edits edits{reader.part<AddedPerson>("edits.people"),
               {},
               reader.part<DoorOrder>("edits.doors"),
               reader.part<Rest>("edits.rests"),
-              reader.value<uint32_t>("edits.has_wishes") != 0};
-  if (reader.has("edits.fastest_wish"))
-    edits.fastest_override = reader.value<float>("edits.fastest_wish");
+              has_overrides.front() != 0};
+  for (const float speed : reader.part<float>("edits.fastest_override")) edits.fastest_override = speed;
   const std::vector<uint32_t> all_exits = reader.part<uint32_t>("edits.exits");
   auto exits = all_exits.begin();
   for (const StoredGoal& goal : reader.part<StoredGoal>("edits.goals")) {
@@ -168,8 +189,10 @@ void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path&
   for_each_column(
       [&]<class T>(const char* name, const std::vector<T>& column) { writer.add<T>(name, column); },
       columns);
-  for (const auto& [name, words] : checkpoint.state.arrays)
-    writer.add<uint32_t>(std::string(kArrayPrefix) + name, words);
+  for_each_array({}, [&]<class T>(const ArraySpec& spec, const std::vector<T>& values) {
+        if (!values.empty()) writer.add<T>(spec.name, values);
+      }, checkpoint.state.arrays);
+  writer.add<measuring::CountedCrossing>("counted_crossings", checkpoint.state.crossings);
   writer.add<uint32_t>("path_lengths", checkpoint.path_lengths);
   writer.add<Corner>("paths", checkpoint.paths);
   if (checkpoint.edits) write_edits(*checkpoint.edits, writer);
@@ -178,10 +201,10 @@ void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path&
 
 Checkpoint read_checkpoint(const std::filesystem::path& file) {
   const ArchiveReader archive(file, kTitle, kFormat, "checkpoint");
-  const FieldReader reader(archive);
+  FieldReader reader(archive);
   Checkpoint checkpoint{archive.value<uint64_t>("scenario"),
                         archive.value<uint64_t>("meshes"),
-                        {reader.value<Counters>("counters"), {}, {}},
+                        {reader.value<Counters>("counters"), {}, {}, {}},
                         reader.part<uint32_t>("path_lengths"),
                         reader.part<Corner>("paths"),
                         std::nullopt};
@@ -202,13 +225,14 @@ Checkpoint read_checkpoint(const std::filesystem::path& file) {
     for_each_column([i](const char*, auto& value, auto& column) { value = column[i]; },
                     state.agents[i], columns);
   }
-  if (reader.has("edits.people")) checkpoint.edits = read_edits(reader);
-  for (const RecordLayout& layout : record_layouts()) {
-    if (layout.part.starts_with(kArrayPrefix) && reader.has(layout.part))
-      state.arrays[layout.part.substr(kArrayPrefix.size())] = reader.part<uint32_t>(layout.part);
-  }
+  checkpoint.edits = read_edits(reader);
+  for_each_array({}, [&]<class T>(const ArraySpec& spec, std::vector<T>& values) {
+        if (spec.is_persistent()) values = reader.part<T>(spec.name);
+      }, state.arrays);
+  state.crossings = reader.part<measuring::CountedCrossing>("counted_crossings");
+  reader.require_all_read(file);
   // A run that has not looked for progress so far is not to be taken for stuck.
-  if (archive.bytes_of("counters")) state.counters.last_progress = state.counters.step;
+  if (archive.format() == 1) state.counters.last_progress = state.counters.step;
   return checkpoint;
 }
 

@@ -16,6 +16,8 @@ struct StoredGoal {
   Point point;
   Vec2 direction;
   uint32_t exits;  ///< How many of the list that all goals share.
+
+  VRIMMEL_FIELDS(kind, route, has_areas, point, direction, exits)
 };
 
 struct Checkpoint {

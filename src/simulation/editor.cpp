@@ -24,7 +24,7 @@ const T& one_or_each(std::span<const T> values, size_t row) {
   return values[values.size() == 1 ? 0 : row];
 }
 
-VelocityOverride wish_of(Direction velocity, uint32_t id) {
+VelocityOverride override_of(Direction velocity, uint32_t id) {
   if (!std::isfinite(velocity.x) || !std::isfinite(velocity.y)) {
     throw InputError(
         fmt::format("person {}: the velocity ({}, {}) is not finite", id, velocity.x, velocity.y));
@@ -176,7 +176,7 @@ void Editor::set_velocity_overrides(std::span<const uint32_t> ids,
   std::vector<VelocityOverride> velocity_overrides(ids.size());
   for (size_t row = 0; row < ids.size(); ++row) {
     require_id(ids[row], people());
-    velocity_overrides[row] = wish_of(one_or_each(velocities, row), ids[row]);
+    velocity_overrides[row] = override_of(one_or_each(velocities, row), ids[row]);
   }
   float fastest = 0.0F;
   for (const VelocityOverride& desired : velocity_overrides)
@@ -251,10 +251,9 @@ void Editor::count_goals(const RunState& state) {
     }
   };
   std::ranges::for_each(state.agents, count);
-  const auto entries = state.arrays.find("entries");
-  const size_t listed = entries == state.arrays.end() ? 0 : entries->second.size();
+  const std::vector<uint32_t>& entered = state.arrays.entry_step;
   for (size_t i = 0; i < scene_.entrants.size(); ++i) {
-    if (i >= listed || entries->second[i] == 0) count(scene_.entrants[i].agent);
+    if (i >= entered.size() || entered[i] == 0) count(scene_.entrants[i].agent);
   }
 }
 
@@ -263,10 +262,8 @@ void Editor::size_scene() {
   const StepSettings& settings = scene_.settings;
   if (settings.steering.has_avoidance_params) {
     scene_.program.groups.back().ids.end = static_cast<uint32_t>(people() + 1);
-    scene_.program.steering_states.resize(people());
     scene_.program.memories.resize(baked_.memory_words);
   }
-  if (settings.journeys.trips) scene_.itineraries.trips.resize(people());
   if (edits_.has_overrides) scene_.velocity_overrides.resize(people());
   if (baked_.measurement_setup) {
     scene_.measurements = baked_.measurement_setup->empty_buffers();
@@ -293,7 +290,7 @@ void Editor::commit(RunState& state, std::span<const Agent* const> newly_bound) 
   drop_unused_goals(state.agents);
   state.counters.slots = static_cast<uint32_t>(state.agents.size());
   state.counters.finished = 0;
-  state.arrays.erase("closest");  // It counts by the goals' old numbers.
+  state.arrays.closest.clear();  // It counts by the goals' old numbers.
   load(state, newly_bound);
 }
 
@@ -341,9 +338,7 @@ bool Editor::replay(const Edits& edits) {
 }
 
 void Editor::take_up(const RunState& state) {
-  if (const auto words = state.arrays.find("wishes"); words != state.arrays.end())
-    std::memcpy(scene_.velocity_overrides.data(), words->second.data(),
-                std::span(words->second).size_bytes());
+  std::ranges::copy(state.arrays.velocity_overrides, scene_.velocity_overrides.begin());
   load(state, {});
 }
 

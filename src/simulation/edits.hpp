@@ -10,12 +10,16 @@ struct AddedPerson {
   float speed;
   uint32_t first_frame;  ///< Of the survey.
   uint32_t step;
+
+  VRIMMEL_FIELDS(radius, speed, first_frame, step)
 };
 
 struct DoorOrder {
   uint32_t closable;  ///< As Doors counts them.
   uint32_t step;
   uint32_t access;
+
+  VRIMMEL_FIELDS(closable, step, access)
 };
 
 /// The steps in which somebody stood at their goal, or had none, before they were sent on.
@@ -23,6 +27,8 @@ struct Rest {
   uint32_t id;
   uint32_t begin;
   uint32_t end;
+
+  VRIMMEL_FIELDS(id, begin, end)
 };
 
 struct Edits {

@@ -13,6 +13,13 @@ size_t index_of(AgentId id) {
   return static_cast<size_t>(id) - 1;
 }
 
+/// A saved array lacks the zeros at its end, so it grows to hold the index.
+template <class Record>
+Record& element_at(std::vector<Record>& records, size_t index) {
+  records.resize(std::max(records.size(), index + 1));
+  return records[index];
+}
+
 AgentId id_of(const Agent& agent) {
   return agent.params.id;
 }
@@ -48,10 +55,8 @@ void Revision::add(const Agent& agent) {
   state_.agents.push_back(agent);
   give_plain_trip(id_of(agent));
   if (!scene_.settings.steering.has_avoidance_params) return;
-  change<steering::SteeringState>(
-      "minds", index_of(id_of(agent)), [&](steering::SteeringState& steering_state) {
-        steering_state = {{1.0F, 0.0F}, {}, {}, agent.params.speed, 1.0F, 0, steering::kNoState};
-      });
+  element_at(state_.arrays.program.steering_states, index_of(id_of(agent))) = {
+      {1.0F, 0.0F}, {}, {}, agent.params.speed, 1.0F, 0, steering::kNoState};
 }
 
 void Revision::remove(std::span<Agent* const> agents) {
@@ -60,14 +65,12 @@ void Revision::remove(std::span<Agent* const> agents) {
     agent->nav.status = Status::left;
     counters.hash_of_departed += hash_of(*agent, counters.step);
     leave_queue(id_of(*agent));
-    change<journeys::Arrival>("arrivals", index_of(id_of(*agent)), [&](journeys::Arrival& arrival) {
-      arrival = {agent->body.position, counters.step + 1, 0};
-    });
+    const size_t index = index_of(id_of(*agent));
+    element_at(state_.arrays.arrivals, index) = {agent->body.position, counters.step + 1, 0};
     if (scene_.settings.measuring.steps_per_frame == 0) continue;
-    change<measuring::Track>("tracks", index_of(id_of(*agent)), [&](measuring::Track& track) {
-      track.position = agent->body.position;
-      track.end_frame = counters.frames;
-    });
+    measuring::Track& track = element_at(state_.arrays.measurements.tracks, index);
+    track.position = agent->body.position;
+    track.end_frame = counters.frames;
   }
   std::erase_if(state_.agents, [](const Agent& agent) { return agent.nav.status == Status::left; });
 }
@@ -75,13 +78,11 @@ void Revision::remove(std::span<Agent* const> agents) {
 uint32_t Revision::redirect(Agent& agent, const Agent& bound, bool was_idle, bool is_idle) {
   if (agent.nav.status != Status::walking) --state_.counters.arrived;
   agent = bound;
-  uint32_t since = 0;
-  // Somebody whose goal is taken away has got as far as they will.
-  change<journeys::Arrival>("arrivals", index_of(id_of(agent)), [&](journeys::Arrival& arrival) {
-    since = std::max(arrival.end_step, 1U) - 1;
-    if (!is_idle) arrival = {};
-    if (is_idle && !was_idle) arrival = {agent.body.position, state_.counters.step + 1, 0};
-  });
+  journeys::Arrival& arrival = element_at(state_.arrays.arrivals, index_of(id_of(agent)));
+  const uint32_t since = std::max(arrival.end_step, 1U) - 1;
+  if (!is_idle) arrival = {};
+  // An agent whose goal is taken away has got as far as it will.
+  if (is_idle && !was_idle) arrival = {agent.body.position, state_.counters.step + 1, 0};
   leave_queue(id_of(agent));
   give_plain_trip(id_of(agent));
   return since;
@@ -91,22 +92,16 @@ void Revision::give_plain_trip(AgentId id) {
   using namespace journeys;
   if (!scene_.settings.journeys.trips) return;
   const auto plain_stage = static_cast<uint32_t>(scene_.itineraries.stages.size() - 1);
-  change<Trip>("trips", index_of(id), [&](Trip& trip) {
-    if (trip.phase == Phase::settled)
-      change<Wait>("waits", trip.stage, [&](Wait& wait) { wait.end = state_.counters.step; });
-    trip = {plain_stage, Phase::approaching, 0, 0, kNoOption, 0, 0, 0};
-  });
+  Trip& trip = element_at(state_.arrays.itineraries.trips, index_of(id));
+  if (trip.phase == Phase::settled)
+    element_at(state_.arrays.itineraries.waits, trip.stage).end = state_.counters.step;
+  trip = {plain_stage, Phase::approaching, 0, 0, kNoOption, 0, 0, 0};
 }
 
 /// A queue waits for whoever it is serving.
 void Revision::leave_queue(AgentId id) {
-  if (!scene_.settings.journeys.queues) return;
-  for (size_t service_point = 0; service_point < scene_.itineraries.service_points.size();
-       ++service_point) {
-    change<journeys::ServicePointState>("stations", service_point,
-                                        [&](journeys::ServicePointState& state) {
-                                          if (AgentId{state.serving} == id) state.serving = 0;
-                                        });
+  for (journeys::ServicePointState& queue : state_.arrays.itineraries.service_point_states) {
+    if (AgentId{queue.serving} == id) queue.serving = 0;
   }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include "routing/router.hpp"
 
 namespace vrimmel {
@@ -25,18 +23,6 @@ class Revision {
   void give_plain_trip(AgentId id);
 
  private:
-  /// A kept array is plain words, of which those at the end may be missing.
-  template <class Record, class Change>
-  void change(const char* array, size_t index, Change&& change_it) {
-    constexpr size_t kWords = sizeof(Record) / sizeof(uint32_t);
-    std::vector<uint32_t>& words = state_.arrays[array];
-    words.resize(std::max(words.size(), (index + 1) * kWords));
-    Record record;
-    std::memcpy(&record, &words[index * kWords], sizeof(Record));
-    change_it(record);
-    std::memcpy(&words[index * kWords], &record, sizeof(Record));
-  }
-
   void leave_queue(AgentId id);
 
   RunState state_;

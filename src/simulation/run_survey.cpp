@@ -14,7 +14,7 @@ void complete_tracks(const Engine& engine, uint32_t frames, std::span<measuring:
   engine.backend().read_agents([&](const Agent& agent) {
     is_present[static_cast<size_t>(agent.params.id) - 1] = agent.nav.status != Status::left;
   });
-  const auto arrivals = engine.backend().read_records<journeys::Arrival>("arrivals");
+  const auto arrivals = engine.backend().read(&HostArrays::arrivals);
   const std::vector<std::optional<uint32_t>> entries = entry_steps_of(engine);
   const size_t first_added = tracks.size() - engine.added().size();
   for (size_t person = 0; person < tracks.size(); ++person) {

@@ -197,7 +197,7 @@ std::vector<Straggler> Simulation::stragglers(size_t most) const {
     }
   };
   parts_->for_each_present(consider);
-  const std::vector<uint32_t> entry_steps = engine.backend().read_words("entries");
+  const std::vector<uint32_t> entry_steps = engine.backend().read(&HostArrays::entry_step);
   for (size_t i = 0; i < entry_steps.size(); ++i) {
     if (entry_steps[i] == 0) consider(engine.entrants()[i].agent);
   }
@@ -210,7 +210,7 @@ uint64_t Simulation::state_hash() const {
   const Counters counters = parts_->engine.backend().counters();
   uint64_t sum = counters.hash_of_departed;
   parts_->for_each_present([&](const Agent& agent) { sum += hash_of(agent, counters.step); });
-  for (const uint32_t word : parts_->engine.backend().read_memory()) sum = hash_with(sum, word);
+  for (const uint32_t word : parts_->engine.backend().read_state_words()) sum = hash_with(sum, word);
   return hash_with(sum, counters.step);
 }
 

@@ -15,10 +15,10 @@ class WalkFinder {
         baked_(engine.baked()),
         now_(engine.backend().counters().step),
         entries_(entry_steps_of(engine)),
-        arrivals_(engine.backend().read_records<journeys::Arrival>("arrivals")),
-        waits_(engine.backend().read_records<journeys::Wait>("waits")),
-        trips_(engine.backend().read_records<journeys::Trip>("trips")),
-        steering_states_(engine.backend().read_records<steering::SteeringState>("minds")),
+        arrivals_(engine.backend().read(&HostArrays::arrivals)),
+        waits_(engine.backend().read([](HostArrays& all) -> auto& { return all.itineraries.waits; })),
+        trips_(engine.backend().read([](HostArrays& all) -> auto& { return all.itineraries.trips; })),
+        steering_states_(engine.backend().read([](HostArrays& all) -> auto& { return all.program.steering_states; })),
         rests_(engine.rests().begin(), engine.rests().end()),
         ends_(engine.agent_count()) {
     std::ranges::stable_sort(rests_, {}, &Rest::id);
@@ -116,7 +116,7 @@ class WalkFinder {
 
 std::vector<std::optional<uint32_t>> entry_steps_of(const Engine& engine) {
   std::vector<std::optional<uint32_t>> steps(engine.agent_count(), 0U);
-  const std::vector<uint32_t> entries = engine.backend().read_words("entries");
+  const std::vector<uint32_t> entries = engine.backend().read(&HostArrays::entry_step);
   for (size_t i = 0; i < entries.size(); ++i) {
     steps[static_cast<size_t>(engine.entrants()[i].agent.params.id) - 1] =
         entries[i] == 0 ? std::nullopt : std::optional(entries[i]);

@@ -92,8 +92,8 @@ TEST(Selftest, NamesTheFirstStepPassAgentAndFieldThatDiffer) {
 }
 
 TEST(Selftest, NoticesOneBitAMissingAgentAndACounter) {
-  const StateDump expected{{AgentId{1}, AgentId{4}},
-                           {{"wall_planes", 6, std::vector<uint32_t>(12)}}};
+  const std::vector<std::array<HalfPlane<float>, 2>> planes(2);
+  const StateDump expected{{AgentId{1}, AgentId{4}}, {field_copy("wall_planes", planes)}};
   StateDump found = expected;
   EXPECT_FALSE(first_difference(expected, found));
   found.fields[0].words[10] = 0x80000000;

@@ -1,0 +1,211 @@
+// Every array of a run, apart from the agents' own columns (agent.hpp).
+//
+// An array is a member of ArraysOf and a line of for_each_array(); one without the other does not
+// compile. Allocation, copies, the state hash, checkpoints, the comparison of backends and growth
+// when agents are added all follow from that line.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "avoidance/half_plane.hpp"
+#include "routing/gathering.hpp"
+#include "routing/goal_map.hpp"
+#include "state/array_spec.hpp"
+#include "state/cell_grid.hpp"
+#include "state/exits.hpp"
+#include "state/records.hpp"
+
+namespace vrimmel {
+
+/// `Array` is View in a pass, HostArray on the host, and a buffer in a backend's storage.
+template <template <class> class Array>
+struct ArraysOf {
+  Array<Counters> counter_cell;
+
+  Array<const Triangle> plan;  ///< The navmesh of each access class, one after another.
+  WallGridOf<Array> wall_grid;
+  WallGridOf<Array> door_grid;
+  Array<DoorState> doors;
+  journeys::ExitsOf<Array> exits;
+
+  Array<const Triangle> route_meshes;
+  GoalMapsOf<Array> maps;
+  Array<Goal> goals;
+  Array<const Corner> paths;
+  /// Each list is its length, followed by open exits. The first list has all of them.
+  Array<const uint32_t> exit_lists;
+  Array<Gathering> gatherings;
+  PolygonsOf<Array> rooms;
+
+  Array<const Entrant> entrants;  ///< Ordered by step, then by id.
+  Array<const uint32_t> entrant_lists;
+  Array<EntryPlace> entry_places;
+  Array<uint64_t> entry_claims;  ///< A hash table of cells, whose size is a power of two.
+  Array<uint32_t> entry_step;    ///< The step at which each entrant entered, or 0 while it waits.
+
+  /// The first slot of each cell, the end of the last, the number of crowded cells, and then
+  /// World::subcell_starts.
+  Array<uint32_t> cell_starts;
+  Array<uint32_t> crowded_keys;
+  Array<Slot> neighbours;  ///< Nearest first. A short list is padded with the agent's own slot.
+  Array<Surroundings> surroundings;
+  Array<HalfPlane<float>> wall_planes;
+  Array<PreferredHeading> preferred_headings;
+  Array<PreferredSpeed> preferred_speeds;
+  Array<Proposal> proposals;
+  Array<Point> targets;
+  Array<VelocityOverride> velocity_overrides;  ///< Empty until a program sets one.
+
+  steering::ProgramOf<Array> program;
+  Array<Slot> slots_by_id;
+  Array<steering::AgentPose> poses;
+  Array<steering::AvoidanceParams> avoidance_params;
+  Array<steering::Flock> flocks;
+
+  journeys::ItinerariesOf<Array> itineraries;
+  Array<journeys::WaitState> wait_states;
+  Array<journeys::Arrival> arrivals;
+  Array<journeys::ClosestApproach> closest;
+
+  measuring::MeasurementBuffersOf<Array> measurements;
+  Array<measuring::Stripe> stripes;
+
+  // These are allocated when the host first needs them.
+  Array<RouteRequest> route_requests;
+  Array<const RouteUpdate> route_updates;
+  Array<FrameEntry> frame;
+};
+
+/// Calls `visit(spec, array...)` for each array, with that array of every argument. The state hash
+/// takes the `state` arrays in this order.
+template <class Visit, class... Alike>
+constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&... all) {
+  using enum Pass;
+  const StepSettings& settings = sizes.settings;
+  const steering::Needs& steers = settings.steering;
+  constexpr ArraySpec constant{Lifetime::constant};
+  constexpr ArraySpec routes{Lifetime::route};
+  constexpr ArraySpec state{Lifetime::state};
+  constexpr ArraySpec result{Lifetime::result};
+  constexpr ArraySpec scratch{Lifetime::scratch};
+  constexpr ArraySpec zeroed{Lifetime::zeroed};
+  constexpr ArraySpec overlay{Lifetime::overlay};
+#define VRIMMEL_ARRAY(member, spec) visit((spec).named(#member, sizes), all.member...)
+#define VRIMMEL_POLYGONS(member, spec)     \
+  VRIMMEL_ARRAY(member.polygons, spec);    \
+  VRIMMEL_ARRAY(member.band_starts, spec); \
+  VRIMMEL_ARRAY(member.edges, spec)
+#define VRIMMEL_WALL_GRID(member)        \
+  VRIMMEL_ARRAY(member.walls, constant); \
+  VRIMMEL_ARRAY(member.cells, constant); \
+  VRIMMEL_ARRAY(member.near, constant);  \
+  VRIMMEL_ARRAY(member.listed, constant)
+
+  VRIMMEL_ARRAY(counter_cell, zeroed.of_length(1));
+  VRIMMEL_ARRAY(plan, constant);
+  VRIMMEL_WALL_GRID(wall_grid);
+  VRIMMEL_WALL_GRID(door_grid);
+
+  VRIMMEL_ARRAY(route_meshes, routes);
+  VRIMMEL_ARRAY(maps.regions, routes);
+  VRIMMEL_ARRAY(maps.cones, routes);
+  VRIMMEL_ARRAY(maps.corners, routes);
+  VRIMMEL_ARRAY(goals, routes);
+  VRIMMEL_ARRAY(paths, routes);
+  VRIMMEL_ARRAY(exit_lists, routes);
+  VRIMMEL_ARRAY(gatherings, routes);
+  VRIMMEL_POLYGONS(rooms, routes);
+
+  const size_t claims = std::min(16 * sizes.entrants, size_t{1} << 20U);
+  VRIMMEL_ARRAY(entrants, routes);  // Their anchors are on the route meshes.
+  VRIMMEL_ARRAY(entrant_lists, constant);
+  VRIMMEL_ARRAY(entry_places, scratch.of_length(sizes.entrants));
+  VRIMMEL_ARRAY(entry_claims, zeroed.of_length(claims == 0 ? 0 : std::bit_ceil(claims)));
+  VRIMMEL_ARRAY(entry_step, result.of_length(sizes.entrants));
+
+  VRIMMEL_ARRAY(cell_starts, scratch.of_length(sizes.cell_words));
+  VRIMMEL_ARRAY(crowded_keys, scratch.of_length(sizes.people / kCrowdedCell));
+  VRIMMEL_ARRAY(neighbours, scratch.by_slot(kMaxNeighbours).written_by(neighbours, sight));
+  VRIMMEL_ARRAY(surroundings, scratch.by_slot().written_by(walls));
+  VRIMMEL_ARRAY(wall_planes, scratch.by_slot(kMaxWallPlanes).written_by(walls));
+  VRIMMEL_ARRAY(preferred_headings, overlay.by_slot().written_by(route, steer));
+  VRIMMEL_ARRAY(preferred_speeds, overlay.by_slot().written_by(route, steer));
+  VRIMMEL_ARRAY(proposals, overlay.by_slot().written_by(avoid, overlaps));
+  VRIMMEL_ARRAY(targets, overlay.by_slot().written_by(overlaps).when(settings.model ==
+                                                                     WalkingModel::pedestrian));
+
+  VRIMMEL_ARRAY(program.groups, constant);
+  VRIMMEL_ARRAY(program.states, constant);
+  VRIMMEL_ARRAY(program.rules, constant);
+  VRIMMEL_ARRAY(program.switches, constant);
+  VRIMMEL_ARRAY(program.circles, constant);
+  VRIMMEL_ARRAY(program.waypoints, constant);
+  VRIMMEL_ARRAY(program.roadmap, constant);
+  VRIMMEL_ARRAY(program.fields, constant);
+  VRIMMEL_ARRAY(program.field_values, constant);
+  VRIMMEL_ARRAY(program.memories, state);
+  VRIMMEL_ARRAY(program.steering_states, state.by_id().when(steers.has_avoidance_params));
+  VRIMMEL_ARRAY(slots_by_id, zeroed.of_length(sizes.slots()).when(steers.steering));
+  VRIMMEL_ARRAY(poses, scratch.by_slot().written_by(perceive).when(steers.steering));
+  VRIMMEL_ARRAY(avoidance_params,
+                scratch.by_slot().written_by(perceive).when(steers.has_avoidance_params));
+  VRIMMEL_ARRAY(flocks, scratch.by_slot().written_by(perceive).when(steers.flocks));
+
+  VRIMMEL_ARRAY(itineraries.stages, constant);
+  VRIMMEL_ARRAY(itineraries.options, constant);
+  VRIMMEL_ARRAY(itineraries.durations, constant);
+  VRIMMEL_ARRAY(itineraries.service_points, constant);
+  VRIMMEL_ARRAY(itineraries.queue_points, constant);
+  VRIMMEL_ARRAY(itineraries.zone_factors, constant);
+  VRIMMEL_POLYGONS(itineraries.zones, constant);
+  VRIMMEL_ARRAY(itineraries.trips, state.by_id().when(settings.journeys.trips));
+  VRIMMEL_ARRAY(itineraries.service_point_states, state);
+  VRIMMEL_ARRAY(itineraries.nearer_than, state);
+  VRIMMEL_ARRAY(itineraries.waits, result);
+  VRIMMEL_ARRAY(wait_states, scratch.by_slot().when(settings.journeys.trips));
+  VRIMMEL_ARRAY(doors, state);
+  VRIMMEL_ARRAY(velocity_overrides, state.by_id().when_given());
+
+  VRIMMEL_ARRAY(exits.first_parts, constant);
+  VRIMMEL_ARRAY(exits.parts, constant);
+  VRIMMEL_ARRAY(exits.edges, constant);
+  VRIMMEL_ARRAY(exits.flow_limits, constant);
+  VRIMMEL_ARRAY(exits.next_substeps, state);
+  VRIMMEL_ARRAY(exits.bids, zeroed);
+  VRIMMEL_ARRAY(arrivals, result.by_id().when(settings.keeps_arrivals));
+  VRIMMEL_ARRAY(closest, result.by_id().when(settings.keeps_arrivals));
+
+  VRIMMEL_ARRAY(measurements.lines, constant);
+  VRIMMEL_ARRAY(measurements.line_points, constant);
+  VRIMMEL_POLYGONS(measurements.areas, constant);
+  VRIMMEL_ARRAY(measurements.active_cell_mask, constant);
+  VRIMMEL_ARRAY(measurements.tracks, result.by_id().when_given());
+  VRIMMEL_ARRAY(measurements.trails, result.by_id().when_given());
+  VRIMMEL_ARRAY(measurements.crossings, result);
+  VRIMMEL_ARRAY(measurements.counted, scratch);
+  VRIMMEL_ARRAY(measurements.occupancies, result);
+  VRIMMEL_ARRAY(measurements.nodes, result);
+  VRIMMEL_ARRAY(stripes, zeroed.of_length(measuring::kStripes * sizes.measured_areas));
+
+  VRIMMEL_ARRAY(route_requests, scratch);
+  VRIMMEL_ARRAY(route_updates, scratch);
+  VRIMMEL_ARRAY(frame, scratch);
+#undef VRIMMEL_WALL_GRID
+#undef VRIMMEL_POLYGONS
+#undef VRIMMEL_ARRAY
+}
+
+template <class>
+using OneWord = uint64_t;
+template <class>
+using TwoWords = std::array<uint64_t, 2>;
+
+constexpr bool lists_every_array() {
+  size_t listed = 0;
+  for_each_array({}, [&listed](const ArraySpec& /*spec*/) { ++listed; });
+  return listed * sizeof(uint64_t) == sizeof(ArraysOf<TwoWords>) - sizeof(ArraysOf<OneWord>);
+}
+static_assert(lists_every_array(), "a member of ArraysOf has no line in for_each_array()");
+
+}  // namespace vrimmel

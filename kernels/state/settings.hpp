@@ -1,0 +1,61 @@
+// What is fixed for a step: its passes, in order, and its settings.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "measuring/buffers.hpp"
+#include "state/itinerary.hpp"
+#include "state/steering_program.hpp"
+
+namespace vrimmel {
+
+/// One step, in order.
+enum class Pass : uint8_t {
+  bin,
+  walls,
+  neighbours,
+  sight,
+  journey,
+  route,
+  perceive,
+  steer,
+  avoid,
+  overlaps,
+  move,
+  enter,
+  measure,
+};
+
+inline constexpr std::array<std::string_view, 13> kPassNames{
+    "bin",   "walls", "neighbours", "sight", "journey", "route",  "perceive",
+    "steer", "avoid", "overlaps",   "move",  "enter",   "measure"};
+
+enum class WalkingModel : uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
+
+struct StepSettings {
+  WalkingModel model;
+  float time_step;
+  float neighbour_distance;
+  float time_horizon;  ///< Of `orca` and the cones, as are the next two.
+  float wall_time_horizon;
+  float top_speed;
+  float least_radius;
+  float greatest_radius;
+  float longest_proposal;  ///< The farthest that a chosen velocity takes anybody in one step.
+  float longest_move;      ///< The farthest that anybody can get in one step.
+  /// Overlap is recorded from this step on, because given starts may overlap.
+  uint32_t first_overlap_step;
+  uint32_t patience_steps;  ///< How long somebody tries to reach a goal that others stand on.
+  uint32_t with_goal;       ///< How many people have a goal, entered or not.
+  uint32_t progress_steps;  ///< From one look at everybody's progress to the next.
+  bool keeps_arrivals;      ///< Somebody has a goal, or the run has been changed.
+  bool ends_on_arrival;     ///< Everybody has a goal.
+  bool lists_neighbours;
+  float greatest_entry_gap;
+  steering::Needs steering;
+  journeys::Needs journeys;
+  measuring::Needs measuring;
+};
+
+}  // namespace vrimmel
