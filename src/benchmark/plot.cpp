@@ -1,12 +1,10 @@
 // Two charts side by side, on logarithmic scales: the time of a step, and the throughput.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "benchmark/report.hpp"
-#include "draw/svg.hpp"
+#include "draw/chart.hpp"
 
 namespace vrimmel::benchmark {
 namespace {
@@ -33,8 +31,7 @@ struct Curve {
   std::vector<Sample> samples = {};
 
   std::string style() const {
-    return fmt::format(R"(stroke="{}" stroke-width="2" fill="none"{})", colour,
-                       is_dashed ? R"( stroke-dasharray="5 4")" : "");
+    return stroked(colour, 2.0) + (is_dashed ? R"( stroke-dasharray="4 6")" : "");
   }
 };
 
@@ -57,81 +54,22 @@ std::vector<Curve> curves_of(const Report& report) {
   return curves;
 }
 
-/// Spans whole powers of ten. Zero, the throughput of an empty scene, lies at its low end.
-class Scale {
- public:
-  Scale(std::vector<double> values, double from, double to) : from_(from), to_(to) {
-    std::erase_if(values, [](double value) { return !std::isnormal(value); });
-    if (values.empty()) return;
-    const auto [least, greatest] = std::ranges::minmax(values);
-    low_ = static_cast<int>(std::floor(std::log10(least)));
-    high_ = std::max(low_ + 1, static_cast<int>(std::ceil(std::log10(greatest))));
-  }
-
-  double operator()(double value) const {
-    return std::lerp(from_, to_, std::max(std::log10(value) - low_, 0.0) / (high_ - low_));
-  }
-
-  std::vector<double> ticks() const {
-    std::vector<double> ticks;
-    for (int power = low_; power <= high_; ++power) {
-      ticks.push_back(std::pow(10.0, power));
-      if (power == high_ || high_ - low_ > 2) continue;
-      for (const double factor : {2.0, 5.0}) ticks.push_back(factor * std::pow(10.0, power));
-    }
-    return ticks;
-  }
-
- private:
-  int low_ = 0;
-  int high_ = 1;
-  double from_;
-  double to_;
-};
-
-std::string text_at(double x, double y, std::string_view style, std::string_view text) {
-  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, style,
-                     escaped_for_markup(text));
-}
-
-std::string line(Position from, Position to, std::string_view style) {
-  return fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" {}/>\n", from.x, from.y, to.x, to.y,
-                     style);
-}
-
-std::string grid_of(const Scale& x, const Scale& y, double left) {
-  constexpr std::string_view kFaint = R"(stroke="#ddd")";
-  std::string svg =
-      text_at(left + kChartWidth / 2, kBottom + 40, R"(text-anchor="middle")", "Agents");
-  for (const double tick : x.ticks()) {
-    svg += line({x(tick), kTop}, {x(tick), kBottom}, kFaint);
-    svg += text_at(x(tick), kBottom + 20, R"(text-anchor="middle")", short_count(tick));
-  }
-  for (const double tick : y.ticks()) {
-    svg += line({left, y(tick)}, {left + kChartWidth, y(tick)}, kFaint);
-    svg += text_at(left - 8, y(tick) + 4, R"(text-anchor="end")", fmt::format("{:g}", tick));
-  }
-  return svg;
-}
-
-std::string crossings_on(const Report& report, const Scale& x) {
-  std::string svg;
+void draw_crossings(const Report& report, const Chart& chart, Canvas& canvas) {
   double y = kTop;
   for (const std::string& label : report.labels()) {
     const std::optional<Crossing> crossing = crossing_of(report, label);
     if (!crossing || crossing->kind != Crossing::Kind::crosses) continue;
-    const double at = x(crossing->agents);
-    svg += line({at, kTop}, {at, kBottom}, R"(stroke="#555" stroke-dasharray="2 3")");
-    svg += text_at(at + 5, y += 16, "",
-                   fmt::format("{} ahead from {}", label, short_count(crossing->agents)));
+    const double x = chart.x_of(crossing->agents);
+    canvas.line({{x, kTop}, {x, kBottom}}, R"(stroke="#555" stroke-dasharray="2 3")");
+    y += 16;
+    canvas.text({x + 5, y}, fmt::format("{} ahead from {}", label, short_count(crossing->agents)));
   }
-  return svg;
 }
 
 /// `value(sample, seconds)` is what the chart shows.
 template <class Value>
-std::string chart(const Report& report, const std::vector<Curve>& curves, double left,
-                  std::string_view title, Value value) {
+void draw_chart(const Report& report, const std::vector<Curve>& curves, double left,
+                std::string_view title, Canvas& canvas, Value value) {
   std::vector<double> sizes;
   std::vector<double> values;
   for (const Curve& curve : curves) {
@@ -141,26 +79,26 @@ std::string chart(const Report& report, const std::vector<Curve>& curves, double
                     {value(sample, sample.seconds.least), value(sample, sample.seconds.greatest)});
     }
   }
-  const Scale x(sizes, left, left + kChartWidth);
-  const Scale y(values, kBottom, kTop);
-  std::string svg = text_at(left, kTop - 12, R"(font-weight="bold")", title) + grid_of(x, y, left) +
-                    crossings_on(report, x);
+  const Chart chart{
+      {{left, kTop}, {left + kChartWidth, kBottom}},
+      Scale::logarithmic(sizes, [](double agents) { return short_count(agents); }),
+      Scale::logarithmic(values, [](double tick) { return fmt::format("{:g}", tick); })};
+  canvas.text({left, kTop - 12}, title, R"(font-weight="bold")");
+  chart.draw_y_axis(canvas);
+  chart.draw_x_axis(canvas, "Agents");
+  draw_crossings(report, chart, canvas);
   for (const Curve& curve : curves) {
-    std::string points;
+    std::vector<Coordinates> points;
     for (const Sample& sample : curve.samples) {
       const auto at = [&](double seconds) {
-        return Position{x(sample.agents), y(value(sample, seconds))};
+        return chart.at(sample.agents, value(sample, seconds));
       };
-      const Position middle = at(sample.seconds.median);
-      points += fmt::format("{:.1f},{:.1f} ", middle.x, middle.y);
-      svg += line(at(sample.seconds.least), at(sample.seconds.greatest),
-                  fmt::format("stroke=\"{}\"", curve.colour));
-      svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n", middle.x,
-                         middle.y, curve.colour);
+      canvas.line({at(sample.seconds.least), at(sample.seconds.greatest)},
+                  stroked(curve.colour, 1.0));
+      canvas.circle(points.emplace_back(at(sample.seconds.median)), 3, filled(curve.colour));
     }
-    svg += fmt::format("<polyline points=\"{}\" {}/>\n", points, curve.style());
+    canvas.polyline(points, curve.style());
   }
-  return svg;
 }
 
 }  // namespace
@@ -168,24 +106,21 @@ std::string chart(const Report& report, const std::vector<Curve>& curves, double
 std::string as_svg(const Report& report) {
   constexpr double kLeft = 64.0;
   const std::vector<Curve> curves = curves_of(report);
-  std::string svg = fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
-      "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n"
-      "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n",
-      kWidth, kKeyTop + kLineHeight * static_cast<double>(curves.size()));
-  svg += text_at(kLeft, 28, R"(font-size="16")",
-                 heading_of(report) + (report.method.repeats > 1 ? ", with their range" : ""));
-  svg += chart(report, curves, kLeft, "Milliseconds per step",
-               [](const Sample& /*sample*/, double seconds) { return 1e3 * seconds; });
-  svg += chart(report, curves, kWidth / 2 + kLeft, "Million agent-steps per second",
-               [](const Sample& sample, double seconds) { return sample.present / seconds / 1e6; });
+  const std::string title =
+      heading_of(report) + (report.method.repeats > 1 ? ", with their range" : "");
+  Canvas canvas;
+  canvas.text({kLeft, 28}, title, R"(font-size="16")");
+  draw_chart(report, curves, kLeft, "Milliseconds per step", canvas,
+             [](const Sample& /*sample*/, double seconds) { return 1e3 * seconds; });
+  draw_chart(report, curves, kWidth / 2 + kLeft, "Million agent-steps per second", canvas,
+             [](const Sample& sample, double seconds) { return sample.present / seconds / 1e6; });
   double y = kKeyTop;
   for (const Curve& curve : curves) {
-    svg += line({kLeft, y - 4}, {kLeft + 28, y - 4}, curve.style()) +
-           text_at(kLeft + 36, y, "", curve.title);
+    canvas.line({{kLeft, y - 4}, {kLeft + 28, y - 4}}, curve.style());
+    canvas.text({kLeft + 36, y}, curve.title);
     y += kLineHeight;
   }
-  return svg + "</svg>\n";
+  return canvas.document({kWidth, y}, title);
 }
 
 }  // namespace vrimmel::benchmark

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "draw/svg.hpp"
+#include "draw/plan_canvas.hpp"
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
 #include "playback/palette.hpp"
@@ -111,7 +111,7 @@ class CrowdArtist {
   const Snapshot& crowd_;
   std::vector<Outline> ground_;
   Bounds bounds_;  ///< In metres, as is all that the drawing is given.
-  SvgDrawing svg_;
+  PlanCanvas svg_;
   std::set<std::string> colours_;
 };
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "check/findings.hpp"
-#include "draw/svg.hpp"
+#include "draw/plan_canvas.hpp"
 #include "files/text_file.hpp"
 #include "plans/outlining.hpp"
 #include "vrimmel/check.hpp"
@@ -125,7 +125,7 @@ class PlanArtist {
   const Plan& plan_;
   Findings findings_;
   Bounds bounds_;
-  SvgDrawing svg_;
+  PlanCanvas svg_;
   size_t areas_ = 0;
   std::map<std::string_view, std::vector<Coordinates>> tiny_;  ///< By colour.
 };

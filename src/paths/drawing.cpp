@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "draw/svg.hpp"
+#include "draw/plan_canvas.hpp"
 #include "geometry/wkt.hpp"
 
 namespace vrimmel {
@@ -203,7 +203,7 @@ class Artist {
   const Pathing& pathing_;
   std::vector<Outline> ground_;
   Bounds bounds_;
-  SvgDrawing svg_;
+  PlanCanvas svg_;
   size_t cost_layers_ = 0;
 };
 

@@ -94,21 +94,21 @@ std::uint32_t ColourScale::colour_of(double value) const {
 std::string ColourScale::legend(std::string_view unit, std::optional<double> threshold) const {
   constexpr double kLeft = 20.0;
   constexpr double kBand = 44.0;
-  std::string svg;
+  Canvas canvas;
   for (int tick = 0; tick <= bands_.steps; ++tick) {
     const double x = kLeft + kBand * tick;
-    svg += fmt::format(R"(<text x="{}" y="44" class="middle">{}</text>)", x, bands_.label(tick));
+    canvas.text({x, 44}, bands_.label(tick), kCentred);
     if (tick == bands_.steps) break;
-    svg += fmt::format(R"(<rect x="{}" y="17" width="{}" height="13" fill="#{:06x}"/>)", x, kBand,
-                       colour_of_band(tick));
+    canvas.rectangle({{x, 17}, {x + kBand, 30}},
+                     filled(fmt::format("#{:06x}", colour_of_band(tick))));
   }
-  svg += fmt::format(R"(<text x="{}" y="28">{}</text>)", kLeft + kBand * bands_.steps + 10, unit);
+  canvas.text({kLeft + kBand * bands_.steps + 10, 28}, unit);
   if (threshold && *threshold <= bands_.high()) {
-    svg += fmt::format(
-        R"(<path class="mean" d="M{0:.1f} 13v19"/><text x="{0:.1f}" y="10" class="middle">threshold</text>)",
-        kLeft + kBand * *threshold / bands_.step);
+    const double x = kLeft + kBand * *threshold / bands_.step;
+    canvas.line({{x, 13}, {x, 32}}, css_class("mean"));
+    canvas.text({x, 10}, "threshold", kCentred);
   }
-  return fmt::format(R"(<svg class="scale" viewBox="0 0 {} 48">{}</svg>)", kPageWidth, svg);
+  return canvas.embedded({kPageWidth, 48}, "The colour scale", css_class("scale"));
 }
 
 void add_heat(PlanPicture& picture, const MapGrid& grid, const std::vector<double>& values,

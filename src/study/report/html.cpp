@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-
-#include "draw/svg.hpp"
 
 namespace vrimmel::report {
 namespace {
@@ -31,18 +28,17 @@ size_t letters_in(std::string_view text) {
   return std::ranges::count_if(text, starts_letter);
 }
 
-std::string shortened(std::string_view text, size_t most_letters) {
+std::string truncated(std::string_view text, size_t most_letters) {
   size_t letters = 0;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (starts_letter(text[i]) && ++letters > most_letters) return escaped(text.substr(0, i)) + "…";
+    if (starts_letter(text[i]) && ++letters > most_letters)
+      return std::string(text.substr(0, i)) + "…";
   }
-  return escaped(text);
+  return std::string(text);
 }
 
-std::string fixed(double value, int decimals) {
-  const std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
-  const bool is_zero = digits.find_first_not_of("0.") == std::string::npos;
-  return value < 0.0 && !is_zero ? "−" + digits : digits;
+std::string shortened(std::string_view text, size_t most_letters) {
+  return escaped(truncated(text, most_letters));
 }
 
 std::string counted(size_t count, std::string_view one, std::string_view several) {
@@ -112,26 +108,6 @@ std::string Table::html() const {
     head += fmt::format("<th{}>{}</th>", column.holds_numbers ? R"( class="n")" : "", column.html);
   }
   return fmt::format("<table><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table>\n", head, rows_);
-}
-
-Axis Axis::spanning(double low, double high, int most_steps, double least_step) {
-  constexpr double kRounding = 1e-9;  // So that 0.3 is three steps of 0.1, and not four.
-  if (!(high > low)) high = low + 1.0;
-  for (double decade = std::pow(10.0, std::floor(std::log10((high - low) / most_steps)));;
-       decade *= 10.0) {
-    for (const double factor : {1.0, 2.0, 5.0}) {
-      const double step = factor * decade;
-      const double first = std::floor(low / step + kRounding);
-      const double steps = std::max(std::ceil(high / step - kRounding) - first, 1.0);
-      if (steps <= most_steps && step >= least_step) {
-        return {first * step, step, static_cast<int>(steps)};
-      }
-    }
-  }
-}
-
-std::string Axis::label(int tick) const {
-  return fixed(at(tick), std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6))));
 }
 
 }  // namespace vrimmel::report

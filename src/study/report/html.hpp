@@ -7,17 +7,19 @@
 #include <string_view>
 #include <vector>
 
+#include "draw/chart.hpp"
 #include "study/design.hpp"
 
 namespace vrimmel::report {
 
 /// Keeps line ends.
 std::string escaped(std::string_view text);
-/// Escaped, and with an ellipsis in place of all past so many letters.
+/// With an ellipsis in place of all past so many letters.
+std::string truncated(std::string_view text, std::size_t most_letters);
+/// The same, escaped.
 std::string shortened(std::string_view text, std::size_t most_letters);
 std::size_t letters_in(std::string_view text);
 
-std::string fixed(double value, int decimals);
 /// As in "1 run" and "1,200 runs".
 std::string counted(std::size_t count, std::string_view one, std::string_view several);
 std::string coordinates(Position position);
@@ -52,20 +54,6 @@ class Table {
  private:
   std::vector<Column> columns_;
   std::string rows_;
-};
-
-/// Round numbers that span a range.
-struct Axis {
-  double low = 0.0;
-  double step = 1.0;
-  int steps = 1;
-
-  static Axis spanning(double low, double high, int most_steps, double least_step = 0.0);
-
-  double at(int tick) const { return low + step * tick; }
-  double high() const { return at(steps); }
-  double share_of(double value) const { return (value - low) / (step * steps); }
-  std::string label(int tick) const;
 };
 
 }  // namespace vrimmel::report

@@ -67,14 +67,8 @@ figure > svg, .scale { display: block; width: 100% }
 .shared { position: absolute; width: 0; height: 0 }
 
 svg text { font-size: 11.5px; fill: var(--soft) }
-.middle { text-anchor: middle }
-.end { text-anchor: end }
-.rule { stroke: #e8ebee }
 .axis { stroke: var(--soft); fill: none }
 .threshold { stroke: var(--red); stroke-dasharray: 5 4 }
-.curve { fill: none; stroke-width: 1.8; stroke-linejoin: round }
-.band { opacity: .17 }
-.runs circle { opacity: .4 }
 .mean { stroke: var(--ink); stroke-width: 1.8; fill: none }
 .plan path, .walls { vector-effect: non-scaling-stroke; fill-rule: evenodd; stroke-linejoin: round }
 .walls { fill: #dfe2e7; stroke: #2a2e35; stroke-width: 1.1 }

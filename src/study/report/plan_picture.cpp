@@ -27,20 +27,24 @@ Coordinates local(const Sketch& sketch, Coordinates point) {
 }
 
 /// Leaves out points too close to the one before to be seen, even in print.
-std::string path_of(const Sketch& sketch, std::span<const Ring> lines, bool is_closed) {
+PathData path_of(const Sketch& sketch, std::span<const Ring> lines, bool is_closed) {
   const double least_step = longer_side(sketch.bounds) / 4000.0;
-  std::string path;
+  PathData path;
   for (const Ring& line : lines) {
-    Coordinates last{};
+    Ring shown;
     for (size_t i = 0; i < line.size(); ++i) {
-      if (i > 0 && i + 1 < line.size() && norm(line[i] - last) < least_step) continue;
-      last = line[i];
-      const Coordinates point = local(sketch, last);
-      path += fmt::format("{}{:.6g} {:.6g}", i == 0 ? 'M' : 'L', point.x, point.y);
+      const Coordinates point = local(sketch, line[i]);
+      if (i == 0 || i + 1 == line.size() || norm(point - shown.back()) >= least_step)
+        shown.push_back(point);
     }
-    if (is_closed) path += 'Z';
+    path.add(shown, is_closed);
   }
   return path;
+}
+
+Bounds local(const Sketch& sketch, const Bounds& box) {
+  return {local(sketch, Coordinates{box.low.x, box.high.y}),
+          local(sketch, Coordinates{box.high.x, box.low.y})};
 }
 
 double overlap(const Bounds& a, const Bounds& b) {
@@ -62,17 +66,17 @@ PlanPicture::PlanPicture(const Sketch& sketch, size_t columns)
 }
 
 std::string PlanPicture::shared_walls(const std::vector<Sketch>& sketches) {
-  std::string paths;
+  Canvas walls;
   for (size_t i = 0; i < sketches.size(); ++i) {
     const Sketch& sketch = sketches[i];
     if (sketch.floor != i) continue;
     // With a ring around everything, the fill covers all that is not floor.
     const auto [low, high] = grown(sketch.bounds, longer_side(sketch.bounds));
-    const std::array<Ring, 1> outside{{{low, {high.x, low.y}, high, {low.x, high.y}}}};
-    paths += fmt::format(R"(<path id="walls-{}" class="walls" d="{}{}"/>)", i + 1,
-                         path_of(sketch, outside, true), path_of(sketch, sketch.walls, true));
+    std::vector<Ring> rings = sketch.walls;
+    rings.push_back({low, {high.x, low.y}, high, {low.x, high.y}});
+    walls.path(path_of(sketch, rings, true), fmt::format(R"(id="walls-{}" class="walls")", i + 1));
   }
-  return fmt::format("<svg class=\"shared\" aria-hidden=\"true\"><defs>{}</defs></svg>\n", paths);
+  return walls.definitions(css_class("shared"));
 }
 
 Coordinates PlanPicture::pixel_of(Coordinates metres) const {
@@ -80,16 +84,13 @@ Coordinates PlanPicture::pixel_of(Coordinates metres) const {
 }
 
 void PlanPicture::add_image(std::string_view uri, const Bounds& covered) {
-  const Coordinates corner = local(sketch_, {covered.low.x, covered.high.y});
-  under_walls_ += fmt::format(
-      R"(<image x="{:.6g}" y="{:.6g}" width="{:.6g}" height="{:.6g}" preserveAspectRatio="none" href="{}"/>)",
-      corner.x, corner.y, covered.size().x, covered.size().y, uri);
+  under_walls_.image(local(sketch_, covered), uri);
 }
 
 void PlanPicture::add_feature(const Feature& feature) {
-  (feature.is_area ? under_walls_ : over_walls_) += fmt::format(
-      R"(<path class="{}" d="{}"><title>{}: {}</title></path>)", feature.style,
-      path_of(sketch_, feature.lines, feature.is_area), feature.title, escaped(feature.name));
+  (feature.is_area ? under_walls_ : over_walls_)
+      .path(path_of(sketch_, feature.lines, feature.is_area), css_class(feature.style),
+            fmt::format("{}: {}", feature.title, feature.name));
 }
 
 void PlanPicture::add_features() {
@@ -102,7 +103,7 @@ void PlanPicture::add_ways_out() {
   }
 }
 
-Coordinates PlanPicture::claim_room(std::span<const Coordinates> centres, Coordinates size) {
+Coordinates PlanPicture::place_label(std::span<const Coordinates> centres, Coordinates size) {
   const Coordinates half = size * 0.5;
   Bounds best;
   double least = Bounds::kInfinity;
@@ -151,19 +152,19 @@ void PlanPicture::add_names() {
     for (const Coordinates side : sides) {
       centres.push_back(middle + Coordinates{side.x * away.x, side.y * away.y});
     }
-    const Coordinates centre = claim_room(centres, size);
-    writing_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="label middle">{}{}</text>)",
-                            centre.x, centre.y + 4.0, shortened(feature->name, kMostLetters), shut);
+    const Coordinates centre = place_label(centres, size);
+    writing_.text({centre.x, centre.y + 4.0}, truncated(feature->name, kMostLetters).append(shut),
+                  css_class("label").append(" ").append(kCentred));
   }
 }
 
 void PlanPicture::add_dots(std::span<const Position> positions) {
-  std::string path;
+  PathData dots;
   for (const Position position : positions) {
     const Coordinates pixel = pixel_of({position.x, position.y});
-    path += fmt::format("M{:.1f} {:.1f}h0", pixel.x, pixel.y);
+    dots.add({{pixel, pixel}});
   }
-  writing_ += fmt::format(R"(<path class="stuck" d="{}"/>)", path);
+  writing_.path(dots, css_class("stuck"));
 }
 
 void PlanPicture::add_pin(Position position, size_t number) {
@@ -175,64 +176,67 @@ void PlanPicture::add_pin(Position position, size_t number) {
   for (const Coordinates side : {Coordinates{1, -1}, {1, 1}, {-1, -1}, {-1, 1}}) {
     centres.push_back(tip + side * kAway);
   }
-  const Coordinates centre = claim_room(centres, {2 * kRadius, 2 * kRadius});
-  writing_ += fmt::format(
-      R"(<g class="pin"><path d="M{0:.1f} {1:.1f}L{2:.1f} {3:.1f}"/><circle cx="{0:.1f}" cy="{1:.1f}" r="1.8"/>)"
-      R"(<circle cx="{2:.1f}" cy="{3:.1f}" r="{4}"/><text x="{2:.1f}" y="{5:.1f}">{6}</text></g>)",
-      tip.x, tip.y, centre.x, centre.y, kRadius, centre.y + 3.5, number);
+  const Coordinates centre = place_label(centres, {2 * kRadius, 2 * kRadius});
+  Canvas pin;
+  pin.line({tip, centre});
+  pin.circle(tip, 1.8);
+  pin.circle(centre, kRadius);
+  pin.text({centre.x, centre.y + 3.5}, std::to_string(number));
+  writing_.group(pin, css_class("pin"));
 }
 
-std::string PlanPicture::axes() const {
+void PlanPicture::draw_axes(Canvas& canvas) const {
   const double farthest = std::max({std::abs(view_.low.x), std::abs(view_.high.x),
                                     std::abs(view_.low.y), std::abs(view_.high.y)});
   const double label_width = kLetterWidth * static_cast<double>(fixed(farthest, 1).size());
   const double least_step = std::max(label_width + 12.0, 44.0) / scale_;
   constexpr int kMostSteps = 40;
-  std::string svg;
   const Axis x = Axis::spanning(view_.low.x, view_.high.x, kMostSteps, least_step);
   for (int tick = 1; tick < x.steps; ++tick) {
     const double at = pixel_of({x.at(tick), 0.0}).x;
     if (at < label_width / 2 || at > width_ - label_width / 2) continue;
-    svg += fmt::format(
-        R"(<path class="axis" d="M{0:.1f} {1:.1f}v4"/><text x="{0:.1f}" y="{2:.1f}" class="middle">{3}</text>)",
-        at, frame_.high.y, frame_.high.y + 15, x.label(tick));
+    canvas.line({{at, frame_.high.y}, {at, frame_.high.y + 4}}, css_class("axis"));
+    canvas.text({at, frame_.high.y + 15}, x.label(tick), kCentred);
   }
   const Axis y = Axis::spanning(view_.low.y, view_.high.y, kMostSteps, least_step);
   for (int tick = 1; tick < y.steps; ++tick) {
     const double at = pixel_of({0.0, y.at(tick)}).y;
     const double half = kLetterWidth * static_cast<double>(y.label(tick).size()) / 2;
     if (at < half || at > frame_.high.y - half) continue;
-    svg += fmt::format(
-        R"svg(<path class="axis" d="M{0} {1:.1f}h-4"/><text transform="translate({2} {1:.1f}) rotate(-90)" class="middle">{3}</text>)svg",
-        frame_.low.x, at, frame_.low.x - 7, y.label(tick));
+    canvas.line({{frame_.low.x, at}, {frame_.low.x - 4, at}}, css_class("axis"));
+    canvas.upright_text({frame_.low.x - 7, at}, y.label(tick));
   }
-  return svg;
 }
 
-std::string PlanPicture::scale_bar() const {
+void PlanPicture::draw_scale_bar(Canvas& canvas) const {
   const Axis length = Axis::spanning(0.0, 40.0 / scale_, 1);
-  const double pixels = length.step * scale_;
-  return fmt::format(
-      R"(<path class="scale-bar" d="M{} {:.1f}v5h{:.1f}v-5"/><text x="{:.1f}" y="{:.1f}">{} m</text>)",
-      frame_.low.x + 1, frame_.high.y + 26, pixels, frame_.low.x + pixels + 7, frame_.high.y + 33,
-      length.label(1));
+  const double left = frame_.low.x + 1;
+  const double right = left + length.step * scale_;
+  const double y = frame_.high.y + 31;
+  canvas.line({{left, y - 5}, {left, y}, {right, y}, {right, y - 5}}, css_class("scale-bar"));
+  canvas.text({right + 6, y + 2}, length.label(1) + " m");
 }
 
 std::string PlanPicture::svg(std::string_view description) const {
-  const Coordinates corner = local(sketch_, {view_.low.x, view_.high.y});
-  const std::string plan = fmt::format(
-      R"(<svg class="plan" x="{}" y="{}" width="{:.2f}" height="{:.2f}" viewBox="{:.6g} {:.6g} {:.6g} {:.6g}">)"
-      R"({}<use href="#walls-{}"/>{}</svg>)",
-      frame_.low.x, frame_.low.y, frame_.size().x, frame_.size().y, corner.x, corner.y,
-      view_.size().x, view_.size().y, under_walls_, sketch_.floor + 1, over_walls_);
-  return fmt::format(
-      R"(<svg viewBox="0 0 {:.0f} {:.0f}" role="img" aria-label="{}">{}{}{}{}</svg>)", width_,
-      frame_.high.y + kBottomMargin, description, plan, axes(), scale_bar(), writing_);
+  Canvas plan = under_walls_;
+  plan.reuse(fmt::format("walls-{}", sketch_.floor + 1));
+  plan.add(over_walls_);
+  Canvas canvas;
+  canvas.viewport(plan, local(sketch_, view_), frame_, css_class("plan"));
+  draw_axes(canvas);
+  draw_scale_bar(canvas);
+  canvas.add(writing_);
+  return canvas.embedded({width_, frame_.high.y + kBottomMargin}, description);
 }
 
 std::string swatch(const Feature& feature) {
-  return fmt::format(R"(<svg viewBox="0 0 26 14"><path class="{}" d="{}"/></svg>)", feature.style,
-                     feature.is_area ? "M2 1.5H24V12.5H2Z" : "M2 7H24");
+  Canvas canvas;
+  if (feature.is_area) {
+    canvas.rectangle({{2, 1.5}, {24, 12.5}}, css_class(feature.style));
+  } else {
+    canvas.line({{2, 7}, {24, 7}}, css_class(feature.style));
+  }
+  return canvas.embedded({26, 14}, feature.title);
 }
 
 }  // namespace vrimmel::report

@@ -31,18 +31,18 @@ class PlanPicture {
   Coordinates pixel_of(Coordinates metres) const;
   void add_feature(const Feature& feature);
   /// Takes the first place for a box of this size that is free, or else the least crowded.
-  Coordinates claim_room(std::span<const Coordinates> centres, Coordinates size);
-  std::string axes() const;
-  std::string scale_bar() const;
+  Coordinates place_label(std::span<const Coordinates> centres, Coordinates size);
+  void draw_axes(Canvas& canvas) const;
+  void draw_scale_bar(Canvas& canvas) const;
 
   const Sketch& sketch_;
   double width_;
   Bounds view_;  ///< In metres.
   double scale_;
   Bounds frame_;  ///< In pixels.
-  std::string under_walls_;
-  std::string over_walls_;
-  std::string writing_;  ///< In pixels.
+  Canvas under_walls_;
+  Canvas over_walls_;
+  Canvas writing_;  ///< In pixels.
   std::vector<Bounds> claimed_;
 };
 

@@ -4,27 +4,21 @@
 #include <string>
 #include <string_view>
 
+#include "draw/canvas.hpp"
 #include "geometry/shape.hpp"
 
 namespace vrimmel {
 
-/// Safe between tags and in a quoted attribute, of XML and of HTML.
-std::string escaped_for_markup(std::string_view text);
-
 inline constexpr std::string_view kWallColour = "#3d4450";
-
-// Styles for SvgDrawing::begin().
-std::string filled(std::string_view colour, double opacity = 1.0);
-std::string stroked(std::string_view colour, double width, double opacity = 1.0);
 
 /// `share` is of the longer side.
 Bounds with_margin(const Bounds& bounds, double share);
 
 /// A drawing of a plan, with lines of text above it. Shapes are given in ticks, and widths in
 /// styles are in pixels.
-class SvgDrawing {
+class PlanCanvas {
  public:
-  SvgDrawing(const Bounds& bounds, bool y_points_down);
+  PlanCanvas(const Bounds& bounds, bool y_points_down);
 
   /// Begins one path element that all shapes are added to until the next. `style` is attributes.
   void begin(std::string_view id, std::string_view style);
@@ -54,10 +48,10 @@ class SvgDrawing {
   Bounds bounds_;
   bool y_points_down_;
   double scale_;
-  std::string body_;
-  std::string opening_;
-  std::string path_;
-  std::string labels_;
+  Canvas shapes_;
+  Canvas labels_;
+  std::string style_;
+  PathData path_;
   std::vector<Key> keys_;
 };
 
