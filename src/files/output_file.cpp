@@ -71,15 +71,18 @@ void OutputFile::commit() {
 }
 
 void OutputFile::sync_folder() const {
-  const fs::path folder = fs::absolute(destination_).parent_path();
-  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return;  // A folder that may be written to need not be readable.
-  ::fsync(descriptor);
-  ::close(descriptor);
+  sync_file(fs::absolute(destination_).parent_path());
 }
 
 void OutputFile::fail() const {
   throw std::system_error(errno, std::generic_category(), "cannot write " + name_);
+}
+
+void sync_file(const fs::path& file) {
+  const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return;  // A folder that may be written to need not be readable.
+  ::fsync(descriptor);
+  ::close(descriptor);
 }
 
 void create_folder(const fs::path& folder) {

@@ -40,6 +40,9 @@ class OutputFile {
   bool committed_ = false;
 };
 
+/// Waits until a file, or the names in a folder, are on the disk.
+void sync_file(const std::filesystem::path& file);
+
 /// With its parents, unless it is there. Throws InputError.
 void create_folder(const std::filesystem::path& folder);
 

@@ -84,6 +84,17 @@ void GrowingList::write_so_far() {
   if (is_filling_plain_) write_next(filling_, true);
 }
 
+const std::vector<ByteRange>& GrowingList::full_chunks() {
+  for (hsize_t first = full_chunks_.size() * kRowsPerChunk; first < written_;
+       first += kRowsPerChunk) {
+    haddr_t address = 0;
+    hsize_t bytes = 0;
+    calls_.check(H5Dget_chunk_info_by_coord(dataset_, &first, nullptr, &address, &bytes));
+    full_chunks_.push_back({address, bytes});
+  }
+  return full_chunks_;
+}
+
 void GrowingList::close() {
   if (size_ % kRowsPerChunk != 0) hand_over();
   while (!packing_.empty()) write_oldest();

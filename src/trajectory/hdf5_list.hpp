@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "trajectory/hdf5.hpp"
+#include "trajectory/hdf5_journal.hpp"
 
 namespace vrimmel::hdf5 {
 
@@ -32,6 +33,8 @@ class GrowingList {
   /// Also writes the chunk that is being filled. That one is not compressed, now or later, so that
   /// it keeps its size and its place in the file.
   void write_so_far();
+  /// Where the chunks lie that will not be written again. Call it after write_so_far().
+  const std::vector<ByteRange>& full_chunks();
   void close();
 
  private:
@@ -46,6 +49,7 @@ class GrowingList {
   hsize_t size_ = 0;
   hsize_t written_ = 0;
   Bytes filling_;
+  std::vector<ByteRange> full_chunks_;
   bool is_filling_plain_ = false;
   std::deque<std::future<Bytes>> packing_;
 };

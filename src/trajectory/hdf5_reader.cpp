@@ -6,6 +6,7 @@
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "trajectory/hdf5.hpp"
+#include "trajectory/hdf5_journal.hpp"
 #include "trajectory/spool.hpp"
 #include "trajectory/walk_rows.hpp"
 
@@ -19,7 +20,9 @@ class Hdf5Reader final : public TrajectoryReader {
   Hdf5Reader(const std::filesystem::path& file, const TrajectoryHints& hints)
       : where_{file.string()},
         calls_([this](const std::string& reason) { throw unreadable(reason); }),
-        root_(calls_.own(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT))),
+        recovered_(rolled_back_copy(file)),
+        root_(calls_.own(H5Fopen((recovered_ ? recovered_->working_path() : file).c_str(),
+                                 H5F_ACC_RDONLY, H5P_DEFAULT))),
         row_type_(calls_.row_type()),
         spool_(where_) {
     open_rows();
@@ -163,6 +166,7 @@ class Hdf5Reader final : public TrajectoryReader {
 
   Location where_;
   Calls calls_;
+  std::unique_ptr<OutputFile> recovered_;
   Handle root_;
   Handle row_type_;
   Handle rows_;

@@ -26,6 +26,7 @@ class Hdf5Writer final : public FileWriter {
         frame_ends_(calls_, root_, kFrameEnds, calls_.own(H5Tcopy(H5T_NATIVE_INT64))),
         frame_(run.first_frame),
         description_(description_to_json(run)) {
+    roll_back(name);  // A journal that a killed run has left must not outlive its file.
     add_attribute(rows_.dataset(), "fps", H5T_NATIVE_DOUBLE, &frames_per_second);
     if (!run.plan_wkt.empty()) add_text(kPlan, run.plan_wkt);
     add_text(kDescriptionKey, description_);
@@ -48,8 +49,8 @@ class Hdf5Writer final : public FileWriter {
   }
 
  private:
-  /// HDF5 has no journal. So its index is kept in memory until the next call, and until then the
-  /// file only grows by chunks that the index on the disk does not know of.
+  /// The index is kept in memory until the next call. Until then the file only grows by chunks that
+  /// the index on the disk does not know of, so other programs can read it without the journal.
   void write_so_far() override {
     H5AC_cache_config_t cache{};
     cache.version = H5AC__CURR_CACHE_CONFIG_VERSION;
@@ -64,6 +65,9 @@ class Hdf5Writer final : public FileWriter {
     file().sync();
     calls_.check(H5Fflush(root_, H5F_SCOPE_GLOBAL));
     file().commit();
+    std::vector<ByteRange> chunks = rows_.full_chunks();
+    std::ranges::copy(frame_ends_.full_chunks(), std::back_inserter(chunks));
+    write_journal(file().working_path(), std::move(chunks));
   }
 
   void write_end(const std::optional<std::vector<Walk>>& walks) override {
@@ -77,6 +81,7 @@ class Hdf5Writer final : public FileWriter {
     calls_.check(H5Fflush(root_, H5F_SCOPE_GLOBAL));
     root_ = {};
     file().commit();
+    if (std::filesystem::remove(journal_of(file().working_path()))) file().sync_folder();
   }
 
   void add_attribute(hid_t owner, const char* name, hid_t type, const void* value) const {
