@@ -3,6 +3,7 @@
 
 #include "vrimmel/benchmark.hpp"
 #include "vrimmel/check.hpp"
+#include "vrimmel/document.hpp"
 #include "vrimmel/drawing.hpp"
 #include "vrimmel/export.hpp"
 #include "vrimmel/measure.hpp"

@@ -1,6 +1,6 @@
 #include "bindings/conversion.hpp"
-#include "files/text_file.hpp"
 #include "vrimmel/check.hpp"
+#include "vrimmel/document.hpp"
 
 namespace vrimmel::python {
 namespace {
@@ -26,13 +26,53 @@ Starts starts_of(const Pairs& positions, const std::optional<Pairs>& goals,
   return starts;
 }
 
-Scenario parse(const nb::bytes& toml, const std::filesystem::path& file,
-               const std::vector<std::string>& overrides,
-               const std::map<std::string, const Starts*>& starts) {
-  StartTables tables;
-  for (const auto& [name, given] : starts) tables[name] = given->rows;
-  const std::string_view text(toml.c_str(), toml.size());
-  return without_gil([&] { return parse_scenario(text, file, overrides, tables); });
+using Entries = std::vector<std::tuple<std::string, nb::object>>;
+
+/// The package has reduced the value to bool, int, float, str, list and dict.
+DocumentValue document_value(nb::handle given) {
+  if (nb::isinstance<nb::bool_>(given)) return {nb::cast<bool>(given)};
+  if (nb::isinstance<nb::int_>(given)) return {nb::cast<std::int64_t>(given)};
+  if (nb::isinstance<nb::float_>(given)) return {nb::cast<double>(given)};
+  if (nb::isinstance<nb::str>(given)) return {nb::cast<std::string>(given)};
+  if (nb::isinstance<nb::list>(given)) {
+    DocumentValue::List items;
+    for (const nb::handle item : given) items.push_back(document_value(item));
+    return {std::move(items)};
+  }
+  DocumentValue::Table table;
+  for (const auto [key, item] : nb::cast<nb::dict>(given))
+    table.emplace_back(nb::cast<std::string>(key), document_value(item));
+  return {std::move(table)};
+}
+
+nb::object python_value(const DocumentValue& given) {
+  return std::visit(
+      []<class T>(const T& value) -> nb::object {
+        if constexpr (std::is_same_v<T, DocumentValue::List>) {
+          nb::list items;
+          for (const DocumentValue& item : value) items.append(python_value(item));
+          return items;
+        } else if constexpr (std::is_same_v<T, DocumentValue::Table>) {
+          const nb::dict table;
+          for (const auto& [key, item] : value) table[text_of(key)] = python_value(item);
+          return table;
+        } else {
+          return nb::cast(value);
+        }
+      },
+      given.value);
+}
+
+void make_document(ScenarioDocument* place, const nb::bytes& text,
+                   const std::filesystem::path& file, const Entries& additions,
+                   const Entries& overrides, const std::map<std::string, const Starts*>& starts) {
+  ScenarioDocument document{{text.c_str(), text.size()}, file};
+  for (const auto& [key, value] : additions)
+    document.additions.emplace_back(key, document_value(value));
+  for (const auto& [key, value] : overrides)
+    document.overrides.emplace_back(key, document_value(value));
+  for (const auto& [name, given] : starts) document.starts[name] = given->rows;
+  new (place) ScenarioDocument(std::move(document));
 }
 
 }  // namespace
@@ -44,7 +84,7 @@ void bind_scenarios(nb::module_& module) {
   module.def(
       "read_text",
       [](const std::filesystem::path& file) {
-        const std::string text = read_text_file(file);
+        const std::string text = read_document(file).text;
         return nb::bytes(text.data(), text.size());
       },
       "file"_a);
@@ -61,7 +101,12 @@ void bind_scenarios(nb::module_& module) {
       .def("draw", [](const Scenario& scenario) {
         return text_of(without_gil([&] { return draw_plan(scenario); }));
       });
-  module.def("parse", parse, "toml"_a, "file"_a, "overrides"_a, "starts"_a);
+  nb::class_<ScenarioDocument>(module, "Document")
+      .def("__init__", make_document, "text"_a, "file"_a, "additions"_a, "overrides"_a, "starts"_a)
+      .def("scenario", scenario_of, unlocked)
+      .def("tables",
+           [](const ScenarioDocument& document) { return python_value(tables_of(document)); })
+      .def("save", save_document, "file"_a, unlocked);
 }
 
 }  // namespace vrimmel::python

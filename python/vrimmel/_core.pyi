@@ -36,12 +36,18 @@ class Scenario:
     def check(self) -> PlanReport: ...
     def draw(self) -> str: ...
 
-def parse(
-    toml: bytes,
-    file: str | os.PathLike[str],
-    overrides: Sequence[str],
-    starts: Mapping[str, Starts],
-) -> Scenario: ...
+class Document:
+    def __init__(
+        self,
+        text: bytes,
+        file: str | os.PathLike[str],
+        additions: Sequence[tuple[str, object]],
+        overrides: Sequence[tuple[str, object]],
+        starts: Mapping[str, Starts],
+    ) -> None: ...
+    def scenario(self) -> Scenario: ...
+    def tables(self) -> object: ...
+    def save(self, file: str | os.PathLike[str]) -> None: ...
 
 class Backend(enum.Enum):
     auto = 0

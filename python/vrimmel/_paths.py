@@ -63,12 +63,11 @@ class PathPlanner:
         scenario = plan.copy() if isinstance(plan, Scenario) else Scenario(plan)
         scenario.add_group(count=0, goal=(0, 0), planner={"name": planner, **settings})
         try:
-            with scenario._read() as read:
-                self._planner = _core.PathPlanner(read, radius, group, threads)
+            self._planner = _core.PathPlanner(scenario._read(), radius, group, threads)
         except _core.InputError as error:
             # That group only carries the settings to the reader.
             raise _core.InputError(re.sub(r"\bgroup\.\d+\.(?=planner)", "", str(error))) from None
-        warn_of(map(scenario._unplaced, self._planner.warnings()))
+        warn_of(self._planner.warnings())
 
     def find(self, starts: ArrayLike, goals: ArrayLike) -> Paths:
         """Answers a query for each row, on all threads. One start or one goal serves all rows."""

@@ -1,10 +1,8 @@
-import contextlib
 import copy
 import os
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 from vrimmel import _core
 from vrimmel._picture import Picture
 from vrimmel._results import PlanReport
-from vrimmel._toml import table_of, value_of
-from vrimmel._values import File, Goal, Shape, column, exits_in, pairs, spread
+from vrimmel._values import (
+    File,
+    Goal,
+    Shape,
+    Value,
+    column,
+    exits_in,
+    pairs,
+    spread,
+    table_of,
+    value_of,
+)
 
 _BY_PERSON = ("speed", "radius", "priority", "t_start")
 
@@ -35,15 +43,17 @@ class Scenario:
         self, walkable: Shape, obstacles: Sequence[Shape] = (), **simulation: object
     ) -> None:
         """`simulation` has the keys `model`, `seed`, `time_step` and `time_limit`."""
-        geometry = table_of("geometry", {"walkable": walkable, "obstacles": obstacles})
-        self._begin(b"format = 1" + table_of("simulation", simulation) + geometry)
+        self._begin()
+        self.set("format", 1)
+        self.set("simulation", simulation)
+        self.set("geometry", {"walkable": walkable, "obstacles": obstacles})
 
-    def _begin(self, text: bytes, file: File | None = None) -> None:
+    def _begin(self, text: bytes = b"", file: File = "scenario") -> None:
         self._text = text
-        self._file = Path(file or "scenario")
+        self._file = Path(file)
         self._folder = Path.cwd()
-        self._lines_of_file = 0 if file is None else text.count(b"\n") + 1
-        self._overrides: list[str] = []
+        self._additions: list[tuple[str, Value]] = []
+        self._overrides: list[tuple[str, Value]] = []
         self._starts: dict[str, _Starts] = {}
         self._parsed: _core.Scenario | None = None
 
@@ -54,21 +64,21 @@ class Scenario:
         scenario._begin(_core.read_text(file), file)
         for key, value in (overrides or {}).items():
             scenario.set(key, value)
-        with scenario._read():
-            return scenario
+        scenario._read()
+        return scenario
 
     def set(self, key: str, value: object) -> None:
         """Overrides one value, as `--set` does: ``set("group.visitors.speed", 1.0)``.
 
         Overrides come after all that is added, and a table is replaced whole.
         """
-        self._overrides.append(f"{key}={value_of(value)}")
+        self._overrides.append((key, value_of(value)))
         self._parsed = None
 
     def add(self, table: str, /, **keys: object) -> None:
         """Adds a table that a file would begin with ``[[table]]``, such as "region", "queue",
         "waypoint", "waiting_area" or "measure.line"."""
-        self._text += table_of(table, keys, is_listed=True)
+        self._additions.append((table, table_of(keys)))
         self._parsed = None
 
     def add_exit(self, name: str, area: Shape, **keys: object) -> None:
@@ -115,39 +125,51 @@ class Scenario:
 
     def check(self) -> PlanReport:
         """Does all that a run does before its first step, and raises the same InputError."""
-        with self._read() as scenario:
-            report = scenario.check()
-        warnings = list(map(self._unplaced, report.warnings))
-        return PlanReport(report.area, report.pieces, report.triangles, warnings)
+        report = self._read().check()
+        return PlanReport(report.area, report.pieces, report.triangles, report.warnings)
 
     def picture(self) -> Picture:
         """The plan with its exits, doors and starts, as `vrimmel check --svg` draws it."""
-        with self._read() as scenario:
-            return Picture(scenario.draw())
+        return Picture(self._read().draw())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The tables and keys that have been given, as a file would hold them. Defaults are not
+        filled in. A group's array of starts is a dict of its columns. Changing it changes nothing."""
+        tables = cast(dict[str, Any], self._document().tables())
+        for group in tables.get("group", []):
+            if isinstance(name := group.get("starts"), str) and name in self._starts:
+                positions, goals, columns = self._starts[name]
+                own = {"x": positions[:, 0], "y": positions[:, 1], **columns}
+                if goals is not None:
+                    own |= {"goal_x": goals[:, 0], "goal_y": goals[:, 1]}
+                group["starts"] = table_of(own)
+        return tables
+
+    def save(self, file: File) -> None:
+        """Writes a file that the command and `load` read as the same scenario.
+
+        Arrays of starts are written beside it, as NAME.starts-N.csv. Comments are not kept, so a
+        file that this process has read is not replaced.
+        """
+        self._document().save(file)
 
     def copy(self) -> Self:
         """One that can be changed without changing this."""
         return copy.copy(self)
 
     def __getstate__(self) -> dict[str, object]:
-        own = {"_overrides": self._overrides.copy(), "_starts": self._starts.copy()}
+        own = {name: vars(self)[name].copy() for name in ("_additions", "_overrides", "_starts")}
         return vars(self) | own | {"_parsed": None}
 
     def _repr_svg_(self) -> str:
         return self.picture().svg
 
-    def _unplaced(self, message: str) -> str:
-        """What was added from Python has no line in any file."""
-        place = re.match(rf"(?:.*?/)?{re.escape(self._file.name)}:(\d+): ", message)
-        return message[place.end() :] if place and int(place[1]) > self._lines_of_file else message
-
-    @contextlib.contextmanager
-    def _read(self) -> Iterator[_core.Scenario]:
+    def _document(self) -> _core.Document:
         file = self._file if Path.cwd() == self._folder else self._folder / self._file
-        try:
-            if self._parsed is None:
-                starts = {name: _core.starts_of(*rows) for name, rows in self._starts.items()}
-                self._parsed = _core.parse(self._text, file, self._overrides, starts)
-            yield self._parsed
-        except _core.InputError as error:
-            raise _core.InputError(self._unplaced(str(error))) from None
+        starts = {name: _core.starts_of(*rows) for name, rows in self._starts.items()}
+        return _core.Document(self._text, file, self._additions, self._overrides, starts)
+
+    def _read(self) -> _core.Scenario:
+        if self._parsed is None:
+            self._parsed = self._document().scenario()
+        return self._parsed

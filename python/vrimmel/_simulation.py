@@ -60,9 +60,9 @@ class Simulation:
             operator.index(threads),
             None if device is None else operator.index(device),
         )
-        with scenario._read() as read:
-            self._run = _core.Simulation(read, kind, threads, lanes, device, bool(measure))
-        warn_of(map(scenario._unplaced, self._run.warnings()))
+        read = scenario._read()
+        self._run = _core.Simulation(read, kind, threads, lanes, device, bool(measure))
+        warn_of(self._run.warnings())
 
     def run(self, output: File | None = None, *, fps: float = 10.0) -> Tally:
         """Steps until all are done, nobody makes progress, or a time limit is reached.

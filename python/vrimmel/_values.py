@@ -3,6 +3,7 @@
 import enum
 import os
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
@@ -21,6 +22,7 @@ class HasWkt(Protocol):
 File: TypeAlias = str | os.PathLike[str]
 Shape: TypeAlias = HasWkt | File | Mapping[str, Any]
 Goal: TypeAlias = str | Sequence[str] | ArrayLike | HasWkt
+Value: TypeAlias = bool | int | float | str | list["Value"] | dict[str, "Value"]
 Choice = TypeVar("Choice", bound=enum.Enum)
 
 
@@ -111,3 +113,44 @@ def exits_in(goal: object) -> list[str] | None:
 
 def names_in(given: str | Sequence[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
+
+
+def table_of(keys: Mapping[str, object]) -> dict[str, Value]:
+    """Keys whose value is None are left out."""
+    return {_text(str(key)): value_of(one) for key, one in keys.items() if one is not None}
+
+
+def _text(text: str) -> str:
+    try:
+        return text.encode().decode()
+    except UnicodeEncodeError:
+        raise InputError(f"a scenario cannot hold {text!r:.60}, which is not Unicode") from None
+
+
+def value_of(value: object) -> Value:
+    """A copy in the types that a scenario's file has. A shape becomes WKT."""
+    match value:
+        case np.timedelta64():
+            return value_of(value / np.timedelta64(1, "s"))
+        case float() | np.floating():
+            return float(value)
+        case np.generic() | np.ndarray(ndim=0):
+            return value_of(value.item())
+        case bool():
+            return value
+        case int():
+            return int(value) if -(2**63) <= value < 2**63 else float(value)
+        case str():
+            return _text(value)
+        case os.PathLike():
+            return _text(str(Path(value).absolute()))
+        case Mapping():
+            return table_of(value)
+    if is_list(value):
+        return list(map(value_of, value))
+    geometry = getattr(value, "__geo_interface__", {})
+    if geometry.get("type") == "Point":
+        return value_of(geometry["coordinates"][:2])
+    if isinstance(wkt := getattr(value, "wkt", None), str):
+        return _text(wkt)
+    raise InputError(f"a scenario cannot hold a {type(value).__name__}: {value!r:.60}")

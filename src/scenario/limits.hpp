@@ -32,6 +32,10 @@ inline constexpr Range kSpeedFactorRange{0.01, 4.0, ""};
 inline constexpr Range kFlowRange{0.001, 1000.0, "people per second"};
 inline constexpr Range kShareRange{0.0, 1e9, ""};
 inline constexpr Range kCellRange{0.001, 1000.0, "m"};
+inline constexpr Range kWeightRange{0.0, 1000.0, ""};
+inline constexpr Range kDistanceRange{0.0, 1e5, "m"};
+/// A search this far through a large group already takes in thousands of agents.
+inline constexpr Range kPerceptionRange{0.0, 100.0, "m"};
 inline constexpr Range kHorizonRange{0.01, 10.0, "s"};
 inline constexpr Range kNeighbourDistanceRange{0.1, 30.0, "m"};
 

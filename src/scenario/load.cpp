@@ -1,24 +1,21 @@
 // From a TOML file to a Scenario. Types and names are checked here, ranges in validate.cpp.
+#include "scenario/load.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <limits>
 
 #include "files/text_file.hpp"
-#include "scenario/distributions.hpp"
 #include "scenario/load_journeys.hpp"
 #include "scenario/load_steering.hpp"
 #include "scenario/messages.hpp"
+#include "scenario/read_keys.hpp"
 #include "scenario/starts_file.hpp"
-#include "scenario/toml_section.hpp"
 
 namespace vrimmel {
 namespace {
 
 constexpr std::int64_t kFormat = 1;
-constexpr std::array<std::string_view, 6> kModelNames{"pedestrian", "orca", "rvo",
-                                                      "hrvo",       "vo",   "none"};
 
 Destination read_goal(const Entry& entry) {
   if (entry.is_text()) return ToExits{{entry.text()}};
@@ -43,8 +40,8 @@ class ScenarioReader {
     require_format(root, kFormat);
     root.expect_keys({"format", "simulation", "orca", "geometry", "region", "exit", "door",
                       "waypoint", "waiting_area", "queue", "measure", "group"});
-    if (const auto simulation = root.find("simulation")) read_simulation(*simulation);
-    if (const auto orca = root.find("orca")) read_orca(*orca);
+    if (const auto simulation = root.find("simulation")) read_keys(*simulation, scenario_);
+    if (const auto orca = root.find("orca")) read_keys(*orca, scenario_.orca);
     shapes_.read_geometry(root.require("geometry", "[geometry] with walkable = \"POLYGON (...)\""));
     if (const auto regions = root.find("region")) {
       for (const Entry& region : regions->list("a list. Begin each region with [[region]]"))
@@ -65,36 +62,9 @@ class ScenarioReader {
   }
 
  private:
-  void read_simulation(const Entry& table) {
-    table.expect_keys({"seed", "time_step", "time_limit", "model"});
-    if (const auto seed = table.find("seed")) {
-      scenario_.seed = seed->whole_number(0, std::numeric_limits<std::int64_t>::max());
-    }
-    table.read("time_step", scenario_.time_step);
-    table.read("time_limit", scenario_.time_limit);
-    if (const auto model = table.find("model")) {
-      scenario_.model = static_cast<Model>(model->choice(kModelNames));
-    }
-  }
-
-  void read_orca(const Entry& table) {
-    table.expect_keys({"neighbour_distance", "time_horizon", "wall_time_horizon", "top_speed"});
-    table.read("neighbour_distance", scenario_.orca.neighbour_distance);
-    table.read("time_horizon", scenario_.orca.time_horizon);
-    table.read("wall_time_horizon", scenario_.orca.wall_time_horizon);
-    table.read("top_speed", scenario_.orca.top_speed);
-  }
-
   void read_region(const Entry& table) {
-    table.expect_keys({"name", "area", "cost", "closed_to", "open_to", "speed_factor"});
-    Region& region = scenario_.regions.emplace_back();
-    if (const auto name = table.find("name")) region.name = name->text();
+    Region& region = read_keys(table, scenario_.regions.emplace_back());
     region.area = shapes_.area(table.require("area", "area = \"POLYGON (...)\""));
-    table.read("cost", region.cost);
-    table.read("speed_factor", region.speed_factor);
-    constexpr std::string_view kGroups = "a group's name or a list of them";
-    if (const auto groups = table.find("closed_to")) region.closed_to = groups->names(kGroups);
-    if (const auto groups = table.find("open_to")) region.open_to = groups->names(kGroups);
   }
 
   PlannerSettings read_planner(const Entry& entry) {
@@ -107,23 +77,7 @@ class ScenarioReader {
     if (is_on_grid(planner.kind)) planner.cell = scenario_.scale;
     if (!entry.is_table()) return planner;
 
-    entry.expect_keys({"name", "heuristic", "weight", "max_open", "max_cost", "smooth", "nodes",
-                       "points_per_edge", "cell", "neighbours", "coarse", "graph"});
-    if (const auto given = entry.find("heuristic"))
-      planner.heuristic = static_cast<Heuristic>(given->choice(heuristic_names()));
-    if (const auto given = entry.find("nodes"))
-      planner.nodes = static_cast<MeshNodes>(given->choice(mesh_node_names()));
-    if (const auto given = entry.find("smooth")) planner.smooth = given->flag();
-    entry.read("weight", planner.weight);
-    entry.read("max_cost", planner.max_cost);
-    entry.read("cell", planner.cell);
-    for (const auto& [key, count] :
-         {std::pair("max_open", &planner.max_open),
-          std::pair("points_per_edge", &planner.points_per_edge),
-          std::pair("neighbours", &planner.neighbours), std::pair("coarse", &planner.coarse)}) {
-      if (const auto given = entry.find(key))
-        *count = static_cast<int>(given->whole_number(0, INT32_MAX));
-    }
+    read_keys(entry, planner);
     if (const auto given = entry.find("graph")) {
       planner.graph_file = file_named_by(*given).string();
       planner.graph = load_graph(planner.graph_file, given->location());
@@ -132,22 +86,14 @@ class ScenarioReader {
   }
 
   void read_exit(const Entry& table) {
-    table.expect_keys({"name", "area", "open", "opens_at", "closes_at", "max_flow"});
-    scenario_.exits.push_back(
-        {table.require("name", "name = \"north\"").text(),
-         shapes_.area(table.require("area", "area = \"POLYGON (...)\""), plans::Purpose::exit),
-         read_timetable(table)});
-    table.read("max_flow", scenario_.exits.back().max_flow);
+    Exit& exit = read_keys(table, scenario_.exits.emplace_back());
+    exit.area =
+        shapes_.area(table.require("area", "area = \"POLYGON (...)\""), plans::Purpose::exit);
+    exit.timetable = read_timetable(table);
   }
 
   void read_group(const Entry& table) {
-    table.expect_keys({"name",       "count",   "area",    "starts",       "goal",
-                       "direction",  "speed",   "radius",  "priority",     "non_overlap",
-                       "behaviours", "state",   "combine", "smoothing",    "locomotion",
-                       "perception", "planner", "source",  "pre_movement", "journey",
-                       "exit_choice"});
-    Group& group = scenario_.groups.emplace_back();
-    if (const auto name = table.find("name")) group.name = name->text();
+    Group& group = read_keys(table, scenario_.groups.emplace_back(), {"combine", "smoothing"});
     const auto count = table.find("count");
     const auto starts = table.find("starts");
     if (count.has_value() == starts.has_value() && (count || !table.find("source"))) {
@@ -164,14 +110,6 @@ class ScenarioReader {
       if (table.find("goal")) throw direction->is_not("allowed beside a goal. Remove one of them");
       const Position way = direction->point();
       group.goal = Direction{way.x, way.y};
-    }
-    if (const auto speed = table.find("speed"))
-      group.speed = read_distribution(*speed, kSpeedRange, speed_presets());
-    if (const auto radius = table.find("radius")) {
-      group.radius = read_distribution(*radius, kRadiusRange);
-    }
-    if (const auto priority = table.find("priority")) {
-      group.priority = read_distribution(*priority, kPriorityRange);
     }
     if (const auto planner = table.find("planner")) group.planner = read_planner(*planner);
     read_journey_of(table, group);
@@ -225,15 +163,19 @@ std::string_view name_of(Model model) {
   return kModelNames.at(static_cast<size_t>(model));
 }
 
+Scenario read_scenario(const toml::table& root, const std::filesystem::path& folder,
+                       const StartTables& starts, const char* elsewhere) {
+  Scenario scenario;
+  ScenarioReader(scenario, folder, starts).read(Entry(root, "", scenario.origins, elsewhere));
+  validate(scenario);
+  return scenario;
+}
+
 Scenario parse_scenario(std::string_view toml, const std::filesystem::path& file,
                         const std::vector<std::string>& overrides, const StartTables& starts) {
   toml::table root = parse_toml(toml, file);
   for (const std::string& assignment : overrides) apply_override(root, assignment);
-
-  Scenario scenario;
-  ScenarioReader(scenario, file.parent_path(), starts).read(Entry(root, "", scenario.origins));
-  validate(scenario);
-  return scenario;
+  return read_scenario(root, file.parent_path(), starts, kOverride);
 }
 
 Scenario load_scenario(const std::filesystem::path& file,

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "scenario/distributions.hpp"
+#include "scenario/read_keys.hpp"
 
 namespace vrimmel {
 namespace {
@@ -19,7 +19,7 @@ std::vector<Entry> tables_at(const Entry& parent, std::string_view key, std::str
 }
 
 std::string name_in(const Entry& table) {
-  return table.require("name", "name = \"north\"").text();
+  return table.require("name", kNameExample).text();
 }
 
 Area area_in(const Entry& table, ShapeReader& shapes) {
@@ -50,60 +50,48 @@ Area octagon_around(Position centre, double radius, const Location& where) {
 }
 
 Stop read_waypoint(const Entry& table, ShapeReader& shapes) {
-  table.expect_keys({"name", "area", "at", "radius"});
+  Waypoint waypoint;
+  read_keys(table, waypoint, {"name"});
   const auto at = table.find("at");
   const auto radius = table.find("radius");
   if (table.find("area") && (at || radius))
     throw(at ? *at : *radius).is_not("of any use beside an area. Remove one of them");
-  if (table.find("area")) return {name_in(table), Waypoint{area_in(table, shapes)}};
+  if (table.find("area")) {
+    waypoint.area = area_in(table, shapes);
+    return {name_in(table), waypoint};
+  }
   const Entry centre = table.require("at", "at = [x, y], or an area");
   const double metres = radius ? number_in(*radius, "radius", {0.05, 1000.0, "m"}) : 1.0;
-  return {name_in(table),
-          Waypoint{octagon_around(centre.point(), metres, centre.location()), centre.point()}};
+  waypoint.area = octagon_around(centre.point(), metres, centre.location());
+  waypoint.centre = centre.point();
+  return {name_in(table), waypoint};
 }
 
 Stop read_waiting_area(const Entry& table, ShapeReader& shapes) {
-  table.expect_keys({"name", "area", "duration", "until"});
-  WaitingArea waiting{area_in(table, shapes)};
-  table.read("until", waiting.until);
-  if (!waiting.until || table.find("duration")) {
-    waiting.duration = read_distribution(table.require("duration", "duration = 60, or until = 600"),
-                                         kTimeRange, pre_movement_presets());
-  }
+  WaitingArea waiting;
+  read_keys(table, waiting, {"name"});
+  waiting.area = area_in(table, shapes);
+  if (!waiting.until) table.require("duration", "duration = 60, or until = 600");
   return {name_in(table), waiting};
 }
 
 Stop read_queue(const Entry& table, ShapeReader& shapes) {
-  table.expect_keys({"name", "line", "service", "spacing"});
-  Queue queue{line_in(table, shapes),
-              read_distribution(table.require("service", "service = 5, in seconds"), kTimeRange)};
-  table.read("spacing", queue.spacing);
+  Queue queue;
+  read_keys(table, queue, {"name"});
+  queue.line = line_in(table, shapes);
   return {name_in(table), queue};
 }
 
-std::optional<Window> window_in(const Entry& table) {
-  const auto window = table.find("window");
-  if (!window) return std::nullopt;
-  constexpr std::string_view kExpected = "two times. Write [start, end]";
-  const std::vector<Entry> ends = window->list(kExpected);
-  if (ends.size() != 2) throw window->is_not(kExpected);
-  return Window{ends[0].number(), ends[1].number()};
-}
-
 Measuring read_measuring(const Entry& table, ShapeReader& shapes) {
-  table.expect_keys({"alarm", "fps", "map_spacing", "threshold", "line", "area"});
   Measuring measuring;
-  table.read("alarm", measuring.alarm);
-  table.read("fps", measuring.frames_per_second);
-  table.read("map_spacing", measuring.map_spacing);
-  table.read("threshold", measuring.threshold);
-  for (const Entry& line : tables_at(table, "line", "measure.line")) {
-    line.expect_keys({"name", "line", "window"});
-    measuring.lines.push_back({name_in(line), line_in(line, shapes), window_in(line)});
+  read_keys(table, measuring);
+  for (const Entry& entry : tables_at(table, "line", "measure.line")) {
+    MeasuredLine& line = read_keys(entry, measuring.lines.emplace_back());
+    line.line = line_in(entry, shapes);
   }
-  for (const Entry& area : tables_at(table, "area", "measure.area")) {
-    area.expect_keys({"name", "area", "window"});
-    measuring.areas.push_back({name_in(area), area_in(area, shapes), window_in(area)});
+  for (const Entry& entry : tables_at(table, "area", "measure.area")) {
+    MeasuredArea& area = read_keys(entry, measuring.areas.emplace_back());
+    area.area = area_in(entry, shapes);
   }
   return measuring;
 }
@@ -138,8 +126,7 @@ Wave read_steady_wave(const Entry& table, std::optional<std::uint32_t> count) {
 }
 
 void read_source(const Entry& table, bool has_count, Group& group) {
-  table.expect_keys({"rate", "start", "end", "timetable", "arrivals"});
-  Source& source = group.source.emplace();
+  Source& source = read_keys(table, group.source.emplace(), {"timetable"});
   if (const auto arrivals = table.find("arrivals"))
     source.is_random = arrivals->choice(std::array<std::string_view, 2>{"even", "random"}) == 1;
   if (const auto timetable = table.find("timetable")) {
@@ -169,12 +156,8 @@ Journey read_journey(const Entry& entry) {
       continue;
     }
     for (const Entry& table : given.list(kStep)) {
-      table.expect_keys({"share", "via", "goal"});
-      Branch& branch = step.branches.emplace_back();
-      branch.share = table.require("share", "share = 0.5").number();
+      Branch& branch = read_keys(table, step.branches.emplace_back());
       if (const auto via = table.find("via")) branch.via = read_journey(*via);
-      if (const auto goal = table.find("goal"))
-        branch.exits = goal->names("an exit's name or a list of them");
     }
   }
   return journey;
@@ -203,10 +186,9 @@ Timetable read_timetable(const Entry& table) {
 
 void read_venue(const Entry& root, ShapeReader& shapes, Scenario& scenario) {
   for (const Entry& table : tables_at(root, "door", "door")) {
-    table.expect_keys({"name", "line", "open", "opens_at", "closes_at", "max_flow"});
-    Door& door = scenario.doors.emplace_back(
-        Door{name_in(table), line_in(table, shapes), read_timetable(table)});
-    table.read("max_flow", door.max_flow);
+    Door& door = read_keys(table, scenario.doors.emplace_back());
+    door.line = line_in(table, shapes);
+    door.timetable = read_timetable(table);
   }
   for (const auto& [key, read] :
        {std::pair("waypoint", &read_waypoint), std::pair("waiting_area", &read_waiting_area),
@@ -220,13 +202,7 @@ void read_venue(const Entry& root, ShapeReader& shapes, Scenario& scenario) {
 void read_journey_of(const Entry& table, Group& group) {
   if (const auto source = table.find("source"))
     read_source(*source, table.find("count").has_value(), group);
-  if (const auto time = table.find("pre_movement"))
-    group.pre_movement = read_distribution(*time, kTimeRange, pre_movement_presets());
   if (const auto journey = table.find("journey")) group.journey = read_journey(*journey);
-  if (const auto choice = table.find("exit_choice")) {
-    group.exit_choice = static_cast<ExitChoice>(
-        choice->choice(std::array<std::string_view, 2>{"nearest", "quickest"}));
-  }
 }
 
 }  // namespace vrimmel

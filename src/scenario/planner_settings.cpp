@@ -8,7 +8,7 @@
 
 #include "files/table.hpp"
 #include "files/text_file.hpp"
-#include "scenario/limits.hpp"
+#include "scenario/check_keys.hpp"
 
 namespace vrimmel {
 namespace {
@@ -90,16 +90,7 @@ Fault value_fault(const PlannerSettings& settings) {
   if (const int count = settings.neighbours.value_or(8); count != 4 && count != 8 && count != 16) {
     return fmt::format("neighbours = {} is no neighbourhood. Give 4, 8 or 16", count);
   }
-  for (const Fault& fault :
-       {range_fault("weight", settings.weight.value_or(1.0), {0.0, 1000.0, ""}),
-        range_fault("max_open", settings.max_open.value_or(1), {1.0, 1e9, ""}),
-        range_fault("max_cost", settings.max_cost.value_or(1.0), {0.0, 1e12, "m"}),
-        range_fault("points_per_edge", settings.points_per_edge.value_or(1), {1.0, 32.0, ""}),
-        range_fault("cell", settings.cell.value_or(1.0), kCellRange),
-        range_fault("coarse", settings.coarse.value_or(2), {2.0, 1024.0, "cells"})}) {
-    if (fault) return fault;
-  }
-  return std::nullopt;
+  return ranges_fault(settings);
 }
 
 }  // namespace
@@ -158,7 +149,7 @@ void validate(const PlannerSettings& settings, const Location& where) {
     if (fault) throw InputError(where, *fault);
   }
   for (const GraphLink& link : settings.graph) {
-    if (const Fault fault = range_fault("cost", link.cost, kCostRange))
+    if (const Fault fault = ranges_fault(link))
       throw InputError({settings.graph_file, link.line}, *fault);
   }
 }

@@ -36,6 +36,20 @@ std::optional<float> narrowed(std::optional<double> value) {
 
 }  // namespace
 
+std::string starts_as_csv(const std::vector<Start>& starts) {
+  std::string text;
+  for (const ColumnSpec& column : kColumns) text.append(column.name).append(",");
+  text.back() = '\n';
+  const auto cell = [](std::optional<double> value) { return value ? fmt::to_string(*value) : ""; };
+  for (const Start& start : starts) {
+    text += fmt::format("{},{},{},{},{},{},{}\n", start.position.x, start.position.y, start.time,
+                        cell(start.speed), cell(start.radius),
+                        start.goal ? fmt::format("{},{}", start.goal->x, start.goal->y) : ",",
+                        cell(start.priority));
+  }
+  return text;
+}
+
 std::vector<Start> read_starts(const std::filesystem::path& file, const Location& named_at,
                                std::vector<std::string>& warnings) {
   const std::string text = read_text_file(file, named_at);

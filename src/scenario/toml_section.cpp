@@ -12,12 +12,6 @@
 namespace vrimmel {
 namespace {
 
-Location location_of(const toml::node& node) {
-  const toml::source_region& source = node.source();
-  // Only what an override put there was never in a file.
-  return source.path ? Location{*source.path, source.begin.line} : Location{"--set", 0};
-}
-
 std::string as_written(const toml::node& node) {
   if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
   if (const auto* text = node.as_string()) return fmt::format("\"{}\"", excerpt(text->get()));
@@ -64,6 +58,11 @@ void refuse_deep_keys(std::string_view text, const Location& where) {
 }
 
 }  // namespace
+
+Location Entry::location_of(const toml::node& node) const {
+  const toml::source_region& source = node.source();
+  return source.path ? Location{*source.path, source.begin.line} : Location{elsewhere_, 0};
+}
 
 Location Entry::location() const {
   return location_of(node_);
@@ -137,7 +136,7 @@ std::vector<Entry> Entry::list(std::string_view expected) const {
   std::vector<Entry> items;
   items.reserve(array->size());
   for (const toml::node& item : *array) {
-    items.emplace_back(item, key_of(std::to_string(items.size() + 1)), origins_);
+    items.emplace_back(item, key_of(std::to_string(items.size() + 1)), origins_, elsewhere_);
   }
   return items;
 }
@@ -149,7 +148,7 @@ std::vector<std::string> Entry::names(std::string_view expected) const {
   return all;
 }
 
-void Entry::expect_keys(std::initializer_list<std::string_view> known) const {
+void Entry::expect_keys(const std::vector<std::string_view>& known) const {
   const toml::table* table = node_.as_table();
   if (table == nullptr) throw is_not(fmt::format("a table. Begin it with the line [{}]", key_));
   origins_[key_] = location();
@@ -166,14 +165,14 @@ void Entry::expect_keys(std::initializer_list<std::string_view> known) const {
 std::optional<Entry> Entry::find(std::string_view key) const {
   const toml::node* child = node_.is_table() ? node_.as_table()->get(key) : nullptr;
   if (child == nullptr) return std::nullopt;
-  return Entry(*child, key_of(key), origins_);
+  return Entry(*child, key_of(key), origins_, elsewhere_);
 }
 
 std::vector<std::pair<std::string, Entry>> Entry::children() const {
   std::vector<std::pair<std::string, Entry>> all;
   if (!node_.is_table()) return all;
   for (const auto& [key, value] : *node_.as_table())
-    all.emplace_back(key.str(), Entry(value, key_of(key.str()), origins_));
+    all.emplace_back(key.str(), Entry(value, key_of(key.str()), origins_, elsewhere_));
   return all;
 }
 
@@ -203,16 +202,7 @@ void require_format(const Entry& root, int newest) {
   }
 }
 
-void apply_override(toml::table& root, const std::string& assignment) {
-  const Location where{"--set " + excerpt(assignment), 0};
-  refuse_deep_keys(assignment, where);
-  const size_t equals = assignment.find('=');
-  if (equals == std::string::npos) {
-    throw InputError(where, "there is no value. Write KEY=VALUE, as in simulation.seed=7");
-  }
-  std::string_view key = trimmed(std::string_view(assignment).substr(0, equals));
-  const std::string value(trimmed(std::string_view(assignment).substr(equals + 1)));
-
+toml::table& table_holding(toml::table& root, std::string_view& key, const Location& where) {
   toml::table* table = &root;
   for (size_t dot = key.find('.'); dot != std::string_view::npos; dot = key.find('.')) {
     const std::string_view part = key.substr(0, dot);
@@ -224,11 +214,25 @@ void apply_override(toml::table& root, const std::string& assignment) {
       throw InputError(where, fmt::format("\"{}\" has no parts here. Set it as a whole", part));
     }
   }
+  return *table;
+}
+
+void apply_override(toml::table& root, const std::string& assignment) {
+  const Location where{"the override " + excerpt(assignment), 0};
+  refuse_deep_keys(assignment, where);
+  const size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(where, "there is no value. Write KEY=VALUE, as in simulation.seed=7");
+  }
+  std::string_view key = trimmed(std::string_view(assignment).substr(0, equals));
+  const std::string value(trimmed(std::string_view(assignment).substr(equals + 1)));
+
+  toml::table& table = table_holding(root, key, where);
   try {
     const toml::table parsed = toml::parse("value = " + value);
-    parsed["value"].visit([&](const auto& node) { table->insert_or_assign(key, node); });
+    parsed["value"].visit([&](const auto& node) { table.insert_or_assign(key, node); });
   } catch (const toml::parse_error&) {
-    table->insert_or_assign(key, value);  // A bare word, as a shell leaves it of a quoted one.
+    table.insert_or_assign(key, value);  // A bare word, as a shell leaves it of a quoted one.
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <toml++/toml.h>
 
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,11 +14,15 @@ namespace vrimmel {
 /// Where each key was written.
 using Origins = std::map<std::string, Location>;
 
+inline constexpr const char* kOverride = "an override";
+
 /// One value, with its key as in "group.2.speed".
 class Entry {
  public:
-  Entry(const toml::node& node, std::string key, Origins& origins)
-      : node_(node), key_(std::move(key)), origins_(origins) {}
+  /// Messages place a value that was in no file at `elsewhere`.
+  Entry(const toml::node& node, std::string key, Origins& origins,
+        const char* elsewhere = kOverride)
+      : node_(node), key_(std::move(key)), origins_(origins), elsewhere_(elsewhere) {}
 
   Location location() const;
   /// `expected` completes "... is not ".
@@ -42,7 +45,7 @@ class Entry {
   std::vector<std::string> names(std::string_view expected) const;
 
   /// Refuses anything but a table with these keys alone, and notes where each was written.
-  void expect_keys(std::initializer_list<std::string_view> known) const;
+  void expect_keys(const std::vector<std::string_view>& known) const;
   std::optional<Entry> find(std::string_view key) const;
   /// None unless it is a table.
   std::vector<std::pair<std::string, Entry>> children() const;
@@ -56,10 +59,12 @@ class Entry {
  private:
   std::string key_of(std::string_view child) const;
   std::string title() const;
+  Location location_of(const toml::node& node) const;
 
   const toml::node& node_;
   std::string key_;
   Origins& origins_;
+  const char* elsewhere_;
 };
 
 /// Throws InputError. `file` names the text in messages.
@@ -68,7 +73,11 @@ toml::table parse_toml(std::string_view text, const std::filesystem::path& file)
 /// Refuses a file that does not state its format, or states a newer one.
 void require_format(const Entry& root, int newest);
 
-/// Applies one KEY=VALUE. A group or exit is picked by its name or its number.
+/// Finds or makes the table that holds a key such as "group.visitors.speed", and leaves the last
+/// part of the key. A group or an exit is picked by its name or its number.
+toml::table& table_holding(toml::table& root, std::string_view& key, const Location& where);
+
+/// Applies one KEY=VALUE.
 void apply_override(toml::table& root, const std::string& assignment);
 
 }  // namespace vrimmel

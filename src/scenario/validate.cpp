@@ -5,7 +5,7 @@
 
 #include "files/text_file.hpp"
 #include "scenario/behaviour_kinds.hpp"
-#include "scenario/distributions.hpp"
+#include "scenario/check_keys.hpp"
 #include "scenario/messages.hpp"
 #include "scenario/validate_journeys.hpp"
 
@@ -14,27 +14,15 @@ namespace {
 
 using Fault = std::optional<std::string>;
 
-Fault start_fault(const Start& start) {
-  if (Fault fault = range_fault("t_start", start.time, kTimeRange)) return fault;
-  if (Fault fault = range_fault("speed", start.speed.value_or(1.0F), kSpeedRange)) return fault;
-  if (Fault fault = range_fault("priority", start.priority.value_or(1.0F), kPriorityRange))
-    return fault;
-  return range_fault("radius", start.radius.value_or(1.0F), kRadiusRange);
-}
-
 void validate_settings(const Scenario& scenario) {
-  const auto require = [&](const std::string& key, double value, const Range& range) {
-    if (const Fault fault = range_fault(key, value, range)) {
-      throw InputError(origin_of(scenario, key), *fault);
-    }
-  };
-  require("simulation.time_step", scenario.time_step, kTimeStepRange);
-  if (scenario.time_limit != kNoTimeLimit)
-    require("simulation.time_limit", scenario.time_limit, kTimeRange);
-  require("orca.neighbour_distance", scenario.orca.neighbour_distance, kNeighbourDistanceRange);
-  require("orca.time_horizon", scenario.orca.time_horizon, kHorizonRange);
-  require("orca.wall_time_horizon", scenario.orca.wall_time_horizon, kHorizonRange);
-  require("orca.top_speed", scenario.orca.top_speed, kSpeedRange);
+  for (const auto& fault :
+       {key_fault(scenario, "simulation."), key_fault(scenario.orca, "orca.")}) {
+    if (fault) throw InputError(origin_of(scenario, fault->key), fault->message);
+  }
+  const std::string limit = "simulation.time_limit";
+  if (const Fault fault = range_fault(limit, scenario.time_limit, kTimeRange);
+      fault && scenario.time_limit != kNoTimeLimit)
+    throw InputError(origin_of(scenario, limit), *fault);
 }
 
 template <class Named>
@@ -55,11 +43,7 @@ void validate_region(const Scenario& scenario, size_t index) {
     return InputError(origin_of(scenario, fmt::format("region.{}.{}", index + 1, key)),
                       fmt::format("{}: {}", region_name(region, index), fault));
   };
-  if (const Fault fault = range_fault("cost", region.cost.value_or(1.0), kCostRange))
-    throw error("cost", *fault);
-  if (const Fault fault =
-          range_fault("speed_factor", region.speed_factor.value_or(1.0), kSpeedFactorRange))
-    throw error("speed_factor", *fault);
+  if (const auto fault = key_fault(region)) throw error(fault->key, fault->message);
   if (region.open_to && !region.closed_to.empty()) {
     throw error("open_to", R"(it has both "open_to" and "closed_to". Give one of the two)");
   }
@@ -85,15 +69,7 @@ void validate_group(const Scenario& scenario, size_t index) {
   if (const Fault fault = goal_fault(scenario.exits, group.goal))
     throw messages.error(std::holds_alternative<Direction>(group.goal) ? "direction" : "goal",
                          *fault);
-  if (const Fault fault = distribution_fault("speed", group.speed, kSpeedRange)) {
-    throw messages.error("speed", *fault);
-  }
-  if (const Fault fault = distribution_fault("radius", group.radius.value_or(1.0), kRadiusRange)) {
-    throw messages.error("radius", *fault);
-  }
-  if (const Fault fault = distribution_fault("priority", group.priority, kPriorityRange)) {
-    throw messages.error("priority", *fault);
-  }
+  if (const auto fault = key_fault(group)) throw messages.error(fault->key, fault->message);
   if (group.planner) {
     validate(*group.planner, messages.origin("planner"));
     if (!group.has_goal() || std::holds_alternative<Direction>(group.goal)) {
@@ -104,7 +80,7 @@ void validate_group(const Scenario& scenario, size_t index) {
   validate_journey_of(scenario, index);
   validate_steering(scenario, index);
   for (size_t row = 0; row < group.starts.size(); ++row) {
-    if (const Fault fault = start_fault(group.starts[row]))
+    if (const Fault fault = ranges_fault(group.starts[row]))
       throw messages.error_in_row(row, *fault);
   }
 }

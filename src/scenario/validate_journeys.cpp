@@ -6,7 +6,7 @@
 #include <set>
 
 #include "files/text_file.hpp"
-#include "scenario/distributions.hpp"
+#include "scenario/check_keys.hpp"
 #include "scenario/messages.hpp"
 
 namespace vrimmel {
@@ -37,7 +37,6 @@ Fault timetable_fault(const Timetable& timetable) {
 }
 
 Fault flow_fault(double flow, double time_step) {
-  if (Fault fault = range_fault("max_flow", flow, kFlowRange)) return fault;
   if (flow * time_step <= 1.0) return std::nullopt;
   return fmt::format(
       "max_flow = {} is more than one person a step. Divide the door in several, or shorten the "
@@ -48,40 +47,31 @@ Fault flow_fault(double flow, double time_step) {
 void validate_stop(const Stop& stop, std::set<std::string_view>& names) {
   const Subject subject{kind_of(stop), stop.name, origin_of(stop)};
   subject.claim_name(names);
-  if (const auto* waiting = std::get_if<WaitingArea>(&stop.kind)) {
-    subject.refuse(distribution_fault("duration", waiting->duration, kTimeRange));
-    subject.refuse(range_fault("until", waiting->until.value_or(0.0), kTimeRange));
-  } else if (const auto* queue = std::get_if<Queue>(&stop.kind)) {
-    subject.refuse(distribution_fault("service", queue->service, kTimeRange));
-    subject.refuse(range_fault("spacing", queue->spacing, {0.1, 2.5, "m"}));
-  }
+  subject.refuse(std::visit([](const auto& kind) { return ranges_fault(kind); }, stop.kind));
 }
 
 void validate_measuring(const Scenario& scenario, const Measuring& measuring,
                         std::set<std::string_view> line_names) {
-  const auto require = [&](const std::string& key, double value, const Range& range) {
-    if (const Fault fault = range_fault(key, value, range))
-      throw InputError(origin_of(scenario, key), *fault);
-  };
-  require("measure.alarm", measuring.alarm, kTimeRange);
-  require("measure.fps", measuring.frames_per_second, {0.1, 1000.0, "frames per second"});
-  require("measure.map_spacing", measuring.map_spacing.value_or(1.0), {0.1, 200.0, "m"});
-  require("measure.threshold", measuring.threshold, {0.0, 20.0, "people per m2"});
+  if (const auto fault = key_fault(measuring, "measure."))
+    throw InputError(origin_of(scenario, fault->key), fault->message);
   for (const MeasuredLine& line : measuring.lines) {
     const Subject subject{"line", line.name, line.line.origin};
     subject.claim_name(line_names);
+    subject.refuse(ranges_fault(line));
     subject.refuse(window_fault(line.window));
   }
   std::set<std::string_view> area_names;
   for (const MeasuredArea& area : measuring.areas) {
     const Subject subject{"area", area.name, area.area.origin};
     subject.claim_name(area_names);
+    subject.refuse(ranges_fault(area));
     subject.refuse(window_fault(area.window));
   }
 }
 
 Fault source_fault(const Group& group, const Source& source) {
   if (!group.starts.empty()) return R"("source" has no use beside "starts". Give them a t_start)";
+  if (Fault fault = ranges_fault(source, "source.")) return fault;
   std::uint64_t people = 0;
   for (const Wave& wave : source.waves) {
     if (Fault fault = range_fault("source.start", wave.start, kTimeRange)) return fault;
@@ -127,7 +117,7 @@ void validate_steps(const Scenario& scenario, const Journey& journey,
     if (!step.stops.empty()) refuse(stops_fault(scenario, step.stops));
     double shares = 0.0;
     for (const Branch& branch : step.branches) {
-      refuse(range_fault("share", branch.share, kShareRange));
+      refuse(ranges_fault(branch));
       if (!branch.exits.empty()) refuse(goal_fault(scenario.exits, ToExits{branch.exits}));
       validate_steps(scenario, branch.via, messages);
       shares += branch.share;
@@ -170,13 +160,14 @@ void validate_venue(const Scenario& scenario) {
   for (const Exit& exit : scenario.exits) {
     const Subject subject{"exit", exit.name, exit.area.origin};
     subject.refuse(timetable_fault(exit.timetable));
-    if (exit.max_flow) subject.refuse(range_fault("max_flow", *exit.max_flow, kFlowRange));
+    subject.refuse(ranges_fault(exit));
   }
   std::set<std::string_view> line_names;
   for (const Door& door : scenario.doors) {
     const Subject subject{"door", door.name, door.line.origin};
     subject.claim_name(line_names);
     subject.refuse(timetable_fault(door.timetable));
+    subject.refuse(ranges_fault(door));
     if (door.max_flow) subject.refuse(flow_fault(*door.max_flow, scenario.time_step));
   }
   std::set<std::string_view> stop_names;
@@ -189,8 +180,6 @@ void validate_journey_of(const Scenario& scenario, size_t index) {
   const GroupMessages messages(scenario, index);
   if (const Fault fault = group.source ? source_fault(group, *group.source) : std::nullopt)
     throw messages.error("source", *fault);
-  if (const Fault fault = distribution_fault("pre_movement", group.pre_movement, kTimeRange))
-    throw messages.error("pre_movement", *fault);
   validate_steps(scenario, group.journey, messages);
 
   const bool has_exits = std::holds_alternative<ToExits>(group.goal);

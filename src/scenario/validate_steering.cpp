@@ -6,19 +6,14 @@
 
 #include "files/text_file.hpp"
 #include "scenario/behaviour_kinds.hpp"
-#include "scenario/limits.hpp"
+#include "scenario/check_keys.hpp"
 #include "scenario/messages.hpp"
 
 namespace vrimmel {
 namespace {
 
-constexpr Range kWeightRange{0.0, 1000.0, ""};
-constexpr Range kDistanceRange{0.0, 1e5, "m"};
-/// A search this far through a large group already takes in thousands.
-constexpr Range kPerceptionRange{0.0, 100.0, "m"};
-
-void require(const Location& where, const std::string& name, double value, const Range& range) {
-  if (const auto fault = range_fault(name, value, range)) throw InputError(where, *fault);
+void refuse_at(const Location& where, const std::optional<std::string>& fault) {
+  if (fault) throw InputError(where, *fault);
 }
 
 void validate_target(const Scenario& scenario, const Target& target, const Location& where) {
@@ -28,15 +23,14 @@ void validate_target(const Scenario& scenario, const Target& target, const Locat
 
 void validate_weight(const Behaviour& behaviour) {
   const std::string name = behaviour.kind + ": weight";
-  require(behaviour.origin, behaviour.kind + ": probability", behaviour.probability,
-          {0.0, 1.0, ""});
+  const Location& where = behaviour.origin;
+  refuse_at(where, ranges_fault(behaviour, behaviour.kind + ": "));
   if (const auto* fixed = std::get_if<double>(&behaviour.weight))
-    return require(behaviour.origin, name, *fixed, kWeightRange);
+    return refuse_at(where, range_fault(name, *fixed, kWeightRange));
   const auto& blend = std::get<WeightByDistance>(behaviour.weight);
-  require(behaviour.origin, name + ".near", blend.near, kWeightRange);
-  require(behaviour.origin, name + ".far", blend.far, kWeightRange);
-  require(behaviour.origin, name + ".from", blend.from, kDistanceRange);
-  require(behaviour.origin, name + ".to", blend.to, {blend.from + 0.01, kDistanceRange.most, "m"});
+  refuse_at(where, ranges_fault(blend, name + '.'));
+  refuse_at(where,
+            range_fault(name + ".to", blend.to, {blend.from + 0.01, kDistanceRange.most, "m"}));
 }
 
 void validate_field(const VectorField& field, const Location& where) {
@@ -108,9 +102,7 @@ void validate_switch(const Scenario& scenario, const Switch& change,
     throw InputError(where, "a switch has no condition. Add near, clear_of, after, at or arrived");
   }
   if (!company.empty()) validate_target(scenario, NearestOf{company}, where);
-  require(where, "within", change.within.value_or(0.0), kPerceptionRange);
-  require(where, "after", change.after.value_or(0.0), kTimeRange);
-  require(where, "at", change.at.value_or(0.0), kTimeRange);
+  refuse_at(where, ranges_fault(change));
 }
 
 void validate_state(const Scenario& scenario, const Group& group, const State& state,
@@ -119,8 +111,7 @@ void validate_state(const Scenario& scenario, const Group& group, const State& s
     throw InputError(state.origin,
                      fmt::format("two states are named \"{}\". Rename one", excerpt(state.name)));
   }
-  require(state.origin, "smoothing", state.smoothing, {0.0, 1000.0, "s"});
-  require(state.origin, "pace", state.pace, {0.0, 100.0, "times the speed"});
+  refuse_at(state.origin, ranges_fault(state));
   std::set<std::string_view> forces;
   for (const Behaviour& behaviour : state.behaviours) {
     validate_behaviour(scenario, group, behaviour);
@@ -138,23 +129,17 @@ void validate_state(const Scenario& scenario, const Group& group, const State& s
 
 void validate_body(const Scenario& scenario, size_t index) {
   const Group& group = scenario.groups[index];
-  const auto check = [&](const std::string& key, double value, const Range& range) {
-    require(origin_of(scenario, fmt::format("group.{}.{}", index + 1, key)), key, value, range);
-  };
-  check("perception.range", group.perception.range, kPerceptionRange);
-  check("perception.field_of_view", group.perception.field_of_view, {0.0, 360.0, "degrees"});
   const Locomotion body = group.locomotion.value_or(Locomotion{});
-  check("locomotion.top_speed", body.top_speed.value_or(0.0), kSpeedRange);
-  check("locomotion.turn_rate", body.turn_rate.value_or(1.0), {0.1, 1e5, "degrees/s"});
+  for (const auto& fault :
+       {key_fault(group.perception, "perception."), key_fault(body, "locomotion."),
+        key_fault(body.point_mass.value_or(PointMass{}), "locomotion.")}) {
+    if (fault) throw InputError(GroupMessages(scenario, index).origin(fault->key), fault->message);
+  }
   const Direction heading = body.heading.value_or(Direction{1.0, 0.0});
   if (!std::isnormal(std::hypot(heading.x, heading.y))) {
     throw GroupMessages(scenario, index)
         .error("locomotion.heading", "its heading points nowhere. Give one such as [1, 0]");
   }
-  const PointMass mass = body.point_mass.value_or(PointMass{});
-  check("locomotion.mass", mass.mass, {1e-6, 1e6, "kg"});
-  check("locomotion.max_force", mass.max_force, {1e-6, 1e9, "N"});
-  check("locomotion.reaction_time", mass.reaction_time, {0.001, 1000.0, "s"});
 }
 
 }  // namespace

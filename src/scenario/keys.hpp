@@ -1,0 +1,304 @@
+// Every member of a scenario, declared once. Reading, the list of known keys, range checks and the
+// fingerprint follow from these declarations, and a struct with an undeclared member does not
+// compile. Declare a new member with added_later(), so that stored fingerprints still match.
+#pragma once
+
+#include "scenario/key.hpp"
+#include "vrimmel/scenario.hpp"
+
+namespace vrimmel {
+
+inline constexpr std::array<std::string_view, 6> kModelNames{"pedestrian", "orca", "rvo",
+                                                             "hrvo",       "vo",   "none"};
+inline constexpr std::array<std::string_view, 2> kExitChoiceNames{"nearest", "quickest"};
+inline constexpr std::array<std::string_view, 3> kCombiningNames{"sum", "priority", "dither"};
+inline constexpr std::array<std::string_view, 2> kIntegratorNames{"euler", "rk4"};
+inline constexpr std::string_view kNameExample = R"(name = "north")";
+
+// The run and its plan. The named keys of a Scenario are those of its [simulation] table.
+
+inline auto keys_of(Of<Scenario> /*tag*/) {
+  return keys(key(&Scenario::seed, "seed"),
+              key(&Scenario::time_step, "time_step").within(kTimeStepRange),
+              key(&Scenario::time_limit, "time_limit").not_in_fingerprint(),
+              key(&Scenario::model, "model").one_of(kModelNames), custom(&Scenario::orca),
+              custom(&Scenario::walkable), custom(&Scenario::scale).not_in_fingerprint(),
+              custom(&Scenario::obstacles), custom(&Scenario::regions), custom(&Scenario::exits),
+              custom(&Scenario::groups), custom(&Scenario::doors), custom(&Scenario::stops),
+              custom(&Scenario::measuring), custom(&Scenario::reading).not_in_fingerprint(),
+              custom(&Scenario::origins).not_in_fingerprint(),
+              custom(&Scenario::files).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<OrcaSettings> /*tag*/) {
+  return keys(
+      key(&OrcaSettings::neighbour_distance, "neighbour_distance").within(kNeighbourDistanceRange),
+      key(&OrcaSettings::time_horizon, "time_horizon").within(kHorizonRange),
+      key(&OrcaSettings::wall_time_horizon, "wall_time_horizon").within(kHorizonRange),
+      key(&OrcaSettings::top_speed, "top_speed").within(kSpeedRange));
+}
+
+inline auto keys_of(Of<Region> /*tag*/) {
+  return keys(key(&Region::name, "name"), custom(&Region::area, "area"),
+              key(&Region::cost, "cost").within(kCostRange), key(&Region::closed_to, "closed_to"),
+              key(&Region::open_to, "open_to"),
+              key(&Region::speed_factor, "speed_factor").within(kSpeedFactorRange));
+}
+
+inline auto keys_of(Of<Exit> /*tag*/) {
+  return keys(key(&Exit::name, "name").required(kNameExample), custom(&Exit::area, "area"),
+              custom(&Exit::timetable, "open", "opens_at", "closes_at"),
+              key(&Exit::max_flow, "max_flow").within(kFlowRange).added_later());
+}
+
+inline auto keys_of(Of<Door> /*tag*/) {
+  return keys(key(&Door::name, "name").required(kNameExample), custom(&Door::line, "line"),
+              custom(&Door::timetable, "open", "opens_at", "closes_at"),
+              key(&Door::max_flow, "max_flow").within(kFlowRange));
+}
+
+inline auto keys_of(Of<Timetable> /*tag*/) {
+  return keys(custom(&Timetable::starts_open), custom(&Timetable::switches));
+}
+
+// Groups and their journeys.
+
+inline auto keys_of(Of<Group> /*tag*/) {
+  return keys(key(&Group::name, "name"), custom(&Group::starts, "starts"),
+              custom(&Group::starts_file).not_in_fingerprint(), custom(&Group::count, "count"),
+              custom(&Group::area, "area"), custom(&Group::goal, "goal", "direction"),
+              key(&Group::speed, "speed").within(kSpeedRange).or_preset(speed_presets()),
+              key(&Group::radius, "radius").within(kRadiusRange),
+              key(&Group::priority, "priority").within(kPriorityRange),
+              key(&Group::non_overlap, "non_overlap"),
+              custom(&Group::states, "state", "behaviours"),
+              custom(&Group::locomotion, "locomotion"), custom(&Group::perception, "perception"),
+              custom(&Group::planner, "planner"), custom(&Group::source, "source"),
+              key(&Group::pre_movement, "pre_movement")
+                  .within(kTimeRange)
+                  .or_preset(pre_movement_presets()),
+              custom(&Group::journey, "journey"),
+              key(&Group::exit_choice, "exit_choice").one_of(kExitChoiceNames));
+}
+
+inline auto keys_of(Of<Start> /*tag*/) {
+  return keys(custom(&Start::position), custom(&Start::time, "t_start").within(kTimeRange),
+              custom(&Start::speed, "speed").within(kSpeedRange),
+              custom(&Start::radius, "radius").within(kRadiusRange), custom(&Start::goal),
+              custom(&Start::line).not_in_fingerprint(),
+              custom(&Start::priority, "priority").within(kPriorityRange));
+}
+
+inline auto keys_of(Of<ToExits> /*tag*/) {
+  return keys(custom(&ToExits::names));
+}
+
+inline auto keys_of(Of<Source> /*tag*/) {
+  return keys(custom(&Source::waves, "rate", "start", "end"),
+              custom(&Source::is_random, "arrivals"));
+}
+
+inline auto keys_of(Of<Wave> /*tag*/) {
+  return keys(custom(&Wave::start), custom(&Wave::end), custom(&Wave::people));
+}
+
+inline auto keys_of(Of<JourneyStep> /*tag*/) {
+  return keys(custom(&JourneyStep::stops), custom(&JourneyStep::branches),
+              custom(&JourneyStep::origin).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<Branch> /*tag*/) {
+  return keys(key(&Branch::share, "share").within(kShareRange).required("share = 0.5"),
+              custom(&Branch::via, "via"), key(&Branch::exits, "goal"));
+}
+
+inline auto keys_of(Of<Stop> /*tag*/) {
+  return keys(custom(&Stop::name), custom(&Stop::kind));
+}
+
+inline auto keys_of(Of<Waypoint> /*tag*/) {
+  return keys(custom(&Waypoint::area, "area", "radius"),
+              custom(&Waypoint::centre, "at").not_in_fingerprint());
+}
+
+inline auto keys_of(Of<WaitingArea> /*tag*/) {
+  return keys(
+      custom(&WaitingArea::area, "area"),
+      key(&WaitingArea::duration, "duration").within(kTimeRange).or_preset(pre_movement_presets()),
+      key(&WaitingArea::until, "until").within(kTimeRange));
+}
+
+inline auto keys_of(Of<Queue> /*tag*/) {
+  return keys(
+      custom(&Queue::line, "line"),
+      key(&Queue::service, "service").within(kTimeRange).required("service = 5, in seconds"),
+      key(&Queue::spacing, "spacing").within({0.1, 2.5, "m"}));
+}
+
+inline auto keys_of(Of<PlannerSettings> /*tag*/) {
+  return keys(custom(&PlannerSettings::kind, "name"),
+              key(&PlannerSettings::heuristic, "heuristic").one_of(heuristic_names()),
+              key(&PlannerSettings::weight, "weight").within({0.0, 1000.0, ""}),
+              key(&PlannerSettings::max_open, "max_open").within({1.0, 1e9, ""}),
+              key(&PlannerSettings::max_cost, "max_cost").within({0.0, 1e12, "m"}),
+              key(&PlannerSettings::smooth, "smooth"),
+              key(&PlannerSettings::nodes, "nodes").one_of(mesh_node_names()),
+              key(&PlannerSettings::points_per_edge, "points_per_edge").within({1.0, 32.0, ""}),
+              key(&PlannerSettings::cell, "cell").within(kCellRange),
+              key(&PlannerSettings::neighbours, "neighbours"),
+              key(&PlannerSettings::coarse, "coarse").within({2.0, 1024.0, "cells"}),
+              custom(&PlannerSettings::graph, "graph"),
+              custom(&PlannerSettings::graph_file).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<GraphLink> /*tag*/) {
+  return keys(custom(&GraphLink::from), custom(&GraphLink::to),
+              custom(&GraphLink::cost, "cost").within(kCostRange), custom(&GraphLink::one_way),
+              custom(&GraphLink::line).not_in_fingerprint());
+}
+
+// Steering.
+
+inline auto keys_of(Of<State> /*tag*/) {
+  return keys(custom(&State::name, "name"), custom(&State::behaviours, "behaviours"),
+              custom(&State::switches, "switches"),
+              key(&State::combining, "combine").one_of(kCombiningNames),
+              key(&State::smoothing, "smoothing").within({0.0, 1000.0, "s"}),
+              key(&State::pace, "pace").within({0.0, 100.0, "times the speed"}),
+              custom(&State::origin).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<Behaviour> /*tag*/) {
+  return keys(custom(&Behaviour::kind, "kind"), custom(&Behaviour::target, "target"),
+              custom(&Behaviour::parameters), custom(&Behaviour::weight, "weight"),
+              key(&Behaviour::probability, "probability").within({0.0, 1.0, ""}),
+              custom(&Behaviour::other, "other"), key(&Behaviour::among, "among"),
+              custom(&Behaviour::points, "points"), custom(&Behaviour::field, "field"),
+              custom(&Behaviour::origin).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<NearestOf> /*tag*/) {
+  return keys(custom(&NearestOf::group));
+}
+
+inline auto keys_of(Of<Member> /*tag*/) {
+  return keys(custom(&Member::group), custom(&Member::number));
+}
+
+inline auto keys_of(Of<VectorField> /*tag*/) {
+  return keys(custom(&VectorField::columns), custom(&VectorField::values),
+              custom(&VectorField::corners));
+}
+
+inline auto keys_of(Of<WeightByDistance> /*tag*/) {
+  return keys(
+      key(&WeightByDistance::near, "near")
+          .within(kWeightRange)
+          .required("the weight near the target"),
+      key(&WeightByDistance::far, "far").within(kWeightRange),
+      key(&WeightByDistance::from, "from").within(kDistanceRange),
+      key(&WeightByDistance::to, "to").required("the distance from which the far weight holds"));
+}
+
+inline auto keys_of(Of<Switch> /*tag*/) {
+  return keys(
+      key(&Switch::to, "to").required("the name of a state"), key(&Switch::near, "near"),
+      key(&Switch::clear_of, "clear_of"), key(&Switch::within, "within").within(kPerceptionRange),
+      key(&Switch::after, "after").within(kTimeRange), key(&Switch::at, "at").within(kTimeRange),
+      key(&Switch::arrived, "arrived"), custom(&Switch::origin).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<Locomotion> /*tag*/) {
+  return keys(custom(&Locomotion::point_mass, "kind"),
+              key(&Locomotion::top_speed, "top_speed").within(kSpeedRange),
+              key(&Locomotion::turn_rate, "turn_rate").within({0.1, 1e5, "degrees/s"}),
+              key(&Locomotion::heading, "heading"));
+}
+
+inline auto keys_of(Of<PointMass> /*tag*/) {
+  return keys(key(&PointMass::mass, "mass").within({1e-6, 1e6, "kg"}),
+              key(&PointMass::max_force, "max_force").within({1e-6, 1e9, "N"}),
+              key(&PointMass::reaction_time, "reaction_time").within({0.001, 1000.0, "s"}),
+              key(&PointMass::integrator, "integrator").one_of(kIntegratorNames));
+}
+
+inline auto keys_of(Of<Perception> /*tag*/) {
+  return keys(key(&Perception::range, "range").within(kPerceptionRange),
+              key(&Perception::field_of_view, "field_of_view").within({0.0, 360.0, "degrees"}));
+}
+
+// Measurements.
+
+inline auto keys_of(Of<Measuring> /*tag*/) {
+  return keys(key(&Measuring::frames_per_second, "fps").within({0.1, 1000.0, "frames per second"}),
+              key(&Measuring::map_spacing, "map_spacing").within({0.1, 200.0, "m"}),
+              key(&Measuring::threshold, "threshold").within({0.0, 20.0, "people per m2"}),
+              custom(&Measuring::lines, "line"), custom(&Measuring::areas, "area"),
+              key(&Measuring::alarm, "alarm").within(kTimeRange));
+}
+
+inline auto keys_of(Of<MeasuredLine> /*tag*/) {
+  return keys(key(&MeasuredLine::name, "name").required(kNameExample),
+              custom(&MeasuredLine::line, "line"), key(&MeasuredLine::window, "window"));
+}
+
+inline auto keys_of(Of<MeasuredArea> /*tag*/) {
+  return keys(key(&MeasuredArea::name, "name").required(kNameExample),
+              custom(&MeasuredArea::area, "area"), key(&MeasuredArea::window, "window"));
+}
+
+inline auto keys_of(Of<Window> /*tag*/) {
+  return keys(custom(&Window::start), custom(&Window::end));
+}
+
+// Plain values.
+
+inline auto keys_of(Of<Position> /*tag*/) {
+  return keys(custom(&Position::x), custom(&Position::y));
+}
+
+inline auto keys_of(Of<Direction> /*tag*/) {
+  return keys(custom(&Direction::x), custom(&Direction::y));
+}
+
+inline auto keys_of(Of<Area> /*tag*/) {
+  return keys(custom(&Area::wkt), custom(&Area::origin).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<Line> /*tag*/) {
+  return keys(custom(&Line::wkt), custom(&Line::origin).not_in_fingerprint());
+}
+
+inline auto keys_of(Of<Uniform> /*tag*/) {
+  return keys(custom(&Uniform::min), custom(&Uniform::max));
+}
+
+inline auto keys_of(Of<Normal> /*tag*/) {
+  return keys(custom(&Normal::mean), custom(&Normal::sd), custom(&Normal::min),
+              custom(&Normal::max));
+}
+
+inline auto keys_of(Of<LogNormal> /*tag*/) {
+  return keys(custom(&LogNormal::mu), custom(&LogNormal::sigma), custom(&LogNormal::min),
+              custom(&LogNormal::max));
+}
+
+inline auto keys_of(Of<Gamma> /*tag*/) {
+  return keys(custom(&Gamma::shape), custom(&Gamma::scale), custom(&Gamma::min),
+              custom(&Gamma::max));
+}
+
+inline auto keys_of(Of<Weibull> /*tag*/) {
+  return keys(custom(&Weibull::shape), custom(&Weibull::scale), custom(&Weibull::min),
+              custom(&Weibull::max));
+}
+
+inline auto keys_of(Of<Population> /*tag*/) {
+  return keys(custom(&Population::parts));
+}
+
+inline auto keys_of(Of<Population::Part> /*tag*/) {
+  return keys(custom(&Population::Part::share), custom(&Population::Part::range));
+}
+
+}  // namespace vrimmel
