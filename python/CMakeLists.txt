@@ -11,7 +11,7 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE
   bindings/trajectories.cpp)
 vrimmel_unity_build(_core)
 target_include_directories(_core PRIVATE .)
-target_link_libraries(_core PRIVATE vrimmel_internals)
+target_link_libraries(_core PRIVATE vrimmel vrimmel_options)
 
 if(SKBUILD)
   set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR}")

@@ -18,7 +18,7 @@ struct GroupDescription {
 /// arrived or have nothing to do.
 struct Walk {
   enum class End : std::uint8_t {
-    underway,  ///< It goes on, toward a goal.
+    underway,  ///< It goes on toward a goal. For a stuck agent, `end` is its last progress.
     pause,     ///< They wait, and have a goal still to reach.
     arrival,   ///< At a point goal.
     exit,

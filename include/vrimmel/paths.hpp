@@ -52,6 +52,11 @@ struct PathResult {
 /// In words, as in "guaranteed shortest on the grid".
 std::string_view guarantee_of(const PathResult& result, PlannerKind planner);
 
+/// The plan and the regions of a scenario. Throws InputError, at `where`, if `group` is neither
+/// empty nor the name of one of its groups.
+Terrain terrain_for_group(const Scenario& scenario, std::string_view group,
+                          const Location& where = {});
+
 /// A terrain made ready for one planner and one traveller. Its const functions may be called from
 /// any number of threads at once.
 class PathPlanner {

@@ -106,11 +106,14 @@ class Simulation {
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  /// Goes on past the time limit, but changes nothing once the run has finished. On a GPU it may
-  /// return before the steps are done; whatever reads a result waits for them.
+  /// Takes exactly that many steps, also past the time limit and after every agent has arrived. On
+  /// a GPU it may return before the steps are done; whatever reads a result waits for them.
   void step(std::uint32_t steps = 1);
+  /// The same, but time stops at the step in which the run finishes.
+  void step_unless_finished(std::uint32_t steps);
 
-  /// Lets a run that has finished take another step. So does any change but one of velocities.
+  /// Clears Tally::finished, so that run() takes another step. Any edit but one of preferred
+  /// velocities does so too.
   void reopen();
 
   // Changes between steps. Each throws InputError, and then has changed nothing. A list of goals
@@ -147,7 +150,7 @@ class Simulation {
   Survey survey() const;
 
   /// Writes all that later steps and the survey depend on. The file takes its name only when it
-  /// is whole.
+  /// is whole. Throws InputError rather than replace a file that is no checkpoint.
   void save(const std::filesystem::path& checkpoint) const;
   /// Goes on from a checkpoint of the same scenario, saved on any hardware. Only the time limit may
   /// differ. Throws InputError, and changes nothing, if it is damaged or of another scenario, or if

@@ -1,5 +1,5 @@
-// Reflection for plain records. Checkpoints store fields by these names, and the self-test names the
-// first field in which two backends differ.
+// Reflection for plain records. Checkpoints store fields by these names, and the self-test names
+// the first field in which two backends differ.
 #pragma once
 
 #include <cstddef>
@@ -23,12 +23,12 @@ std::integral_constant<size_t, (sizeof(Members) + ...)> size_of_fields(const Mem
 
 /// Lists every data member, at the end of a struct. It defines `for_each_field(visit)`, which calls
 /// `visit(name, member)`. Renaming a member of a persistent record changes the checkpoint format.
-#define VRIMMEL_FIELDS(...)                                                   \
-  template <class Visit>                                                      \
-  void for_each_field(Visit&& visit) const {                                  \
+#define VRIMMEL_FIELDS(...)                                                      \
+  template <class Visit>                                                         \
+  void for_each_field(Visit&& visit) const {                                     \
     static_assert(decltype(size_of_fields(__VA_ARGS__))::value == sizeof(*this), \
-                  "a member is not listed, or the record has padding");       \
-    visit_named_fields(#__VA_ARGS__, visit, __VA_ARGS__);                     \
+                  "a member is not listed, or the record has padding");          \
+    visit_named_fields(#__VA_ARGS__, visit, __VA_ARGS__);                        \
   }
 
 template <class Record>

@@ -68,7 +68,7 @@ class Device {
       if (status != cudaErrorMemoryAllocation) return status;
       cudaGetLastError();  // Clears it, so that a smaller run can follow.
       throw OutOfMemory("the GPU has no room for another " + std::to_string(bytes >> 20U) +
-                        " MiB. Use fewer agents, or --backend cpu");
+                        " MiB. Use fewer agents, or the setting backend = cpu");
     });
     return {block, {number_}};
   }

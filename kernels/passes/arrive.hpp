@@ -142,9 +142,10 @@ struct CheckProgress : EachMovingAgent {
     const bool gains = closest.goal != goal + 1 || remaining < closest.remaining - kLeastGain;
     // After a setback, the way back is progress. But behaviours could lead to and fro for ever.
     if (gains || (remaining > closest.remaining + kSetback && !world.settings.steering.steering))
-      closest = {remaining, goal + 1};
-    if (gains || waits_for_time(world, slot))
-      atomic_max(world.counters().last_progress, world.counters().step + 1);
+      closest = {remaining, goal + 1, closest.step};
+    if (!gains && !waits_for_time(world, slot)) return;
+    closest.step = world.counters().step + 1;
+    atomic_max(world.counters().last_progress, closest.step);
   }
 
  private:

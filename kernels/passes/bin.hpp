@@ -62,6 +62,7 @@ struct OpenStep : Once {
     Counters& counters = world.counters();
     counters.slots = world.cell_starts[world.grid.size];
     counters.infeasible = 0;
+    if (world.reopens) counters.finished = 0;
   }
 };
 

@@ -2,7 +2,7 @@
 // goal, and not back along the way in.
 #pragma once
 
-#include "passes/route.hpp"
+#include "passes/move.hpp"
 
 namespace vrimmel {
 
@@ -23,12 +23,15 @@ VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap) {
   return unit(push) * greater(length(push) - kBearable, 0.0F);
 }
 
-/// Null unless the agent has arrived at one.
-VRIMMEL_HD Gathering* gathering_of(const World& world, Slot slot) {
+/// The gathering at the agent's goal, or null.
+VRIMMEL_HD Gathering* gathering_for(const World& world, Slot slot) {
   const Goal& goal = world.goals[world.agents.params[slot].goal];
-  const bool is_there = world.agents.nav[slot].status != Status::walking && goal.is_point() &&
-                        goal.destination != kNoGathering;
-  return is_there ? &world.gatherings[goal.destination] : nullptr;
+  return goal.is_point() && goal.destination != kNoGathering ? &world.gatherings[goal.destination]
+                                                             : nullptr;
+}
+
+VRIMMEL_HD bool has_arrived(const World& world, Slot slot) {
+  return world.agents.nav[slot].status != Status::walking;
 }
 
 VRIMMEL_HD Vec2 offset_from_goal(const World& world, Slot slot) {
@@ -36,14 +39,20 @@ VRIMMEL_HD Vec2 offset_from_goal(const World& world, Slot slot) {
                         world.agents.body[slot].position);
 }
 
-/// Sums up where people stand. Of a large gathering, a changing sample will do.
+/// Sums up where the arrived agents stand, and counts those that are coming through a doorway. A
+/// changing sample of a large gathering is enough.
 struct SampleGatherings : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     constexpr uint32_t kSampleSize = 256;
-    Gathering* gathering = gathering_of(world, slot);
-    if (gathering == nullptr ||
-        (world.person_at(slot) + world.counters().step) % (gathering->arrived / kSampleSize + 1) !=
-            0)
+    Gathering* gathering = gathering_for(world, slot);
+    if (gathering == nullptr) return;
+    if (!has_arrived(world, slot)) {
+      if (gathering->doorway_near(offset_from_goal(world, slot)).clearance < 0.0F)
+        atomic_add(gathering->sample.entering, 1);
+      return;
+    }
+    if ((world.person_at(slot) + world.counters().step) % (gathering->arrived / kSampleSize + 1) !=
+        0)
       return;
     const Vec2 centimetres = offset_from_goal(world, slot) * 100.0F;
     atomic_add(gathering->sample.x_sum, static_cast<uint32_t>(rounded(centimetres.x)));
@@ -65,6 +74,10 @@ struct CentreGatherings : EachGathering {
     const Gathering::Sample sample = gathering.sample;
     gathering.sample = {};
     gathering.drift = {0.0F, 0.0F};
+    gathering.extent_of_crowd = 0.0F;
+    gathering.reach = 0.0F;
+    constexpr float kFullStream = 6.0F;  // Agents at a doorway.
+    gathering.inflow = lesser(static_cast<float>(sample.entering) / kFullStream, 1.0F);
     if (sample.people == 0) return;
     const float each = 1.0F / static_cast<float>(sample.people);
     const Vec2 sum{to_float(static_cast<int32_t>(sample.x_sum)),
@@ -80,55 +93,88 @@ struct CentreGatherings : EachGathering {
   }
 };
 
-/// Follows FollowRoute. Those who stand step away from whoever presses, and move up toward the
-/// empty side. Those who come walk round to that side.
+/// Follows FollowRoute. Arrived agents step away from those that press, move up toward the empty
+/// side of the gathering and keep clear of doorways. Approaching agents walk round to the empty
+/// side.
 struct MakeRoom : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    constexpr float kKeenness = 2.0F;   // m/s, for a push of 1 or a drift of 1 m.
-    constexpr float kMostDrift = 0.5F;  // m
-    constexpr float kPull = 0.2F;       // Toward the goal, on those who stand far out.
-    const Gathering* gathering = gathering_of(world, slot);
-    if (gathering == nullptr) {
-      const Vec2 round = way_round_gathering(world, slot);
-      if (!(round == Vec2{0.0F, 0.0F})) world.preferred_headings[slot].heading = round;
-      return;
-    }
-    if (world.agents.nav[slot].status != Status::arrived_near) return;
+    constexpr float kGain = 2.0F;  // m/s, for a push of 1 or a drift of 1 m.
+    const Gathering* gathering = gathering_for(world, slot);
+    if (gathering == nullptr) return;
     const AgentParams params = world.agents.params[slot];
     const Vec2 offset = offset_from_goal(world, slot);
-    const float gap = gap_at_gathering(params.radius);
-    Vec2 desired = push_of_neighbours(world, slot, 0.83F * gap);
-    if (!gathering->is_full(params.radius) && has_room_toward(world, slot, unit(gathering->drift)))
-      desired = desired + limited(gathering->drift, kMostDrift);
-    if (!gathering->is_full(params.radius) && length(offset) > gathering->extent_of_crowd + gap &&
-        has_room_toward(world, slot, unit(-offset)))
-      desired = desired - unit(offset) * kPull;
-    // Whoever stands in the aisle, or has been pushed out of the door, moves on to where there is
-    // room.
-    const Goal& goal = world.goals[params.goal];
-    const Point position = world.agents.body[slot].position;
-    const auto may_stand_at = [&](Vec2 shift) {
-      if (!gathering->is_full(params.radius)) return gathering->holds(offset + shift);
-      return gathering->is_room_full(params.radius) ||
-             is_in_room_of(world, goal, shifted(position, shift));
-    };
-    if (!may_stand_at({0.0F, 0.0F})) {
-      const Vec2 along = gathering->aisle *
-                         (dot(offset - gathering->doorway, gathering->aisle) > 0.0F ? 1.0F : -1.0F);
-      const Vec2 inward = left_of(gathering->aisle);
-      desired =
-          along == Vec2{0.0F, 0.0F} || !is_in_room_of(world, goal, position)
-              ? unit(-offset)
-              : unit(along + inward * (length(offset) > gathering->extent_of_crowd ? 1.0F : 0.15F));
-    } else if (desired == Vec2{0.0F, 0.0F} ||
-               !may_stand_at(unit(desired) * (2.0F * params.radius))) {
-      return;
+    if (!has_arrived(world, slot)) return approach(world, slot, *gathering, offset);
+    if (Status& status = world.agents.nav[slot].status; status == Status::arrived) {
+      // An agent gives up the goal point itself once it is pushed off it, or blocks a doorway.
+      if (gathering->arrived < 2 || (gathering->doorway_near(offset).clearance > 0.0F &&
+                                     length(offset) < 2.0F * params.radius))
+        return;
+      status = Status::arrived_near;
     }
-    world.preferred_headings[slot].heading = unit(desired);
-    world.preferred_speeds[slot].wanted = lesser(kKeenness * length(desired), 0.75F * params.speed);
+    const Vec2 shift = along_walls(world, slot, wanted_shift(world, slot, *gathering, offset));
+    if (shift == Vec2{0.0F, 0.0F}) return;
+    world.preferred_headings[slot].heading = unit(shift);
+    world.preferred_speeds[slot].wanted = lesser(kGain * length(shift), 0.75F * params.speed);
   }
 
  private:
+  /// Where the gathering reaches a doorway, an agent arrives as soon as it is inside. If each
+  /// pressed on toward the goal until it was held up, they would plug the door.
+  VRIMMEL_HD static void approach(const World& world, Slot slot, const Gathering& gathering,
+                                  Vec2 offset) {
+    const Goal& goal = world.goals[world.agents.params[slot].goal];
+    const Point position = world.agents.body[slot].position;
+    const float radius = world.agents.params[slot].radius;
+    if (gathering.arrived > 0 &&
+        gathering.doorway_near({0.0F, 0.0F}).clearance < 1.5F * gathering.extent_of_crowd &&
+        gathering.reaches(offset, radius) && is_in_room_of(world, goal, position) &&
+        is_in_room_of(world, goal, shifted(position, unit(offset) * radius))) {
+      world.agents.nav[slot].steps_held_up = static_cast<uint16_t>(world.settings.patience_steps);
+    } else if (const Vec2 round = way_round_gathering(world, slot); !(round == Vec2{0.0F, 0.0F})) {
+      world.preferred_headings[slot].heading = round;
+    }
+  }
+
+  VRIMMEL_HD static Vec2 wanted_shift(const World& world, Slot slot, const Gathering& gathering,
+                                      Vec2 offset) {
+    constexpr float kMostDrift = 0.5F;  // m
+    constexpr float kPull = 0.2F;       // Toward the goal, on agents that stand far out.
+    constexpr float kSpreading = 4.0F;  // Gaps, at the full inflow.
+    const float radius = world.agents.params[slot].radius;
+    const float gap = gap_at_gathering(radius);
+    if (gathering.is_room_full(radius)) return push_of_neighbours(world, slot, 0.83F * gap);
+    const Goal& goal = world.goals[world.agents.params[slot].goal];
+    if (gathering.room != kNoRoom && !is_in_room_of(world, goal, world.agents.body[slot].position))
+      return unit(-offset);  // It has been pushed out of the door.
+
+    // Once the ground in sight of the goal is taken, only pressure can spread the crowd further.
+    const bool is_full = gathering.is_full(radius);
+    const float spreading = is_full ? 1.0F + kSpreading * gathering.inflow : 1.0F;
+    Vec2 shift = push_of_neighbours(world, slot, 0.83F * gap * spreading) +
+                 gathering.push_from_doorway(offset);
+    if (is_full) return shift;
+    if (has_room_toward(world, slot, unit(gathering.drift)))
+      shift = shift + limited(gathering.drift, kMostDrift);
+    if (length(offset) > gathering.extent_of_crowd + gap &&
+        has_room_toward(world, slot, unit(-offset)))
+      shift = shift - unit(offset) * kPull;
+    return shift;
+  }
+
+  /// Turns a shift into a wall along it, and keeps half a gap from the wall.
+  VRIMMEL_HD static Vec2 along_walls(const World& world, Slot slot, Vec2 shift) {
+    const Point position = world.agents.body[slot].position;
+    const float radius = world.agents.params[slot].radius;
+    const float gap = gap_at_gathering(radius);
+    if (world.surroundings[slot].clearance >= radius + gap) return shift;
+    const Vec2 off_wall =
+        offset_between(position, clear_of_walls(world.wall_grid, world.access_class_of(slot),
+                                                position, position, radius + gap));
+    const Vec2 normal = unit(off_wall);
+    return shift + normal * (greater(-dot(shift, normal), 0.0F) +
+                             greater(length(off_wall) / gap - 0.5F, 0.0F));
+  }
+
   /// Without this, those behind would press a gathering against its far wall.
   VRIMMEL_HD static bool has_room_toward(const World& world, Slot slot, Vec2 way) {
     const float close = 0.67F * gap_at_gathering(world.agents.params[slot].radius);
@@ -148,7 +194,8 @@ struct MakeRoom : EachMovingAgent {
 /// No part of the step. It follows ClearGatherings whenever agents or goals have been loaded.
 struct CountGatherings : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    if (Gathering* gathering = gathering_of(world, slot)) atomic_add(gathering->arrived, 1);
+    Gathering* gathering = gathering_for(world, slot);
+    if (gathering != nullptr && has_arrived(world, slot)) atomic_add(gathering->arrived, 1);
   }
 };
 

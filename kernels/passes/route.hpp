@@ -48,17 +48,18 @@ VRIMMEL_HD bool is_in_room_of(const World& world, const Goal& goal, Point point)
                                    : contains(world.rooms, gathering.room, point);
 }
 
-/// Somebody who is held up short of the gathering presses on, and the others make room. If they
-/// cannot for a long time, it ends where it is.
+/// An agent that is held up short of the gathering presses on, and the others make room. If they
+/// cannot for a long time it arrives where it is, but never outside a room that has space left.
 VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal& goal) {
   constexpr uint32_t kLongerPatience = 40;
-  if (goal.destination == kNoGathering || world.counters().step % kLongerPatience == 0) return true;
+  if (goal.destination == kNoGathering) return true;
   const Gathering& gathering = world.gatherings[goal.destination];
   const Point position = world.agents.body[slot].position;
   const float radius = world.agents.params[slot].radius;
-  return gathering.is_room_full(radius) ||
-         (is_in_room_of(world, goal, position) &&
-          gathering.reaches(offset_between(goal.point, position), radius));
+  if (gathering.is_room_full(radius)) return true;
+  const bool is_inside = is_in_room_of(world, goal, position);
+  if (world.counters().step % kLongerPatience == 0) return is_inside || gathering.room == kNoRoom;
+  return is_inside && gathering.reaches(offset_between(goal.point, position), radius);
 }
 
 /// As Gathering::way_round(), and zero for somebody who is bound for none or has a wall in the way.

@@ -23,14 +23,16 @@ inline constexpr uint32_t kNoRoom = ~0U;
 /// When that is taken they fill the rest of the room, and only then go on outside it.
 struct Gathering {
   static constexpr int kRays = 32;
+  static constexpr uint32_t kMaxDoorways = 4;
   static constexpr float kHalfAngle = std::numbers::pi_v<float> / kRays;
 
   std::array<Vec2, kRays> rays;  ///< From the goal to the corners, counter-clockwise, in metres.
   float area;
   uint32_t room;  ///< In World::rooms, or kNoRoom.
   float room_area;
-  Vec2 aisle;    ///< The direction of the nearest doorway's wall, or zero.
-  Vec2 doorway;  ///< Its middle, from the goal.
+  std::array<Vec2, kMaxDoorways> doorways;  ///< The middles of the nearest few, from the goal.
+  std::array<float, kMaxDoorways> doorway_widths;
+  uint32_t doorway_count;
   uint32_t arrived;
 
   // For one step.
@@ -39,11 +41,41 @@ struct Gathering {
     uint32_t radius_sum;  ///< In ticks.
     uint32_t x_sum;       ///< Of offsets from the goal in centimetres, in two's complement.
     uint32_t y_sum;
+    uint32_t entering;  ///< Agents at a doorway that have yet to arrive.
   } sample;
   Vec2 drift;             ///< How far the crowd has to move to be centred on its ground.
   Vec2 middle;            ///< Of the crowd, from the goal.
   float extent_of_crowd;  ///< From the goal.
-  float reach;            ///< Of the crowd, from its middle, were it round.
+  float inflow;  ///< From 0 while no agent comes through a doorway, to 1 for a full stream.
+  float reach;   ///< Of the crowd, from its middle, were it round.
+
+  struct NearestDoorway {
+    Vec2 away;        ///< From its middle.
+    float clearance;  ///< From the area before it that people keep clear. It is negative inside.
+    float width;
+  };
+
+  VRIMMEL_HD NearestDoorway doorway_near(Vec2 offset) const {
+    constexpr float kKeptClear = 1.2F;  // m, beyond the jambs.
+    NearestDoorway nearest{offset, 1e9F, 0.0F};
+    VRIMMEL_NO_UNROLL
+    for (uint32_t i = 0; i < doorway_count; ++i) {
+      const Vec2 away = offset - doorways[i];
+      const float clearance = length(away) - 0.5F * doorway_widths[i] - kKeptClear;
+      if (clearance < nearest.clearance) nearest = {away, clearance, doorway_widths[i]};
+    }
+    return nearest;
+  }
+
+  /// People walk slowly toward a dense crowd, so a doorway passes its full flow only if the crowd
+  /// thins out for some metres before it. The push is 1 at the doorway and fades over that
+  /// distance.
+  VRIMMEL_HD Vec2 push_from_doorway(Vec2 offset) const {
+    constexpr float kFade = 4.0F;  // m, plus the doorway's width.
+    const NearestDoorway doorway = doorway_near(offset);
+    const float fade = 0.01F + inflow * lesser(kFade + doorway.width, 1.5F * extent_of_crowd);
+    return unit(doorway.away) * clamped(1.0F - doorway.clearance / fade, 0.0F, 1.0F);
+  }
 
   VRIMMEL_HD bool holds(Vec2 offset) const {
     VRIMMEL_NO_UNROLL

@@ -49,11 +49,12 @@ struct alignas(16) Arrival {
 };
 
 /// By id: the least distance that somebody has had left to a goal.
-struct alignas(8) ClosestApproach {
+struct ClosestApproach {
   float remaining;
   uint32_t goal;  ///< Counts from 1, and is 0 until the first look.
+  uint32_t step;  ///< The last at which the agent gained ground or waited for a set time.
 
-  VRIMMEL_FIELDS(remaining, goal)
+  VRIMMEL_FIELDS(remaining, goal, step)
 };
 
 /// In metres, and 0 inside. Beyond `at_most`, any greater value may be returned.

@@ -50,7 +50,8 @@ struct ServicePointState {
   uint32_t has_seen_departure;
   float headway;  ///< Seconds from one person to the next, as far as it is known.
 
-  VRIMMEL_FIELDS(bid, serving, departures, delayed, last_departure_step, has_seen_departure, headway)
+  VRIMMEL_FIELDS(bid, serving, departures, delayed, last_departure_step, has_seen_departure,
+                 headway)
 };
 
 enum class Phase : uint32_t {  // NOLINT(performance-enum-size): a Trip must have no padding.

@@ -13,8 +13,9 @@ inline constexpr int kMaxWallPlanes = 6;
 struct Counters {
   uint64_t hash_of_departed;
   uint32_t step;
-  uint32_t finished;  ///< Everybody has arrived; further steps change nothing.
-  uint32_t slots;     ///< In use, by those who have just left too.
+  uint32_t
+      finished;    ///< Every agent has arrived. Later steps do nothing unless they reopen the run.
+  uint32_t slots;  ///< In use, by those who have just left too.
   uint32_t arrived;
   uint32_t departed;
   uint32_t infeasible;        ///< Linear programs without a solution in the last step.
@@ -27,7 +28,9 @@ struct Counters {
   uint32_t logged_crossings;     ///< That the host has yet to fetch.
   uint32_t waiting_at_exits;     ///< For their turn, in this step.
 
-  VRIMMEL_FIELDS(hash_of_departed, step, finished, slots, arrived, departed, infeasible, greatest_overlap, route_requests, first_waiting, frames, last_progress, longest_entry_delay, logged_crossings, waiting_at_exits)
+  VRIMMEL_FIELDS(hash_of_departed, step, finished, slots, arrived, departed, infeasible,
+                 greatest_overlap, route_requests, first_waiting, frames, last_progress,
+                 longest_entry_delay, logged_crossings, waiting_at_exits)
 };
 
 struct alignas(16) Surroundings {

@@ -13,6 +13,7 @@ namespace vrimmel {
 /// One step, in order.
 enum class Pass : uint8_t {
   bin,
+  measure,  ///< The frame shows the end of the last step, and any edits made since.
   walls,
   neighbours,
   sight,
@@ -24,12 +25,11 @@ enum class Pass : uint8_t {
   overlaps,
   move,
   enter,
-  measure,
 };
 
 inline constexpr std::array<std::string_view, 13> kPassNames{
-    "bin",   "walls", "neighbours", "sight", "journey", "route",  "perceive",
-    "steer", "avoid", "overlaps",   "move",  "enter",   "measure"};
+    "bin",      "measure", "walls", "neighbours", "sight", "journey", "route",
+    "perceive", "steer",   "avoid", "overlaps",   "move",  "enter"};
 
 enum class WalkingModel : uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
 

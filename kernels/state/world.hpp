@@ -17,6 +17,7 @@ struct World : ArraysOf<View> {
   uint32_t first_entrant;  ///< The entrants from this one to the end one may be waiting now.
   uint32_t end_entrant;
   bool is_serial;  ///< One thread runs every item, and can count without atomics.
+  bool reopens;    ///< The step is taken even if the run has finished.
   View<Probe> probe;
 
   // These share the memory of arrays that are not in use at the same time.

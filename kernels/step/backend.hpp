@@ -23,6 +23,14 @@ struct RunState {
   std::vector<measuring::CountedCrossing> crossings;
 };
 
+/// What a step does in a run in which every agent has arrived.
+enum class WhenFinished : uint8_t { stop, go_on };
+
+struct MeasuredFrames {
+  measuring::MeasurementBuffersOf<HostArray> buffers;
+  uint32_t frames;
+};
+
 /// Decides from its declaration, or from the address of its host copy, whether to read an array.
 using ArrayFilter = std::function<bool(const ArraySpec&, const void* copy)>;
 
@@ -45,7 +53,7 @@ class Backend {
   virtual void load(const Scene& scene, CellSearch search) = 0;
 
   /// May return before the work is done; whatever reads a result waits for it.
-  virtual void run(Pass pass) = 0;
+  virtual void run(Pass pass, WhenFinished then) = 0;
 
   /// Also empties the log of crossings, which holds those of half a second.
   virtual Counters counters() = 0;
@@ -68,8 +76,9 @@ class Backend {
   /// The `state` arrays, one after another, as the state hash takes them.
   std::vector<uint32_t> read_state_words() {
     HostArrays copies;
-    read_arrays(copies,
-                [](const ArraySpec& spec, const void*) { return spec.lifetime == Lifetime::state; });
+    read_arrays(copies, [](const ArraySpec& spec, const void*) {
+      return spec.lifetime == Lifetime::state;
+    });
     std::vector<uint32_t> words;
     for_each_array(
         {},
@@ -82,7 +91,8 @@ class Backend {
         copies);
     return words;
   }
-  virtual measuring::MeasurementBuffersOf<HostArray> read_measurements() = 0;
+  /// Includes a frame that is due now, which the next step will still measure for itself.
+  virtual MeasuredFrames read_measurements() = 0;
 
   virtual RunState save() = 0;
   /// Whether it has room for a state's arrays and agents.

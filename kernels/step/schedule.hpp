@@ -54,6 +54,8 @@ class Schedule {
     switch (pass) {
       case Pass::bin:
         return bin();
+      case Pass::measure:
+        return measure();
       case Pass::walls:
         executor_.template for_each<SenseWalls<typename Model::AtWalls>>(world_, bound());
         if (world_.doors.size() > 0) executor_.template for_each<SenseDoors>(world_, bound());
@@ -92,8 +94,6 @@ class Schedule {
         return move<OnRoute>();
       case Pass::enter:
         return enter();
-      case Pass::measure:
-        return measure();
     }
   }
 

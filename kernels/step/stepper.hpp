@@ -16,7 +16,7 @@ namespace vrimmel {
 template <class Executor>
 class Stepper final : public Backend, Schedule<Executor> {
   using Base = Schedule<Executor>;
-  using Base::bound, Base::due_by, Base::grid_for, Base::measure;
+  using Base::bound, Base::due_by, Base::grid_for;
   using Base::due_steps_, Base::known_gone_, Base::steps_launched_, Base::without_entry_;
   using Base::executor_, Base::extent_, Base::search_, Base::world_;
 
@@ -43,10 +43,10 @@ class Stepper final : public Backend, Schedule<Executor> {
     Counters start{};
     start.slots = size_of(scene.agents);
     executor_.upload(std::span<const Counters>(&start, 1), world_.counter_cell);
-    measure();
   }
 
-  void run(Pass pass) override {
+  void run(Pass pass, WhenFinished then) override {
+    world_.reopens = then == WhenFinished::go_on;
     if (const uint32_t stride = world_.settings.measuring.steps_per_frame;
         pass == Pass::measure && stride > 0) {
       const size_t frames =
@@ -76,8 +76,8 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   void send_frame() override {
     if (world_.frame.size() == 0)
-      world_.frame =
-          storage_.allocate(executor_, storage_.arrays.frame, without_entry_ + due_steps_.size() + 1);
+      world_.frame = storage_.allocate(executor_, storage_.arrays.frame,
+                                       without_entry_ + due_steps_.size() + 1);
     executor_.zero(words_of(world_.frame));
     executor_.template for_each<FillFrame>(world_, bound() + 1);
     executor_.send(world_.frame);
@@ -93,14 +93,25 @@ class Stepper final : public Backend, Schedule<Executor> {
         copies, world_);
   }
 
-  measuring::MeasurementBuffersOf<HostArray> read_measurements() override {
-    HostArrays copies;
-    read_arrays(copies, [](const ArraySpec& spec, const void*) {
+  MeasuredFrames read_measurements() override {
+    const auto is_measurement = [](const ArraySpec& spec, const void*) {
       return std::string_view(spec.name).starts_with("measurements.");
-    });
-    counters();
-    copies.measurements.counted = counted_;
-    return std::move(copies.measurements);
+    };
+    const Counters kept = counters();
+    const size_t kept_crossings = counted_.size();
+    HostArrays before;
+    read_arrays(before, is_measurement);
+    run(Pass::measure, WhenFinished::stop);
+    const uint32_t frames = counters().frames;
+    HostArrays after;
+    read_arrays(after, is_measurement);
+    after.measurements.counted = counted_;
+
+    // An edit may yet change that frame, so the run must not keep it.
+    upload_persistent(before, is_measurement);
+    executor_.upload(std::span(&kept, 1), world_.counter_cell);
+    counted_.resize(kept_crossings);
+    return {std::move(after.measurements), frames};
   }
 
   RunState save() override {
@@ -112,7 +123,8 @@ class Stepper final : public Backend, Schedule<Executor> {
     state.counters.slots = static_cast<uint32_t>(state.agents.size());
     read_arrays(state.arrays,
                 [](const ArraySpec& spec, const void*) { return spec.is_persistent(); });
-    for_each_array({}, [](const ArraySpec&, auto& values) { drop_trailing_zeros(values); }, state.arrays);
+    for_each_array(
+        {}, [](const ArraySpec&, auto& values) { drop_trailing_zeros(values); }, state.arrays);
     std::ranges::sort(counted_, {}, [](const measuring::CountedCrossing& one) {
       return std::tuple(one.time, one.line, one.is_from_left);
     });
@@ -140,14 +152,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     executor_.upload(std::span(&state.counters, 1), world_.counter_cell);
     reserve_occupancies(std::max(state.counters.frames * world_.measurements.areas.polygons.size(),
                                  state.arrays.measurements.occupancies.size()));
-    for_each_array(
-        {},
-        [&]<class T>(const ArraySpec& spec, const std::vector<T>& values, auto& buffer) {
-          if (!spec.is_persistent()) return;
-          executor_.zero(words_of(buffer.view()));
-          executor_.upload(std::span(values), buffer.view());
-        },
-        state.arrays, storage_.arrays);
+    upload_persistent(state.arrays, [](const ArraySpec&, const void*) { return true; });
     counted_ = state.crossings;
     executor_.zero(words_of(world_.entry_claims));
     count_from(state.counters.step);
@@ -161,8 +166,8 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   void set_velocity_overrides(std::span<const VelocityOverride> velocity_overrides) override {
     if (world_.velocity_overrides.size() == 0)
-      world_.velocity_overrides =
-          storage_.allocate(executor_, storage_.arrays.velocity_overrides, velocity_overrides.size());
+      world_.velocity_overrides = storage_.allocate(executor_, storage_.arrays.velocity_overrides,
+                                                    velocity_overrides.size());
     executor_.upload(velocity_overrides, world_.velocity_overrides);
   }
 
@@ -178,6 +183,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     probe.id = id;
     world_.probe = storage_.fill(executor_, storage_.probe, std::vector{probe});
     Counters kept = counters();
+    world_.reopens = false;
     const auto steering_states = copy_of(world_.program.steering_states);
     const auto memories = copy_of(world_.program.memories);
     with_model(world_.settings.model, [&]<class Model>(Model) {
@@ -217,7 +223,8 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   void update_paths(std::span<const Corner> paths, size_t unchanged) override {
     if (paths.size() > world_.paths.size()) {
-      world_.paths = storage_.allocate(executor_, storage_.arrays.paths, paths.size() + paths.size() / 2);
+      world_.paths =
+          storage_.allocate(executor_, storage_.arrays.paths, paths.size() + paths.size() / 2);
       unchanged = 0;
     }
     executor_.upload(paths.subspan(unchanged), storage_.arrays.paths.view().from(unchanged));
@@ -235,7 +242,8 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void reload_routes(const Scene& scene) override {
-    storage_.load_arrays(executor_, scene, world_, [](Lifetime kind) { return kind == Lifetime::route; });
+    storage_.load_arrays(executor_, scene, world_,
+                         [](Lifetime kind) { return kind == Lifetime::route; });
     executor_.zero(words_of(world_.closest));
     count_gatherings();
   }
@@ -268,6 +276,17 @@ class Stepper final : public Backend, Schedule<Executor> {
     if (!world_.settings.lists_neighbours) {
       executor_.template for_each<EmptyNeighbourLists>(world_, EmptyNeighbourLists::count(world_));
     }
+  }
+
+  void upload_persistent(const HostArrays& arrays, const ArrayFilter& is_wanted) {
+    for_each_array(
+        {},
+        [&]<class T>(const ArraySpec& spec, const std::vector<T>& values, auto& buffer) {
+          if (!spec.is_persistent() || !is_wanted(spec, &values)) return;
+          executor_.zero(words_of(buffer.view()));
+          executor_.upload(std::span(values), buffer.view());
+        },
+        arrays, storage_.arrays);
   }
 
   void count_gatherings() {

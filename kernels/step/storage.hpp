@@ -59,8 +59,8 @@ struct Storage {
   /// Loads all but the agents' values, with space for `people` and for cells up to `grid`.
   void load(Executor& executor, const Scene& scene, size_t people, const CellGrid& grid,
             World& world) {
-    sizes = {scene.settings, people, scene.entrants.size(), scene.measurements.areas.polygons.size(),
-             words_of_cells(grid, people)};
+    sizes = {scene.settings, people, scene.entrants.size(),
+             scene.measurements.areas.polygons.size(), words_of_cells(grid, people)};
     load_arrays(executor, scene, world, [](Lifetime kind) { return kind != Lifetime::overlay; });
     const auto copy_layout = [](const WallGrid& from, WallGridView& to) {
       to.reach = from.reach;
@@ -81,7 +81,8 @@ struct Storage {
     world.waiting_at_exits = world.wall_planes.reused_as<Slot>();
   }
 
-  void load_arrays(Executor& executor, const Scene& scene, World& world, bool (*is_wanted)(Lifetime)) {
+  void load_arrays(Executor& executor, const Scene& scene, World& world,
+                   bool (*is_wanted)(Lifetime)) {
     for_each_array(
         sizes,
         [&](const ArraySpec& spec, auto& buffer, auto& view, const auto& values) {

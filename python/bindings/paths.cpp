@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "bindings/interrupts.hpp"
-#include "paths/scenario_terrain.hpp"
 
 namespace vrimmel::python {
 namespace {

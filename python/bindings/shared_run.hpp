@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "bindings/interrupts.hpp"
-#include "simulation/protection.hpp"
 #include "vrimmel/run.hpp"
 
 namespace vrimmel::python {
@@ -42,7 +41,6 @@ class SharedRun {
 
   void save(const std::filesystem::path& checkpoint) {
     read([&](Simulation& simulation) {
-      protect_foreign(checkpoint);
       if (recording_) recording_->sync();
       simulation.save(checkpoint);
     });

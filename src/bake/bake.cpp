@@ -42,12 +42,30 @@ std::vector<Shape> exit_shapes(const Scenario& scenario, const Plan& plan,
   return shapes;
 }
 
+WalkingModel walking_model(Model model) {
+  switch (model) {
+    case Model::pedestrian:
+      return WalkingModel::pedestrian;
+    case Model::orca:
+      return WalkingModel::orca;
+    case Model::rvo:
+      return WalkingModel::rvo;
+    case Model::hrvo:
+      return WalkingModel::hrvo;
+    case Model::vo:
+      return WalkingModel::vo;
+    case Model::none:
+      break;
+  }
+  return WalkingModel::none;
+}
+
 StepSettings settings_of(const Scenario& scenario) {
   constexpr double kTimeToPart = 1.0;
   constexpr double kPatience = 1.5;
 
   StepSettings settings{};
-  settings.model = static_cast<WalkingModel>(scenario.model);
+  settings.model = walking_model(scenario.model);
   settings.time_step = static_cast<float>(scenario.time_step);
   settings.neighbour_distance = static_cast<float>(scenario.orca.neighbour_distance);
   if (scenario.model == Model::pedestrian)
@@ -124,6 +142,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   Baked baked;
   baked.warnings = scenario.reading.warnings;
   baked.exits = scenario.exits;
+  baked.model = scenario.model;
   baked.seed = scenario.seed;
   baked.time_step = scenario.time_step;
   baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles);

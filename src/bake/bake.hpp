@@ -31,6 +31,7 @@ struct Baked {
   std::vector<ExitGeometry> exit_parts;
   std::vector<Departure> departures;  ///< By id, in a scene with trips.
   Demands demands;
+  Model model = Model::pedestrian;
   uint64_t seed = 0;
   double time_step = 0.0;
   size_t people = 0;

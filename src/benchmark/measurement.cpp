@@ -58,7 +58,7 @@ class Series {
     const Timed usual = simulation.backend() == "cpu" ? Timed::passes : Timed::steps;
     Timing timing = time_steps(simulation, method_.warm_up, method_.steps, extra.value_or(usual));
     if (timing.agents == 0.0)
-      throw InputError("nobody is in the run during the timed steps. Raise --warm-up");
+      throw InputError("nobody is in the run during the timed steps. Raise the setting warm_up");
     hashes_.insert(simulation.state_hash());
     if (extra) return timing;
 

@@ -6,7 +6,7 @@ namespace vrimmel {
 
 Timing time_steps(Simulation& simulation, uint32_t warm_up, uint32_t steps, Timed what) {
   if (steps == 0) throw InputError("there is no step to time. Give 1 or more");
-  simulation.step(warm_up);
+  simulation.step_unless_finished(warm_up);
   // A frame is then on its way at the start as at the end, and its memory has been allocated.
   if (what == Timed::frames) simulation.begin_snapshot();
   const Tally before = simulation.tally();
@@ -14,7 +14,7 @@ Timing time_steps(Simulation& simulation, uint32_t warm_up, uint32_t steps, Time
 
   simulation.start_stopwatch();
   for (uint32_t step = 0; step < steps; ++step) {
-    simulation.step();
+    simulation.step_unless_finished(1);
     if (what == Timed::frames) simulation.begin_snapshot();
   }
   Timing timing{simulation.stopwatch() / steps, {}, 0.0};

@@ -7,7 +7,6 @@
 #include "cli/path_printer.hpp"
 #include "cli/program.hpp"
 #include "files/output_file.hpp"
-#include "paths/scenario_terrain.hpp"
 #include "plans/reader.hpp"
 #include "scenario/given_shape.hpp"
 #include "scenario/messages.hpp"

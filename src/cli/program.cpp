@@ -14,8 +14,26 @@ namespace {
 
 std::atomic<std::time_t> interrupted_at = 0;
 
+/// The library's messages name settings. The command line's users know them as flags.
+std::string with_flags(std::string message) {
+  const auto replace = [&message](const std::string& words, const std::string& flag) {
+    for (size_t at = message.find(words); at != std::string::npos; at = message.find(words, at))
+      message.replace(at, words.size(), flag);
+  };
+  for (const std::string name : {"backend", "fps", "plan", "rate", "seeds", "simd", "to", "unit"}) {
+    replace("the setting " + name + " =", "--" + name);
+    replace("the setting " + name, "--" + name);
+  }
+  replace("the setting first_seed", "--seed");
+  replace("the setting warm_up", "--warm-up");
+  replace("the sweep ", "--vary ");
+  replace("the override ", "--set ");
+  replace("an override", "--set");
+  return message;
+}
+
 int fail(const char* message, Outcome outcome) {
-  std::fprintf(stderr, "error: %s\n", message);
+  std::fprintf(stderr, "error: %s\n", with_flags(message).c_str());
   return static_cast<int>(outcome);
 }
 
@@ -63,7 +81,8 @@ void stop_if_interrupted() {
 }
 
 void print_warnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+  for (const std::string& warning : warnings)
+    fmt::print(stderr, "warning: {}\n", with_flags(warning));
 }
 
 plans::Source plan_given_as(const std::string& given, const PlanOptions& flags) {

@@ -59,28 +59,25 @@ Scenario load(const RunOptions& options) {
   return scenario;
 }
 
-std::unique_ptr<TrajectoryWriter> trajectory_for(const Simulation& simulation,
-                                                 const RunOptions& options) {
-  if (options.output.empty()) return nullptr;
-  if (options.resume.empty())
-    return create_trajectory(options.output, options.frames_per_second, simulation.description());
+std::optional<Recording> recording_of(Simulation& simulation, const RunOptions& options) {
+  if (options.output.empty()) return std::nullopt;
   if (const double now = simulation.tally().time; now > 0.0 && !fs::exists(options.output)) {
     fmt::print(stderr, "warning: {} will begin at {:.6g} s, where the run is resumed\n",
                options.output, now);
   }
-  return continue_trajectory(options.output, options.frames_per_second, simulation);
+  return Recording(simulation, options.output, options.frames_per_second);
 }
 
 struct Interrupted : std::exception {};
 
 /// Returns false if it was interrupted.
-bool run_with_checkpoints(Simulation& simulation, TrajectoryWriter* trajectory,
+bool run_with_checkpoints(Simulation& simulation, std::optional<Recording>& recording,
                           const RunOptions& options, bool has_time_limit) {
   const std::chrono::duration<double> interval(options.checkpoint_interval);
   std::optional<Clock::time_point> saved;
   try {
     ProgressBar bar;
-    run(simulation, trajectory, [&](const Tally& now) {
+    const OnProgress on_progress = [&](const Tally& now) {
       const std::uint32_t limit = simulation.step_limit();
       const bool is_over = now.finished || now.steps >= limit;
       if (is_interrupted() && !is_over) throw Interrupted();
@@ -89,13 +86,11 @@ bool run_with_checkpoints(Simulation& simulation, TrajectoryWriter* trajectory,
       // The first comes at once, so that a name that cannot be written costs no long run.
       if (options.checkpoint.empty() || is_over || (saved && Clock::now() - *saved < interval))
         return;
-      if (trajectory != nullptr && saved) {
-        trajectory->set_walks(simulation.walks());
-        trajectory->sync();
-      }
+      if (recording && saved) recording->sync();
       simulation.save(options.checkpoint);
       saved = Clock::now();
-    });
+    };
+    recording ? recording->run(on_progress) : run(simulation, nullptr, on_progress);
   } catch (const Interrupted&) {
     return false;
   }
@@ -157,7 +152,7 @@ Outcome run_command(const RunOptions& options) {
   scenario.groups = {};  // A large crowd's starts are worth freeing.
 
   catch_interrupts();
-  const std::unique_ptr<TrajectoryWriter> trajectory = trajectory_for(simulation, options);
+  std::optional<Recording> recording = recording_of(simulation, options);
   std::optional<OutputFile> summary_file;
   if (!options.summary.empty() && options.summary != "-") summary_file.emplace(options.summary);
   print_warnings(simulation.warnings());
@@ -168,16 +163,15 @@ Outcome run_command(const RunOptions& options) {
   const double setup = elapsed();
   const bool has_time_limit = scenario.time_limit != kNoTimeLimit;
 
-  const bool is_over = run_with_checkpoints(simulation, trajectory.get(), options, has_time_limit);
+  const bool is_over = run_with_checkpoints(simulation, recording, options, has_time_limit);
   const Tally tally = simulation.tally();
   const fs::path checkpoint = checkpoint_of(options);
-  if (trajectory && !is_over) {
-    trajectory->set_walks(simulation.walks());
-    if (const std::optional<fs::path> kept = trajectory->keep_earlier())
+  if (recording && !is_over) {
+    if (const std::optional<fs::path> kept = recording->keep_earlier())
       fmt::print(stderr, "The earlier {} is now {}\n", options.output, kept->string());
   }
   // In this order, the trajectory always reaches as far as the checkpoint.
-  if (trajectory) trajectory->finish();
+  if (recording) recording->finish();
   if (!is_over || !options.checkpoint.empty()) simulation.save(checkpoint);
   if (!is_over) {
     throw std::runtime_error(

@@ -143,23 +143,23 @@ class PeopleReader {
     }
   }
 
-  /// They may be in no frame yet. Once all of them are done, the run has nothing left to do, unless
-  /// it is mostly about people who walk without a goal.
+  /// Agents with a goal may be in no frame yet. Once all of them are done or stuck, the run has
+  /// nothing left to do, unless it is mostly about agents that walk without a goal.
   void count_those_with_goals() {
     size_t with_goal = 0;
     size_t endless = 0;
-    double last_arrival = 0.0;
+    double last_progress = 0.0;
     for (size_t i = 0; i < walks_.size(); ++i) {
       const Walk& walk = walks_[i];
       if (i + 1 < walks_.size() && walks_[i + 1].id == walk.id) continue;
       ++(walk.kind == Walk::End::endless ? endless : with_goal);
       if (walk.kind == Walk::End::endless) continue;
       if (!is_over(walk) || first_frame_from(walk.end) > run_.frames) count_remaining(walk.id);
-      last_arrival = std::max(last_arrival, first_frame_from(walk.end) / rate_);
+      last_progress = std::max(last_progress, first_frame_from(walk.end) / rate_);
     }
     survey_.is_complete = survey_.remaining == 0 && with_goal > 0 && endless == 0;
-    if (survey_.remaining == 0 && with_goal > 0 && with_goal >= endless)
-      survey_.active_duration = std::min(last_arrival, survey_.duration);
+    if (with_goal > 0 && with_goal >= endless)
+      survey_.active_duration = std::min(last_progress, survey_.duration);
   }
 
   void find_lulls() {

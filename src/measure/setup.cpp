@@ -27,7 +27,9 @@ measuring::MeasurementBuffers views_of(HostMeasurementBuffers& buffers) {
   HostArrays all;
   ArraysOf<View> views;
   std::swap(all.measurements, buffers);  // A swap leaves the elements where they are.
-  for_each_array({}, [](const ArraySpec&, auto& view, auto& values) { view = host_view_of(values); }, views, all);
+  for_each_array(
+      {}, [](const ArraySpec&, auto& view, auto& values) { view = host_view_of(values); }, views,
+      all);
   std::swap(all.measurements, buffers);
   return views.measurements;
 }

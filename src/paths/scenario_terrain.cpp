@@ -1,4 +1,4 @@
-#include "paths/scenario_terrain.hpp"
+#include "vrimmel/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -34,8 +34,9 @@ class RecordedFrameSource final : public FrameSource {
       try {
         read_wkt(run.plan_wkt);
       } catch (const ShapeError& error) {
-        throw InputError({file.string()},
-                         fmt::format("its plan: {}. Or give another with --plan", error.what()));
+        throw InputError(
+            {file.string()},
+            fmt::format("its plan: {}. Or give another with the setting plan", error.what()));
       }
     }
   }
@@ -74,7 +75,7 @@ class RecordedFrameSource final : public FrameSource {
   std::vector<std::string> warnings() override {
     const RunDescription& run = description();
     if (run.plan_wkt.empty())
-      return {"the trajectory has no plan, so there are no walls. Give one with --plan"};
+      return {"the trajectory has no plan, so there are no walls. Give one with the setting plan"};
     const Bounds plan = bounds_of(read_wkt(run.plan_wkt));
     const std::span<const Record> sample = reader_->frame_from(run.first_frame + last() / 2);
     const auto outside = std::ranges::count_if(sample, [&](const Record& record) {
@@ -83,7 +84,8 @@ class RecordedFrameSource final : public FrameSource {
     });
     if (2 * outside <= std::ssize(sample)) return {};
     return {
-        "most people are off the plan. Check --unit, and that the plan is theirs and in metres"};
+        "most people are off the plan. Check the setting unit, and that the plan is theirs and in "
+        "metres"};
   }
 
   std::pair<Position, Position> bounds() override {
@@ -136,7 +138,8 @@ class LiveFrameSource final : public FrameSource {
       simulation_ = std::make_unique<Simulation>(scenario_, hardware_);
     }
     for (Tally tally = simulation_->tally(); tally.steps < std::min(frame, last_);) {
-      simulation_->step(std::min(std::min(frame, last_) - tally.steps, kStepsBetweenLooks));
+      simulation_->step_unless_finished(
+          std::min(std::min(frame, last_) - tally.steps, kStepsBetweenLooks));
       tally = simulation_->tally();
       if (tally.steps > farthest_) last_ = tally.finished ? tally.steps : simulation_->step_limit();
       farthest_ = std::max(farthest_, tally.steps);

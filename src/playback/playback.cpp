@@ -142,8 +142,9 @@ TimeSamples time_samples(std::optional<double> from, std::optional<double> to, d
         fmt::format("there is no time {} s: the run lasts from 0 to {:g} s", start, duration));
   }
   if (to && !(*to >= start)) {
-    throw InputError(
-        fmt::format("the end, {} s, is before the start, {} s. Give a later --to", *to, start));
+    throw InputError(fmt::format(
+        "the end, {} s, is before the start, {} s. Give a later end with the setting to", *to,
+        start));
   }
   return {start, std::max(start, std::min(to.value_or(duration), duration)), rate};
 }

@@ -69,11 +69,13 @@ class Recorder {
     writer_.set_walks(simulation.walks());
   }
 
-  /// Writes the frames before the present step. The one at it may yet have to show a change.
+  /// Writes the frames before the present step. The one at it may yet have to show an edit.
   void catch_up(Simulation& simulation) {
-    const Tally tally = simulation.tally();
-    if (due(frames_) < tally.steps - kRounding) take(simulation, tally);
-    writer_.set_walks(simulation.walks());
+    const double now = simulation.tally().steps;
+    if (taken_ || due(frames_) >= now - kRounding) return;
+    simulation.snapshot(current_);
+    for (; due(frames_) < now - kRounding; written_ = ++frames_)
+      writer_.write(between(previous_, current_, due(frames_) - (now - 1.0)));
   }
 
  private:
@@ -99,8 +101,8 @@ Tally drive(Simulation& simulation, Recorder* recorder, std::optional<std::uint3
   for (;; tally = simulation.tally()) {
     const double end = steps ? last : simulation.step_limit();
     if (tally.steps >= end || (!steps && tally.finished)) break;
-    double until = std::min(tally.steps + (tally.finished ? 1.0 : kStepsBetweenLooks), end);
-    if (std::exchange(tally.finished, false)) simulation.reopen();
+    double until = std::min(1.0 * tally.steps + kStepsBetweenLooks, end);
+    tally.finished = false;
     if (recorder != nullptr) {
       recorder->take(simulation, tally);
       until = std::min(until, recorder->next_step(tally.steps));
@@ -111,9 +113,15 @@ Tally drive(Simulation& simulation, Recorder* recorder, std::optional<std::uint3
       if (recorder != nullptr) recorder->write(simulation);  // A stopped run has all its frames.
       throw;
     }
-    simulation.step(static_cast<std::uint32_t>(until) - tally.steps);
+    const std::uint32_t count = static_cast<std::uint32_t>(until) - tally.steps;
+    if (steps) {
+      simulation.step(count);
+    } else {
+      simulation.step_unless_finished(count);
+    }
     if (recorder != nullptr) recorder->write(simulation);
   }
+  if (recorder != nullptr) recorder->catch_up(simulation);
   return tally;
 }
 
@@ -184,7 +192,7 @@ Tally Recording::advance(std::uint32_t steps, const OnProgress& on_progress) {
 
 void Recording::sync() {
   Parts& all = parts();
-  all.recorder.catch_up(all.simulation);
+  all.trajectory.writer->set_walks(all.simulation.walks());
   all.describe();
   all.trajectory.writer->sync();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mesh/rays.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 namespace {
@@ -108,13 +109,13 @@ GatheringGround gathering_at(const Plan& plan, Place goal) {
   for (Vec2 direction{1.0F, 0.0F}; ends.size() < kFineRays;
        direction = out_of_frame(kTurn, direction))
     ends.push_back(direction * distance_to_wall(plan.mesh(), goal, direction));
-  const std::vector<Doorway> doorways = doorways_among(ends);
+  std::vector<Doorway> doorways = doorways_among(ends);
 
   GatheringGround ground{};
   Gathering& gathering = ground.gathering;
   for (int i = 0; i < Gathering::kRays; ++i) {
     Vec2& ray = gathering.rays[i] = ends[i * kFineRays / Gathering::kRays];
-    // An aisle along the doorway's wall lets those who come get round the crowd.
+    // The crowd is centred on ground that ends short of each doorway's wall.
     for (const Doorway& doorway : doorways) {
       const float most = std::max(doorway.distance() - kClearOfDoorway, 0.5F * doorway.distance());
       if (const float toward = dot(ray, doorway.outward()); toward > most)
@@ -122,13 +123,14 @@ GatheringGround gathering_at(const Plan& plan, Place goal) {
     }
   }
   gathering.area = gathering.area_within(kFarthest);
-  if (!doorways.empty()) {
-    const Doorway nearest = *std::ranges::min_element(
-        doorways, {}, [](const Doorway& one) { return length(one.left + one.right); });
-    gathering.aisle = unit(nearest.left - nearest.right);
-    gathering.doorway = (nearest.left + nearest.right) * 0.5F;
-    ground.room = room_within(plan, goal.point, doorways);
+  std::ranges::stable_sort(doorways, {},
+                           [](const Doorway& one) { return length(one.left + one.right); });
+  gathering.doorway_count = std::min(size_of(doorways), Gathering::kMaxDoorways);
+  for (uint32_t i = 0; i < gathering.doorway_count; ++i) {
+    gathering.doorways[i] = (doorways[i].left + doorways[i].right) * 0.5F;
+    gathering.doorway_widths[i] = length(doorways[i].left - doorways[i].right);
   }
+  if (!doorways.empty()) ground.room = room_within(plan, goal.point, doorways);
   gathering.room_area =
       ground.room ? static_cast<float>(ground.room->square_metres()) : gathering.area;
   gathering.room = kNoRoom;

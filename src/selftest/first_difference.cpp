@@ -9,20 +9,23 @@ namespace vrimmel {
 namespace {
 
 /// Names the first scalar of an agent's record in which the two differ.
-Difference difference_in(const FieldCopy& expected, const FieldCopy& found, size_t row, AgentId id) {
+Difference difference_in(const FieldCopy& expected, const FieldCopy& found, size_t row,
+                         AgentId id) {
   const auto bits_of = [row](const FieldCopy& field, const Scalar& scalar) {
     uint64_t bits = 0;
     const auto* record = reinterpret_cast<const char*>(&field.words[row * field.words_per_agent]);
     std::memcpy(&bits, record + scalar.offset, std::min(scalar.size, sizeof(bits)));
     return bits;
   };
-  const Scalar& scalar = *std::find_if(expected.scalars.begin(), expected.scalars.end() - 1,
+  const Scalar& scalar = *std::find_if(
+      expected.scalars.begin(), expected.scalars.end() - 1,
       [&](const Scalar& one) { return bits_of(expected, one) != bits_of(found, one); });
   const auto text = [&](const FieldCopy& field) {
     const uint64_t bits = bits_of(field, scalar);
     const auto word = static_cast<uint32_t>(bits);
     if (scalar.is_float) return fmt::format("{} (0x{:08x})", std::bit_cast<float>(word), word);
-    return scalar.size > sizeof(word) ? std::to_string(bits) : std::to_string(static_cast<int32_t>(word));
+    return scalar.size > sizeof(word) ? std::to_string(bits)
+                                      : std::to_string(static_cast<int32_t>(word));
   };
   return {0, "", static_cast<uint32_t>(id), scalar.name, text(expected), text(found)};
 }

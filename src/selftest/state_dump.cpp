@@ -25,20 +25,23 @@ class StateDumper {
       for_each_column([](const char*, auto& column, auto& value) { column.push_back(value); },
                       columns, agents_[slot]);
     }
-    for_each_column(
-        [&](const char* name, const auto& column) { dump_.fields.push_back(field_copy(name, column)); },
-        columns);
+    for_each_column([&](const char* name,
+                        const auto& column) { dump_.fields.push_back(field_copy(name, column)); },
+                    columns);
     for_each_array(
         {},
         [&](const ArraySpec& spec, const auto& values) {
           if (values.empty() || spec.items > 1) return;
           add(spec.name, [&](Slot slot) {
-            return values[spec.index == ArrayIndex::id ? static_cast<size_t>(id_at(slot)) - 1 : slot];
+            return values[spec.index == ArrayIndex::id ? static_cast<size_t>(id_at(slot)) - 1
+                                                       : slot];
           });
         },
         arrays_);
-    if (!arrays_.neighbours.empty()) add("neighbours", [&](Slot slot) { return neighbours_of(slot); });
-    if (!arrays_.wall_planes.empty()) add("wall_planes", [&](Slot slot) { return wall_planes_of(slot); });
+    if (!arrays_.neighbours.empty())
+      add("neighbours", [&](Slot slot) { return neighbours_of(slot); });
+    if (!arrays_.wall_planes.empty())
+      add("wall_planes", [&](Slot slot) { return wall_planes_of(slot); });
     return std::move(dump_);
   }
 
@@ -65,8 +68,10 @@ class StateDumper {
   /// The half-planes beyond an agent's count are uninitialised, so they are left as zeros.
   std::array<HalfPlane<float>, kMaxWallPlanes> wall_planes_of(Slot slot) const {
     std::array<HalfPlane<float>, kMaxWallPlanes> planes{};
-    const int count = std::min(kMaxWallPlanes, static_cast<int>(arrays_.surroundings[slot].wall_planes));
-    for (int k = 0; k < count; ++k) planes[k] = arrays_.wall_planes[list_index(slot, k, kMaxWallPlanes)];
+    const int count =
+        std::min(kMaxWallPlanes, static_cast<int>(arrays_.surroundings[slot].wall_planes));
+    for (int k = 0; k < count; ++k)
+      planes[k] = arrays_.wall_planes[list_index(slot, k, kMaxWallPlanes)];
     return planes;
   }
 

@@ -1,4 +1,5 @@
-// Copies of a run's per-agent arrays in a form that does not depend on slots, for comparing backends.
+// Copies of a run's per-agent arrays in a form that does not depend on slots, for comparing
+// backends.
 #pragma once
 
 #include "step/backend.hpp"
@@ -36,7 +37,8 @@ void list_scalars(const Record& record, const Value& value, const std::string& n
     for (size_t i = 0; i < value.size(); ++i)
       list_scalars(record, value[i], name + '[' + std::to_string(i) + ']', scalars);
   } else {
-    scalars.push_back({name, offset_within(record, value), sizeof(Value), std::is_same_v<Value, float>});
+    scalars.push_back(
+        {name, offset_within(record, value), sizeof(Value), std::is_same_v<Value, float>});
   }
 }
 

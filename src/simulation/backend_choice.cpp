@@ -29,10 +29,10 @@ BackendChoice choose_backend(const Hardware& wanted, size_t people, int turn) {
                     : (cuda_gpu::current_device() + turn) % std::max(cuda_gpu::device_count(), 1);
   if (const std::optional<std::string> obstacle = cuda_gpu::why_unavailable(device)) {
     if (is_open) return take(BackendKind::cpu, *obstacle);
-    throw InputError(
-        fmt::format("the cuda backend needs an NVIDIA GPU, but {}. Use --backend cpu, which gives "
-                    "the same results",
-                    *obstacle));
+    throw InputError(fmt::format(
+        "the cuda backend needs an NVIDIA GPU, but {}. Use the setting backend = cpu, which gives "
+        "the same results",
+        *obstacle));
   }
   if (!is_open) return take(BackendKind::cuda, "it was asked for", device);
   return take(

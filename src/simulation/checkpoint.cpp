@@ -92,8 +92,10 @@ class FieldReader {
   void require_all_read(const std::filesystem::path& file) const {
     for (const std::string& name : file_.names()) {
       if (read_.contains(name)) continue;
-      throw InputError({file.string()}, "the checkpoint holds \"" + excerpt(name) +
-                       "\", which this version does not know. Resume with the one that saved it");
+      throw InputError(
+          {file.string()},
+          "the checkpoint holds \"" + excerpt(name) +
+              "\", which this version does not know. Resume with the one that saved it");
     }
   }
 
@@ -147,7 +149,8 @@ std::optional<Edits> read_edits(FieldReader& reader) {
               reader.part<DoorOrder>("edits.doors"),
               reader.part<Rest>("edits.rests"),
               has_overrides.front() != 0};
-  for (const float speed : reader.part<float>("edits.fastest_override")) edits.fastest_override = speed;
+  for (const float speed : reader.part<float>("edits.fastest_override"))
+    edits.fastest_override = speed;
   const std::vector<uint32_t> all_exits = reader.part<uint32_t>("edits.exits");
   auto exits = all_exits.begin();
   for (const StoredGoal& goal : reader.part<StoredGoal>("edits.goals")) {
@@ -189,9 +192,12 @@ void write_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path&
   for_each_column(
       [&]<class T>(const char* name, const std::vector<T>& column) { writer.add<T>(name, column); },
       columns);
-  for_each_array({}, [&]<class T>(const ArraySpec& spec, const std::vector<T>& values) {
+  for_each_array(
+      {},
+      [&]<class T>(const ArraySpec& spec, const std::vector<T>& values) {
         if (!values.empty()) writer.add<T>(spec.name, values);
-      }, checkpoint.state.arrays);
+      },
+      checkpoint.state.arrays);
   writer.add<measuring::CountedCrossing>("counted_crossings", checkpoint.state.crossings);
   writer.add<uint32_t>("path_lengths", checkpoint.path_lengths);
   writer.add<Corner>("paths", checkpoint.paths);
@@ -226,9 +232,12 @@ Checkpoint read_checkpoint(const std::filesystem::path& file) {
                     state.agents[i], columns);
   }
   checkpoint.edits = read_edits(reader);
-  for_each_array({}, [&]<class T>(const ArraySpec& spec, std::vector<T>& values) {
+  for_each_array(
+      {},
+      [&]<class T>(const ArraySpec& spec, std::vector<T>& values) {
         if (spec.is_persistent()) values = reader.part<T>(spec.name);
-      }, state.arrays);
+      },
+      state.arrays);
   state.crossings = reader.part<measuring::CountedCrossing>("counted_crossings");
   reader.require_all_read(file);
   // A run that has not looked for progress so far is not to be taken for stuck.

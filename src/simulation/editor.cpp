@@ -61,9 +61,8 @@ std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const RowError&
   std::vector<Agent> agents(newcomers.positions.size());
   for (size_t row = 0; row < agents.size(); ++row) {
     const auto id = static_cast<uint32_t>(people() + row + 1);
-    const double radius = newcomers.radii.empty()
-                              ? usual_radius(static_cast<Model>(scene_.settings.model))
-                              : one_or_each<double>(newcomers.radii, row);
+    const double radius = newcomers.radii.empty() ? usual_radius(baked_.model)
+                                                  : one_or_each<double>(newcomers.radii, row);
     const double speed = newcomers.speeds.empty()
                              ? draw(usual_speed, baked_.seed, Purpose::speed, id)
                              : one_or_each<double>(newcomers.speeds, row);
@@ -216,10 +215,12 @@ bool Editor::order_doors(std::span<const std::string> names, Opening opening) {
   Doors& doors = *baked_.doors;
   const std::vector<uint32_t> closables = doors.closables_named(names);
   const uint32_t step = backend_.counters().step;
+  Access access = opening == Opening::open ? Access::open : Access::later;
+  if (opening == Opening::closed_for_good) access = Access::never;
   const size_t orders = edits_.orders.size();
   for (const uint32_t closable : closables) {
-    if (doors.order(closable, step, static_cast<Access>(opening)))
-      edits_.orders.push_back({closable, step, static_cast<uint32_t>(opening)});
+    if (doors.order(closable, step, access))
+      edits_.orders.push_back({closable, step, static_cast<uint32_t>(access)});
   }
   if (edits_.orders.size() == orders) return false;
   Revision revision = begin();

@@ -16,10 +16,16 @@ constexpr double kSecondsBetweenPlans = 0.5;
 InstructionSet instruction_set(Simd simd) {
   const InstructionSet widest = widest_instruction_set();
   if (simd == Simd::automatic) return widest;
-  const auto wanted = static_cast<InstructionSet>(static_cast<int>(simd) - 1);
+  if (simd == Simd::baseline) return InstructionSet::baseline;
+  const InstructionSet wanted = simd == Simd::avx2 ? InstructionSet::avx2 : InstructionSet::avx512;
   if (wanted <= widest) return wanted;
-  throw InputError(fmt::format("this processor has no {}. Use --simd auto",
+  throw InputError(fmt::format("this processor has no {}. Use the setting simd = auto",
                                simd == Simd::avx2 ? "AVX2" : "AVX-512"));
+}
+
+CellSearch cell_search(NeighbourSearch search) {
+  if (search == NeighbourSearch::adaptive) return CellSearch::adaptive;
+  return search == NeighbourSearch::uniform ? CellSearch::uniform : CellSearch::brute_force;
 }
 
 /// The host's memory that setting up a scenario takes, as far as that is known beforehand.
@@ -58,7 +64,7 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   deadline_ = Deadline(scenario, baked_);
   radii_ = radii_in(baked_.scene);
   choose_backend_with_memory(hardware, baked_.scene, radii_.size(), 0);
-  backend_->load(baked_.scene, static_cast<CellSearch>(hardware.search));
+  backend_->load(baked_.scene, cell_search(hardware.search));
   shed_loaded(baked_.scene);
 }
 
@@ -132,10 +138,12 @@ void Engine::set_doors() {
   backend_->close_doors(closed);
 }
 
-void Engine::run(Pass pass) {
-  backend_->run(pass);
+void Engine::run(Pass pass, WhenFinished then) {
+  backend_->run(pass, then);
   if (pass != Pass::enter) return;
-  if (baked_.doors->switches_at(++steps_) && backend_->counters().finished == 0) {
+  const bool moves_doors = baked_.doors->switches_at(++steps_);
+  if (moves_doors || then == WhenFinished::stop) is_in_step_ = false;
+  if (moves_doors && backend_->counters().finished == 0) {
     set_doors();
     baked_.router->reroute(*backend_);
   } else if (steps_ % steps_between_plans_ == 0 && baked_.router->has_routes()) {
@@ -180,6 +188,7 @@ bool Engine::restore(Checkpoint checkpoint) {
     return false;
   }
   // No door moves at the step that ends a run.
+  is_in_step_ = false;
   steps_ = state.counters.step - (state.counters.finished != 0 ? 1 : 0);
   if (baked_.doors->has_timetables()) set_doors();
   steps_ = state.counters.step;
@@ -197,8 +206,11 @@ bool Engine::restore(Checkpoint checkpoint) {
   return true;
 }
 
-void Engine::step() {
-  for (size_t pass = 0; pass < kPassNames.size(); ++pass) run(static_cast<Pass>(pass));
+void Engine::step(WhenFinished then) {
+  if (then == WhenFinished::go_on && !std::exchange(is_in_step_, true) &&
+      backend_->counters().finished != 0)
+    reopen();
+  for (size_t pass = 0; pass < kPassNames.size(); ++pass) run(static_cast<Pass>(pass), then);
 }
 
 }  // namespace vrimmel

@@ -17,8 +17,8 @@ class Engine {
   /// After the last pass of every few steps, those who have lost their route get a new one, and
   /// doors open and close. That happens at fixed steps, so the result does not depend on how fast
   /// either side is.
-  void run(Pass pass);
-  void step();
+  void run(Pass pass, WhenFinished then = WhenFinished::stop);
+  void step(WhenFinished then = WhenFinished::stop);
 
   /// Lets a run that has finished take another step.
   void reopen();
@@ -79,6 +79,9 @@ class Engine {
   uint32_t steps_between_plans_;
   uint32_t steps_ = 0;
   uint32_t last_change_ = 0;
+  /// False if the backend may have skipped steps, or the host a door's move, because the run had
+  /// finished. Finding out means waiting for the backend.
+  bool is_in_step_ = true;
   Deadline deadline_;
 };
 

@@ -179,7 +179,8 @@ double door_flow(const Scenario& scenario, const std::string& exit, double width
 
 double speed_factor_at(Baked& baked, const ExitGeometry& part) {
   journeys::ItinerariesOf<HostArray>& all = baked.scene.itineraries;
-  const PolygonsOf<View> zones{host_view_of(all.zones.polygons), host_view_of(all.zones.band_starts), host_view_of(all.zones.edges)};
+  const PolygonsOf<View> zones{host_view_of(all.zones.polygons),
+                               host_view_of(all.zones.band_starts), host_view_of(all.zones.edges)};
   const Point inside = nearest_point(part.shape.point_inside());
   for (uint32_t zone = size_of(all.zone_factors); zone-- > 0;) {
     if (contains(zones, zone, inside)) return all.zone_factors[zone];

@@ -18,7 +18,7 @@ void require(size_t people, double needed, double free, bool is_on_gpu) {
   throw MemoryError(
       fmt::format("{} agents need at least {} of {}memory, and {} is free. Use fewer agents{}",
                   people, in_words(needed), is_on_gpu ? "the GPU's " : "", in_words(free),
-                  is_on_gpu ? ", or --backend cpu" : ""),
+                  is_on_gpu ? ", or the setting backend = cpu" : ""),
       is_on_gpu);
 }
 

@@ -36,8 +36,7 @@ void complete_tracks(const Engine& engine, uint32_t frames, std::span<measuring:
 Survey survey_of(const Engine& engine, RunDescription run) {
   const std::optional<MeasurementSetup>& measurement_setup = engine.measurement_setup();
   if (!measurement_setup) throw InputError("the scenario measures nothing. Add [measure] to it");
-  const uint32_t frames = engine.backend().counters().frames;
-  HostMeasurementBuffers measurements = engine.backend().read_measurements();
+  auto [measurements, frames] = engine.backend().read_measurements();
   complete_tracks(engine, frames, measurements.tracks);
   run.walks = walks_of(engine);
   return measurement_setup->read(measurements, frames, run);

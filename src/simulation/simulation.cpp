@@ -8,6 +8,7 @@
 #include "passes/probe.hpp"
 #include "scenario/behaviour_kinds.hpp"
 #include "simulation/engine.hpp"
+#include "simulation/protection.hpp"
 #include "simulation/route_tracer.hpp"
 #include "simulation/run_survey.hpp"
 #include "simulation/unpack.hpp"
@@ -98,7 +99,11 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 void Simulation::step(uint32_t steps) {
-  for (uint32_t i = 0; i < steps; ++i) parts_->engine.step();
+  for (uint32_t i = 0; i < steps; ++i) parts_->engine.step(WhenFinished::go_on);
+}
+
+void Simulation::step_unless_finished(uint32_t steps) {
+  for (uint32_t i = 0; i < steps; ++i) parts_->engine.step(WhenFinished::stop);
 }
 
 void Simulation::reopen() {
@@ -210,7 +215,8 @@ uint64_t Simulation::state_hash() const {
   const Counters counters = parts_->engine.backend().counters();
   uint64_t sum = counters.hash_of_departed;
   parts_->for_each_present([&](const Agent& agent) { sum += hash_of(agent, counters.step); });
-  for (const uint32_t word : parts_->engine.backend().read_state_words()) sum = hash_with(sum, word);
+  for (const uint32_t word : parts_->engine.backend().read_state_words())
+    sum = hash_with(sum, word);
   return hash_with(sum, counters.step);
 }
 
@@ -219,6 +225,7 @@ Survey Simulation::survey() const {
 }
 
 void Simulation::save(const std::filesystem::path& checkpoint) const {
+  protect_foreign(checkpoint);
   Checkpoint saved = parts_->engine.save();
   saved.scenario = parts_->fingerprint;
   write_checkpoint(saved, checkpoint);
@@ -234,7 +241,7 @@ void Simulation::resume(const std::filesystem::path& checkpoint) {
     throw InputError(
         where,
         "the checkpoint is of another scenario. Give the file, the seed, the overrides "
-        "and, if it had that, the --measures of the run that saved it; only the time limit may "
+        "and the measurements of the run that saved it; only the time limit may "
         "differ");
   }
   if (const uint32_t step = saved.state.counters.step;

@@ -16,9 +16,13 @@ class WalkFinder {
         now_(engine.backend().counters().step),
         entries_(entry_steps_of(engine)),
         arrivals_(engine.backend().read(&HostArrays::arrivals)),
-        waits_(engine.backend().read([](HostArrays& all) -> auto& { return all.itineraries.waits; })),
-        trips_(engine.backend().read([](HostArrays& all) -> auto& { return all.itineraries.trips; })),
-        steering_states_(engine.backend().read([](HostArrays& all) -> auto& { return all.program.steering_states; })),
+        closest_(engine.backend().read(&HostArrays::closest)),
+        waits_(
+            engine.backend().read([](HostArrays& all) -> auto& { return all.itineraries.waits; })),
+        trips_(
+            engine.backend().read([](HostArrays& all) -> auto& { return all.itineraries.trips; })),
+        steering_states_(engine.backend().read(
+            [](HostArrays& all) -> auto& { return all.program.steering_states; })),
         rests_(engine.rests().begin(), engine.rests().end()),
         ends_(engine.agent_count()) {
     std::ranges::stable_sort(rests_, {}, &Rest::id);
@@ -62,11 +66,20 @@ class WalkFinder {
     return moves && !waits ? std::optional(Walk::End::endless) : std::nullopt;
   }
 
+  std::optional<uint32_t> stuck_since(uint32_t person) const {
+    constexpr double kLongestHoldUp = 20.0;  // s
+    const journeys::ClosestApproach closest = closest_[person];
+    if (closest.goal == 0 || (now_ - closest.step) * baked_.time_step <= kLongestHoldUp)
+      return std::nullopt;
+    return closest.step;
+  }
+
   void add_walks(uint32_t person, Walk::End kind) {
     const bool is_over = kind >= Walk::End::arrival && kind <= Walk::End::removal;
     // A checkpoint of format 1 does not tell when people arrived.
     const bool is_dated = is_over && arrivals_[person].end_step != 0;
-    const uint32_t end = is_dated ? arrivals_[person].end_step - 1 : now_;
+    uint32_t end = is_dated ? arrivals_[person].end_step - 1 : now_;
+    if (kind == Walk::End::underway) end = stuck_since(person).value_or(now_);
     uint32_t start = entries_[person].value_or(now_);
     if (person < baked_.departures.size()) {
       const auto [pause_steps, first_stage] = baked_.departures[person];
@@ -104,6 +117,7 @@ class WalkFinder {
   uint32_t now_;
   std::vector<std::optional<uint32_t>> entries_;
   std::vector<journeys::Arrival> arrivals_;
+  std::vector<journeys::ClosestApproach> closest_;
   std::vector<journeys::Wait> waits_;
   std::vector<journeys::Trip> trips_;
   std::vector<steering::SteeringState> steering_states_;

@@ -28,15 +28,17 @@ std::vector<Sweep> read_sweeps(const StudyRequest& request) {
   size_t variants = 1;
   for (const std::string& text : request.sweeps) {
     Sweep sweep = parse_sweep(text);
-    const Location where{"--vary " + excerpt(sweep.key), 0};
+    const Location where{"the sweep " + excerpt(sweep.key), 0};
     if (sweep.key == kSeedKey) {
-      throw InputError(where, "every variant runs the same seeds. Use --seed and --seeds");
+      throw InputError(
+          where,
+          "every variant runs the same seeds. Use the setting first_seed and the setting seeds");
     }
     if (std::ranges::find(sweeps, sweep.key, &Sweep::key) != sweeps.end()) {
       throw InputError(where, "this key is varied twice. Put all of its values in one list");
     }
     if (std::ranges::find(request.overrides, sweep.key, key_of) != request.overrides.end()) {
-      throw InputError(where, "--set gives this key too. Remove one of the two");
+      throw InputError(where, "an override gives this key too. Remove one of the two");
     }
     variants *= sweep.values.size();
     if (variants > kMostStudyVariants) {
@@ -47,9 +49,9 @@ std::vector<Sweep> read_sweeps(const StudyRequest& request) {
     sweeps.push_back(std::move(sweep));
   }
   if (request.seeds == 0 || variants * request.seeds > kMostStudyRuns) {
-    throw InputError(fmt::format("--seeds {} makes {} runs, and a study has 1 to {}. Give 1 to {}",
-                                 request.seeds, variants * request.seeds, kMostStudyRuns,
-                                 kMostStudyRuns / variants));
+    throw InputError(fmt::format(
+        "the setting seeds = {} makes {} runs, and a study has 1 to {}. Give 1 to {}",
+        request.seeds, variants * request.seeds, kMostStudyRuns, kMostStudyRuns / variants));
   }
   return sweeps;
 }
@@ -108,11 +110,13 @@ std::uint64_t first_seed_of(const Design& design, std::optional<std::uint64_t> g
   const std::uint64_t first = given.value_or(design.variants.front().scenario.seed);
   const auto differs = [&](const Variant& variant) { return variant.scenario.seed != first; };
   if (!given && std::ranges::any_of(design.variants, differs)) {
-    throw InputError("the variants state different seeds, but must run the same. Give --seed");
+    throw InputError(
+        "the variants state different seeds, but must run the same. Give the setting first_seed");
   }
   if (first > kLastSeed - (design.seeds - 1)) {
-    throw InputError(fmt::format("{} seeds from {} go past the last, {}. Give a lower --seed",
-                                 design.seeds, first, kLastSeed));
+    throw InputError(
+        fmt::format("{} seeds from {} go past the last, {}. Lower the setting first_seed",
+                    design.seeds, first, kLastSeed));
   }
   return first;
 }

@@ -109,9 +109,10 @@ Manifest read_manifest(const fs::path& folder, const Design& design) {
     throw refusal(folder, fmt::format("it holds a study that varies {}", excerpt(key)));
   }
   if (!has_same_inputs(manifest, design)) {
-    throw refusal(folder,
-                  "it holds a study of other inputs: the scenario, a file that it names or a --set "
-                  "differs");
+    throw refusal(
+        folder,
+        "it holds a study of other inputs: the scenario, a file that it names or an override "
+        "differs");
   }
   return manifest;
 }

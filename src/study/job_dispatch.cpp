@@ -172,7 +172,7 @@ void report_trouble(const std::exception& error, Ranks& ranks) {
   const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
   const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   ranks.send({0, is_input ? bad_input : trouble,
-              is_memory ? "out of memory. Give a lower --jobs" : error.what()});
+              is_memory ? "out of memory. Let fewer runs go at once" : error.what()});
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   while (std::chrono::steady_clock::now() < deadline) {
     ranks.receive();  // Sending makes progress only within a call.

@@ -64,14 +64,14 @@ SweepValue read_value(std::string_view text, const Location& where) {
 }  // namespace
 
 Sweep parse_sweep(std::string_view text) {
-  const Location where{"--vary " + excerpt(text), 0};
+  const Location where{"the sweep " + excerpt(text), 0};
   const size_t equals = std::min(text.find('='), text.size());
   Sweep sweep{std::string(trimmed(text.substr(0, equals))), {}};
   const std::string_view list = trimmed(text.substr(std::min(equals + 1, text.size())));
   if (sweep.key.empty() || !list.starts_with('[') || !list.ends_with(']')) {
     throw InputError(where,
                      "this is not a key and a list. Write it in quotes, as in "
-                     "--vary 'group.visitors.speed=[1.0, 1.3]'");
+                     "the sweep 'group.visitors.speed=[1.0, 1.3]'");
   }
   for (const std::string_view part : split_list(list.substr(1, list.size() - 2), where)) {
     if (std::ranges::find(sweep.values, part, &SweepValue::written) != sweep.values.end()) {

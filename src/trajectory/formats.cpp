@@ -87,14 +87,15 @@ double settle_frame_rate(const std::filesystem::path& file, std::optional<double
   const std::optional<double> given = hints.frames_per_second;
   if (!stated) {
     if (given) return *given;
-    throw InputError(where, "it does not state its frame rate. Give it with --fps");
+    throw InputError(where, "it does not state its frame rate. Give it with the setting fps");
   }
   checked_frame_rate(*stated, where);
   constexpr double kRounding = 1e-3;  // As between 29.97 and 30000 / 1001.
   if (given && std::abs(*given - *stated) > kRounding * *stated) {
-    throw InputError(where, fmt::format("it states {} frames per second, not {}. Leave --fps out: "
-                                        "it describes the input. The rate of an output is --rate",
-                                        *stated, *given));
+    throw InputError(
+        where, fmt::format("it states {} frames per second, not {}. Leave the setting fps out: "
+                           "it describes the input. The rate of an output is the setting rate",
+                           *stated, *given));
   }
   return *stated;
 }
@@ -104,11 +105,12 @@ LengthUnit settle_unit(const std::filesystem::path& file, std::optional<LengthUn
   const Location where{file.string()};
   if (!stated) {
     if (hints.unit) return *hints.unit;
-    throw InputError(where, "it does not state its unit of length. Give --unit m, cm or mm");
+    throw InputError(where,
+                     "it does not state its unit of length. Give the setting unit = m, cm or mm");
   }
   if (hints.unit && hints.unit != stated) {
     constexpr std::array kNames{"metres", "centimetres", "millimetres"};
-    throw InputError(where, fmt::format("it is in {}, not {}. Leave --unit out",
+    throw InputError(where, fmt::format("it is in {}, not {}. Leave the setting unit out",
                                         kNames[static_cast<size_t>(*stated)],
                                         kNames[static_cast<size_t>(*hints.unit)]));
   }

@@ -131,7 +131,7 @@ std::unique_ptr<FileWriter> create_sqlite_trajectory(const std::filesystem::path
                                                      const RunDescription& run) {
   if (run.plan_wkt.empty()) {
     throw InputError(
-        fmt::format("{} must hold a plan, and none is known. Give it with --plan, or "
+        fmt::format("{} must hold a plan, and none is known. Give it with the setting plan, or "
                     "write .txt or .h5",
                     file.string()));
   }

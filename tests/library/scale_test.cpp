@@ -24,7 +24,7 @@ TEST(Scale, NoPassOfAnySceneAllocatesOrWaits) {
     Engine engine(scene.scenario, kStandIn);
     const checked_gpu::Calls calls = calls_of([&] {
       for (size_t pass = 0; pass < 2 * kPassNames.size(); ++pass)
-        engine.backend().run(static_cast<Pass>(pass % kPassNames.size()));
+        engine.backend().run(static_cast<Pass>(pass % kPassNames.size()), WhenFinished::stop);
     });
     EXPECT_GT(calls.launches, 0U) << scene.name;
     EXPECT_EQ(calls.waits, 0U) << scene.name;
