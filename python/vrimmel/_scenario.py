@@ -134,7 +134,7 @@ class Scenario:
 
     def to_dict(self) -> dict[str, Any]:
         """The tables and keys that have been given, as a file would hold them. Defaults are not
-        filled in. A group's array of starts is a dict of its columns. Changing it changes nothing."""
+        filled in. A group's array of starts is a dict of its columns. The result is a copy."""
         tables = cast(dict[str, Any], self._document().tables())
         for group in tables.get("group", []):
             if isinstance(name := group.get("starts"), str) and name in self._starts:

@@ -21,21 +21,45 @@ bool leads_to(const Journey& journey, const std::string& exit) {
   });
 }
 
-/// People like those who may take an exit, in proportion to their groups. They do not depend on the
-/// seed, so all runs of a study have the same exits.
-std::vector<Start> sample_of_crowd(const Scenario& scenario, const std::string& exit,
-                                   uint32_t count) {
-  constexpr double kSlowest = 0.2;  // m/s; somebody who never moves says nothing of a door.
+/// The groups that may take an exit.
+std::vector<const Group*> groups_bound_for(const Scenario& scenario, const std::string& exit) {
   std::vector<const Group*> groups;
-  size_t people = 0;
   for (const Group& group : scenario.groups) {
     const auto* own = std::get_if<ToExits>(&group.goal);
-    if (group.size() == 0 || !((own != nullptr && std::ranges::count(own->names, exit) > 0) ||
-                               leads_to(group.journey, exit)))
-      continue;
-    groups.push_back(&group);
-    people += group.size();
+    if (group.size() > 0 && ((own != nullptr && std::ranges::count(own->names, exit) > 0) ||
+                             leads_to(group.journey, exit)))
+      groups.push_back(&group);
   }
+  return groups;
+}
+
+/// The velocity obstacle models let bodies overlap when a crowd presses, so their doors pass more
+/// agents the larger the crowd is.
+bool bodies_can_overlap(Model model) {
+  return model == Model::vo || model == Model::rvo || model == Model::hrvo;
+}
+
+/// For those models, a trial has the exit's share of the crowd, up to a limit.
+uint32_t pressing_crowd(const Scenario& scenario, const std::string& exit) {
+  constexpr double kSmallestTrial = 40.0;
+  constexpr double kLargestTrial = 2000.0;
+  double people = 0.0;
+  for (const Group* group : groups_bound_for(scenario, exit)) {
+    const auto* own = std::get_if<ToExits>(&group->goal);
+    people += static_cast<double>(group->size()) /
+              static_cast<double>(own != nullptr ? own->names.size() : 1);
+  }
+  return static_cast<uint32_t>(std::clamp(people, kSmallestTrial, kLargestTrial));
+}
+
+/// Agents like those that may take an exit, in proportion to their groups. They do not depend on
+/// the seed, so all runs of a study have the same exits.
+std::vector<Start> sample_of_crowd(const Scenario& scenario, const std::string& exit,
+                                   uint32_t count) {
+  constexpr double kSlowest = 0.2;  // m/s. An agent that never moves says nothing of a door.
+  const std::vector<const Group*> groups = groups_bound_for(scenario, exit);
+  size_t people = 0;
+  for (const Group* group : groups) people += group->size();
   const Group usual;
   const Start plain{};
   std::vector<Start> sample(count);
@@ -112,7 +136,8 @@ Outflow outflow_of(const Scenario& trial) {
   constexpr double kLongestJam = 30.0;  // s
   Engine engine(trial, {.backend = BackendKind::cpu, .threads = 1});
   const size_t people = trial.groups.front().size();
-  const size_t skipped = people / 20;
+  // Where flow depends on pressure, the slow end of the queue is a part of the mean.
+  const size_t skipped = bodies_can_overlap(trial.model) ? people / 70 : people / 20;
   const uint32_t patience = steps_until(kLongestJam, trial.time_step);
   std::vector<uint32_t> steps;
   for (Counters now{};
@@ -121,7 +146,7 @@ Outflow outflow_of(const Scenario& trial) {
     now = engine.backend().counters();
     steps.resize(now.departed, now.step);
   }
-  if (steps.size() < 2 * skipped)
+  if (steps.size() < 2 * skipped + 2)
     return {1.0, kLongestJam, kLongestJam};  // It is blocked for good.
   uint32_t longest_gap = 0;
   for (size_t i = skipped + 1; i < steps.size(); ++i)
@@ -163,7 +188,8 @@ double door_flow(const Scenario& scenario, const std::string& exit, double width
   while (tried < 1.75 * body || (tried * std::sqrt(kWidthRatio) < width && tried < 3.5 * unit))
     tried *= kWidthRatio;
   const auto count = static_cast<uint32_t>(kPeoplePerMetre * (1.5 + tried / unit));
-  sample = sample_of_crowd(scenario, exit, count);
+  sample = sample_of_crowd(
+      scenario, exit, bodies_can_overlap(scenario.model) ? pressing_crowd(scenario, exit) : count);
   // The few who are too wide for such a door squeeze through it.
   for (Start& one : sample)
     one.radius = std::min(one.radius.value_or(0.0F), static_cast<float>(tried / 2.5));
