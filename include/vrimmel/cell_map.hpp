@@ -13,25 +13,25 @@ struct CellMap {
 
   std::uint32_t columns = 0;
   double scale = 1.0;          ///< Metres per cell.
-  std::vector<float> costs;    ///< Of a metre in each cell, row by row from y = 0.
-  bool y_points_down = false;  ///< In its file, and so in a drawing of it.
+  std::vector<float> costs;    ///< Cost per metre in each cell, row by row from y = 0.
+  bool y_points_down = false;  ///< True if y points down in the source file, and so in drawings.
   Location origin = {};
 };
 
 struct CellMapOptions {
   double scale = 1.0;
-  /// For a map: what its characters cost. Otherwise ".", "G" and "S" cost 1, and "@", "O", "T" and
-  /// "W" are blocked.
+  /// For a .map file: the cost of each character. By default ".", "G" and "S" cost 1, and "@", "O",
+  /// "T" and "W" are blocked.
   std::map<char, double> cell_costs = {};
   /// For an image: black is blocked, and greys cost from this down to 1 for white. Without it,
   /// whatever is darker than mid grey is blocked.
   std::optional<double> darkest_cost = {};
 };
 
-/// By its extension: .map, .png or .pgm.
+/// Whether the file's extension is .map, .png or .pgm.
 bool is_cell_map(const std::filesystem::path& file);
 
-/// A map's first row has y = 0, as in the benchmarks; an image's last has. Throws InputError.
+/// y = 0 is a map's first row, as in the benchmarks, but an image's last row. Throws InputError.
 CellMap load_cell_map(const std::filesystem::path& file, const CellMapOptions& options = {},
                       const Location& named_at = {});
 

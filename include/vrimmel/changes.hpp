@@ -1,4 +1,4 @@
-// What a program changes in a run between its steps. docs/changes.md has the rules.
+// Edits that a program can make to a run between steps. docs/changes.md has the rules.
 #pragma once
 
 #include <cstdint>
@@ -8,18 +8,18 @@
 
 namespace vrimmel {
 
-/// People to add. Each list but the first has one value for all of them, one for each, or none.
+/// Agents to add. Each list after `positions` holds one value for all, one per agent, or none.
 struct Newcomers {
   std::vector<Position> positions;
   std::vector<Destination> goals = {};
-  std::vector<double> speeds = {};  ///< With none, each draws one as in a Group.
-  std::vector<double> radii = {};   ///< With none, the model's own.
+  std::vector<double> speeds = {};  ///< If empty, speeds are drawn as in a default Group.
+  std::vector<double> radii = {};   ///< If empty, the model's default radius.
 };
 
 enum class Opening : std::uint8_t {
   open,
-  closed,           ///< Those who have no other way wait at it.
-  closed_for_good,  ///< They give up on it, and take any other exit.
+  closed,           ///< Agents with no other route wait at the door or exit.
+  closed_for_good,  ///< Agents give up on it and take any other exit.
 };
 
 }  // namespace vrimmel

@@ -13,14 +13,14 @@ struct NarrowGap {
 };
 
 struct CutOffArea {
-  Position at;        ///< A point in it.
-  double area = 0.0;  ///< Roughly.
+  Position at;        ///< A point inside the area.
+  double area = 0.0;  ///< Approximate, in square metres.
 };
 
 struct ExitReport {
   std::string name;
-  std::optional<double> width;  ///< Of the wall that it covers. Absent if it is open all round.
-  std::optional<double> flow_limit;  ///< In people per second, by that width or by its `max_flow`.
+  std::optional<double> width;       ///< Length of wall covered. Absent in open floor.
+  std::optional<double> flow_limit;  ///< People per second, from the width or from `max_flow`.
 };
 
 struct PlanReport {
@@ -32,26 +32,26 @@ struct PlanReport {
   Position high;
   std::vector<std::string> warnings;
 
-  /// For the widest body in a scenario; for a plan alone, for one of radius 0.2 m. Widest first.
+  /// Gaps too narrow for the largest agent (radius 0.2 m without a scenario), widest first.
   std::vector<NarrowGap> narrow_gaps = {};
-  /// From every exit; in a plan that has none, from its largest part. Largest first.
+  /// Areas cut off from every exit or, without exits, from the plan's largest part. Largest first.
   std::vector<CutOffArea> cut_off = {};
-  std::vector<ExitReport> exits = {};  ///< Of a scenario: one for each separate part of an exit.
+  std::vector<ExitReport> exits = {};  ///< Scenarios only: one per connected part of each exit.
 };
 
 /// Both throw InputError if the area cannot serve as a plan.
 PlanReport check(const Area& plan);
 PlanReport check(const LoadedPlan& plan);
 
-/// Does all that a run does before its first step, and throws the same InputError.
+/// Sets up a run without stepping it, and throws the same InputError as a run would.
 PlanReport check(const Scenario& scenario);
 
-/// As SVG, with what was repaired and what check() warns of. Both throw InputError for a shape
-/// that cannot be read, but not for a crowd that cannot run.
+/// An SVG of the plan, marking repairs and what check() warns of. Both overloads throw InputError
+/// for a shape that cannot be read, but not for a crowd that cannot run.
 std::string draw_plan(const LoadedPlan& plan);
 std::string draw_plan(const Scenario& scenario);
 
-/// The text of a scenario that runs, for a file in `folder`. Throws InputError.
+/// The text of a runnable scenario for `plan`, to be saved in `folder`. Throws InputError.
 std::string starter_scenario(const std::filesystem::path& plan, const PlanOptions& options = {},
                              const std::filesystem::path& folder = ".");
 

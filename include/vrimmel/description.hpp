@@ -14,28 +14,28 @@ struct GroupDescription {
   std::uint32_t people = 0;
 };
 
-/// A time in which somebody was on their way. Outside of their walks, people sit, wait, have
-/// arrived or have nothing to do.
+/// A time interval in which one agent was on the move. Outside its walks, an agent is sitting,
+/// waiting, has arrived or has nothing to do.
 struct Walk {
   enum class End : std::uint8_t {
-    underway,  ///< It goes on toward a goal. For a stuck agent, `end` is its last progress.
-    pause,     ///< They wait, and have a goal still to reach.
+    underway,  ///< Still heading for a goal. For a stuck agent, `end` is its last progress.
+    pause,     ///< The agent waits, and still has a goal to reach.
     arrival,   ///< At a point goal.
     exit,
-    removal,  ///< A program took them out of the run.
-    endless,  ///< It goes on, with no goal.
+    removal,  ///< A program removed the agent from the run.
+    endless,  ///< Still walking, with no goal.
   };
 
   std::uint32_t id = 0;
   double start = 0.0;  ///< Like `end`, in seconds from frame number 0.
   double end = 0.0;
   End kind = End::underway;
-  std::uint32_t exit = 0;  ///< In RunDescription::exits, if it ends at one.
+  std::uint32_t exit = 0;  ///< Index into RunDescription::exits, if the walk ends at one.
   Position position = {};  ///< Where it ends, if that is at an exit or a point goal.
 };
 
-/// What a picture of a run and its measurements need besides positions. A trajectory from another
-/// program has less.
+/// What drawing and measuring a run need besides positions. A trajectory written by another program
+/// provides only part of it.
 struct RunDescription {
   std::string plan_wkt;  ///< The walkable area less its obstacles; empty if it is not known.
   std::vector<Exit> exits = {};
@@ -43,10 +43,10 @@ struct RunDescription {
   std::vector<float> radii = {};              ///< In order of id.
   std::uint32_t first_frame = 0;              ///< The number of the frame that shows time 0.
   std::vector<Region> regions = {};
-  std::vector<Door> doors = {};  ///< Their times and the exits' count from frame number 0.
+  std::vector<Door> doors = {};  ///< Door and exit times count from frame number 0.
   std::string crs = {};          ///< As in PlanReading.
-  /// By id, then time. Everybody with a goal has at least one. Only a trajectory that has been read
-  /// has them here; a run has Simulation::walks().
+  /// Sorted by id, then time. Every agent with a goal has at least one walk. Set only for a
+  /// trajectory read from a file; for a live run, use Simulation::walks().
   std::optional<std::vector<Walk>> walks = {};
 };
 

@@ -1,4 +1,4 @@
-// Values that differ from person to person. A draw outside [min, max] is made again.
+// Distributions of per-agent values. A draw outside [min, max] is repeated.
 #pragma once
 
 #include <optional>
@@ -42,7 +42,7 @@ struct Weibull {
   double max = 0.0;
 };
 
-/// Several kinds of people, each with a range of its own. Shares need not add up to 1.
+/// A mixture of uniform ranges, one per kind of person. Shares need not add up to 1.
 struct Population {
   struct Part {
     double share = 0.0;

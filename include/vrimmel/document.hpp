@@ -16,13 +16,13 @@ struct DocumentValue {
 };
 
 struct ScenarioDocument {
-  /// The TOML that it begins with, if any. Messages give its line numbers.
+  /// The initial TOML text, if any. Messages refer to its line numbers.
   std::string text = {};
   /// Names the text in messages. Other files are looked for beside it.
   std::filesystem::path file = "scenario";
   /// Tables that are appended to a list, as by [[exit]] or [[measure.line]].
   DocumentValue::Table additions = {};
-  /// These come last. A key is spelt as in "group.visitors.speed".
+  /// Values applied last, with dotted keys such as "group.visitors.speed".
   DocumentValue::Table overrides = {};
   StartTables starts = {};
 };
@@ -37,9 +37,9 @@ Scenario scenario_of(const ScenarioDocument& document);
 /// All tables, with the additions and the overrides applied.
 DocumentValue tables_of(const ScenarioDocument& document);
 
-/// Writes a file that loads as the same scenario. The names of other files are made relative to it,
-/// and each table of starts is written beside it as NAME.starts-N.csv. Comments are not kept, so a
-/// file that this process has read is never replaced.
+/// Writes a file that loads as the same scenario. Paths of other files are made relative to it, and
+/// each table of starts is written beside it as NAME.starts-N.csv. Comments are lost, so a file
+/// that this process has read is never replaced.
 void save_document(const ScenarioDocument& document, const std::filesystem::path& file);
 
 }  // namespace vrimmel

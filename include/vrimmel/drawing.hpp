@@ -6,8 +6,8 @@
 
 namespace vrimmel {
 
-/// An SVG of a crowd on its plan, coloured by group, with the exits and doors as they are at that
-/// time. People who would cover each other's dot are drawn once, so its size has a bound.
+/// An SVG of a crowd on its plan, coloured by group, with exits and doors in their state at that
+/// time. Agents whose dots would coincide are drawn once, which bounds the SVG's size.
 std::string draw_crowd(const RunDescription& run, const Snapshot& crowd);
 
 }  // namespace vrimmel

@@ -28,7 +28,7 @@ class InputError : public std::runtime_error {
   }
 };
 
-/// A run would not fit the memory of the host or the GPU. It is thrown before that is used up.
+/// A run would not fit in host or GPU memory. Thrown before that memory is exhausted.
 class MemoryError : public std::runtime_error {
  public:
   MemoryError(const std::string& message, bool is_on_gpu)

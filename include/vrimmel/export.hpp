@@ -14,8 +14,8 @@ enum class UsdCrowd : std::uint8_t {
 
 struct ExportRequest {
   TrajectoryHints hints = {};
-  std::optional<Area> plan = {};  ///< In place of the trajectory's own.
-  /// In seconds from the first frame.
+  std::optional<Area> plan = {};  ///< Replaces the plan stored in the trajectory.
+  /// The time range to export, in seconds from the first frame.
   std::optional<double> from = {};
   std::optional<double> to = {};
   /// Frames written per second. If absent: 24 for USD, and otherwise the trajectory's own frames.

@@ -1,5 +1,5 @@
-// When people come, where they stop on their way, and what opens and closes meanwhile.
-// docs/journeys.md describes each with its range.
+// When agents enter, where they stop on the way, and when doors and exits open and close.
+// docs/journeys.md describes each setting with its range.
 #pragma once
 
 #include <algorithm>
@@ -15,23 +15,23 @@
 
 namespace vrimmel {
 
-/// The people who are due between two times, or at one.
+/// A batch of people due to enter between `start` and `end`, which may be equal.
 struct Wave {
   double start = 0.0;
   double end = 0.0;
   std::uint32_t people = 0;
 };
 
-/// Lets a group in over time. Its waves hold as many people as the group's count.
+/// Spawns a group over time. The people in its waves must add up to the group's count.
 struct Source {
   std::vector<Wave> waves;
   bool is_random = false;  ///< Within a wave, people are due at random times rather than evenly.
 };
 
-/// Each time switches between open and closed.
+/// When a door or an exit is open. Each time in `switches` toggles between open and closed.
 struct Timetable {
   bool starts_open = true;
-  std::vector<double> switches = {};  ///< Rising.
+  std::vector<double> switches = {};  ///< In ascending order.
 
   bool is_open_at(double time) const {
     return starts_open == ((std::ranges::upper_bound(switches, time) - switches.begin()) % 2 == 0);
@@ -47,15 +47,15 @@ struct Door {
   std::optional<double> max_flow = {};  ///< People per second, both ways together.
 };
 
-/// Done with on entering its area.
+/// A stop that is complete as soon as the agent enters its area.
 struct Waypoint {
   Area area;
-  /// If given, only the part of the area counts from which this point can be seen.
+  /// If set, only the part of the area that is visible from this point counts.
   std::optional<Position> centre = {};
 };
 
-/// People spread over it, and leave `duration` after their arrival or after `until`, whichever is
-/// later.
+/// Agents spread over the area and wait. Each leaves `duration` after its arrival or after `until`,
+/// whichever is later.
 struct WaitingArea {
   Area area;
   Distribution duration = 0.0;
@@ -76,8 +76,8 @@ struct Stop {
 
 struct Branch;
 
-/// Has either the names of stops, or branches. Of several queues people take the quickest, and of
-/// other stops the nearest.
+/// Holds either names of stops or branches. Among several queues an agent takes the quickest, and
+/// among other stops the nearest.
 struct JourneyStep {
   std::vector<std::string> stops;
   std::vector<Branch> branches;
@@ -86,14 +86,14 @@ struct JourneyStep {
 
 using Journey = std::vector<JourneyStep>;
 
-/// Each person draws one branch, by its share of the sum of shares.
+/// One alternative of a journey step. Each agent draws one, weighted by `share`.
 struct Branch {
   double share = 1.0;
   Journey via = {};
-  std::vector<std::string> exits = {};  ///< If any, they take the place of the group's goal.
+  std::vector<std::string> exits = {};  ///< If not empty, these replace the group's goal.
 };
 
-/// How somebody picks from several exits.
+/// How an agent chooses among several exits.
 enum class ExitChoice : std::uint8_t { nearest, quickest };
 
 }  // namespace vrimmel

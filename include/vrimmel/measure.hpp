@@ -33,14 +33,14 @@ struct Measures {
 Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& request,
                  const TrajectoryHints& hints = {});
 
-/// On one line, as `vrimmel measure --json` prints them.
+/// The measures as one line of JSON, as `vrimmel measure --json` prints them.
 std::string to_json(const Measures& measures);
-/// Of a line or an area at which there was nobody to measure.
+/// Warnings for a line that nobody crossed, or an area that was empty during the window.
 std::vector<std::string> warnings_of(const Measures& measures);
 
-/// What a run of `scenario` gathers, taken from a trajectory instead. The scenario gives what is
-/// to be measured and the doors, and its plan and exits stand in if the trajectory has none. Throws
-/// InputError.
+/// Computes from a trajectory the survey that a run of `scenario` would gather. The scenario
+/// supplies the doors and what to measure, and also the plan and exits if the trajectory has none.
+/// Throws InputError.
 Survey survey(const std::filesystem::path& trajectory, const Scenario& scenario,
               const TrajectoryHints& hints = {});
 

@@ -9,7 +9,7 @@
 
 namespace vrimmel {
 
-/// In seconds from the start, both ends included.
+/// A time interval in seconds from the start, both ends included.
 struct Window {
   double start = 0.0;
   double end = 0.0;
@@ -25,13 +25,13 @@ struct MeasuredLine {
 struct MeasuredArea {
   std::string name;
   Area area;
-  std::optional<Window> window = {};  ///< If absent, for as long as there is anything to do.
+  std::optional<Window> window = {};  ///< If absent, up to Survey::active_duration.
 };
 
 struct Measuring {
-  /// A run looks at its crowd every so many whole steps, as near to this rate as that allows.
+  /// The sampling rate. A run samples every n whole steps, with n chosen to come closest to it.
   double frames_per_second = 10.0;
-  /// Between the nodes of the density maps. If absent: 1 m, or more on a very large plan.
+  /// The node spacing of the density maps. If absent: 1 m, or more on a very large plan.
   std::optional<double> map_spacing = {};
   double threshold = 4.0;  ///< People per square metre.
   std::vector<MeasuredLine> lines = {};

@@ -14,7 +14,7 @@ struct Terrain {
   std::vector<Region> regions = {};
 };
 
-/// Whom paths are for.
+/// The body that paths are planned for.
 struct Traveller {
   double radius = 0.0;
   std::string group = {};  ///< Decides which regions are closed.
@@ -27,10 +27,10 @@ struct PathQuery {
 
 enum class PathStatus : std::uint8_t {
   found,
-  unreachable,  ///< The plan has no way for this traveller.
+  unreachable,  ///< No path exists for this traveller.
   outside,      ///< The start or the goal is not on the plan.
-  gave_up,      ///< There may be a way, but this planner with these settings found none.
-  invalid,      ///< The query is not made of finite numbers.
+  gave_up,      ///< A path may exist, but this planner with these settings found none.
+  invalid,      ///< A coordinate of the query is not finite.
 };
 
 std::string_view name_of(PathStatus status);
@@ -40,16 +40,16 @@ struct PathResult {
   std::vector<Position> points;  ///< From the start to the goal; none unless found.
   double length = 0.0;
   double cost = 0.0;  ///< The length, with each metre weighted by what its ground costs.
-  /// Guaranteed: nothing is cheaper on the plan or, for a planner on a grid or a given graph, on
-  /// that.
+  /// True if the path is guaranteed cheapest: on the plan or, for a planner on a grid or a given
+  /// graph, on that grid or graph.
   bool shortest = false;
-  bool shared = false;  ///< Read from a map that was made for all who share the goal.
+  bool shared = false;  ///< Read from a goal map shared by all queries with this goal.
   std::uint64_t expanded = 0;
-  std::uint32_t goal = 0;  ///< Which of several was reached, from 0.
-  std::string reason;      ///< Why none was found.
+  std::uint32_t goal = 0;  ///< Index of the goal that was reached.
+  std::string reason;      ///< Why no path was found.
 };
 
-/// In words, as in "guaranteed shortest on the grid".
+/// The result's optimality guarantee in words, such as "guaranteed shortest on the grid".
 std::string_view guarantee_of(const PathResult& result, PlannerKind planner);
 
 /// The plan and the regions of a scenario. Throws InputError, at `where`, if `group` is neither
@@ -57,11 +57,11 @@ std::string_view guarantee_of(const PathResult& result, PlannerKind planner);
 Terrain terrain_for_group(const Scenario& scenario, std::string_view group,
                           const Location& where = {});
 
-/// A terrain made ready for one planner and one traveller. Its const functions may be called from
-/// any number of threads at once.
+/// Finds paths on one terrain, with one planner, for one traveller. Its const functions may be
+/// called from any number of threads at once.
 class PathPlanner {
  public:
-  /// Called with the results from the query numbered `first` on. They last until it returns.
+  /// Receives consecutive results, starting at query `first`. They are valid only during the call.
   using Report = std::function<void(std::size_t first, std::span<const PathResult> results)>;
 
   /// Batches use `threads`, or one per core for 0. Throws InputError.
@@ -72,7 +72,7 @@ class PathPlanner {
   ~PathPlanner();
 
   PathResult find(Position start, Position goal) const;
-  /// To whichever is cheapest to reach. Goals that are off the plan are passed over.
+  /// The path to the goal that is cheapest to reach. Goals off the plan are skipped.
   PathResult find_nearest(Position start, std::span<const Position> goals) const;
 
   /// Reports in the order of the queries, one call at a time, and keeps only a few results in
@@ -80,7 +80,7 @@ class PathPlanner {
   void find_each(std::span<const PathQuery> queries, const Report& report, bool share_goals = true);
   std::vector<PathResult> find_all(std::span<const PathQuery> queries);
 
-  /// Does the preprocessing that pays for this many more queries. A batch calls it itself.
+  /// Does whatever preprocessing pays off for this many more queries. Batches call it themselves.
   void expect(std::size_t queries);
 
   /// An SVG of the plan, with the nodes that one search expands, its channel and its path.
@@ -102,7 +102,7 @@ struct QueryFile {
     std::size_t row;  ///< From 0.
     std::string message;
   };
-  std::vector<PathQuery> queries;  ///< One that could not be read holds NaN, and is `invalid`.
+  std::vector<PathQuery> queries;  ///< An unreadable row holds NaN, so its status is `invalid`.
   std::vector<Fault> faults;
 };
 

@@ -1,5 +1,5 @@
-// Plans and other shapes from the files that people have: DXF, GeoJSON, OpenStreetMap XML, WKT, a
-// Moving AI map or an image. docs/plans.md says how each is understood.
+// Loads plans and other shapes from DXF, GeoJSON, OpenStreetMap XML, WKT, a Moving AI map or an
+// image. docs/plans.md says how each format is interpreted.
 #pragma once
 
 #include <cstdint>
@@ -15,14 +15,14 @@ namespace vrimmel {
 
 enum class PlanUnit : std::uint8_t { metres, centimetres, millimetres, inches, feet, degrees };
 
-/// Layers of a DXF file, parts of a WKT collection, or properties as in "indoor=room,corridor".
-/// What matches any of them is taken.
+/// Layers of a DXF file, parts of a WKT collection, or properties as in "indoor=room,corridor". A
+/// shape is selected if it matches any entry.
 using Selection = std::vector<std::string>;
 
-/// What is left out is worked out from the file, or asked for if the file leaves it open.
+/// Unset options are inferred from the file. If the file is ambiguous, an error asks for them.
 struct PlanOptions {
   std::optional<Selection> select = {};     ///< The floor.
-  std::optional<Selection> obstacles = {};  ///< Solid, inside and all.
+  std::optional<Selection> obstacles = {};  ///< Solid, including their interior.
   std::optional<Selection> walls = {};      ///< Only their lines block.
   std::optional<Selection> openings = {};   ///< Walkable, whatever else is there.
   std::optional<double> level = {};
@@ -30,16 +30,16 @@ struct PlanOptions {
   std::optional<double> scale = {};           ///< Metres per pixel, cell or unit of the file.
   std::optional<double> width = {};           ///< Of selected lines and points, and of openings.
   std::optional<double> wall_thickness = {};  ///< Of a wall that is drawn as one line.
-  std::optional<double> tolerance = {};       ///< Gaps up to this are flaws; 0 repairs none.
-  std::optional<std::uint32_t> piece = {};    ///< Only this one, counting from 1 for the largest.
+  std::optional<double> tolerance = {};       ///< Gaps up to this are repaired; 0 repairs none.
+  std::optional<std::uint32_t> piece = {};    ///< Keep only this connected piece; 1 is the largest.
   std::optional<Position> origin = {};        ///< The longitude and latitude that become (0, 0).
 };
 
-/// What was made of a plan's file.
+/// How a plan's file was interpreted.
 struct PlanReading {
-  /// What the plan's metres are on the Earth, as PROJ takes it. Empty if that is not known.
+  /// The plan's coordinate reference system, in a form that PROJ accepts. Empty if unknown.
   std::string crs;
-  std::vector<std::string> notes;     ///< What was taken for what.
+  std::vector<std::string> notes;     ///< Which parts of the file were used as what.
   std::vector<std::string> repairs;   ///< One for each kind of flaw.
   std::vector<Position> repaired_at;  ///< Up to 1,000 places for each kind.
   std::vector<std::string> warnings;
@@ -55,7 +55,7 @@ struct LoadedPlan {
 /// Throws InputError, which lists what the file holds if an option is needed.
 LoadedPlan load_plan(const std::filesystem::path& file, const PlanOptions& options = {});
 
-/// Its walkable area alone.
+/// As load_plan(), but returns only the walkable area.
 Area load_area(const std::filesystem::path& file, const PlanOptions& options = {});
 
 }  // namespace vrimmel

@@ -27,11 +27,11 @@ enum class PlannerKind : std::uint8_t {
   grid_dfs,   ///< Depth first: some path, if there is one.
 };
 
-/// On a graph, zero gives Dijkstra's algorithm. The last two are for navmesh_astar, and measure
-/// from a node's edge.
+/// With `zero`, a graph search is Dijkstra's algorithm. `midpoint` and `closest_point` are for
+/// navmesh_astar, and measure from a node's edge.
 enum class Heuristic : std::uint8_t { zero, manhattan, octile, euclidean, midpoint, closest_point };
 
-/// Where navmesh_astar has its nodes. `mixed` is vertices and midpoints.
+/// Where navmesh_astar places its search nodes. `mixed` is vertices and midpoints.
 enum class MeshNodes : std::uint8_t { centroids, midpoints, edge_points, vertices, mixed };
 
 /// A straight link between two waypoints. Links that share an end are joined there.
@@ -40,30 +40,30 @@ struct GraphLink {
   Position to;
   double cost = 1.0;  ///< Multiplies what the ground along it costs.
   bool one_way = false;
-  std::uint32_t line = 0;  ///< In PlannerSettings::graph_file.
+  std::uint32_t line = 0;  ///< Line number in PlannerSettings::graph_file.
 };
 
-/// A setting that the planner has no use for is refused, not ignored.
+/// A setting that does not apply to the chosen planner is an error, not ignored.
 struct PlannerSettings {
   PlannerKind kind = PlannerKind::navmesh;
-  std::optional<Heuristic> heuristic = {};  ///< By default the best that is never too high.
-  std::optional<double> weight = {};        ///< Of the heuristic: 1. More is faster, and inexact.
-  std::optional<int> max_open = {};         ///< The open list forgets its worst beyond this.
+  std::optional<Heuristic> heuristic = {};  ///< By default the best admissible one.
+  std::optional<double> weight = {};        ///< On the heuristic; default 1. More: faster, inexact.
+  std::optional<int> max_open = {};         ///< Open list limit; the worst nodes are dropped.
   std::optional<double> max_cost = {};      ///< Gives up on paths that cost more metres.
-  bool smooth = false;                      ///< Afterwards, skips turns by line of sight.
+  bool smooth = false;                      ///< Shortcuts the path by line of sight.
 
   std::optional<MeshNodes> nodes = {};      ///< Midpoints by default.
-  std::optional<int> points_per_edge = {};  ///< With edge_points: 3.
+  std::optional<int> points_per_edge = {};  ///< For edge_points; default 3.
 
-  std::optional<double> cell = {};     ///< In metres: a map's own, or 0.25.
-  std::optional<int> neighbours = {};  ///< 4, 8 or 16: 8, but 4 for the wave and depth first.
+  std::optional<double> cell = {};     ///< Cell size in metres. Default: a map's own, or 0.25.
+  std::optional<int> neighbours = {};  ///< 4, 8 or 16. Default 8, but 4 for grid_wave and grid_dfs.
   std::optional<int> coarse = {};      ///< First searches blocks this many cells wide.
 
   std::vector<GraphLink> graph = {};
   std::string graph_file = {};  ///< Where the graph was read, for messages.
 };
 
-/// As the command line and scenarios spell them, in the order of each enumeration.
+/// The names used on the command line and in scenarios, in the order of each enumeration.
 std::span<const std::string_view> planner_names();
 std::span<const std::string_view> heuristic_names();
 std::span<const std::string_view> mesh_node_names();

@@ -7,7 +7,7 @@ struct Position {
   double y = 0.0;
 };
 
-/// A velocity, or a way to go whose length does not matter.
+/// A velocity, or a direction whose length does not matter.
 struct Direction {
   double x = 0.0;
   double y = 0.0;

@@ -5,11 +5,11 @@
 
 namespace vrimmel {
 
-/// The processes that share a study, as one of them sees them. For use by one thread.
+/// Message passing between the processes (ranks) that share a study. For use by one thread.
 class Ranks {
  public:
   struct Message {
-    int rank = 0;  ///< Where it goes, or where it came from.
+    int rank = 0;  ///< The destination when sending, the source when receiving.
     int kind = 0;
     std::string bytes = {};
   };
@@ -19,14 +19,14 @@ class Ranks {
   virtual int own() const = 0;
   virtual int count() const = 0;
   virtual int count_on_this_machine() const = 0;
-  /// From 0. It picks the rank's GPU. The default suits ranks that fill one machine after another.
+  /// The local rank, from 0, which selects the GPU. By default, ranks fill machines in order.
   virtual int own_on_this_machine() const { return own() % count_on_this_machine(); }
 
-  /// Neither waits for the other side. Messages between two ranks keep their order.
+  /// send() and receive() do not block. Messages between two ranks keep their order.
   virtual void send(Message message) = 0;
   virtual std::optional<Message> receive() = 0;
 
-  /// Every rank calls it last. One that ends without it brings the others down.
+  /// Every rank must call this last. A rank that exits without it brings the others down.
   virtual void finish() = 0;
 };
 

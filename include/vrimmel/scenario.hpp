@@ -1,5 +1,5 @@
-// What is to be simulated, as plain values in metres and seconds. docs/scenarios.md describes the
-// file that they are read from, with each range.
+// The input of a simulation, as plain values in metres and seconds. docs/scenarios.md describes the
+// scenario file, with the range of each value.
 #pragma once
 
 #include <cstdint>
@@ -26,32 +26,31 @@ namespace vrimmel {
 struct Region {
   std::string name;
   Area area;
-  /// Of a metre walked there, against 1 elsewhere. Where regions with a cost overlap, the last
-  /// counts.
+  /// Route cost per metre, against 1 elsewhere. Where regions with a cost overlap, the last wins.
   std::optional<double> cost = {};
   std::vector<std::string> closed_to = {};               ///< The names of groups.
   std::optional<std::vector<std::string>> open_to = {};  ///< If given, it is closed to all others.
-  std::optional<double> speed_factor = {};  ///< Where regions with one overlap, the last counts.
+  std::optional<double> speed_factor = {};  ///< Where such regions overlap, the last wins.
 
   bool admits(std::string_view group) const;
 };
 
-/// The nearest on foot of these exits, by name.
+/// A goal: whichever of the named exits is nearest on foot.
 struct ToExits {
   std::vector<std::string> names;
 };
 
-/// Nowhere, exits, a point to stay at, or a direction to walk in for good.
+/// No goal, exits, a point to stay at, or a direction to walk in indefinitely.
 using Destination = std::variant<std::monostate, ToExits, Position, Direction>;
 
-/// One person, whose own values take the place of the group's.
+/// One agent's start. Any value set here overrides the group's.
 struct Start {
   Position position;
-  double time = 0.0;  ///< When they enter, or as soon after as their spot is free.
+  double time = 0.0;  ///< Entry time. Entry is delayed while the spot is occupied.
   std::optional<float> speed = {};
   std::optional<float> radius = {};
   std::optional<Position> goal = {};
-  std::uint32_t line = 0;  ///< In Group::starts_file.
+  std::uint32_t line = 0;  ///< Line number in Group::starts_file.
   std::optional<float> priority = {};
 };
 
@@ -64,23 +63,23 @@ struct Group {
   std::optional<Area> area;  ///< The whole plan if absent.
   Destination goal;
   Distribution speed = Normal{1.34, 0.26, 0.5, 2.2};
-  std::optional<Distribution> radius;  ///< The model's own if absent.
+  std::optional<Distribution> radius;  ///< The model's default if absent.
 
   Distribution priority =
-      1.0;  ///< Of two agents, each does a share of the avoiding in proportion to the other's.
+      1.0;  ///< Each of two agents avoids in proportion to the other's priority.
   bool non_overlap = false;
-  std::vector<State> states;  ///< It begins in the first. With none, it only walks to its goal.
+  std::vector<State> states;  ///< Agents start in the first. If empty, they just walk to the goal.
   std::optional<Locomotion> locomotion;
   Perception perception;
   std::optional<PlannerSettings> planner;  ///< Shortest paths if absent.
 
   std::optional<Source> source;     ///< Without one, all of `count` are there from the start.
-  Distribution pre_movement = 0.0;  ///< How long each stands after entering the run.
-  Journey journey;                  ///< What comes before the goal.
+  Distribution pre_movement = 0.0;  ///< How long each agent stands still after entering.
+  Journey journey;                  ///< The stops visited before the goal.
   ExitChoice exit_choice = ExitChoice::nearest;
 
   std::size_t size() const { return starts.size() + count; }
-  /// A goal or a direction, for the group or for any of its starts.
+  /// Whether the group, or any of its starts, has a goal or a direction.
   bool has_goal() const;
 };
 
@@ -88,7 +87,7 @@ struct Exit {
   std::string name;
   Area area;
   Timetable timetable = {};
-  /// People per second. An exit on a wall also passes no more than a door of its width.
+  /// Flow limit in people per second. An exit on a wall is also limited like a door of its width.
   std::optional<double> max_flow = {};
 };
 
@@ -102,7 +101,7 @@ struct OrcaSettings {
   double top_speed = 2.0;  ///< Or a person's own speed, if that is higher.
 };
 
-/// A run then goes on until all are done or nobody makes progress. See Simulation::step_limit().
+/// With this limit, a run ends when all are done or none makes progress: Simulation::step_limit().
 inline constexpr double kNoTimeLimit = std::numeric_limits<double>::infinity();
 
 struct Scenario {
@@ -113,7 +112,7 @@ struct Scenario {
   OrcaSettings orca;
 
   Area walkable;
-  /// If `walkable` was traced from the map or image that its origin names: metres per cell.
+  /// Metres per cell, if `walkable` was traced from the map or image that its origin names.
   std::optional<double> scale;
   std::vector<Area> obstacles;
   std::vector<Region> regions;
@@ -123,33 +122,33 @@ struct Scenario {
   std::vector<Stop> stops;
   std::optional<Measuring> measuring;  ///< Without it, a run gathers no survey.
 
-  /// Its `crs` is stored with the results, and its warnings are passed on.
+  /// How the plan was read. Its `crs` is stored with the results, and its warnings are passed on.
   PlanReading reading;
   /// Where each key was written, as in "simulation.seed" or "group.2.speed"; for messages only.
   std::map<std::string, Location> origins;
-  /// The files that it was read from.
+  /// The files that the scenario was read from.
   std::vector<std::filesystem::path> files;
 };
 
-/// Each override reads KEY=VALUE, as in "group.visitors.speed=1.0". Throws InputError, also if it
-/// has nobody in it.
+/// Each override is KEY=VALUE, as in "group.visitors.speed=1.0". Throws InputError, also if the
+/// scenario has no agents.
 Scenario load_scenario(const std::filesystem::path& file,
                        const std::vector<std::string>& overrides = {});
 
-/// Starts that a scenario's text names as it would name a file.
+/// In-memory tables of starts, which a scenario's text refers to by name in place of a file.
 using StartTables = std::map<std::string, std::vector<Start>>;
 
-/// The same for text, which may leave all people to be added later. `file` names it in messages,
-/// and other files are looked for beside it.
+/// As load_scenario(), but from text, and the scenario may have no agents yet. `file` names the
+/// text in messages, and other files are looked for beside it.
 Scenario parse_scenario(std::string_view toml, const std::filesystem::path& file = "scenario",
                         const std::vector<std::string>& overrides = {},
                         const StartTables& starts = {});
 
-/// Throws InputError for a value out of range or a name that is unknown. What takes geometry to
-/// find is reported by check() and by Simulation, which both call this first.
+/// Throws InputError for a value out of range or an unknown name. Errors that only the geometry
+/// reveals are reported by check() and by Simulation, which both call this first.
 void validate(const Scenario& scenario);
 
-/// Of every value that decides a run or its survey, except the time limit.
+/// A hash of every value that affects a run or its survey, except the time limit.
 std::uint64_t fingerprint(const Scenario& scenario);
 
 std::string_view name_of(Model model);

@@ -13,12 +13,12 @@
 
 namespace vrimmel {
 
-/// Whichever member of a group is the nearest that can be perceived.
+/// A target: the nearest member of a group that the agent can perceive.
 struct NearestOf {
   std::string group;
 };
 
-/// One agent, wherever they are. With no group, `number` is an id.
+/// A target: one particular agent, at any distance. With no group, `number` is an agent id.
 struct Member {
   std::string group;
   std::uint32_t number = 1;
@@ -38,7 +38,7 @@ struct WeightByDistance {
 struct VectorField {
   std::uint32_t columns = 0;
   std::vector<Direction> values;
-  /// The first and the last node. If absent, the nodes are the middles of cells that fill the plan.
+  /// The first and last node's positions. If absent, nodes are centres of cells tiling the plan.
   std::optional<std::pair<Position, Position>> corners;
 };
 
@@ -47,22 +47,22 @@ struct Behaviour {
   Target target = {};
   std::map<std::string, std::variant<double, std::string>> parameters = {};
   std::variant<double, WeightByDistance> weight = 1.0;
-  double probability = 1.0;  ///< Of being heard, in dithering.
+  double probability = 1.0;  ///< Chance of being chosen under Combining::dither.
   Target other = {};         ///< The second target of `interpose`.
-  std::string among = {};    ///< The group that a group force heeds, if not the agent's own.
+  std::string among = {};    ///< The group that a flocking force reacts to, if not its own.
   std::vector<Position> points = {};
   std::optional<VectorField> field = {};
   Location origin = {};
 };
 
-/// Every condition that is given must hold.
+/// A transition to the state `to`. Every condition that is set must hold.
 struct Switch {
   std::string to;
-  std::string near = {};      ///< A group of which somebody is perceived `within` reach,
-  std::string clear_of = {};  ///< or of which nobody is.
+  std::string near = {};      ///< A member of this group is perceived `within` metres.
+  std::string clear_of = {};  ///< No member of this group is perceived `within` metres.
   std::optional<double> within = {};
   std::optional<double> after = {};  ///< Seconds in the state.
-  std::optional<double> at = {};     ///< Seconds of the run.
+  std::optional<double> at = {};     ///< Seconds since the start of the run.
   bool arrived = false;
   Location origin = {};
 };
@@ -75,7 +75,7 @@ struct State {
   std::vector<Switch> switches = {};  ///< The first that holds is taken.
   Combining combining = Combining::sum;
   double smoothing = 0.0;  ///< A time constant.
-  double pace = 1.0;       ///< Times each agent's speed.
+  double pace = 1.0;       ///< A factor on each agent's speed.
   Location origin = {};
 };
 
@@ -92,7 +92,7 @@ struct Locomotion {
   std::optional<PointMass> point_mass = {};  ///< Otherwise the velocity changes at once.
   std::optional<double> top_speed = {};      ///< If absent, each agent's speed at its fastest pace.
   std::optional<double> turn_rate = {};      ///< Degrees per second.
-  std::optional<Direction> heading = {};     ///< At the start; random if absent.
+  std::optional<Direction> heading = {};     ///< The initial heading; random if absent.
 };
 
 /// For finding the nearest member of a group.

@@ -25,7 +25,7 @@ struct StudyRequest {
   std::uint32_t seeds = 1;
   std::optional<std::uint64_t> first_seed = {};  ///< The scenario's own if absent.
   std::filesystem::path folder = {};
-  Hardware hardware = {};  ///< Its threads are for all the runs of this rank together.
+  Hardware hardware = {};  ///< Its threads are shared by all runs on this rank.
   int runs_at_once = 0;    ///< On this rank. 0 means as many as threads and memory allow.
 };
 
@@ -38,7 +38,7 @@ struct StudyListener {
   std::function<void(std::size_t done, std::size_t runs)> on_progress = [](size_t, size_t) {};
 };
 
-/// Of one figure over seeds.
+/// Statistics of one figure over all seeds.
 struct Statistics {
   std::size_t count = 0;
   double mean = 0.0;
@@ -53,8 +53,8 @@ struct Statistics {
 
 struct VariantOutcome {
   std::string label;              ///< As in "door.north.open = false"; empty if nothing is varied.
-  std::uint32_t stuck_runs = 0;   ///< That ended with people short of their goal.
-  std::uint32_t failed_runs = 0;  ///< That could not start with their seed.
+  std::uint32_t stuck_runs = 0;   ///< Runs that ended with agents short of their goal.
+  std::uint32_t failed_runs = 0;  ///< Runs that could not start with their seed.
   std::optional<Statistics> time = {};
 };
 
@@ -65,8 +65,8 @@ struct StudyOutcome {
 };
 
 /// Does the runs that the folder does not hold yet, then writes the tables and the report. With
-/// `ranks`, each of them makes this call, and all but rank 0 write nothing and return nothing.
-/// Throws InputError before any run starts.
+/// `ranks`, every rank makes this call, and only rank 0 writes files and returns an outcome. Throws
+/// InputError before any run starts.
 std::optional<StudyOutcome> run_study(const StudyRequest& request,
                                       const StudyListener& listener = {}, Ranks* ranks = nullptr);
 

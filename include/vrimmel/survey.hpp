@@ -1,4 +1,4 @@
-// All that is measured of one run. docs/measuring.md has the definitions.
+// A survey: everything that is measured in one run. docs/measuring.md has the definitions.
 #pragma once
 
 #include <array>
@@ -13,8 +13,8 @@
 
 namespace vrimmel {
 
-/// Every crossing counts, and swaying on the line counts once. Times and flows are absent where too
-/// few cross.
+/// Measures at a line. Every crossing counts, but swaying on the line counts once. Times and flows
+/// are absent if there are too few crossings.
 struct LineMeasures {
   std::size_t crossings = 0;
   std::size_t left_to_right = 0;  ///< As seen along the line, from its first point.
@@ -28,7 +28,7 @@ struct LineMeasures {
   std::optional<double> last_right_to_left = {};
 };
 
-/// Within the window.
+/// Measures in an area, over its time window.
 struct AreaMeasures {
   double area = 0.0;
   double density = 0.0;
@@ -40,7 +40,7 @@ struct LineSurvey {
   std::string name;
   Window window;
   LineMeasures measures;
-  std::vector<double> crossing_times;  ///< Rising.
+  std::vector<double> crossing_times;  ///< In ascending order.
 };
 
 struct AreaSurvey {
@@ -57,17 +57,17 @@ struct AreaSurvey {
 
 struct ExitSurvey {
   std::string name;
-  std::vector<double> leaving_times;  ///< Rising.
+  std::vector<double> leaving_times;  ///< In ascending order.
 };
 
 struct PersonSurvey {
   std::uint32_t id = 0;
-  std::optional<std::uint32_t> group = {};  ///< In Survey::groups.
+  std::optional<std::uint32_t> group = {};  ///< Index into Survey::groups.
   double entered = 0.0;                     ///< The time of their first frame.
   double travel_time = 0.0;         ///< From their first frame to their last, or to their arrival.
-  std::optional<double> left = {};  ///< The time of the first frame without them.
-  std::optional<std::uint32_t> exit = {};  ///< In Survey::exits.
-  bool is_bystander = false;               ///< They had nowhere to go, and count in no travel time.
+  std::optional<double> left = {};  ///< The time of the first frame after they left.
+  std::optional<std::uint32_t> exit = {};  ///< Index into Survey::exits.
+  bool is_bystander = false;               ///< Had no goal; left out of travel time statistics.
 };
 
 /// Values at the nodes of a square grid, row by row from the lowest.
@@ -86,19 +86,19 @@ struct Survey {
   double frames_per_second = 0.0;
   double duration = 0.0;  ///< The time of the last frame.
   std::vector<std::string> groups = {};
-  std::vector<PersonSurvey> people = {};   ///< All who were seen, by rising id.
-  std::vector<double> leaving_times = {};  ///< Rising: the evacuation curve.
+  std::vector<PersonSurvey> people = {};   ///< Everybody who appears in a frame, by id.
+  std::vector<double> leaving_times = {};  ///< Ascending: the evacuation curve.
   std::vector<ExitSurvey> exits = {};
-  std::vector<LineSurvey> lines = {};  ///< Those asked for, then one for each door.
+  std::vector<LineSurvey> lines = {};  ///< The measurement lines, then one per door.
   std::vector<AreaSurvey> areas = {};
   DensityMaps maps = {};
   double alarm = 0.0;  ///< As in Measuring. All times here count from the first frame.
-  /// Until there was nothing left to do: the last arrival, if the others only stay on.
+  /// The time until nothing was left to do: the last arrival, if the remaining agents just stay.
   double active_duration = duration;
-  /// Within that, after the first has set out: the times in which nobody is on their way. Rising.
+  /// Intervals of the active duration, after the first departure, in which nobody walks. Ascending.
   std::vector<Window> lulls = {};
   bool is_complete = false;     ///< Nobody walks any more, so no line would be crossed later.
-  std::uint32_t remaining = 0;  ///< Those who are short of their goal at the end.
+  std::uint32_t remaining = 0;  ///< Agents short of their goal at the end.
   std::vector<std::uint32_t> remaining_by_group = {};
 };
 

@@ -11,14 +11,14 @@ namespace vrimmel {
 
 enum class LengthUnit : std::uint8_t { metres, centimetres, millimetres };
 
-/// For reading a file that does not state these itself. It is an error to contradict one that does.
+/// Settings for reading a file that does not state them. Contradicting the file is an error.
 struct TrajectoryHints {
   std::optional<double> frames_per_second = {};
   std::optional<LengthUnit> unit = {};
 };
 
-/// Streams frames to a file (docs/outputs.md has the formats). The file takes its name only in
-/// finish() or sync(), so whatever had that name before survives a run that fails.
+/// Streams frames to a file (docs/outputs.md has the formats). The file gets its final name only in
+/// finish() or sync(), so an earlier file of that name survives a run that fails.
 class TrajectoryWriter {
  public:
   TrajectoryWriter() = default;
@@ -27,17 +27,17 @@ class TrajectoryWriter {
   virtual ~TrajectoryWriter() = default;
 
   virtual double frames_per_second() const = 0;
-  /// Frames are numbered from the description's first, in the order of the calls.
+  /// Frames are numbered in call order, starting at RunDescription::first_frame.
   virtual void write(const Snapshot& frame) = 0;
-  /// For a run that has been changed. The plan and the first frame must be as they were.
+  /// Updates the description after the run was edited. The plan and first frame must not change.
   virtual void describe(const RunDescription& run) = 0;
-  /// They take the place of any earlier ones. run() gives them when it ends.
+  /// Replaces any walks set earlier. run() calls this when it ends.
   virtual void set_walks(const std::vector<Walk>& /*walks*/) {}
   /// Makes the frames so far readable under the file's name, also after a crash or a power cut. An
   /// earlier file of that name is set aside until finish(). Call it before saving a checkpoint.
   virtual void sync() {}
-  /// Call it before finishing a run that was stopped. Returns the name under which an earlier file
-  /// is kept, as set_aside() does.
+  /// Call this before finishing an interrupted run. Returns the name under which an earlier file is
+  /// kept, as set_aside() does.
   virtual std::optional<std::filesystem::path> keep_earlier() { return std::nullopt; }
   virtual void finish() = 0;
 };
@@ -48,8 +48,8 @@ std::unique_ptr<TrajectoryWriter> create_trajectory(const std::filesystem::path&
                                                     double frames_per_second,
                                                     const RunDescription& run);
 
-/// Renames the file, if there is one, to NAME.earlier.EXTENSION, and returns that. Call it before
-/// finishing a run that was stopped: the wrong file may have been named, and a part of a run
+/// Renames the file, if it exists, to NAME.earlier.EXTENSION, and returns the new name. Call it
+/// before finishing an interrupted run: the wrong file may have been named, and a partial run
 /// should never replace a result.
 std::optional<std::filesystem::path> set_aside(const std::filesystem::path& trajectory);
 

@@ -70,7 +70,7 @@ StepSettings settings_of(const Scenario& scenario) {
   settings.neighbour_distance = static_cast<float>(scenario.orca.neighbour_distance);
   if (scenario.model == Model::pedestrian)
     settings.neighbour_distance = Pedestrian::kNeighbourDistance;
-  if (scenario.model == Model::none) settings.neighbour_distance = 0.0F;  // Raised to a touch.
+  if (scenario.model == Model::none) settings.neighbour_distance = 0.0F;  // Raised later.
   settings.time_horizon = static_cast<float>(scenario.orca.time_horizon);
   settings.wall_time_horizon = static_cast<float>(scenario.orca.wall_time_horizon);
   settings.top_speed = static_cast<float>(scenario.orca.top_speed);
@@ -80,7 +80,7 @@ StepSettings settings_of(const Scenario& scenario) {
   return settings;
 }
 
-/// Only those who leave by an exit are sure to be done.
+/// Whether agents may switch state and move on after arriving. Only an exit is sure to be final.
 bool goes_on_after_arriving(const Group& group) {
   return group.states.size() > 1 && !std::holds_alternative<ToExits>(group.goal);
 }
@@ -123,7 +123,7 @@ void set_up_measurements(const Scenario& scenario, const Measuring& measuring, B
     const double limit = steps_until(std::min(time, scenario.time_limit), scenario.time_step);
     return static_cast<uint32_t>(std::ceil(limit / steps)) + 1;
   };
-  // The areas' sums begin with room for a minute, and grow with the run.
+  // The per-area sums start with capacity for one minute, and grow with the run.
   const Coverage coverage{baked.plan->frame(), baked.plan.get(), baked.plan->bounds(),
                           1.0 / (steps * scenario.time_step), frames_until(60.0)};
   const MeasurementSetup& measurement_setup =

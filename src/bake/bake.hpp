@@ -10,7 +10,7 @@
 
 namespace vrimmel {
 
-/// How somebody's trip begins.
+/// The pre-movement time and first stage of one agent's trip.
 struct Departure {
   uint32_t pause_steps;
   uint32_t first_stage;
@@ -26,7 +26,7 @@ struct Baked {
   Scene scene;
   std::vector<std::string> warnings;
 
-  // What changes to the run need to know of the scenario.
+  // What the editor needs to know about the scenario.
   std::vector<Exit> exits;
   std::vector<ExitGeometry> exit_parts;
   std::vector<Departure> departures;  ///< By id, in a scene with trips.
@@ -35,15 +35,15 @@ struct Baked {
   uint64_t seed = 0;
   double time_step = 0.0;
   size_t people = 0;
-  size_t memory_words = 0;  ///< Of steering.
+  size_t memory_words = 0;  ///< The size of the steering behaviours' memory.
   bool goes_on_after_arriving = false;
-  bool has_endless_walkers = false;  ///< Somebody keeps moving with no goal to reach.
+  bool has_endless_walkers = false;  ///< Some agent keeps moving with no goal to reach.
 };
 
-/// Its exits have no limits of flow yet. Throws InputError. The workers must outlive the result.
+/// Exit flow limits are not set yet. Throws InputError. The workers must outlive the result.
 Baked bake(const Scenario& scenario, const Workers& workers);
 
-/// Frees what a backend has its own copy of, and can be made again for a change to the run.
+/// Frees the arrays that the backend has copied and that an edit can rebuild.
 void shed_loaded(Scene& scene);
 
 }  // namespace vrimmel

@@ -18,7 +18,7 @@ namespace {
 /// The share of a group's area that may lie in pockets with no way out before it is an error.
 constexpr double kMostCutOff = 0.05;
 
-/// Placing them would say more exactly how many fit, but only after taking their memory.
+/// An early, rough check. Placing the agents would be exact, but would allocate their memory first.
 void refuse_far_too_many(const Scenario& scenario, double square_metres) {
   constexpr size_t kMany = 1'000'000;
   for (size_t i = 0; i < scenario.groups.size(); ++i) {
@@ -60,7 +60,7 @@ std::optional<Position> point_goal_of(const Group& group, size_t row) {
   return point != nullptr ? std::optional(*point) : std::nullopt;
 }
 
-/// Maps give the same routes as the exact planners on a navmesh, and are cheaper to follow.
+/// Goal maps give the same routes as the exact navmesh planners, and are cheaper to follow.
 bool needs_own_paths(const Group& group) {
   if (!group.planner) return false;
   const PlannerSettings& planner = *group.planner;
@@ -98,7 +98,7 @@ class CrowdMaker {
     GroupMessages messages;
     std::span<Agent> agents;
     uint32_t access_class;
-    const Plan& plan;  ///< That layer.
+    const Plan& plan;  ///< The plan of that access class.
   };
 
   struct PointGoal {
@@ -241,7 +241,7 @@ class CrowdMaker {
     }
   }
 
-  /// Where the group's largest body fits, and has a way to the goal.
+  /// The triangles where the group's largest body fits and can reach the goal.
   std::vector<Triangle> ground_for(const Members& members) {
     const size_t largest = std::ranges::max_element(
                                members.agents, {}, [](const Agent& a) { return a.params.radius; }) -

@@ -4,22 +4,22 @@
 
 namespace vrimmel {
 
-/// From about this many people on, one map costs less than a path for each.
+/// From about this many agents on, one shared goal map costs less than a path per agent.
 inline constexpr size_t kWorthAMap = 32;
 
 double usual_radius(Model model);
 std::vector<float> radii_of(std::span<const Agent> agents);
 
-/// For a destination that is no point.
+/// Adds a goal for any destination other than a point, and returns its index.
 uint32_t add_common_goal(const Destination& goal, std::span<const Exit> exits, RouteClass kind,
                          Router& router);
 
-// Faults, with their remedies.
+// Error messages, with their remedies.
 std::string no_space_at(Position goal, float radius);
 std::string no_way(const Destination& goal, const std::string& from, float radius, RouteClass kind);
 
-/// Everybody in the scenario, by id, with a body, a place and a goal that they can reach. Throws
-/// InputError for whoever cannot have one.
+/// All the scenario's agents in id order, each with a body, a position and a reachable goal. Throws
+/// InputError if an agent cannot be given these.
 std::vector<Agent> make_crowd(const Scenario& scenario, Router& router,
                               std::vector<std::string>& warnings);
 

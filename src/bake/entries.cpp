@@ -10,7 +10,7 @@
 namespace vrimmel {
 namespace {
 
-/// A source that let people in wherever a body fits would make a crush of its own.
+/// Free space required around a spawned agent. Without it, a source would create its own crush.
 constexpr float kGapAtSources = 0.2F;  // m
 
 std::vector<double> due_times(const Source& source, uint64_t seed, size_t first_id) {
@@ -37,7 +37,7 @@ Vec2 first_direction(const Scene& scene, const Agent& agent) {
 }
 
 void queue_on_shared_spots(Scene& scene) {
-  // Those before the latest few in a cell are waited for through them.
+  // Each cell keeps only its latest few entrants. Earlier ones are waited for transitively.
   constexpr size_t kLatest = 8;
   const double cell_size = 2.0 * scene.settings.greatest_radius * CoordinateFrame::kTicks;
   std::map<std::pair<int32_t, int32_t>, std::vector<uint32_t>> latest_in_cell;
@@ -68,7 +68,7 @@ void queue_on_shared_spots(Scene& scene) {
   }
 }
 
-/// Lists the entrants of each source. Only the first few who wait try to enter, which keeps a
+/// Lists the entrants of each source. Only the first few waiting agents try to enter, which keeps a
 /// backlog cheap and in order.
 void list_sources(Scene& scene) {
   constexpr double kTryingPerSquareMetre = 2.0;

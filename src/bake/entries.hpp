@@ -5,11 +5,11 @@
 
 namespace vrimmel {
 
-/// Moves those who enter later from the scene's agents, which are in order of id, to its entrants.
+/// Moves agents that enter later from the scene's agents, which are in id order, to its entrants.
 void set_entrants_apart(const Scenario& scenario, Scene& scene);
 
-/// Puts the scene's entrants in order, queues those who share a spot, and sets each walking along
-/// their route. The routes must have been planned.
+/// Sorts the scene's entrants by entry step, queues those that share a spot, and gives each an
+/// initial velocity along its route. The routes must have been planned.
 void schedule_entries(Scene& scene);
 
 }  // namespace vrimmel

@@ -11,7 +11,7 @@
 namespace vrimmel {
 namespace {
 
-/// People in a queue or at a closed door must see who is ahead, whatever the model.
+/// The neighbour range that agents in a queue or at a closed door need to see the agent ahead.
 float sight_on_trips(const Scene& scene) {
   constexpr float kBeyondTheNext = 1.0F;  // m
   if (!scene.settings.journeys.trips) return 0.0F;
@@ -30,9 +30,9 @@ float fit_to_model(const Demands& demands, Scene& scene) {
   for (const float in_zone : scene.itineraries.zone_factors) factor = std::max(factor, in_zone);
   const float fastest = std::max(demands.fastest * factor, demands.fastest_override);
   const float stride = Walking::speed_limit(settings, fastest) * settings.time_step;
-  // Keeping solid bodies apart may add 1 cm/s, and a position is rounded.
+  // The non-overlap constraint may add 1 cm/s, and positions are rounded.
   settings.longest_proposal = stride + 0.01F * settings.time_step + 10 * kMetresPerTick;
-  // Besides the stride: a correction of overlaps, and being pushed out of the walls of a corner.
+  // Besides its stride, an agent may be moved by overlap correction and pushed out of a corner.
   settings.longest_move = stride + (CorrectOverlaps::kLongestCorrection + 2.0F) * radius;
   // However large or fast two people are, they see each other before they touch.
   const float gap =
@@ -82,7 +82,7 @@ void fit_active_cells(const Bounds& plan, Scene& scene) {
   const uint32_t steps = settings.measuring.steps_per_frame;
   settings.measuring.active_cells =
       mark_active_cells(plan, steps * double{settings.longest_move}, scene.measurements);
-  // The log of crossings is emptied twice a second. Nobody counts at many lines in that time.
+  // The crossing log is drained twice a second. No agent crosses many lines in that time.
   constexpr size_t kUsualLines = 4;
   constexpr size_t kSpare = size_t{1} << 16U;
   const size_t frames = steps_between_load_counts(settings.time_step) / steps + 2;

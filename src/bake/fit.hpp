@@ -1,5 +1,5 @@
-// What in a scene depends on the largest and the fastest of its crowd. People who are added to a
-// run can widen all of it, and nothing narrows it again.
+// Fits the parts of a scene that depend on its largest and fastest agents. Adding agents to a run
+// can widen these bounds, and nothing narrows them again.
 #pragma once
 
 #include "bake/steering.hpp"
@@ -11,20 +11,20 @@ struct Demands {
   float least_radius = INFINITY;
   float greatest_radius = 0.0F;
   float fastest = 0.0F;
-  float fastest_override = 0.0F;  ///< No velocity that a program has set is faster.
+  float fastest_override = 0.0F;  ///< An upper bound on the speed of velocity overrides.
   SteeringReach reach = {};
 
   void include(float radius, float speed);
 };
 
-/// Returns how far from a wall anybody has to know of it.
+/// Sets the search ranges. Returns the distance within which agents must know of a wall.
 float fit_settings(const Demands& demands, Scene& scene);
 
-/// `people` decides how fine the cells that list the walls may be.
+/// Builds the scene's navmesh and wall grid. `people` limits how fine the grid may be.
 void lay_out_ground(const AccessClasses& access_classes, float wall_reach, size_t people,
                     Scene& scene);
 
-/// Marks where measuring has to follow people, and makes room for their crossings.
+/// Marks the cells in which measurement must track agents, and sizes the crossing log.
 void fit_active_cells(const Bounds& plan, Scene& scene);
 
 }  // namespace vrimmel

@@ -16,7 +16,7 @@ namespace {
 
 using namespace journeys;
 
-/// Head first. Throws InputError unless people can walk along it.
+/// The queue's points, head first. Throws InputError unless agents can walk along them.
 std::vector<Point> line_of(const Stop& stop, const Queue& queue, const Plan& plan) {
   const std::string what = named("queue", stop.name);
   const std::vector<Point> points = line_in_ticks(queue.line, what, plan.frame());
@@ -37,14 +37,14 @@ std::vector<Point> line_of(const Stop& stop, const Queue& queue, const Plan& pla
   return points;
 }
 
-/// The part of an area from which a point in it can be seen.
+/// The part of an area that is visible from `centre`.
 Shape in_sight_of(Position centre, const Shape& area, const Plan& plan) {
   const std::optional<Place> place = plan.locate(centre);
   if (!place) return area;  // The middle of a kiosk is reached from any side.
   const Coordinates eye = to_coordinates(place->point);
   const double far = 2.0 * norm(area.bounds().size());
   const Shape floor = area.within(plan.shape());
-  // A line of sight that has been cut enters the floor again through an edge that faces away.
+  // A blocked line of sight re-enters the floor through an edge that faces away from the centre.
   std::vector<Outline> shadows;
   const auto cast_shadows = [&](Ring ring, bool is_hole) {
     double twice_area = 0.0;
@@ -138,7 +138,7 @@ class TripMaker {
     uint32_t id() const { return static_cast<uint32_t>(agent.params.id); }
   };
 
-  /// One for each of the router's areas: the exits, then the stops.
+  /// Adds a service point for each of the router's areas: the exits, then the stops.
   void add_service_points() {
     constexpr float kDoorHeadway = 0.55F;  // s; that of a door 1 m wide.
     const size_t count = scenario_.exits.size() + scenario_.stops.size();
@@ -300,7 +300,7 @@ class TripMaker {
     }
   }
 
-  /// A goal at a random point of a waiting area, in the piece of the plan where they are.
+  /// Adds a goal at a random point of a waiting area, in the agent's piece of the navmesh.
   uint32_t spot_in(uint32_t goal, Traveller& traveller) {
     const uint32_t piece = router_.mesh_of(goal).piece_of(traveller.agent.nav.route_triangle);
     auto floor = floors_.find({goal, piece});

@@ -7,9 +7,9 @@ namespace vrimmel {
 /// The area at which each stop is reached, in the scenario's order. Throws InputError.
 std::vector<Shape> stop_shapes(const Scenario& scenario, const Plan& plan);
 
-/// Draws everybody's pre-movement and journey, and lays out the zones. The scene's agents are in
-/// order of id and have their last goal; those on a journey are left with their first. Throws
-/// InputError.
+/// Draws each agent's pre-movement time and journey, and builds the speed zones. On entry the
+/// scene's agents are in id order with their final goal; an agent with a journey then gets its
+/// first stage's goal instead. Throws InputError.
 void bake_journeys(const Scenario& scenario, Router& router, Scene& scene);
 
 }  // namespace vrimmel

@@ -15,7 +15,7 @@ uint64_t key_of(Point cell) {
   return std::bit_cast<uint64_t>(cell);
 }
 
-/// Where a row of constant `y` runs through a triangle.
+/// The x interval in which the horizontal line at `y` crosses a triangle.
 std::pair<double, double> span_at(const Triangle& triangle, double y) {
   double west = Bounds::kInfinity;
   double east = -Bounds::kInfinity;
@@ -69,7 +69,7 @@ void Placer::occupy(Point point, float radius) {
 }
 
 bool Placer::is_free(Point point, float radius) const {
-  // Cells are two diameters wide, so four of them hold all who could touch.
+  // Cells are two diameters wide, so four cells hold every disc that could overlap.
   const auto half = static_cast<int32_t>(0.5 * cell_size_);
   const Point first = cell_of(point - Point{half, half});
   for (const Point step : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}}) {
@@ -98,7 +98,7 @@ std::vector<Point> Placer::place(std::span<const Triangle> ground, std::span<con
   return packed.size() > scattered.size() ? packed : scattered;
 }
 
-/// Random tries fill about half of the floor before they all fail.
+/// Rejection sampling, which saturates when about half of the floor is covered.
 std::vector<Point> Placer::scatter(std::span<const Triangle> ground, std::span<const float> radii,
                                    uint32_t first_id) {
   constexpr uint64_t kMostTries = 2000;

@@ -21,10 +21,10 @@ class Floor {
   std::vector<double> area_up_to_;
 };
 
-/// Where somebody tries to stand at this attempt.
+/// The candidate start position of agent `id` at the given attempt.
 Point random_start(const Floor& floor, uint64_t seed, uint64_t attempt, uint32_t id);
 
-/// Places people at random, clear of each other and of those who are there already.
+/// Places agents at random, overlapping neither each other nor those already placed.
 class Placer {
  public:
   Placer(uint64_t seed, float greatest_radius);

@@ -5,9 +5,8 @@
 
 namespace vrimmel {
 
-/// Lookouts all over `eroded`: on a lattice `spacing` metres wide, and in the middle of each
-/// triangle and of each edge between two, which joins them up through any door. Empty if over
-/// `most`.
+/// Builds a roadmap over `eroded`. Nodes lie on a lattice of `spacing` metres and at the middle of
+/// each triangle and shared edge, which connects them through any door. Empty if over `most` nodes.
 std::vector<steering::RoadmapNode> make_roadmap(const Shape& eroded, double spacing, size_t most);
 
 }  // namespace vrimmel

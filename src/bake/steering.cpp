@@ -208,7 +208,7 @@ class Compiler {
       program_.circles[program_.circles.size() - kGroupForces + kind.force] = {
           rule.values[0], cosine_of_half(rule.values[1]), ids};
       needs_.flocks = true;
-      // Whoever knows that no wall is within the circle need not look for one.
+      // An agent that knows that no wall is within its flocking radius can skip looking for one.
       constexpr float kFarthestWall = 6.0F;  // m
       reach_.walls = std::max(reach_.walls, std::min(rule.values[0], kFarthestWall));
       needs_.longest_search = std::max(needs_.longest_search, rule.values[0]);
@@ -305,7 +305,7 @@ class Compiler {
   std::vector<Span> watched_;
   std::map<std::pair<float, RouteClass>, Span> roadmap_;
   uint32_t access_class_ = 0;
-  steering::SteeringGroup steering_group_{};  ///< The group at hand, and its members.
+  steering::SteeringGroup steering_group_{};  ///< The current group, and its members.
   std::span<Agent> members_;
 };
 

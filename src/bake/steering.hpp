@@ -4,14 +4,14 @@
 
 namespace vrimmel {
 
-/// How far behaviours need to know of walls and of their nearest neighbours, in metres.
+/// The ranges within which behaviours need to know of walls and of neighbours, in metres.
 struct SteeringReach {
   float walls = 0.0F;
   std::optional<float> neighbours;
 };
 
-/// Fills in the scene's program and its needs. The scene's agents are everybody, in order of id;
-/// the speed of those who steer becomes their top speed. Throws InputError.
+/// Compiles the steering program and its needs into the scene, which must hold all agents in id
+/// order. A steering agent's `speed` becomes its top speed. Throws InputError.
 SteeringReach bake_steering(const Scenario& scenario, const Plan& plan, Router& router,
                             Scene& scene);
 

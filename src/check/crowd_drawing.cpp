@@ -40,7 +40,7 @@ class CrowdArtist {
   }
 
  private:
-  /// It lasts as long as the drawing, whose key refers to it.
+  /// The colour as "#rrggbb". The text lives as long as the drawing, whose legend refers to it.
   std::string_view text_of(std::uint32_t colour) {
     return *colours_.insert(fmt::format("#{:06x}", colour)).first;
   }
@@ -110,7 +110,7 @@ class CrowdArtist {
   const RunDescription& run_;
   const Snapshot& crowd_;
   std::vector<Outline> ground_;
-  Bounds bounds_;  ///< In metres, as is all that the drawing is given.
+  Bounds bounds_;  ///< In metres, like all of the drawing's input.
   PlanCanvas svg_;
   std::set<std::string> colours_;
 };

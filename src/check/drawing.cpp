@@ -19,7 +19,7 @@ constexpr std::string_view kGap = "#d62728";
 constexpr std::string_view kRepair = "#ff9f1c";
 constexpr std::string_view kGrid = "#8894a4";
 
-/// 1, 2 or 5 times a power of ten.
+/// The smallest step not below `least` that is 1, 2 or 5 times a power of ten.
 double round_step(double least) {
   const double power = std::pow(10.0, std::floor(std::log10(least)));
   for (const double factor : {1.0, 2.0, 5.0}) {
@@ -57,7 +57,7 @@ class PlanArtist {
     svg_.add_box(bounds_.low, bounds_.high);
     const std::vector<Outline> ground = plan_.shape().outlines();
     svg_.add_outlines(ground);
-    // Whichever is thin would vanish on a large plan: its walls, or else its streets.
+    // On a large plan, thin walls or thin streets would vanish, so stroke whichever is thin.
     const double width =
         plans::mean_width(plan_.shape().square_metres(), plan_.shape().metres_around());
     const bool is_thin = width * CoordinateFrame::kTicks * svg_.pixels_per_tick() < 2.0;
@@ -101,7 +101,7 @@ class PlanArtist {
   }
 
  private:
-  /// People need its numbers to say where their exits are.
+  /// A labelled grid, from which users can read the coordinates of their exits.
   void draw_grid() {
     const CoordinateFrame& frame = plan_.frame();
     const Coordinates low = frame.to_metres(bounds_.low);

@@ -48,7 +48,7 @@ void find_cut_off(const Plan& plan, const std::vector<Area>& exits, Findings& fi
     pieces.erase(pieces.begin());
   }
   for (const Shape& piece : pieces) {
-    // With the strip along its walls, whose corners are taken to be those of a rectangle.
+    // Add back the eroded strip along the walls, assuming a rectangle's four corners.
     const double area =
         piece.square_metres() + clearance * (piece.metres_around() + 4.0 * clearance);
     if (area >= kSmallest) findings.cut_off.push_back({piece, area});

@@ -6,12 +6,12 @@
 
 namespace vrimmel {
 
-/// For a plan with no crowd: the widest that any model has by default.
+/// The radius assumed for a plan with no crowd: the largest default of any model.
 inline constexpr double kUsualRadius = 0.2;
 
 struct Findings {
   struct Pocket {
-    Shape eroded;  ///< Where a centre can be.
+    Shape eroded;  ///< Where an agent's centre can be.
     double area;
   };
 
@@ -24,7 +24,7 @@ struct Findings {
 Findings inspect(const Plan& plan, const LoadedPlan& loaded);
 Findings inspect(const Plan& plan, const Scenario& scenario);
 
-/// A sentence for each kind.
+/// One warning for each kind of finding.
 std::vector<std::string> warnings_of(const Findings& findings, const CoordinateFrame& frame);
 
 }  // namespace vrimmel

@@ -28,7 +28,7 @@ Shape main_ground_of(const Plan& plan, const Area& walkable) {
   throw InputError(walkable.origin, "nobody fits anywhere in it. Check its unit or scale");
 }
 
-/// A square at one end of the ground.
+/// WKT for a square exit at one end of the ground.
 std::string guessed_exit(const Shape& ground, const CoordinateFrame& frame) {
   const Coordinates size = ground.bounds().size() * (1.0 / CoordinateFrame::kTicks);
   const Ring border = ground.outlines_in(frame).front().outer;
@@ -167,7 +167,7 @@ goal = ["{}"]  # The nearest of these.
 
   const PlanOptions& options_;
   const std::filesystem::path& folder_;
-  std::string name_;  ///< Of the plan, as seen from the folder.
+  std::string name_;  ///< The plan's path, relative to the folder.
   const LoadedPlan& loaded_;
   Plan plan_;
   Shape ground_;

@@ -5,8 +5,8 @@
 
 namespace vrimmel {
 
-/// Marks the cells of a plan from which somebody may reach a line or an area in time to count
-/// there. `stride` is the farthest that anybody gets in a frame, in metres.
+/// Marks the cells from which an agent may reach a measurement line or area soon enough to count
+/// there. `stride` is the farthest that any agent moves in one frame, in metres.
 measuring::ActiveCellGrid mark_active_cells(
     const Bounds& plan, double stride, measuring::MeasurementBuffersOf<HostArray>& measurements);
 

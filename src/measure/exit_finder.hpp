@@ -5,13 +5,13 @@
 
 namespace vrimmel {
 
-/// Relates the end of a track to the exits.
+/// Finds the exit at which an agent's track ends, and its way through that exit.
 class ExitFinder {
  public:
   /// `plan` is null if it is not known. The exits must outlive this.
   ExitFinder(std::span<const Exit> exits, const CoordinateFrame& frame, const Plan* plan);
 
-  /// Of those that are open at some time in `when`.
+  /// The nearest of the exits that are open at some time in `when`.
   std::optional<uint32_t> nearest(Point point, Window when) const;
 
   struct WayOut {
@@ -19,11 +19,11 @@ class ExitFinder {
     const ExitGeometry* part = nullptr;
     Coordinates direction = {0.0, 0.0};
   };
-  /// The way on from `point`. It is empty if the exit is more than `reach` metres away.
+  /// The path from `point` through the exit. Empty if the exit is more than `reach` metres away.
   WayOut way_through(uint32_t exit, Point point, double reach) const;
 
-  /// Whether a line lies in a part of an exit, or at its edge, and spans the door that it stands
-  /// for.
+  /// Whether a line lies in or at the edge of an exit part, and spans the door that the part
+  /// models.
   bool is_spanned(const ExitGeometry& part, Point start, Point end) const;
 
  private:

@@ -1,4 +1,4 @@
-// Feeds a trajectory to the same gauges as a run has.
+// Measures a trajectory by feeding it to the same measurement kernels that a run uses.
 #include "vrimmel/measure.hpp"
 
 #include <fmt/format.h>
@@ -50,7 +50,7 @@ class Meter {
     });
   }
 
-  /// It goes as far as the last frame with anybody in it, unless `to_the_end`.
+  /// The survey ends at the last frame that has an agent in it, unless `to_the_end` is set.
   Survey take(const Measuring& measuring, std::span<const Door> doors, bool to_the_end) {
     std::vector<std::string> warnings;
     const MeasurementSetup measurement_setup(measuring, doors, coverage_, warnings);
@@ -110,8 +110,8 @@ class Meter {
   HostMeasurementBuffers measurements_;
   std::unordered_map<uint32_t, uint32_t> indices_;
   std::vector<uint32_t> ids_;
-  std::vector<std::span<const Walk>> walks_;  ///< Of each of those, if the trajectory has any.
-  std::vector<uint32_t> people_;              ///< Of the frame at hand.
+  std::vector<std::span<const Walk>> walks_;  ///< Parallel to ids_, if the trajectory has walks.
+  std::vector<uint32_t> people_;              ///< Indices into ids_ for the current frame.
 };
 
 }  // namespace
@@ -123,7 +123,7 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
   if (request.line) measuring.lines.push_back({"", *request.line, request.window});
   if (request.area) measuring.areas.push_back({"", *request.area});
   Meter meter(trajectory, hints);
-  // People cross a line at an exit after their last frame, so it needs to know how the exits lie.
+  // Agents cross a line at an exit after their last frame, so lines need the exits' geometry.
   if (!request.line) meter.run().exits.clear();
   if ((request.area || !meter.run().exits.empty()) && !meter.run().plan_wkt.empty())
     meter.set_plan({meter.run().plan_wkt, {trajectory.string()}}, {});

@@ -1,4 +1,4 @@
-// A trajectory's measures, for other programs and for people.
+// Formats a trajectory's measures as JSON, and their warnings as text.
 #include <nlohmann/json.hpp>
 
 #include "vrimmel/measure.hpp"

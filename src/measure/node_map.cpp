@@ -47,7 +47,7 @@ NodeMap::NodeMap(const Measuring& measuring, const CoordinateFrame& frame,
   };
   grid_.spacing = static_cast<int32_t>(spacing);
   grid_.first = nearest_point({first_node(bounds.low.x, zero.x), first_node(bounds.low.y, zero.y)});
-  // One more than holds the bounds, for a position that is rounded onto their far side.
+  // One spare node, for a position that rounds onto the far side of the bounds.
   grid_.columns = static_cast<uint32_t>((bounds.high.x - grid_.first.x) / spacing + 2.01);
   grid_.rows = static_cast<uint32_t>((bounds.high.y - grid_.first.y) / spacing + 2.01);
   const Coordinates first = frame.to_metres(grid_.first);
@@ -60,7 +60,7 @@ NodeMap::NodeMap(const Measuring& measuring, const CoordinateFrame& frame,
   if (plan) find_open_shares(*plan);
 }
 
-/// Weighs level lines through the plan, eight to a row of cells.
+/// Integrates each node's walkable share along horizontal scanlines, eight per row of cells.
 void NodeMap::find_open_shares(const Shape& plan) {
   constexpr int kLines = 8;
   const auto in_cells = [&](Point point) {
@@ -100,7 +100,7 @@ void NodeMap::find_open_shares(const Shape& plan) {
 }
 
 double NodeMap::weight_per_density(size_t node) const {
-  // Dividing by less would make a crush of one person in a corner.
+  // Dividing by a smaller share would report one agent in a corner as a crush.
   constexpr float kLeastShare = 0.5F;
   return std::max(open_shares_[node], kLeastShare) * blank_.spacing * blank_.spacing *
          measuring::kNodeParts * measuring::kNodeParts;

@@ -1,5 +1,5 @@
-// The grid of the density maps. A person counts toward the four nodes around them, the more the
-// nearer, and a node's sum is divided by the walkable part of the ground that it gathers from.
+// The grid of the density maps. Each agent is split bilinearly among the four nodes around it, and
+// a node's sum is divided by the walkable part of the area that it gathers from.
 #pragma once
 
 #include <optional>
@@ -23,7 +23,7 @@ class NodeMap {
 
  private:
   void find_open_shares(const Shape& plan);
-  /// What one person per square metre adds up to at a node.
+  /// A node's summed weight at a density of one agent per square metre.
   double weight_per_density(size_t node) const;
 
   measuring::NodeGrid grid_{};

@@ -83,7 +83,7 @@ class PeopleReader {
     person.entered = track.first_frame / rate_;
     person.travel_time = (last_frame - track.first_frame) / rate_;
     person.is_bystander = run_.description.walks && own.empty() && !is_gone;
-    // Without walks, nothing tells whether those who are still there were meant to stay.
+    // Without walks, it is unknown whether the agents still present were meant to stay.
     if (!is_gone && !run_.description.walks) count_remaining(person.id);
     if (!is_gone) return;
 
@@ -128,7 +128,7 @@ class PeopleReader {
     if (out.part != nullptr) count_at_door_lines(index, out, stride.end);
   }
 
-  /// A line across an exit also counts those who came in by the exit's side, behind the line.
+  /// A line across an exit also counts agents that entered the exit from the side, behind the line.
   void count_at_door_lines(uint32_t index, const ExitFinder::WayOut& out, uint64_t time) {
     for (uint32_t line = 0; line < measurements_.lines.size(); ++line) {
       const Point start = measurements_.line_points[measurements_.lines[line].first_point];
@@ -183,7 +183,7 @@ class PeopleReader {
   MeasurementBuffers views_;
   Survey& survey_;
   std::span<const Walk> walks_;
-  std::vector<uint64_t> last_ids_;  ///< Of each group.
+  std::vector<uint64_t> last_ids_;  ///< The last id of each group.
 };
 
 }  // namespace

@@ -96,7 +96,7 @@ void MeasurementSetup::reserve_for(size_t people, HostMeasurementBuffers& measur
 }
 
 void MeasurementSetup::read_lines(HostMeasurementBuffers& measurements, Survey& survey) const {
-  // Whoever is still on a line has crossed it once, however they have swayed since.
+  // An agent that is still on a line has crossed it once, however it has swayed since.
   for (size_t i = 0; i < measurements.crossings.size(); ++i) {
     const Crossing crossing = std::exchange(measurements.crossings[i], {});
     if (crossing.is_pending == 0) continue;

@@ -1,4 +1,4 @@
-// The host's side of measuring: it lays out the gauges that a run or a trajectory then feeds, and
+// The host side of measurement: lays out the buffers that a run or a trajectory then fills, and
 // reads a survey from them.
 #pragma once
 
@@ -19,10 +19,10 @@ measuring::MeasurementBuffers views_of(HostMeasurementBuffers& buffers);
 /// Where and for how long there is something to measure.
 struct Coverage {
   CoordinateFrame frame;
-  const Plan* plan;  ///< Null if it is not known. It must outlive the instruments.
-  Bounds bounds;     ///< Of the maps, in ticks. There are none if it is empty.
+  const Plan* plan;  ///< Null if it is not known. It must outlive the MeasurementSetup.
+  Bounds bounds;     ///< The density maps' extent, in ticks. If empty, there are no maps.
   double frames_per_second;
-  uint32_t frames;  ///< To make room for.
+  uint32_t frames;  ///< How many frames to allocate for.
 };
 
 class MeasurementSetup {
@@ -31,14 +31,14 @@ class MeasurementSetup {
   MeasurementSetup(const Measuring& measuring, std::span<const Door> doors,
                    const Coverage& coverage, std::vector<std::string>& warnings);
 
-  /// With room for nobody yet.
+  /// Buffers with no per-agent entries yet; reserve_for() adds them.
   HostMeasurementBuffers empty_buffers() const;
   static void reserve_for(size_t people, HostMeasurementBuffers& measurements);
   const measuring::NodeGrid& grid() const { return map_.grid(); }
   bool has_lines() const { return !lines_.empty(); }
 
-  /// After `frames` frames. `ids` are those of the gauges' people; if empty, they count from 1.
-  /// It settles the crossings in `measurements`, so they can be read only once.
+  /// The survey after `frames` frames. `ids` has the agent id of each track; if empty, ids count
+  /// from 1. This consumes the pending crossings, so `measurements` can be read only once.
   Survey read(HostMeasurementBuffers& measurements, uint32_t frames, const RunDescription& run,
               std::span<const uint32_t> ids = {}) const;
 

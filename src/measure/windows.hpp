@@ -8,7 +8,7 @@
 
 namespace vrimmel {
 
-/// Takes the window and the measures of a line whose crossing times are known.
+/// Fills in the window and the measures of a line whose crossing times are known.
 void settle_line(const std::optional<Window>& asked, const Survey& survey, LineSurvey& line);
 
 /// `frames` are those of one area, from the first on. The window must not end after them.
@@ -19,15 +19,15 @@ AreaMeasures measures_in(std::span<const measuring::Occupancy> frames, double sq
 /// empty are left out.
 double without_empty_lulls(std::span<const measuring::Occupancy> frames, const Survey& survey);
 
-/// Cut off at the end.
+/// The window, clipped to end no later than `duration`.
 Window window_within(Window window, double duration);
 
 std::optional<double> mean_speed(const measuring::Occupancy& sum, double frames_per_second);
 
-/// From the first of some rising times to the last.
+/// The mean flow per second between the first and the last of the sorted times.
 std::optional<double> flow_over(std::span<const double> times);
 
-/// Between two of the sorted values, if it falls there.
+/// Interpolates linearly between the sorted values.
 double percentile(std::span<const double> sorted, double share);
 
 }  // namespace vrimmel

@@ -5,7 +5,7 @@
 namespace vrimmel {
 namespace {
 
-/// Unlike the numbers, their bits have an order also where one is NaN.
+/// A goal's coordinates as bits, which unlike doubles are ordered even if one is NaN.
 using GoalKey = std::pair<uint64_t, uint64_t>;
 
 GoalKey key_of(Position goal) {
@@ -19,7 +19,7 @@ struct SharedGoal {
   std::unique_ptr<GoalField> field = {};
 };
 
-/// The most wanted first.
+/// The goals shared by at least `least` queries, most frequent first.
 std::vector<SharedGoal> goals_wanted_by(size_t least, std::span<const PathQuery> queries) {
   std::vector<SharedGoal> goals;
   if (queries.size() < least) return goals;
@@ -35,7 +35,7 @@ std::vector<SharedGoal> goals_wanted_by(size_t least, std::span<const PathQuery>
   return goals;
 }
 
-/// Makes fields for as many as memory allows, and leaves those in order of their keys.
+/// Builds fields for as many goals as memory allows, drops the other goals, and sorts by key.
 void make_fields(const Pathing& pathing, const Workers& workers, std::vector<SharedGoal>& goals) {
   constexpr size_t kMostBytes = size_t{1} << 30U;
   const auto make = [&](SharedGoal& goal) {
@@ -44,7 +44,7 @@ void make_fields(const Pathing& pathing, const Workers& workers, std::vector<Sha
     if (goal.end.status == PathStatus::found)
       goal.field = pathing.planner().field_to(goal.end.anchor);
   };
-  // In rounds that double, each as large as the largest field so far allows.
+  // Build in rounds of doubling size, capped by how many of the largest field so far still fit.
   size_t made = 0;
   for (size_t used = 0, largest = 1; made < goals.size() && used + largest <= kMostBytes;) {
     const size_t count =

@@ -5,7 +5,7 @@
 
 namespace vrimmel {
 
-/// As PathPlanner::find_each. No result depends on the number of threads.
+/// Implements PathPlanner::find_each(). No result depends on the number of threads.
 void answer_batch(Pathing& pathing, std::span<const PathQuery> queries, bool share_goals,
                   const Workers& workers, const PathPlanner::Report& report);
 

@@ -11,7 +11,7 @@ struct Sketch {
   Trace trace = {};
 };
 
-/// As SVG.
+/// Draws the sketch on the plan, as SVG.
 std::string draw(const Pathing& pathing, const Sketch& sketch);
 
 }  // namespace vrimmel

@@ -67,7 +67,7 @@ Pathing::Pathing(const Terrain& terrain, const PlannerSettings& settings,
 }
 
 PathEnd Pathing::end_at(Position position) const {
-  // In clearances: as far as a body is kept from the tip of a corner of 40 degrees.
+  // In radii: how far a body is kept from the tip of a 40-degree corner.
   constexpr double kLongestLead = 3.0;
   constexpr double kRounding = 0.001;  // m
   if (!std::isfinite(position.x) || !std::isfinite(position.y))
@@ -125,7 +125,7 @@ void Pathing::answer(const PathEnd& start, std::span<const PathEnd> goals, PathR
     result.reason = "there is no goal";
     return;
   }
-  // The statuses are in order of gravity.
+  // The statuses are in order of severity.
   if (anchors.empty() && goals.front().status > start.status)
     return refuse(goals.front(), "goal", result);
   if (!will_do(start)) return refuse(start, "start", result);
@@ -150,7 +150,7 @@ void Pathing::report(const Route& route, const PathEnd& start, const PathEnd& go
                                                       : "no way leads from the start to the goal";
     return;
   }
-  // Whoever stands just their radius from a wall is off the room by its margin alone.
+  // A point exactly one radius from a wall is outside the eroded area only by the safety margin.
   const double margin = 2.0 * (clearance_for(radius_) - radius_) + 0.001;
   const bool leads_in = start.lead > margin;
   const bool leads_out = goal.lead > margin;

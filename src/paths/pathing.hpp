@@ -7,14 +7,13 @@
 
 namespace vrimmel {
 
-/// An end of a path.
+/// The start or the goal of a path.
 struct PathEnd {
-  PathStatus status =
-      PathStatus::found;  ///< Of any query that has this end; `found` if it will do.
+  PathStatus status = PathStatus::found;  ///< Any query with this end gets it; `found` if usable.
   Position given;
-  /// Where the planner takes over. From nearer to a wall than the radius, a leg leads there.
+  /// Where the planner takes over. A straight leg leads here from a point too close to a wall.
   Place anchor{};
-  double lead = 0.0;  ///< In metres.
+  double lead = 0.0;  ///< The length of that leg, in metres.
 };
 
 /// Its const functions may be called from any number of threads at once.

@@ -1,4 +1,4 @@
-// The trajectory of a resumed run.
+// Continues the trajectory file of a resumed run.
 #pragma once
 
 #include "vrimmel/run.hpp"

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kRounding = 1e-6;
 
-/// Writes frames at their own rate, which need not divide that of the steps.
+/// Writes frames at the trajectory's frame rate, which need not divide the step rate.
 class Recorder {
  public:
   Recorder(TrajectoryWriter& writer, const Simulation& simulation)
@@ -39,7 +39,7 @@ class Recorder {
     if (is_overdue) write(simulation);
   }
 
-  /// Writes the frames of that snapshot, while a GPU is busy with the next steps.
+  /// Writes the frames of the snapshot that take() began, while a GPU runs the next steps.
   void write(Simulation& simulation) {
     if (!taken_) return;
     const double now = taken_->steps;
@@ -55,8 +55,8 @@ class Recorder {
         writer_.write(between(previous_, current_, due(written_) - (now - 1.0)));
       }
     }
-    // Those who have arrived stay where they are, so the last frame can show them there, and the
-    // others gone.
+    // Arrived agents stay where they are, so the last frame can show them at their goals, without
+    // the agents that have left.
     if (is_last && !current_is_written) writer_.write(current_);
     // Only a frame that falls between two steps needs both.
     if (due(frames_) < now + 1.0 - kRounding) std::swap(previous_, current_);
@@ -79,20 +79,20 @@ class Recorder {
   }
 
  private:
-  /// In steps.
+  /// The time of a frame, in steps.
   double due(std::uint64_t frame) const { return static_cast<double>(frame) * steps_per_frame_; }
 
   TrajectoryWriter& writer_;
   double steps_per_frame_;
-  std::uint64_t frames_;  ///< Up to the step that was last taken.
+  std::uint64_t frames_;  ///< The frames due up to the step last passed to take().
   std::uint64_t written_ = frames_;
   std::optional<Tally> taken_;
   Snapshot current_;
   Snapshot previous_;
 };
 
-/// For a number of steps or, with none, until the run is over. The frame of the last step is left
-/// to be taken, so that it shows whatever is changed before the next.
+/// Runs for `steps` steps or, if absent, until the run is over. The last step's frame is not
+/// recorded yet, so that it can show any edit made before the next step.
 Tally drive(Simulation& simulation, Recorder* recorder, std::optional<std::uint32_t> steps,
             const OnProgress& on_progress) {
   Tally tally = simulation.tally();

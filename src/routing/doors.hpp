@@ -28,30 +28,30 @@ class Doors {
   Closures closures_at(uint32_t step) const;
   Closures all_open() const;
 
-  // A gate is a door or an exit. They count from the first door.
+  // A closable is a door or an exit. Their indices run over the doors first, then the exits.
   size_t closable_count() const { return closables_.size(); }
   /// Throws InputError for a name that is unknown.
   std::vector<uint32_t> closables_named(std::span<const std::string> names) const;
-  /// Takes the place of the gate's timetable from that step on. False if that changes nothing.
+  /// Replaces the closable's timetable from `step` on. Returns false if that changes nothing.
   bool order(uint32_t index, uint32_t step, Access access);
   const Timetable& timetable(size_t closable) const { return closables_[closable].timetable; }
 
-  /// The exit that a door closes and limits, because people leave there before they have passed it.
+  /// The exit that a door closes and limits, if agents leave by it before passing the door.
   std::optional<uint32_t> exit_of(size_t door) const { return exits_[door]; }
 
   Segment line(size_t door) const { return lines_[door]; }
-  /// As long as the door, and reaching `metres` to either side of it.
+  /// A rectangle as long as the door, reaching `metres` to either side of it.
   Shape strip(size_t door, double metres) const;
 
-  /// `reach` is how far from a door anybody has to know of it.
+  /// Adds the doors to the scene. `reach` is the distance within which agents must know of a door.
   void lay_out(float reach, Scene& scene) const;
 
  private:
   struct Closable {
     std::string name;
     Timetable timetable;
-    std::vector<uint32_t> steps;     ///< Of its switches.
-    Access at_last = Access::never;  ///< If the last leaves it closed.
+    std::vector<uint32_t> steps;     ///< The timetable's switches, in steps.
+    Access at_last = Access::never;  ///< Applies if the last switch leaves it closed.
 
     Access at(uint32_t step) const;
   };

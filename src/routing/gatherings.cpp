@@ -25,7 +25,7 @@ bool is_of_pillar(const Navmesh& mesh, MeshCorner wall) {
   return length < kLongestOutline;
 }
 
-/// In metres. A crowd closes round a pillar, so the ray goes on behind one.
+/// A ray's length in metres. It continues behind pillars, because a crowd closes round them.
 float distance_to_wall(const Navmesh& mesh, Place goal, Vec2 direction) {
   constexpr float kStride = 0.1F;  // m
   constexpr int kMostStrides = 40;
@@ -45,7 +45,7 @@ float distance_to_wall(const Navmesh& mesh, Place goal, Vec2 direction) {
   return distance;
 }
 
-/// Its jambs, from the goal. The left one is counter-clockwise of the right one.
+/// A doorway's jambs, relative to the goal. The left one is counter-clockwise of the right one.
 struct Doorway {
   Vec2 right;
   Vec2 left;
@@ -54,7 +54,7 @@ struct Doorway {
   float distance() const { return dot(outward(), right); }
 };
 
-/// Rays leap past one jamb, and fall back to the other.
+/// Finds doorways where the ray lengths jump up past one jamb, and drop again at the other.
 std::vector<Doorway> doorways_among(std::span<const Vec2> ends) {
   constexpr float kWidest = 5.0F;  // m
   constexpr int kMostRays = 2 * kFineRays / 5;

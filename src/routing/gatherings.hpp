@@ -7,9 +7,8 @@ namespace vrimmel {
 
 /// The ground on which a crowd can gather round a point.
 struct GatheringGround {
-  Gathering gathering;  ///< With nobody on it, and no index of its room.
-  std::optional<Shape>
-      room;  ///< Up to the doorways that can be seen from the point, if there are any.
+  Gathering gathering;        ///< With no agents counted, and no room index set.
+  std::optional<Shape> room;  ///< The room bounded by the doorways visible from the point, if any.
 };
 
 GatheringGround gathering_at(const Plan& plan, Place goal);

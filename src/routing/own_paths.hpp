@@ -4,7 +4,7 @@
 
 namespace vrimmel {
 
-/// The paths that people follow alone, in one array as the kernels read them.
+/// The paths of agents that follow no shared goal map, in one array as the kernels read them.
 class OwnPaths {
  public:
   const std::vector<Corner>& corners() const { return corners_; }
@@ -15,7 +15,7 @@ class OwnPaths {
   /// A route's turns after its start.
   static std::vector<Corner> corners_of(const RouteMesh& mesh, const Route& route);
 
-  /// Adds the path at the end, and leaves the goal's old one where it is.
+  /// Appends the goal's new path. Its old one stays in the array until compact().
   void replace(Goal& goal, std::span<const Corner> path);
 
   /// Drops the paths that have been replaced, if they are most of the array.

@@ -89,7 +89,7 @@ Grid grid_over(const Footing& footing, std::optional<double> cell, const Locatio
   }
 }
 
-/// A link through a wall is a mistake. One that only this body cannot take is left out.
+/// A link through a wall is an error. A link that only this body cannot take is left out.
 std::vector<WaypointLink> links_of(const PlannerSettings& settings, const Footing& footing,
                                    std::vector<std::string>& warnings) {
   const Plan& plan = footing.access_classes[0];

@@ -1,4 +1,4 @@
-// From PlannerSettings, which validate() has taken, to a planner.
+// Builds a planner from PlannerSettings that have passed validate().
 #pragma once
 
 #include "planning/planner.hpp"
@@ -7,12 +7,12 @@
 
 namespace vrimmel {
 
-/// What a planner is made on. The room must outlive the planner.
+/// The geometry that a planner is built on. `eroded` must outlive the planner.
 struct Footing {
   const AccessClasses& access_classes;
   uint32_t access_class;
-  const RouteMesh& eroded;         ///< The layer, shrunk for the body.
-  double clearance;                ///< In metres. A point this far from every wall is in the room.
+  const RouteMesh& eroded;         ///< The access class's plan, eroded for the body.
+  double clearance;                ///< In metres. A point this far from all walls is in `eroded`.
   const CellMap* cells = nullptr;  ///< What the plan was made from, for its scale and its costs.
   std::span<const Segment> closed_doors = {};
 };
@@ -21,7 +21,7 @@ struct Footing {
 std::unique_ptr<Planner> make_planner(const PlannerSettings& settings, const Footing& footing,
                                       const Location& where, std::vector<std::string>& warnings);
 
-/// A planner on a grid, for a point on the map's own cells: that needs no mesh.
+/// A grid planner for a body of no radius on the map's own cells, which needs no navmesh.
 std::unique_ptr<Planner> make_planner(const PlannerSettings& settings, const CellMap& cells,
                                       const CoordinateFrame& frame);
 

@@ -180,7 +180,7 @@ uint32_t Router::goal_set_for_point(Mesh& mesh, Place point) {
     const Aim aim{{point.triangle}, {}};
     goal_sets_.push_back(
         {&mesh, {}, AreaUse::stop, find_detours(mesh.mesh, {&aim, 1}, mesh.doorsteps)});
-    std::erase(goal_sets_.back().detours.ends, point.triangle);  // A point has a route of its own.
+    std::erase(goal_sets_.back().detours.ends, point.triangle);  // Each point has its own route.
   }
   return known->second;
 }
@@ -192,7 +192,7 @@ std::optional<Place> Router::nearest_fitting_place(const Mesh& mesh, Place point
                       [&](Place near) { return sees(mesh, point, near.point); });
 }
 
-/// Puts a point on its mesh as that is now.
+/// Locates a point goal on the current version of its mesh.
 void Router::settle_point(uint32_t goal) {
   Target& target = targets_[goal];
   const RouteMesh& mesh = target.mesh->mesh;
@@ -280,7 +280,7 @@ Place Router::standing_place(const Agent& agent) const {
                                                         goals_[agent.params.goal].access_class)};
 }
 
-/// Somebody who is shut in has no way, but needs an anchor all the same.
+/// An agent that is shut in has no route, but still needs an anchor.
 Place Router::any_anchor_for(const Agent& agent) const {
   const Place standing = standing_place(agent);
   if (const std::optional<Place> anchor = anchor_for(standing, agent.params.goal)) return *anchor;
@@ -310,7 +310,7 @@ void Router::close(const Closures& closures, Scene& scene) {
       throw InputError("the closed doors leave no room to stand in. Widen the plan");
   }
 
-  // The courses of points are found anew, because the pieces are.
+  // The goal sets of points are rebuilt, because the mesh's connected pieces may have changed.
   point_goal_sets_.clear();
   std::vector<GoalSet> before = std::exchange(goal_sets_, {});
   std::vector<uint32_t> renumbered(before.size());

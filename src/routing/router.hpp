@@ -1,6 +1,6 @@
-// The host's side of routes: a mesh for each kind of body, the goals and their maps or paths, and
-// new routes during the run for those who lose theirs. A goal keeps its index when doors close;
-// only its mesh and its map are made anew.
+// The host side of routing: a navmesh per route class, the goals with their maps or paths, and
+// replanning for agents that lose their route. A goal keeps its index when doors close; only its
+// mesh and its map are rebuilt.
 #pragma once
 
 #include <map>
@@ -16,12 +16,12 @@
 
 namespace vrimmel {
 
-/// The shrunken plan rounds corners with chords, which cut inside the true arc by up to this.
+/// Erosion rounds corners with chords, which cut inside the true arc by up to this factor.
 inline constexpr float kClearancePerRadius = 1.05F;
 /// The ratio of the largest radius in a class to the smallest.
 inline constexpr float kClassWidth = 1.12F;
 
-/// Where the centre of a body has reached an area. `eroded` is the floor shrunk by the clearance.
+/// Where an agent's centre counts as reaching `area`. `eroded` is `floor` eroded by the clearance.
 Shape reach_of(const Shape& area, const Shape& floor, const Shape& eroded, double clearance);
 
 /// Rounds radii up to a few classes, each of which has its own route mesh.
@@ -36,7 +36,7 @@ class RadiusClasses {
   std::vector<float> classes_;
 };
 
-/// Those of one class can share routes.
+/// Agents of one route class share a navmesh, and so can share routes.
 struct RouteClass {
   uint32_t access_class;
   float clearance;
@@ -44,7 +44,7 @@ struct RouteClass {
   auto operator<=>(const RouteClass&) const = default;
 };
 
-/// A planner that a group has chosen, with the group's name and the choice's place for messages.
+/// A group's planner settings, with the group's name and their source location for messages.
 struct PlannerChoice {
   PlannerSettings settings;
   std::string group;
@@ -59,11 +59,11 @@ enum class AreaUse : uint8_t {
 
 struct PointUse {
   bool is_shared = false;
-  bool is_on_journey = false;  ///< Then it must be on the same mesh as the areas.
+  bool is_on_journey = false;  ///< If so, it must be on the same mesh as the areas.
   bool is_stop = false;
 };
 
-/// All that it takes to make a goal again that was added during a run.
+/// Everything needed to recreate a goal that was added during a run.
 struct LateGoal {
   GoalKind kind;
   RouteClass route;
@@ -73,7 +73,7 @@ struct LateGoal {
   std::vector<uint32_t> exits = {};
 };
 
-/// The names must be known.
+/// The indices of the named exits, which must all exist.
 std::vector<uint32_t> exit_indices(std::span<const Exit> exits,
                                    const std::vector<std::string>& names);
 
@@ -86,20 +86,20 @@ class Router {
 
   AccessClasses& access_classes() const { return access_classes_; }
   const Doors& doors() const { return doors_; }
-  /// The layer shrunk by the clearance: where the centre of a body can be.
+  /// The access class's plan eroded by the clearance: where an agent's centre can be.
   const Shape& eroded_area(RouteClass kind);
 
   // Each of these returns the goal's index.
   uint32_t add_unrouted(GoalKind kind, Vec2 direction, uint32_t access_class);
   uint32_t add_areas(std::vector<uint32_t> areas, RouteClass kind, AreaUse use);
-  /// `point` is on the class's layer. Nothing if a body has no room there.
+  /// `point` is on the access class's plan. Returns nothing if the body does not fit there.
   std::optional<uint32_t> add_point(Place point, RouteClass kind, PointUse use);
 
   /// The area is out of use while a door that stays closed lies across the line.
   void tie_to_line(uint32_t area, std::vector<Point> line) { lines_[area] = std::move(line); }
 
   uint32_t add_choice(PlannerChoice choice);
-  /// A goal for one person, whom that planner takes to a goal of exits or to their own point.
+  /// A one-agent goal, routed by the planner `choice` to the exits or the own point of `goal`.
   uint32_t with_planner(uint32_t goal, uint32_t choice, std::vector<std::string>& warnings);
 
   const Goal& goal(uint32_t index) const { return goals_[index]; }
@@ -112,46 +112,46 @@ class Router {
   /// For a goal of areas: their triangles in one piece of its mesh.
   std::vector<Triangle> ground_of(uint32_t goal, uint32_t piece) const;
 
-  /// Now or later.
+  /// Whether the goal is reachable from the anchor, now or once a door or an exit opens.
   bool leads_to(uint32_t goal, Place anchor) const;
-  /// Where the route to a goal begins, or nothing if there is no way. `standing` is on its layer.
+  /// Where the route to a goal starts, if there is one. `standing` is on the access class's plan.
   std::optional<Place> anchor_for(Place standing, uint32_t goal) const;
 
-  /// Builds the maps, and the paths of those in the scene who have one. Throws InputError.
+  /// Builds the goal maps, and the paths of agents that follow their own. Throws InputError.
   void plan_routes(Scene& scene);
 
   bool has_routes() const { return !meshes_.empty(); }
 
-  /// Gives new routes to those who have lost theirs.
+  /// Gives new routes to agents that have lost theirs.
   void replan(Backend& backend);
 
   const Closures& closures() const { return closures_; }
-  /// Makes the scene's routes anew, and its entrants' anchors. What comes out depends on the
-  /// closures alone, not on earlier ones. Everybody in the run then needs reroute().
+  /// Rebuilds the scene's routes and its entrants' anchors for these closures. The result does not
+  /// depend on earlier closures. Call reroute() afterwards for the agents already in the run.
   void close(const Closures& closures, Scene& scene);
-  /// Gives everybody a new anchor and route, and trusts none that they have.
+  /// Gives every agent a new anchor and route, ignoring its current ones.
   void reroute(Backend& backend);
-  /// Both of those, for a scene that has not been loaded yet. Returns how many are shut in.
+  /// close() and reroute() for a scene that is not loaded yet. Returns how many agents are shut in.
   size_t close_at_start(Scene& scene);
 
-  /// Of the meshes that agents' triangles are counted in.
+  /// A checksum of the meshes that the agents' triangle indices refer to.
   uint64_t mesh_checksum() const;
-  /// Takes the paths of a checkpoint: `lengths` has one for each goal.
+  /// Restores a checkpoint's paths. `lengths` has one entry per goal.
   void restore_paths(std::span<const uint32_t> lengths, std::span<const Corner> corners,
                      Backend& backend);
 
-  // For changes to a run.
+  // For edits during a run.
 
-  /// One that has a mesh already, and is hardly wider than such a body needs.
+  /// An existing route class whose clearance is only slightly more than this radius needs.
   std::optional<RouteClass> class_near(uint32_t access_class, float radius) const;
   std::optional<uint32_t> add_late_point(Place point, RouteClass kind, bool is_shared);
-  /// Nothing if there is no way. While anything is closed, that may be why, so there is one.
+  /// Nothing if the goal is unreachable, unless a closed door or exit might be the reason.
   std::optional<Place> late_anchor_for(const Agent& agent) const;
   LateGoal recipe_of(uint32_t index) const;
   uint32_t add_again(const LateGoal& recipe);
-  /// Drops the others, and what only they needed. Returns each goal's new index.
+  /// Drops the goals not marked `kept`, and what only they needed. Returns each goal's new index.
   std::vector<uint32_t> keep_goals(const std::vector<bool>& kept);
-  /// Brings the scene's routes up to date, with paths for those whose goals are new.
+  /// Updates the scene's routes, and plans paths for the agents with new goals.
   void publish(std::span<const Agent* const> newly_bound, Scene& scene);
   /// Call it before the first close() of a run that was not expected to have any.
   void forget_preprocessing();
@@ -184,7 +184,7 @@ class Router {
     Detours detours = {};
     uint32_t map = 0;
     bool has_paths = false;
-    std::optional<GoalTree> tree = {};  ///< Kept if it has paths, to say where each should end.
+    std::optional<GoalTree> tree = {};  ///< Kept if `has_paths`, to find where each path ends.
   };
 
   // router.cpp
@@ -230,7 +230,7 @@ class Router {
   std::vector<GoalSet> goal_sets_;
   std::map<std::tuple<std::vector<uint32_t>, RouteClass, AreaUse>, uint32_t> area_goals_;
   std::map<std::pair<const Mesh*, uint32_t>, uint32_t> point_goal_sets_;
-  /// By layer and point.
+  /// By access class and point.
   std::map<std::tuple<uint32_t, int32_t, int32_t>, GatheringGround> gathering_grounds_;
   std::vector<PlannerChoice> choices_;
   OwnPaths paths_;

@@ -1,5 +1,5 @@
-// The router's goals that come and go during a run. What is left after a change depends only on
-// the goals that are kept, so a run that is resumed with those goes on alike.
+// Adds and drops goals during a run. The state after an edit depends only on the goals that are
+// kept, so a run resumed with those goals continues identically.
 #include <algorithm>
 #include <set>
 

@@ -25,7 +25,7 @@ std::vector<Corner> beeline(const Goal& goal) {
 
 }  // namespace
 
-/// On the way to exits, that is where the shortest way enters the nearest.
+/// For a goal of exits, a path ends where the shortest route enters the nearest exit.
 Place Router::end_of_path(uint32_t goal, Place start) const {
   constexpr double kRounding = 0.001;  // m
   if (goals_[goal].is_point()) return targets_[goal].point;
@@ -39,8 +39,8 @@ Place Router::end_of_path(uint32_t goal, Place start) const {
   return start;
 }
 
-/// A chosen planner that gives up is an error at first. Later the exact one stands in for it, so
-/// that nobody is stranded by a push.
+/// If a group's planner gives up during setup, that is an error. During the run the exact planner
+/// takes over, so that a push cannot strand an agent.
 void Router::plan_paths(std::span<const Agent* const> agents, bool is_first) {
   for (const Agent* agent : agents) {
     const Target& target = targets_[agent->params.goal];
@@ -60,7 +60,7 @@ void Router::plan_paths(std::span<const Agent* const> agents, bool is_first) {
       const Target& target = targets_[index];
       const Place start{agents[i]->anchor, agents[i]->nav.route_triangle};
       if (access_to(index, start) != Access::open) {
-        found[i] = beeline(goals_[index]);  // Until then they follow the map.
+        found[i] = beeline(goals_[index]);  // Follows the map while it is closed.
         continue;
       }
       const Place goal = end_of_path(index, start);
@@ -172,7 +172,7 @@ void Router::lay_out_exit_lists(Scene& scene) {
   }
 }
 
-/// Bodies of any size share one, if their goal is the same point.
+/// Agents of any size share a gathering if their goal is the same point.
 void Router::lay_out_gatherings(Scene& scene) {
   constexpr std::ptrdiff_t kFewest = 4;
   std::vector<uint32_t> points;
@@ -209,7 +209,7 @@ void Router::lay_out_gatherings(Scene& scene) {
   }
 }
 
-/// Meshes, maps, and for each goal of one's own a path that stands in until it is needed.
+/// Builds the meshes and maps, and a placeholder path for each goal that has its own path.
 void Router::lay_out(Scene& scene) {
   lay_out_meshes(scene);
   build_maps(scene);

@@ -13,7 +13,7 @@ namespace {
 
 using steering::Parameter;
 
-/// Empty for a number.
+/// The names that a parameter accepts. Empty for a numeric parameter.
 std::vector<std::string_view> choices_of(const Parameter& parameter) {
   if (parameter.unit.find('|') == std::string_view::npos) return {};
   std::vector<std::string_view> choices;

@@ -1,4 +1,4 @@
-// What the host needs to know of each behaviour in the kernels' register.
+// What the host needs to know about each behaviour that the kernels register.
 #pragma once
 
 #include <span>
@@ -26,11 +26,11 @@ const std::vector<BehaviourKind>& behaviour_kinds();
 const BehaviourKind& kind_of(const Behaviour& behaviour);
 std::array<float, steering::kMaxParameters> parameter_values(const Behaviour& behaviour);
 
-/// The group's states as they run: one is added to a group that only has a goal and a body, and
-/// `route` to a single state that does not name it.
+/// The group's states as they are run. A group with locomotion but no states gets one, and the only
+/// state of a group with a goal gets the `route` behaviour if it lacks it.
 std::vector<State> states_to_run(const Group& group);
 
-/// The first and the end of the ids that a target means. Throws InputError.
+/// The half-open range of agent ids that a target refers to. Throws InputError.
 steering::Span ids_of(const Scenario& scenario, const Target& target, const Location& where);
 
 /// Throws InputError.

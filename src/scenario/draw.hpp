@@ -13,10 +13,10 @@ double draw(const Distribution& distribution, uint64_t seed, Purpose purpose, ui
 /// The least and the greatest that can be drawn.
 Uniform span_of(const Distribution& distribution);
 
-/// Roughly what share of draws need not be made again.
+/// Roughly what share of draws fall within the distribution's bounds.
 double share_within_bounds(const Distribution& distribution);
 
-/// Which of several things a number in [0, 1) picks, when each has a share.
+/// The index of the item that a uniform number in [0, 1) picks, weighted by the items' shares.
 template <class Things>
 size_t pick_by_share(const Things& things, double uniform) {
   double left = 0.0;

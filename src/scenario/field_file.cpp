@@ -35,7 +35,7 @@ VectorField read_picture(const std::filesystem::path& file, const Location& name
   return field;
 }
 
-/// The places along one axis, which must be evenly spaced.
+/// The node coordinates along one axis, which must be evenly spaced.
 class Axis {
  public:
   Axis(const std::set<double>& places, std::string_view name, const Location& where)

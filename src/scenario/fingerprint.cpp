@@ -1,5 +1,5 @@
-// Checkpoints and studies store a fingerprint, so a scenario must keep its own from version to
-// version. It takes the members in the order of keys.hpp.
+// Checkpoints and studies store a fingerprint, so a scenario's fingerprint must not change between
+// versions. Members are hashed in the order of keys.hpp.
 #include <bit>
 
 #include "core/random.hpp"

@@ -20,15 +20,15 @@ struct Key {
   Value Owner::* member;
   std::array<std::string_view, 3> names = {};  ///< The keys in a file that give it, if any.
   std::optional<Range> range = {};
-  std::span<const std::string_view> choices = {};  ///< Of an enumeration, in its order.
-  std::span<const Preset> presets = {};            ///< Of a distribution.
+  std::span<const std::string_view> choices = {};  ///< An enumeration's names, in its order.
+  std::span<const Preset> presets = {};            ///< A distribution's named presets.
   std::string_view example = {};                   ///< If it has one, the key is required.
   bool is_added_later = false;
 
   Key within(Range limits) const { return with(&Key::range, limits); }
   Key one_of(std::span<const std::string_view> all) const { return with(&Key::choices, all); }
   Key or_preset(std::span<const Preset> all) const { return with(&Key::presets, all); }
-  /// The text completes "Add ...".
+  /// Makes the key required. `text` completes the error message "Add ...".
   Key required(std::string_view text) const { return with(&Key::example, text); }
   /// The member is in the fingerprint only where it differs from its default.
   Key added_later() const { return with(&Key::is_added_later, true); }

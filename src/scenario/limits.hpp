@@ -22,7 +22,7 @@ int checked_threads(int threads);
 inline constexpr Range kTimeStepRange{0.001, 0.5, "s"};
 /// With the shortest step, the longest run still counts its steps in 32 bits.
 inline constexpr Range kTimeRange{0.0, 1e6, "s"};
-/// Of a scene that has no end and no time limit, in seconds.
+/// The duration of a run that has no end and no time limit, in seconds.
 inline constexpr double kLengthOfEndlessRuns = 600.0;
 inline constexpr Range kSpeedRange{0.0, 20.0, "m/s"};
 inline constexpr Range kRadiusRange{0.01, 2.0, "m"};

@@ -11,7 +11,7 @@
 namespace vrimmel {
 namespace {
 
-/// None if the key is absent.
+/// The tables listed under `key`; empty if the key is absent.
 std::vector<Entry> tables_at(const Entry& parent, std::string_view key, std::string_view heading) {
   const std::optional<Entry> entry = parent.find(key);
   if (!entry) return {};
@@ -104,7 +104,7 @@ Wave read_wave(const Entry& row) {
           static_cast<std::uint32_t>(cells.back().whole_number(0, kMaxAgents))};
 }
 
-/// Its end follows from the group's count, or the count from its end.
+/// A constant-rate wave. Its end follows from the group's count, or the count from its end.
 Wave read_steady_wave(const Entry& table, std::optional<std::uint32_t> count) {
   const double rate = number_in(table.require("rate", "rate = 2, or a timetable"), "source.rate",
                                 {1e-6, 1e9, "people per second"});

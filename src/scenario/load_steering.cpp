@@ -65,7 +65,7 @@ Behaviour read_behaviour(const Entry& table, const FileFinder& file_named_by) {
   return behaviour;
 }
 
-/// A state takes from `state` what it does not give itself.
+/// Keys that the table omits keep their values from `state`.
 State read_state(const Entry& table, State state, const FileFinder& file_named_by) {
   state.origin = table.location();
   read_values(table, state);

@@ -58,7 +58,7 @@ class MapReader {
 
   [[noreturn]] void refuse(const std::string& fault) const { throw InputError(where_, fault); }
 
-  /// The next that is not blank.
+  /// The next line that is not blank.
   std::optional<std::string_view> next_line() {
     while (!rest_.empty()) {
       const size_t end = std::min(rest_.find('\n'), rest_.size());
@@ -114,7 +114,7 @@ CellMap cells_of(const PixelImage& image, std::optional<double> darkest_cost) {
   CellMap map{.columns = image.width, .costs = {}};
   map.costs.reserve(image.pixels.size());
   for (const auto& [red, green, blue, opacity] : image.pixels) {
-    // What is transparent lies on white paper.
+    // Transparent pixels are composited over white.
     const double ink = (255.0 - (2126 * red + 7152 * green + 722 * blue) / 1e4) * opacity / 255.0;
     const bool is_blocked = 255.0 - ink < (darkest_cost ? kBlack : 127.5);
     const double cost = 1.0 + (darkest_cost.value_or(1.0) - 1.0) * ink / (255.0 - kBlack);

@@ -12,7 +12,7 @@ namespace vrimmel {
 /// Where a key such as "group.2.speed" was written or, failing that, the table that would hold it.
 Location origin_of(const Scenario& scenario, std::string key);
 
-/// "Did you mean ...?" for a near miss, and otherwise the whole choice.
+/// "Did you mean ...?" for a near miss, and otherwise the list of known names.
 std::string suggestion(std::string_view given, std::span<const std::string_view> known);
 
 std::string to_text(Position position);
@@ -27,7 +27,7 @@ std::string named(std::string_view kind, std::string_view name);
 std::string_view kind_of(const Stop& stop);
 const Location& origin_of(const Stop& stop);
 
-/// One group, as the subject of messages.
+/// Builds the error messages about one group.
 class GroupMessages {
  public:
   GroupMessages(const Scenario& scenario, size_t index) : scenario_(scenario), index_(index) {}

@@ -6,7 +6,7 @@
 
 namespace vrimmel {
 
-/// How often a run reads its counters. Each look waits for the GPU.
+/// How often a run reads its counters. Each read waits for the GPU.
 inline constexpr std::uint32_t kStepsBetweenLooks = 10;
 
 /// The first step at or after a time.

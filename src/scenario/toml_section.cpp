@@ -20,7 +20,7 @@ std::string as_written(const toml::node& node) {
   return excerpt(written.str());
 }
 
-/// Takes the element's name or number off the front of `key`.
+/// Picks a table from the list by the name or number at the front of `key`, and removes that part.
 toml::table& pick_element(toml::array& list, std::string_view kind, std::string_view& key,
                           const Location& where) {
   std::vector<std::string> names;
@@ -232,7 +232,7 @@ void apply_override(toml::table& root, const std::string& assignment) {
     const toml::table parsed = toml::parse("value = " + value);
     parsed["value"].visit([&](const auto& node) { table.insert_or_assign(key, node); });
   } catch (const toml::parse_error&) {
-    table.insert_or_assign(key, value);  // A bare word, as a shell leaves it of a quoted one.
+    table.insert_or_assign(key, value);  // A bare word: the shell has removed its quotes.
   }
 }
 

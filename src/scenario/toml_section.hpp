@@ -19,7 +19,7 @@ inline constexpr const char* kOverride = "an override";
 /// One value, with its key as in "group.2.speed".
 class Entry {
  public:
-  /// Messages place a value that was in no file at `elsewhere`.
+  /// In messages, `elsewhere` is the location of a value that came from no file.
   Entry(const toml::node& node, std::string key, Origins& origins,
         const char* elsewhere = kOverride)
       : node_(node), key_(std::move(key)), origins_(origins), elsewhere_(elsewhere) {}
@@ -37,17 +37,17 @@ class Entry {
   std::int64_t whole_number(std::int64_t least, std::int64_t most) const;
   std::string text() const;
   bool flag() const;
-  /// Which of the names its text is.
+  /// The index of the entry's text in `names`.
   size_t choice(std::span<const std::string_view> names) const;
   Position point() const;
   std::vector<Entry> list(std::string_view expected) const;
-  /// One, or a list of them.
+  /// Reads one name or a list of names.
   std::vector<std::string> names(std::string_view expected) const;
 
-  /// Refuses anything but a table with these keys alone, and notes where each was written.
+  /// Throws unless this is a table with only known keys. Records where each key was written.
   void expect_keys(const std::vector<std::string_view>& known) const;
   std::optional<Entry> find(std::string_view key) const;
-  /// None unless it is a table.
+  /// Empty unless the entry is a table.
   std::vector<std::pair<std::string, Entry>> children() const;
   /// Leaves `value` alone if the key is absent.
   template <class Number>
@@ -73,8 +73,8 @@ toml::table parse_toml(std::string_view text, const std::filesystem::path& file)
 /// Refuses a file that does not state its format, or states a newer one.
 void require_format(const Entry& root, int newest);
 
-/// Finds or makes the table that holds a key such as "group.visitors.speed", and leaves the last
-/// part of the key. A group or an exit is picked by its name or its number.
+/// Finds or creates the table that holds a key such as "group.visitors.speed", and reduces `key` to
+/// its last part. A group or an exit is picked by its name or its number.
 toml::table& table_holding(toml::table& root, std::string_view& key, const Location& where);
 
 /// Applies one KEY=VALUE.

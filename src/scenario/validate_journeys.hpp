@@ -7,10 +7,10 @@
 
 namespace vrimmel {
 
-/// Doors, the exits' timetables, stops, and what is to be measured.
+/// Validates the doors, the exits, the stops and the measurements.
 void validate_venue(const Scenario& scenario);
 
-/// A group's source, pre-movement, journey and choice of exit.
+/// Validates a group's source, journey and exit choice.
 void validate_journey_of(const Scenario& scenario, size_t index);
 
 std::optional<std::string> window_fault(const std::optional<Window>& window);

@@ -98,7 +98,7 @@ class Observer {
 
   std::unique_ptr<Engine> engine_;
   std::vector<uint32_t> chosen_;  ///< A few ids, spread over the groups.
-  std::vector<Position> places_;  ///< Where those people stood.
+  std::vector<Position> places_;  ///< Those agents' initial positions.
   std::vector<ActionResult> observations_;
 };
 

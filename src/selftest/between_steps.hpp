@@ -1,4 +1,4 @@
-// Compares what backends do between steps: frames, inspection, changes and checkpoints.
+// Compares what backends do between steps: frames, inspection, edits and checkpoints.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 
 namespace vrimmel {
 
-/// What a run holds after one thing that was done to it, and what that thing gave back.
+/// A run's state after one action, and the data that the action returned.
 struct ActionResult {
   std::string action;
   uint32_t step = 0;
@@ -17,8 +17,8 @@ struct ActionResult {
   std::vector<uint32_t> answer;
 };
 
-/// Does a fixed series of things to a run of `scenario` on `hardware`. One of them moves the run to
-/// `other` through a checkpoint, and back through another.
+/// Applies a fixed series of actions to a run of `scenario` on `hardware`. Two of them move the run
+/// to `other` and back, each through a checkpoint.
 std::vector<ActionResult> observe_between_steps(std::unique_ptr<Engine> engine,
                                                 const Scenario& scenario, const Hardware& hardware,
                                                 const Hardware& other);

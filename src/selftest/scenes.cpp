@@ -137,8 +137,8 @@ Scenario park() {
   )toml");
 }
 
-/// A source, every kind of stop, branches, doors that close or cap, a zone, the quickest exit and
-/// measurements.
+/// A source, every kind of stop, branches, doors with timetables or flow limits, a speed zone, the
+/// quickest exit and measurements.
 Scenario fair(Model model) {
   Scenario scenario = parse_scenario(R"toml(
     format = 1

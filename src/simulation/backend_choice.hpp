@@ -7,8 +7,8 @@
 
 namespace vrimmel {
 
-/// A smaller crowd runs on the CPU. Up to about this size, a GPU's step is expected to take as long
-/// as its launches alone, and starting CUDA as long as a whole run.
+/// Smaller crowds run on the CPU. Up to about this size, kernel launches are expected to dominate a
+/// GPU's step, and starting CUDA to take as long as a whole run.
 inline constexpr std::size_t kFewestPeopleForGpu = 10'000;
 
 struct BackendChoice {
@@ -16,18 +16,18 @@ struct BackendChoice {
   std::string reason;  ///< A clause that can follow "because".
 };
 
-/// For a run of this many people. It does not start CUDA for a crowd that stays on the CPU. Throws
-/// InputError if a GPU was asked for, by the backend or by a device, and cannot be used.
-/// Processes that share a machine each give another `turn`, and so take its GPUs in turn.
+/// Chooses the backend for a crowd size, without starting CUDA if the crowd stays on the CPU.
+/// Throws InputError if a GPU was requested, by backend or by device, and cannot be used. Processes
+/// that share a machine each pass a different `turn`, which spreads them over its GPUs.
 BackendChoice choose_backend(const Hardware& wanted, std::size_t people, int turn = 0);
 
 /// Whether the choice between the CPU and a GPU is left to choose_backend().
 bool leaves_backend_open(const Hardware& wanted);
 
-/// What is left when the choice was open, and the GPU turns out to be too small.
+/// The CPU fallback for an automatic choice, when the GPU turns out to have too little memory.
 BackendChoice for_lack_of_gpu_memory(Hardware hardware);
 
-/// As the option takes it.
+/// The backend's name as the `backend` option spells it.
 std::string_view name_of(BackendKind backend);
 
 std::size_t people_in(const Scenario& scenario);

@@ -45,7 +45,7 @@ class Binder {
 
   const Destination& goal_of(size_t row) const { return goals_[goals_.size() == 1 ? 0 : row]; }
 
-  /// A new class costs a mesh, so one that is there is taken if it is near enough.
+  /// A new route class costs a mesh, so an existing class is reused if it is close enough.
   void choose_classes() {
     const RadiusClasses own(radii_of(agents_));
     for (size_t row = 0; row < agents_.size(); ++row) {

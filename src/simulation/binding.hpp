@@ -1,4 +1,4 @@
-// Binds people to goals during a run.
+// Assigns goals to agents during a run.
 #pragma once
 
 #include <functional>
@@ -7,11 +7,11 @@
 
 namespace vrimmel {
 
-/// Turns a fault with one of several people, counted from 0, into the error to throw.
+/// Builds the error to throw for the agent at index `row` of an edit's list.
 using RowError = std::function<InputError(size_t row, const std::string& fault)>;
 
-/// Gives each agent a goal and an anchor, on the layer that `access_classes` has for them. `goals`
-/// has one for all or one for each. It adds goals to the router, also if it throws InputError.
+/// Gives each agent a goal and an anchor in its entry of `access_classes`. `goals` holds one for
+/// all or one per agent. Goals added to the router stay there even if this throws InputError.
 void bind_to_goals(std::span<Agent> agents, std::span<const uint32_t> access_classes,
                    std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
                    const RowError& row_error);

@@ -64,7 +64,7 @@ class FieldWriter {
   ArchiveWriter& file_;
 };
 
-/// Puts records together from the fields that a file has, in either format. Others stay zero.
+/// Reassembles records from the fields in a file of either format. Missing fields stay zero.
 class FieldReader {
  public:
   explicit FieldReader(const ArchiveReader& file) : file_(file) {}
@@ -240,7 +240,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& file) {
       state.arrays);
   state.crossings = reader.part<measuring::CountedCrossing>("counted_crossings");
   reader.require_all_read(file);
-  // A run that has not looked for progress so far is not to be taken for stuck.
+  // Format 1 does not record progress, and the resumed run must not be taken for stuck.
   if (archive.format() == 1) state.counters.last_progress = state.counters.step;
   return checkpoint;
 }

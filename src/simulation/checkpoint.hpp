@@ -1,5 +1,5 @@
-// A run between two steps, as a file. Meshes, maps and journeys are not in it: they follow from the
-// scenario. docs/outputs.md has the format.
+// Checkpoint files: the state of a run between two steps. Meshes, maps and journeys are not stored,
+// because they follow from the scenario. docs/outputs.md has the format.
 #pragma once
 
 #include <filesystem>
@@ -15,14 +15,14 @@ struct StoredGoal {
   uint32_t has_areas;
   Point point;
   Vec2 direction;
-  uint32_t exits;  ///< How many of the list that all goals share.
+  uint32_t exits;  ///< How many entries of "edits.exits" belong to this goal.
 
   VRIMMEL_FIELDS(kind, route, has_areas, point, direction, exits)
 };
 
 struct Checkpoint {
-  uint64_t scenario;  ///< Its fingerprint.
-  uint64_t meshes;    ///< The checksum of those that the agents' triangles are counted in.
+  uint64_t scenario;  ///< The scenario's fingerprint.
+  uint64_t meshes;    ///< Router::mesh_checksum() at the time of saving.
   RunState state;
   std::vector<uint32_t> path_lengths;  ///< By goal.
   std::vector<Corner> paths;

@@ -31,14 +31,14 @@ Deadline::Deadline(const Scenario& scenario, const Baked& baked)
 uint32_t Deadline::step(const Baked& baked, const Counters& counters, uint32_t last_change) const {
   const StepSettings& settings = baked.scene.settings;
   if (counters.arrived == settings.with_goal) {
-    // run() looks only every few steps, and must not find that it should have stopped before.
+    // run() checks only every few steps, and must not find that the deadline has already passed.
     const uint32_t done = std::max(counters.last_progress, last_entry_) + kStepsBetweenLooks;
     const bool is_endless = settings.with_goal == 0 || baked.has_endless_walkers;
     return std::min(std::max(done, is_endless ? endless_ : 0), latest_);
   }
   const uint32_t last =
       std::max({counters.last_progress, last_event_, baked.doors->last_switch(), last_change});
-  // Those who steer may have other things to do than to approach their goal.
+  // Steering agents may have other things to do than approach their goal.
   const bool has_more_to_do = settings.steering.steering || baked.has_endless_walkers;
   return std::min(std::max(last + patience_, has_more_to_do ? endless_ : 0), latest_);
 }

@@ -10,8 +10,8 @@ class Deadline {
   Deadline() = default;
   Deadline(const Scenario& scenario, const Baked& baked);
 
-  /// Without a time limit, as far as is known at these counters. A program last changed the run at
-  /// step `last_change`.
+  /// The deadline of a run with no time limit, as far as these counters tell. `last_change` is the
+  /// step of the latest edit.
   uint32_t step(const Baked& baked, const Counters& counters, uint32_t last_change) const;
   /// Absent if the scenario has no time limit.
   std::optional<uint32_t> fixed_step() const { return fixed_; }
@@ -22,7 +22,7 @@ class Deadline {
   uint32_t latest_ = 0;
   uint32_t patience_ = 0;  ///< The steps without progress after which people are stuck.
   uint32_t last_entry_ = 0;
-  uint32_t last_event_ = 0;  ///< That, or the last timed change of state.
+  uint32_t last_event_ = 0;  ///< The last entry or timed state switch, whichever is later.
 };
 
 }  // namespace vrimmel

@@ -181,7 +181,7 @@ void Editor::set_velocity_overrides(std::span<const uint32_t> ids,
   for (const VelocityOverride& desired : velocity_overrides)
     fastest = std::max(fastest, length(desired.velocity));
   if (fastest > std::max(baked_.demands.fastest, edits_.fastest_override)) {
-    // Searches must reach farther. In whole metres a second, that is seldom needed again.
+    // Search ranges must grow. Rounding up to whole m/s makes this reload rare.
     edits_.fastest_override = std::ceil(fastest);
     Revision revision = begin();
     commit(revision.state());
@@ -200,7 +200,7 @@ void Editor::clear_overrides(std::span<const uint32_t> ids) {
   backend_.set_velocity_overrides(scene_.velocity_overrides);
 }
 
-/// Closures need trips, for people to wait at what is closed.
+/// Enables trips, which agents need in order to wait at a closed door or exit.
 void Editor::expect_closures(Revision& revision) {
   journeys::Needs& needs = scene_.settings.journeys;
   if (needs.timetables) return;
@@ -229,7 +229,7 @@ bool Editor::order_doors(std::span<const std::string> names, Opening opening) {
   return true;
 }
 
-/// Goals of exits stay, because they are few and their maps are costly.
+/// Exit goals are kept, because they are few and their maps are costly.
 void Editor::drop_unused_goals(std::span<Agent> agents) {
   std::vector<bool> kept(router_.goal_count(), true);
   for (size_t goal = baked_goals_; goal < kept.size(); ++goal)
@@ -258,7 +258,7 @@ void Editor::count_goals(const RunState& state) {
   }
 }
 
-/// Only the lengths of what a run keeps matter here: its state has the values.
+/// Only the lengths of the persistent arrays matter here: the run's state has their values.
 void Editor::size_scene() {
   const StepSettings& settings = scene_.settings;
   if (settings.steering.has_avoidance_params) {
@@ -291,7 +291,7 @@ void Editor::commit(RunState& state, std::span<const Agent* const> newly_bound) 
   drop_unused_goals(state.agents);
   state.counters.slots = static_cast<uint32_t>(state.agents.size());
   state.counters.finished = 0;
-  state.arrays.closest.clear();  // It counts by the goals' old numbers.
+  state.arrays.closest.clear();  // It refers to the old goal indices.
   load(state, newly_bound);
 }
 

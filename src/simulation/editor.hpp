@@ -1,6 +1,6 @@
-// Changes a run between two steps. Each change takes the run's state to the host, mends it and the
-// scene there, and loads both again, as a resume does. So it needs nothing of its own from any
-// backend, and costs a step or so however small it is. Only preferred velocities go a shorter way.
+// Edits a run between two steps. An edit downloads the state, changes it and the scene on the host,
+// and uploads both, as restoring a checkpoint does. So it needs no special backend code, but costs
+// about a step however small it is. Only preferred velocities take a faster path.
 #pragma once
 
 #include "bake/bake.hpp"
@@ -11,10 +11,10 @@
 
 namespace vrimmel {
 
-/// Whatever throws InputError has changed nothing.
+/// An edit that throws InputError has changed nothing.
 class Editor {
  public:
-  /// Both must outlive it.
+  /// Both arguments must outlive the editor.
   Editor(Baked& baked, Backend& backend);
 
   void add(const Newcomers& newcomers);
@@ -22,15 +22,15 @@ class Editor {
   void set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals);
   void set_velocity_overrides(std::span<const uint32_t> ids, std::span<const Direction> velocities);
   void clear_overrides(std::span<const uint32_t> ids);
-  /// Returns whether anything has changed. The caller then makes the routes anew.
+  /// Returns whether anything has changed. If so, the caller must rebuild the routes.
   bool order_doors(std::span<const std::string> names, Opening opening);
 
   const std::vector<AddedPerson>& added() const { return edits_.people; }
   std::span<const Rest> rests() const { return edits_.rests; }
   Edits edits() const;
-  /// Makes room for a checkpoint's state, in a run without changes. False if they do not fit.
+  /// Reapplies a checkpoint's edits to an unedited run. False if they do not fit the scene.
   bool replay(const Edits& edits);
-  /// Call it when the backend has taken a checkpoint's state.
+  /// Call this after the backend has restored a checkpoint's state.
   void take_up(const RunState& state);
 
  private:

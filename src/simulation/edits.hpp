@@ -8,21 +8,21 @@ namespace vrimmel {
 struct AddedPerson {
   float radius;
   float speed;
-  uint32_t first_frame;  ///< Of the survey.
+  uint32_t first_frame;  ///< The first survey frame that includes the agent.
   uint32_t step;
 
   VRIMMEL_FIELDS(radius, speed, first_frame, step)
 };
 
 struct DoorOrder {
-  uint32_t closable;  ///< As Doors counts them.
+  uint32_t closable;  ///< The index of a door or an exit in Doors.
   uint32_t step;
   uint32_t access;
 
   VRIMMEL_FIELDS(closable, step, access)
 };
 
-/// The steps in which somebody stood at their goal, or had none, before they were sent on.
+/// The steps in which an agent stood at its goal, or had none, before it was given a new one.
 struct Rest {
   uint32_t id;
   uint32_t begin;
@@ -33,7 +33,7 @@ struct Rest {
 
 struct Edits {
   std::vector<AddedPerson> people;  ///< Their ids follow the scenario's.
-  std::vector<LateGoal> goals;      ///< Likewise.
+  std::vector<LateGoal> goals;      ///< Their indices follow the scenario's goals.
   std::vector<DoorOrder> orders;
   std::vector<Rest> rests;
   bool has_overrides = false;

@@ -28,7 +28,7 @@ CellSearch cell_search(NeighbourSearch search) {
   return search == NeighbourSearch::uniform ? CellSearch::uniform : CellSearch::brute_force;
 }
 
-/// The host's memory that setting up a scenario takes, as far as that is known beforehand.
+/// The host memory that baking a scenario takes, as far as that is known beforehand.
 size_t bytes_to_bake(const Scenario& scenario) {
   constexpr size_t kBytesPerOwnGoal = 256;  // With its path, and what planning holds meanwhile.
   size_t own_goals = 0;
@@ -56,7 +56,7 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
       steps_between_plans_(steps_until(kSecondsBetweenPlans, scenario.time_step)) {
   const size_t people = people_in(scenario);
   use(choose_backend(hardware, people));
-  // Setting up a large crowd takes long, so what is plainly too large is refused before.
+  // Baking a large crowd is slow, so refuse one that clearly does not fit before starting.
   if (people <= kMaxAgents)
     choose_backend_with_memory(hardware, Scene{}, people, bytes_to_bake(scenario));
   baked_ = bake(scenario, workers_);
@@ -127,7 +127,7 @@ void Engine::settle(bool must_reroute) {
   baked_.router->reroute(*backend_);
 }
 
-/// As they are at this step. It leaves everybody's anchor on a mesh that is gone.
+/// Applies this step's closures. Agents' anchors then refer to stale meshes until reroute().
 void Engine::set_doors() {
   const Closures closures = baked_.doors->closures_at(steps_);
   baked_.router->close(closures, baked_.scene);
@@ -187,7 +187,7 @@ bool Engine::restore(Checkpoint checkpoint) {
       !std::ranges::all_of(state.agents, is_known)) {
     return false;
   }
-  // No door moves at the step that ends a run.
+  // Doors do not switch at the step that ends a run.
   is_in_step_ = false;
   steps_ = state.counters.step - (state.counters.finished != 0 ? 1 : 0);
   if (baked_.doors->has_timetables()) set_doors();

@@ -14,17 +14,17 @@ class Engine {
  public:
   Engine(const Scenario& scenario, const Hardware& hardware);
 
-  /// After the last pass of every few steps, those who have lost their route get a new one, and
-  /// doors open and close. That happens at fixed steps, so the result does not depend on how fast
-  /// either side is.
+  /// Runs one pass. Every few steps, after the last pass, agents that have lost their route get a
+  /// new one, and doors open and close. This happens at fixed steps, so the result does not depend
+  /// on the speed of the host or the backend.
   void run(Pass pass, WhenFinished then = WhenFinished::stop);
   void step(WhenFinished then = WhenFinished::stop);
 
   /// Lets a run that has finished take another step.
   void reopen();
-  /// Call settle() after whatever reloads the backend.
+  /// Call settle() after any edit that reloads the backend.
   Editor& editor();
-  /// Catches up with the backend's step, and with the doors as they are at it.
+  /// Syncs the host's step count with the backend, and applies the door states of that step.
   void settle(bool must_reroute = false);
   bool is_edited() const { return editor_ != nullptr; }
   std::span<const AddedPerson> added() const;
@@ -32,7 +32,7 @@ class Engine {
     return editor_ ? editor_->rests() : std::span<const Rest>();
   }
 
-  /// Its scenario is left for the caller to fill in.
+  /// The caller must fill in Checkpoint::scenario.
   Checkpoint save() const;
   /// Returns false if the checkpoint does not fit the scene. The run must not have been edited.
   bool restore(Checkpoint checkpoint);
@@ -63,7 +63,7 @@ class Engine {
 
  private:
   void use(BackendChoice choice);
-  /// Goes over to the CPU if the GPU is too small and the choice was left open. Throws MemoryError.
+  /// Falls back to the CPU if the GPU is too small and the choice is automatic. Throws MemoryError.
   void choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
                                   size_t host_bytes);
   void set_doors();
@@ -75,11 +75,11 @@ class Engine {
   std::unique_ptr<Backend> backend_;
   Baked baked_;
   std::unique_ptr<Editor> editor_;
-  std::vector<float> radii_;  ///< Of those in the scenario.
+  std::vector<float> radii_;  ///< Of the scenario's agents, without those added later.
   uint32_t steps_between_plans_;
   uint32_t steps_ = 0;
   uint32_t last_change_ = 0;
-  /// False if the backend may have skipped steps, or the host a door's move, because the run had
+  /// False if the backend may have skipped steps, or the host a door switch, because the run had
   /// finished. Finding out means waiting for the backend.
   bool is_in_step_ = true;
   Deadline deadline_;

@@ -6,8 +6,7 @@
 
 namespace vrimmel {
 
-/// Puts the limits into the scene. Returns that of each part of an exit in people per second, if it
-/// has one.
+/// Sets the scene's exit flow limits. Returns each exit part's limit in people per second, if any.
 std::vector<std::optional<double>> limit_exit_flows(const Scenario& scenario, Baked& baked);
 
 }  // namespace vrimmel

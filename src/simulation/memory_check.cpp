@@ -25,7 +25,7 @@ void require(size_t people, double needed, double free, bool is_on_gpu) {
 }  // namespace
 
 void require_host_memory(size_t people, size_t bytes) {
-  // Asking takes longer than a small run, of which a study makes thousands.
+  // Querying free memory takes longer than a small run, and a study makes thousands of those.
   constexpr size_t kNotWorthAsking = size_t{1} << 24U;
   if (bytes < kNotWorthAsking) return;
   if (const std::optional<double> free = available_memory())

@@ -1,4 +1,4 @@
-// Keeps what a run writes from replacing what its user still needs.
+// Keeps a run's output from overwriting files that the user still needs.
 #pragma once
 
 #include <filesystem>
@@ -15,8 +15,8 @@ void protect_inputs(const std::string& output, const std::vector<std::filesystem
 void prepare_tables(const std::filesystem::path& folder,
                     const std::vector<std::filesystem::path>& inputs);
 
-/// Throws InputError if there is a file of that name which is no checkpoint: more likely a slip
-/// than something to be replaced.
+/// Throws InputError if a file of that name exists and is not a checkpoint, since the name is then
+/// probably a mistake.
 void protect_foreign(const std::string& checkpoint);
 
 }  // namespace vrimmel

@@ -98,7 +98,7 @@ void Revision::give_plain_trip(AgentId id) {
   trip = {plain_stage, Phase::approaching, 0, 0, kNoOption, 0, 0, 0};
 }
 
-/// A queue waits for whoever it is serving.
+/// Releases any queue that is serving the agent, which would otherwise wait for it.
 void Revision::leave_queue(AgentId id) {
   for (journeys::ServicePointState& queue : state_.arrays.itineraries.service_point_states) {
     if (AgentId{queue.serving} == id) queue.serving = 0;

@@ -11,15 +11,15 @@ class Revision {
 
   RunState& state() { return state_; }
 
-  /// Throws InputError unless each is in the run, and named once. `people` counts all ids.
+  /// Throws InputError unless each agent is in the run and is named once. `people` counts all ids.
   std::vector<Agent*> find(std::span<const uint32_t> ids, size_t people);
 
   void add(const Agent& agent);
   void remove(std::span<Agent* const> agents);
-  /// Gives somebody the goal and the anchor of `bound`, and ends their journey. Returns the step
-  /// since which they have been idle, if they were.
+  /// Gives the agent the goal and the anchor of `bound`, and ends its journey. Returns the step
+  /// since which it has been idle, if it was.
   uint32_t redirect(Agent& agent, const Agent& bound, bool was_idle, bool is_idle);
-  /// A trip on which nothing changes one's goal.
+  /// Gives the agent a trip with no stops, which never changes its goal.
   void give_plain_trip(AgentId id);
 
  private:
@@ -29,7 +29,7 @@ class Revision {
   const Scene& scene_;
 };
 
-/// Throws InputError unless somebody has that id, or has had it.
+/// Throws InputError unless the id belongs, or belonged, to an agent.
 void require_id(uint32_t id, size_t people);
 
 }  // namespace vrimmel

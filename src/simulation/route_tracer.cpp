@@ -3,7 +3,7 @@
 namespace vrimmel {
 namespace {
 
-/// A map names only the next corner, so it is asked again from just beyond each.
+/// A goal map gives only the next corner, so it is queried again from just beyond each corner.
 template <class Visit>
 void follow_map(const GoalMaps& maps, const Goal& goal, const RouteMesh& mesh, Place place,
                 Visit visit) {

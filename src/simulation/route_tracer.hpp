@@ -4,7 +4,7 @@
 
 namespace vrimmel {
 
-/// From where the agent stands to their goal, corner by corner; empty if they have no way to go.
+/// The corners of the agent's route, from its position to its goal. Empty if it has no route.
 std::vector<Position> trace_route(const Engine& engine, const Agent& agent);
 
 }  // namespace vrimmel

@@ -5,8 +5,8 @@
 namespace vrimmel {
 namespace {
 
-/// A run tracks people only near lines. It knows when they came, when they left, and who is still
-/// there, which makes their tracks the same as a trajectory's.
+/// A run tracks agents only near lines. Filling in when each entered and left, and which are still
+/// present, makes the tracks match those of a trajectory.
 void complete_tracks(const Engine& engine, uint32_t frames, std::span<measuring::Track> tracks) {
   const uint32_t stride = engine.settings().measuring.steps_per_frame;
   const auto first_frame_from = [&](uint32_t step) { return (step + stride - 1) / stride; };

@@ -52,12 +52,12 @@ struct Simulation::Parts {
     unpack(frame.subspan(1), engine.plan().frame(), engine.workers(), into);
   }
 
-  /// The backend sends one frame at a time.
+  /// Receives any frame in flight, because the backend sends one frame at a time.
   void clear_the_way() {
     if (is_sending) receive(received.emplace());
   }
 
-  /// For a change that loads the backend anew.
+  /// Applies an edit that reloads the backend.
   template <class Change>
   void edit(Change change) {
     clear_the_way();
@@ -65,7 +65,7 @@ struct Simulation::Parts {
     engine.settle();
   }
 
-  /// All but the plan and the radii, which are long.
+  /// The run's description without the plan and the radii, which are large.
   RunDescription outline() const {
     RunDescription run{"", engine.exits(), groups, {}, 0, regions, doors, crs};
     size_t closable = 0;
@@ -82,14 +82,14 @@ struct Simulation::Parts {
   Engine engine;
   bool is_resumed = false;
   bool is_sending = false;
-  std::optional<Snapshot> received;  ///< One that was begun, and had to make way.
+  std::optional<Snapshot> received;  ///< A begun snapshot that had to be received early.
   uint64_t fingerprint;
   double time_step;
   std::vector<Region> regions;
   std::vector<Door> doors;
   std::string crs;
   std::vector<GroupDescription> groups;
-  std::vector<std::string> state_names{""};  ///< As the program numbers them.
+  std::vector<std::string> state_names{""};  ///< Indexed like the steering program's states.
 };
 
 Simulation::Simulation(const Scenario& scenario, const Hardware& hardware)

@@ -7,7 +7,7 @@
 
 namespace vrimmel {
 
-/// Fills the lists of `into` with those who are present. `entries` begin with that of the id 1.
+/// Fills the lists of `into` with the agents that are present. `entries` starts at id 1.
 void unpack(std::span<const FrameEntry> entries, CoordinateFrame frame, const Workers& workers,
             Snapshot& into);
 

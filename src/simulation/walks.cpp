@@ -1,4 +1,4 @@
-// Puts together when everybody was on their way, from what a run keeps. It must agree with
+// Reconstructs each agent's walks from the run's persistent state. It must agree with
 // is_on_the_way() in kernels/passes/measure.hpp.
 #include "simulation/walks.hpp"
 
@@ -49,7 +49,7 @@ class WalkFinder {
   }
 
  private:
-  /// Nothing for somebody who has nothing to do.
+  /// How the last walk of a present agent ends. Nothing if the agent has nothing to do.
   std::optional<Walk::End> end_of_present(const Agent& agent) const {
     const size_t person = static_cast<size_t>(agent.params.id) - 1;
     if (agent.nav.status != Status::walking) return Walk::End::arrival;
@@ -122,7 +122,7 @@ class WalkFinder {
   std::vector<journeys::Trip> trips_;
   std::vector<steering::SteeringState> steering_states_;
   std::vector<Rest> rests_;
-  std::vector<std::optional<Walk::End>> ends_;  ///< Of each one's last walk, if they have any.
+  std::vector<std::optional<Walk::End>> ends_;  ///< How each agent's last walk ends, if any.
   std::vector<Walk> walks_;
 };
 

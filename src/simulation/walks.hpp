@@ -4,10 +4,10 @@
 
 namespace vrimmel {
 
-/// As Simulation::walks().
+/// Implements Simulation::walks().
 std::vector<Walk> walks_of(const Engine& engine);
 
-/// By id: the step at which each came into the run, or nothing while they have yet to.
+/// By id: the step at which each agent entered the run, or nothing if it has not entered yet.
 std::vector<std::optional<uint32_t>> entry_steps_of(const Engine& engine);
 
 }  // namespace vrimmel

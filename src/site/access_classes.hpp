@@ -1,5 +1,5 @@
-// A plan as each group has it. To a group, the regions that are closed to it are obstacles, so it
-// walks on a layer of its own: the plan less those regions. Layer 0 is the plan itself.
+// The plan as each group sees it. Regions closed to a group are obstacles to it, so each access
+// class has its own plan, without those regions. Class 0 is the whole plan.
 #pragma once
 
 #include <deque>
@@ -14,20 +14,20 @@ class AccessClasses {
   /// The plan must outlive this. Throws InputError.
   AccessClasses(const Plan& plan, std::vector<Region> regions, std::vector<std::string>& warnings);
 
-  /// Groups to which the same regions are closed share one.
+  /// The group's access class. Groups with the same closed regions share one.
   uint32_t class_for(std::string_view group);
 
   uint32_t count() const { return static_cast<uint32_t>(closed_.size()); }
   const Plan& operator[](uint32_t access_class) const {
     return access_class == 0 ? plan_ : plans_[access_class - 1];
   }
-  /// In the list of all layers' triangles.
+  /// The class's offset in the concatenated triangles of all access classes.
   int32_t first_triangle(uint32_t access_class) const { return first_triangles_[access_class]; }
 
   const std::vector<CostRegion>& costs() const { return costs_; }
   std::vector<Shape> closed_in(uint32_t access_class) const;
 
-  /// Why a layer does not hold a position, and what to do; it completes "the start (1, 2) ...".
+  /// Why a position is outside the class's plan, and the remedy; completes "the start (1, 2) ...".
   std::string why_outside(uint32_t access_class, Position position) const;
 
  private:

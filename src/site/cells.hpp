@@ -1,4 +1,4 @@
-// A CellMap in the terms of the planners.
+// Converts a CellMap to the planners' grid and coordinate frame.
 #pragma once
 
 #include "grid/grid.hpp"
@@ -6,10 +6,10 @@
 
 namespace vrimmel {
 
-/// Throws InputError for a map that is not whole, too large, or all blocked.
+/// Throws InputError if the map has an incomplete row, is too large, or is all blocked.
 CoordinateFrame frame_of(const CellMap& map);
 
-/// For a map that frame_of() has taken.
+/// The map must have passed frame_of().
 Grid grid_of(const CellMap& map, const CoordinateFrame& frame);
 
 }  // namespace vrimmel

@@ -110,7 +110,7 @@ class ExitInspector {
     return all;
   }
 
-  /// The least distance between two of those.
+  /// The least distance between two consecutive wall contacts.
   double neck() const {
     const std::vector<std::vector<BorderPiece>> all = contacts();
     double least = Bounds::kInfinity;
@@ -126,7 +126,7 @@ class ExitInspector {
     return least;
   }
 
-  /// As the jambs of a door are, and a long wall and a pillar before it are not.
+  /// Whether the wall contacts are alike in length: true of door jambs, not of a wall and a pillar.
   bool is_between_like_walls() const {
     constexpr double kJamb = 0.5 * CoordinateFrame::kTicks;
     Bounds lengths;
@@ -143,14 +143,14 @@ class ExitInspector {
     return (bounds.low + bounds.high) * 0.5;
   }
 
-  /// Whether one can walk so many ticks in a straight line, from just behind a point.
+  /// Whether a straight walk of `distance` ticks, starting just behind `from`, meets no wall.
   bool is_free(Coordinates from, Coordinates direction, double distance) const {
     constexpr double kRounding = 3.0;  // Ticks.
     const std::optional<Place> place = mesh_.locate(nearest_point(from - direction * kRounding));
     return place && in_sight(mesh_.view(), *place, nearest_point(from + direction * distance));
   }
 
-  /// None if the exit touches no wall.
+  /// Empty if the exit touches no wall.
   std::vector<Entrance> find_entrances() const {
     std::vector<Entrance> entrances;
     const size_t first =
@@ -166,8 +166,8 @@ class ExitInspector {
     return entrances;
   }
 
-  /// That of the longest edge at a wall. A wall that is curved or traced has no long edge, and is
-  /// taken from end to end.
+  /// The direction of the exit's longest edge at a wall. A curved or traced wall has no long edge,
+  /// so its end-to-end direction is used.
   std::optional<Coordinates> direction_of_wall() const {
     std::vector<double> lengths(border_.back().edge + 1);
     std::vector<BorderPiece> at_wall;
@@ -195,7 +195,7 @@ class ExitInspector {
     return range.size().x;
   }
 
-  /// Whether walls go on from both its ends, far enough for a crowd to queue at their mouth.
+  /// Whether walls continue from both ends of the entrance, far enough for a crowd to queue there.
   bool leads_into_passage(const Entrance& entrance) const {
     constexpr double kDepth = 0.9 * CoordinateFrame::kTicks;
     constexpr double kSlack = 0.1 * CoordinateFrame::kTicks;

@@ -11,7 +11,7 @@ class Plan {
   /// Throws InputError.
   Plan(const Area& walkable, const std::vector<Area>& obstacles);
 
-  /// What is left may be nothing. It keeps the frame and the bounds.
+  /// The plan minus a shape, which may leave nothing. It keeps the frame and the bounds.
   Plan without(const Shape& shape) const { return {*this, shape_.without(shape)}; }
 
   const CoordinateFrame& frame() const { return frame_; }
@@ -42,7 +42,7 @@ class Plan {
   Bounds bounds_;
 };
 
-/// With no point twice in a row. `what` names the line in the InputError if it cannot be read.
+/// The line's points, without repeats in a row. `what` names it in the InputError if unreadable.
 std::vector<Point> line_in_ticks(const Line& line, std::string_view what,
                                  const CoordinateFrame& frame);
 
