@@ -1,4 +1,4 @@
-// Between NumPy's arrays and the library's lists, and between Python's text and bytes.
+// Conversions between NumPy arrays and std::vector, and from byte strings to Python's str.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -25,7 +25,7 @@ template <class T>
 using Column = nb::ndarray<nb::numpy, const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Pairs = nb::ndarray<nb::numpy, const double, nb::shape<-1, 2>, nb::c_contig, nb::device::cpu>;
 
-/// A copy, because another thread may write to the array once the GIL is released.
+/// Returns a copy, because another thread may write to the array once the GIL is released.
 template <class T>
 std::vector<T> list_of(const Column<T>& column) {
   return {column.data(), column.data() + column.size()};
@@ -55,7 +55,7 @@ Pairs pairs_view_of(const std::vector<Pair>& values, nb::handle owner) {
   return Pairs(reinterpret_cast<const double*>(values.data()), {values.size(), 2}, owner);
 }
 
-/// A message may name a file, and a file's name need not be UTF-8.
+/// Replaces invalid UTF-8, which a file name within a message may contain.
 inline nb::str text_of(std::string_view bytes) {
   return nb::steal<nb::str>(
       PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));

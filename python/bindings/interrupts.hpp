@@ -6,7 +6,7 @@
 
 namespace vrimmel::python {
 
-/// Lets Ctrl-C stop work that runs without the GIL: a call throws what Python's handler raised.
+/// Lets Ctrl-C stop work that runs without the GIL. A call throws what the signal handler raised.
 class InterruptCheck {
  public:
   void operator()() {

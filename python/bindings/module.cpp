@@ -1,5 +1,5 @@
-// vrimmel._core: the library as it is, with arrays for lists. The package around it gives the
-// names, the defaults and the documentation.
+// vrimmel._core: thin bindings of the C++ library, with NumPy arrays in place of vectors. The
+// Python package around it provides the public names, defaults and documentation.
 #include "bindings/conversion.hpp"
 #include "vrimmel/errors.hpp"
 #include "vrimmel/version.hpp"

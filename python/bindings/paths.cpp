@@ -7,7 +7,7 @@
 namespace vrimmel::python {
 namespace {
 
-/// A batch changes its planner, so Python's threads take turns.
+/// A batch of queries modifies the planner, so Python threads must lock it.
 struct SharedPlanner {
   PathPlanner planner;
   std::recursive_mutex mutex = {};
@@ -38,7 +38,7 @@ std::vector<PathQuery> queries_of(const Pairs& starts, const Pairs& goals) {
   return queries;
 }
 
-/// The planner is that of the scenario's last group, so that one reader knows its settings.
+/// The planner settings come from the scenario's last group, so the scenario parser checks them.
 void make(SharedPlanner* shared, const Scenario& scenario, double radius, std::string group,
           int threads) {
   const Terrain terrain = terrain_for_group(scenario, group, {});
@@ -48,7 +48,7 @@ void make(SharedPlanner* shared, const Scenario& scenario, double radius, std::s
 }
 
 auto find(SharedPlanner& shared, const Pairs& starts, const Pairs& goals) {
-  // A report may come on any thread, and only the main one can heed a signal.
+  // Check for signals between batches: only the main thread can, and callbacks run on any thread.
   constexpr size_t kQueriesBetweenChecks = 1 << 14;
   const std::vector<PathQuery> queries = queries_of(starts, goals);
   const auto answers = std::make_shared<Answers>();

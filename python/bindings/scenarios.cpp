@@ -28,7 +28,7 @@ Starts starts_of(const Pairs& positions, const std::optional<Pairs>& goals,
 
 using Entries = std::vector<std::tuple<std::string, nb::object>>;
 
-/// The package has reduced the value to bool, int, float, str, list and dict.
+/// The Python package has already reduced the value to bool, int, float, str, list and dict.
 DocumentValue document_value(nb::handle given) {
   if (nb::isinstance<nb::bool_>(given)) return {nb::cast<bool>(given)};
   if (nb::isinstance<nb::int_>(given)) return {nb::cast<std::int64_t>(given)};

@@ -9,7 +9,7 @@
 
 namespace vrimmel::python {
 
-/// A simulation that Python's threads may share: they take turns, and wait without the GIL.
+/// A simulation that Python threads may share. A mutex, awaited without the GIL, serializes them.
 class SharedRun {
  public:
   SharedRun(const Scenario& scenario, const Hardware& hardware) : simulation_(scenario, hardware) {}
@@ -30,7 +30,7 @@ class SharedRun {
     });
   }
 
-  /// With no number of steps, until the run is over.
+  /// If `steps` is empty, steps until the run ends.
   Tally step(std::optional<std::uint32_t> steps) {
     return change([&](Simulation& simulation) {
       const OnProgress heed = [check = InterruptCheck()](const Tally&) mutable { check(); };
@@ -76,11 +76,11 @@ class SharedRun {
     });
   }
 
-  /// It is never written to again while anybody else holds it.
+  /// The current snapshot. It is never overwritten while a caller still holds it.
   std::shared_ptr<const Snapshot> crowd() {
     return read([&](Simulation& simulation) {
       if (is_current_) return crowd_;
-      // A loop still holds the last step's arrays when it asks for the next, so two take turns.
+      // Double buffering: a Python loop still holds the last step's arrays when it asks again.
       std::swap(crowd_, spare_);
       if (crowd_.use_count() != 1) crowd_ = std::make_shared<Snapshot>();
       simulation.snapshot(*crowd_);

@@ -101,7 +101,7 @@ nb::str draw_run(SharedRun& run) {
       run.read([](Simulation& one) { return draw_crowd(one.description(), one.snapshot()); }));
 }
 
-/// A method that returns a copy of what one of the simulation's does.
+/// Wraps a getter of Simulation: calls it under the lock and returns a copy of its result.
 template <auto Method>
 auto reading(SharedRun& run) {
   return run.read([](Simulation& simulation) { return (simulation.*Method)(); });

@@ -1,4 +1,4 @@
-"""Crowds of up to millions of people, on a CPU or a GPU. Units are metres and seconds.
+"""Crowd simulation for up to millions of agents, on a CPU or GPU. Units are metres and seconds.
 
 >>> simulation = Simulation(example("doorway.toml"))
 >>> simulation.run().remaining

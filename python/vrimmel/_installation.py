@@ -1,4 +1,4 @@
-"""What is installed beside the package's code."""
+"""Locates the executable and the example data that are installed with the package."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ _DATA = Path(__file__).parent / "share/vrimmel/data"
 
 
 def example(name: str) -> Path:
-    """One of the scenarios and plans that come with Vrimmel, such as "concert-hall.toml"."""
+    """Returns the path of a bundled example scenario or plan, such as "concert-hall.toml"."""
     if (_DATA / name).is_file():
         return _DATA / name
     known = ", ".join(sorted(file.name for file in _DATA.glob("*.toml")))

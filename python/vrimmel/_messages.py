@@ -1,14 +1,14 @@
-"""The library's warnings, as Python's."""
+"""Issues the C++ library's warnings as Python warnings."""
 
 import warnings
 from collections.abc import Iterable
 
 
 class VrimmelWarning(UserWarning):
-    """Something is doubtful, though it works. The message is that of the command line."""
+    """A likely problem that does not stop the work. The command line prints the same message."""
 
 
 def warn_of(messages: Iterable[str], depth: int = 1) -> None:
-    """`depth` counts the calls between the user's line and this one."""
+    """`depth` is the number of stack frames between the user's code and this call."""
     for message in messages:
         warnings.warn(message, VrimmelWarning, stacklevel=2 + depth)

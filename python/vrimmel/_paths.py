@@ -15,16 +15,16 @@ from vrimmel._values import Shape, pairs, spread
 
 @dataclass(frozen=True, eq=False)
 class Paths:
-    """The answers to a batch of queries. ``paths[i]`` is the points of one, from start to goal."""
+    """The results of a batch of path queries. ``paths[i]`` is path i's points, start to goal."""
 
     statuses: NDArray[np.str_]
-    """Each is found, unreachable, outside, gave_up or invalid."""
+    """The status of each query: "found", "unreachable", "outside", "gave_up" or "invalid"."""
     lengths: NDArray[np.float64]
-    """NaN where none was found."""
+    """The length of each path in metres, or NaN if no path was found."""
     costs: NDArray[np.float64]
-    """The lengths, with each metre weighted by what its region costs."""
+    """The length of each path weighted by the cost of the regions it crosses, or NaN."""
     offsets: NDArray[np.uint64]
-    """Where each begins among `points`, and where the last ends."""
+    """Path i is ``points[offsets[i]:offsets[i + 1]]``."""
     points: NDArray[np.float64]
 
     def __len__(self) -> int:
@@ -56,8 +56,12 @@ class PathPlanner:
         threads: int = 0,
         **settings: object,
     ) -> None:
-        """`planner` and `settings` are as in a scenario. Of a scenario it takes the plan and the
-        regions, and `group` decides which of those are closed."""
+        """Builds a planner for a shape or a scenario.
+
+        `planner` and `settings` are the name and settings of a planner, as in a scenario file.
+        Paths keep `radius` metres from walls. From a scenario, only the plan and the regions are
+        used, and `group` names the group whose closed regions apply.
+        """
         if isinstance(plan, str | os.PathLike) and os.fspath(plan).lower().endswith(".toml"):
             plan = Scenario.load(plan)
         scenario = plan.copy() if isinstance(plan, Scenario) else Scenario(plan)
@@ -70,10 +74,10 @@ class PathPlanner:
         warn_of(self._planner.warnings())
 
     def find(self, starts: ArrayLike, goals: ArrayLike) -> Paths:
-        """Answers a query for each row, on all threads. One start or one goal serves all rows."""
+        """Finds a path for each (x, y) row, in parallel. A single start or goal is broadcast."""
         statuses, lengths, costs, offsets, points = self._planner.find(*_queries(starts, goals))
         return Paths(np.array(_core.path_statuses())[statuses], lengths, costs, offsets, points)
 
     def picture(self, starts: ArrayLike, goals: ArrayLike) -> Picture:
-        """The plan with those paths."""
+        """Finds paths as `find` does, and draws them on the plan."""
         return Picture(self._planner.draw(*_queries(starts, goals)))

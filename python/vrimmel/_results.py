@@ -1,4 +1,4 @@
-"""What a run or a check reports, as plain values that can be compared and pickled."""
+"""The results of runs and checks, as plain values that can be compared and pickled."""
 
 from dataclasses import dataclass, fields
 from typing import NamedTuple
@@ -8,22 +8,22 @@ from vrimmel import _core
 
 @dataclass(frozen=True)
 class Tally:
-    """How far a run has got."""
+    """The progress of a run: its steps, its simulated time in seconds, and counts of agents."""
 
     steps: int
     time: float
     agents: int
-    """In the scenario, entered or not, or added since."""
+    """All agents: the scenario's, including those yet to enter, and any added since."""
     arrived: int
-    """At a point goal, or through an exit."""
+    """The agents that have reached a point goal or left through an exit."""
     remaining: int
-    """Those with a goal who have not reached it."""
+    """The agents that have a goal and have not reached it."""
     max_overlap: float
-    """Of two bodies after the first second."""
+    """The largest overlap of two agents in metres, ignoring the first second of the run."""
     finished: bool
-    """Everybody has a goal and has arrived."""
+    """Whether every agent has a goal and has arrived."""
     entry_delay: float = 0.0
-    """The longest that anybody has had to wait for room to enter."""
+    """The longest time in seconds that any agent has waited for free space to enter."""
 
 
 def tally_of(counts: _core.Tally) -> Tally:
@@ -32,17 +32,17 @@ def tally_of(counts: _core.Tally) -> Tally:
 
 @dataclass(frozen=True)
 class PlanReport:
-    """What a plan holds, and what is doubtful in it."""
+    """The result of a check: walkable area, connected pieces, navmesh triangles and warnings."""
 
     area: float
-    """Walkable, in square metres."""
+    """The walkable area in square metres."""
     pieces: int
     triangles: int
     warnings: list[str]
 
 
 class Figure(NamedTuple):
-    """One number that a run has measured: a row of `figures.csv`."""
+    """One measured value, such as an exit's flow. It corresponds to a row of `figures.csv`."""
 
     kind: str
     name: str

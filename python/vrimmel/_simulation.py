@@ -29,11 +29,11 @@ def _goals(goal: Goal | None, direction: ArrayLike | None, people: int) -> _core
 
 
 class Simulation:
-    """One run of a scenario. No result depends on the backend, the threads or the instruction set.
+    """One run of a scenario. Results do not depend on the backend, threads or instruction set.
 
-    Other threads run while it steps, and Ctrl-C stops it between two steps. A change that raises
-    InputError has changed nothing. Changes of people, goals and doors each cost about a step,
-    however small they are, so make them in bulk.
+    Stepping releases the GIL, and Ctrl-C stops it between two steps. A call that raises InputError
+    leaves the simulation unchanged. Each call that changes agents, goals or doors costs about as
+    much as a step, however little it changes, so batch such changes.
     """
 
     def __init__(
@@ -46,10 +46,11 @@ class Simulation:
         simd: Literal["auto", "avx512", "avx2", "baseline"] = "auto",
         measure: bool = False,
     ) -> None:
-        """Meshes the plan, places the people and plans their routes. 0 threads is one per core.
+        """Builds the navmesh, places the agents and plans their routes.
 
-        `device` is a GPU's number in CUDA; by default it is the calling thread's current device.
-        `measure` gives `figures` to a scenario without a table of that name, as `--measures` does.
+        `threads=0` uses one thread per core. `device` is a CUDA device number, by default the
+        calling thread's current device. `measure=True` enables `figures` and `write_measures` for a
+        scenario that has no `[measure]` table, as `--measures` does.
         """
         if isinstance(scenario, str | os.PathLike):
             scenario = Scenario.load(scenario)
@@ -65,9 +66,9 @@ class Simulation:
         warn_of(self._run.warnings())
 
     def run(self, output: File | None = None, *, fps: float = 10.0) -> Tally:
-        """Steps until all are done, nobody makes progress, or a time limit is reached.
+        """Steps until all agents have arrived, none makes progress, or the time limit is reached.
 
-        `output` is as for `record`.
+        If `output` is given, the trajectory is written to it, as by `record`.
         """
         with contextlib.nullcontext() if output is None else self.record(output, fps=fps):
             counts = self._run.step(None)
@@ -75,18 +76,18 @@ class Simulation:
         return tally_of(counts)
 
     def step(self, steps: int = 1) -> None:
-        """Takes that many steps, also past the time limit and after everybody has arrived."""
+        """Advances by `steps` time steps, even past the time limit or after all have arrived."""
         if not 0 <= operator.index(steps) < 2**32:
             raise _core.InputError(f"{steps} steps cannot be taken. Give 0 to {2**32 - 1}")
         self._run.step(steps)
 
     @contextlib.contextmanager
     def record(self, output: File, *, fps: float = 10.0) -> Iterator[None]:
-        """Writes the steps of a `with` block to a trajectory: .txt, .sqlite or .h5.
+        """Records the steps taken in a `with` block to a trajectory file: .txt, .sqlite or .h5.
 
-        It replaces an earlier file of that name, except that a resumed run goes on with its own
-        and refuses any other. If the block raises, the part so far is written, and a file that it
-        would replace is kept under another name.
+        `fps` is the number of frames per simulated second. An existing file is replaced, except
+        that a resumed run continues its own trajectory and refuses to overwrite any other. If the
+        block raises, the frames so far are written, and the existing file is kept under a new name.
         """
         self._run.begin_recording(output, fps)
         try:
@@ -101,58 +102,60 @@ class Simulation:
 
     @property
     def ids(self) -> NDArray[np.uint32]:
-        """Of those who are in the run, rising. Like the next two it is read-only, and no later
-        step changes it."""
+        """The ids of the agents now present, in ascending order.
+
+        Like `positions` and `velocities`, the array is read-only and later steps do not change it.
+        """
         return self._run.crowd()[0]
 
     @property
     def positions(self) -> NDArray[np.float64]:
-        """A row of x and y for each of `ids`."""
+        """An (n, 2) array of positions in metres, in the order of `ids`."""
         return self._run.crowd()[1]
 
     @property
     def velocities(self) -> NDArray[np.float64]:
-        """A row of x and y for each of `ids`."""
+        """An (n, 2) array of velocities in metres per second, in the order of `ids`."""
         return self._run.crowd()[2]
 
     @property
     def tally(self) -> Tally:
-        """The counts of steps and people."""
+        """The progress of the run: steps, time and counts of agents."""
         return tally_of(self._run.tally())
 
     @property
     def time(self) -> float:
-        """Simulated so far."""
+        """The simulated time so far, in seconds."""
         return self.tally.time
 
     @property
     def finished(self) -> bool:
-        """Whether everybody has a goal and had arrived by the last step."""
+        """Whether every agent has a goal and had arrived by the last step."""
         return self.tally.finished
 
     @property
     def time_step(self) -> float:
-        """The length of a step."""
+        """The length of a time step, in seconds."""
         return self._run.time_step()
 
     @property
     def backend(self) -> str:
-        """The one in use: "cpu", "cuda" or "checked"."""
+        """The backend in use: "cpu", "cuda" or "checked"."""
         return self._run.backend()
 
     @property
     def backend_reason(self) -> str:
-        """Why that one is in use, as a clause that can follow "because"."""
+        """Why `backend` was chosen, as a clause that can follow "because"."""
         return self._run.backend_reason()
 
     @property
     def state_hash(self) -> str:
-        """Of all that later steps depend on, as `vrimmel run` prints it."""
+        """A hash of all the state that later steps depend on, as `vrimmel run` prints it."""
         return f"{self._run.state_hash():016x}"
 
     @property
     def plan_wkt(self) -> str:
-        """The walkable area less its obstacles."""
+        """The walkable area, with the obstacles cut out, as WKT."""
         return self._run.plan_wkt()
 
     def add_agents(
@@ -164,10 +167,10 @@ class Simulation:
         speed: ArrayLike | None = None,
         radius: ArrayLike | None = None,
     ) -> NDArray[np.uint32]:
-        """Puts people at those positions, and returns their ids.
+        """Adds an agent at each (x, y) position, and returns their ids.
 
-        `goal` and `direction` are as for `set_goals`. `speed` and `radius` are a number or one for
-        each, and by default those of a group.
+        `goal` and `direction` are as for `set_goals`. `speed` and `radius` are each a single number
+        or one number per agent, and have the same defaults as in a scenario's group.
         """
         places = pairs("positions", positions)
         first = self._run.add_agents(
@@ -179,60 +182,65 @@ class Simulation:
         return np.arange(first, first + len(places), dtype=np.uint32)
 
     def remove_agents(self, ids: ArrayLike) -> None:
-        """Takes people out of the run. Their ids are not used again."""
+        """Removes agents from the simulation. Their ids are never reused."""
         self._run.remove_agents(ids_in(ids))
 
     def set_goals(
         self, ids: ArrayLike, goal: Goal | None = None, *, direction: ArrayLike | None = None
     ) -> None:
-        """Sends people elsewhere, and ends whatever journey they were on.
+        """Gives agents a new goal, and ends any journey that they were on.
 
-        `goal` is an exit's name, a list of names of which each takes the nearest, a point, or a
-        point for each. A `direction` is walked for good. With neither, they stand.
+        `goal` is an exit's name, a list of exit names (each agent takes the nearest), a point, or
+        one point per agent. Given a `direction` instead, the agents walk that way indefinitely.
+        Given neither, they stand still.
         """
         who = ids_in(ids)
         self._run.set_goals(who, _goals(goal, direction, len(who)))
 
     def set_preferred_velocities(self, ids: ArrayLike, velocities: ArrayLike) -> None:
-        """Overrides what routes and behaviours ask for, until set again or cleared. People still
-        avoid each other and the walls. This is cheap enough for every step."""
+        """Overrides the agents' routes and behaviours with a preferred velocity, until cleared.
+
+        Agents still avoid each other and the walls. This is cheap enough to call in every step.
+        """
         self._run.set_preferred_velocities(ids_in(ids), pairs("velocities", velocities))
 
     def clear_preferred_velocities(self, ids: ArrayLike) -> None:
-        """Those people follow their routes and behaviours again."""
+        """Undoes `set_preferred_velocities`: the agents follow their routes and behaviours."""
         self._run.clear_preferred_velocities(ids_in(ids))
 
     def open_doors(self, names: str | Sequence[str]) -> None:
-        """Opens doors or exits, in the place of what is left of their timetables."""
+        """Opens the named doors or exits, and discards the rest of their timetables."""
         self._run.set_doors(names_in(names), _core.Opening.open)
 
     def close_doors(self, names: str | Sequence[str], *, for_good: bool = False) -> None:
-        """Closes doors or exits. Those who have no other way wait there or, if it is `for_good`,
-        take any other exit."""
+        """Closes the named doors or exits, and discards the rest of their timetables.
+
+        Agents with no other route wait there or, with `for_good=True`, take any other exit.
+        """
         state = _core.Opening.closed_for_good if for_good else _core.Opening.closed
         self._run.set_doors(names_in(names), state)
 
     def figures(self) -> list[Figure]:
-        """What has been measured so far. It needs `measure=True`, or a scenario that measures."""
+        """Returns the measurements so far. Needs `measure=True` or a `[measure]` table."""
         return [Figure(*row) for row in self._run.figures()]
 
     def write_measures(self, folder: File) -> None:
-        """Writes all that has been measured as CSV tables, as `--measures` does."""
+        """Writes the measurements so far to `folder` as CSV tables, as `--measures` does."""
         self._run.write_measures(folder)
 
     def picture(self) -> Picture:
-        """The crowd on its plan, as it is now."""
+        """Draws the plan with the agents at their current positions."""
         return Picture(self._run.draw())
 
     def save(self, checkpoint: File) -> None:
-        """Writes all that later steps depend on, with whatever has been changed.
+        """Saves the complete state, including any changes made to the run, to a checkpoint file.
 
-        A trajectory that is being recorded can be read up to here, also after a crash.
+        A trajectory that is being recorded is flushed, so it is readable up to here after a crash.
         """
         self._run.save(checkpoint)
 
     def resume(self, checkpoint: File) -> None:
-        """Goes on from a checkpoint of the same scenario, saved on any hardware."""
+        """Restores a checkpoint of the same scenario, which may come from any hardware."""
         known = len(self._run.warnings())
         self._run.resume(checkpoint)
         warn_of(self._run.warnings()[known:])

@@ -27,17 +27,17 @@ def _wkt(what: str, shape: HasWkt | str | None) -> str | None:
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """A row for each person in each frame, by frame and then by id."""
+    """Parallel arrays with one row per agent per frame, sorted by frame and then by id."""
 
     fps: float
     frames: NDArray[np.uint32]
     ids: NDArray[np.uint32]
     positions: NDArray[np.float64]
     plan_wkt: str = field(repr=False)
-    """The walkable area, or empty if the file has none."""
+    """The walkable area as WKT, or an empty string if the file has none."""
 
     def to_pedpy(self) -> Any:  # noqa: ANN401 (PedPy has no types.)
-        """As a `pedpy.TrajectoryData`. PedPy must be installed."""
+        """Converts the trajectory to a `pedpy.TrajectoryData`. PedPy must be installed."""
         import pandas
         import pedpy
 
@@ -49,8 +49,10 @@ class Trajectory:
 def load_trajectory(
     file: File, *, fps: float | None = None, unit: Unit | None = None
 ) -> Trajectory:
-    """Reads text, SQLite or HDF5, simulated or recorded. `fps` and `unit` are for a file that does
-    not state them."""
+    """Reads a simulated or recorded trajectory from a text, SQLite or HDF5 file.
+
+    Give `fps` (frames per second) and `unit` (of length) if the file does not state them.
+    """
     return Trajectory(*_core.read_trajectory(file, fps, _unit(unit)))
 
 
@@ -63,8 +65,12 @@ def measure(
     fps: float | None = None,
     unit: Unit | None = None,
 ) -> dict[str, Any]:
-    """Flow across a line, and density and speed in an area, with the keys of `vrimmel measure
-    --json`. `window` is in seconds from the trajectory's first frame."""
+    """Measures the flow across `line`, and the density and speed in `area`, in a trajectory file.
+
+    Shapes are WKT text or Shapely geometries. `window` is the (start, end) to average over, in
+    seconds from the first frame. `fps` and `unit` are as for `load_trajectory`. The result has the
+    same keys as the output of `vrimmel measure --json`.
+    """
     shapes = _wkt("line", line), _wkt("area", area)
     report, warnings = _core.measure(os.fspath(file), fps, _unit(unit), *shapes, window)
     warn_of(warnings)

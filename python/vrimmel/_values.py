@@ -1,4 +1,4 @@
-"""Python's values in the forms that the library takes."""
+"""Converts and validates Python values for the C++ library."""
 
 import enum
 import os
@@ -13,7 +13,7 @@ from vrimmel._core import InputError
 
 
 class HasWkt(Protocol):
-    """Such as any shape of Shapely."""
+    """An object with a `wkt` property, such as any Shapely geometry."""
 
     @property
     def wkt(self) -> str: ...
@@ -33,7 +33,7 @@ def chosen(what: str, name: str, choices: type[Choice]) -> Choice:
 
 
 def numbers(what: str, given: object) -> NDArray[np.float64]:
-    """Durations become seconds."""
+    """Converts to a float array. NumPy timedeltas become seconds."""
     try:
         values = np.asarray(given)
         if values.dtype.kind == "m":
@@ -53,7 +53,7 @@ def column(what: str, given: object) -> NDArray[np.float64]:
 
 
 def is_list(given: object) -> TypeGuard[Iterable[object]]:
-    """Also an array, a column of pandas, or the parts of a shape."""
+    """Whether `given` is list-like, which includes arrays, pandas columns and a shape's parts."""
     return (
         isinstance(given, Sized)
         and isinstance(given, Iterable)
@@ -68,7 +68,7 @@ def _coordinates(given: object) -> object:
 
 
 def pairs(what: str, given: object) -> NDArray[np.float64]:
-    """Rows of x and y, from one pair, an array of them, or Shapely's points."""
+    """Converts one (x, y) pair, an array of pairs or Shapely points to an (n, 2) array."""
     given = _coordinates(given)
     if is_list(given) and hasattr(next(iter(given), None), "__geo_interface__"):
         given = list(map(_coordinates, given))
@@ -95,7 +95,7 @@ def ids_in(given: ArrayLike) -> NDArray[np.uint32]:
 
 
 def exits_in(goal: object) -> list[str] | None:
-    """None if the goal is not given by names."""
+    """Returns the exit names in `goal`, or None if it is another kind of goal."""
     if isinstance(goal, str):
         return [goal]
     if not is_list(goal) or getattr(goal, "ndim", 1) > 1:
@@ -128,7 +128,7 @@ def _text(text: str) -> str:
 
 
 def value_of(value: object) -> Value:
-    """A copy in the types that a scenario's file has. A shape becomes WKT."""
+    """Copies a value into the types that TOML has. A point becomes [x, y], other shapes WKT."""
     match value:
         case np.timedelta64():
             return value_of(value / np.timedelta64(1, "s"))

@@ -15,7 +15,7 @@ namespace {
 constexpr double kBlockPitch = 72.0;
 constexpr double kOpenPerBlock = 1900.0;  // m², on average
 
-/// From 0 to 1.
+/// A random number from 0 to 1.
 double draw_for(uint32_t block, uint64_t draw) {
   return unit_double(random_bits(1, Purpose::workload, draw, block));
 }
@@ -46,7 +46,7 @@ Area square_around(Position centre, double half) {
 
 Scenario city(uint32_t agents, double density, Model model) {
   check_crowd(agents, density, {0.01, 4.0, ""});
-  // Whole rows and columns can only come near the density, and a tiny crowd still gets a crossing.
+  // Whole rows and columns only approximate the density. A tiny crowd still gets 2 by 2 blocks.
   const double wanted = agents / density / kOpenPerBlock;
   const auto columns = static_cast<uint32_t>(std::max(2.0, std::round(std::sqrt(wanted))));
   const auto rows = static_cast<uint32_t>(std::max(2.0, std::round(wanted / columns)));
@@ -67,7 +67,7 @@ Scenario city(uint32_t agents, double density, Model model) {
     }
   }
 
-  // At the middles of the four sides, and halfway from the centre to each corner.
+  // Exits lie at the middles of the four sides, and halfway from the centre to each corner.
   constexpr std::array<Position, 8> kStations{{{0.5, 0},
                                                {1, 0.5},
                                                {0.5, 1},

@@ -8,7 +8,7 @@
 
 namespace vrimmel {
 
-/// What every workload checks before it makes its people.
+/// Checks a workload's density, agent count and memory before its agents are generated.
 inline void check_crowd(uint32_t agents, double density, const Range& densities) {
   if (!(density >= densities.least && density <= densities.most)) {
     throw InputError(fmt::format("a density of {} is out of range. Give {} to {} per m2", density,

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int32_t kRoomPitch = 4;  // Cells from room to room.
 
-/// Opens two rooms side by side, and the wall between them.
+/// Clears the cells of two adjacent rooms and of the wall between them.
 void join(CellMap& map, Point one, Point other) {
   for (int32_t y = kRoomPitch * std::min(one.y, other.y) + 1;
        y < kRoomPitch * (std::max(one.y, other.y) + 1); ++y) {
@@ -39,7 +39,7 @@ CellMap maze(std::uint32_t rooms, std::uint64_t seed) {
            map.costs[(kRoomPitch * room.y + 1) * map.columns + kRoomPitch * room.x + 1] ==
                CellMap::kBlocked;
   };
-  // A random walk that turns back at each dead end.
+  // Randomized depth-first search, which backtracks at each dead end.
   for (std::vector<Point> trail{{0, 0}}; !trail.empty();) {
     std::vector<Point> choices;
     for (const Point way : {Point{1, 0}, {0, 1}, {-1, 0}, {0, -1}}) {
@@ -62,7 +62,7 @@ CellMap maze(std::uint32_t rooms, std::uint64_t seed) {
 }
 
 std::vector<PathQuery> random_queries(const CellMap& map, std::size_t count, std::uint64_t seed) {
-  frame_of(map);  // Refuses a map with no free cell to draw.
+  frame_of(map);  // Throws if the map has no free cell to sample.
   std::mt19937_64 dice(seed);
   const auto draw = [&] {
     size_t cell = dice() % map.costs.size();

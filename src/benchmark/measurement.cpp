@@ -20,7 +20,8 @@ class Series {
     result_.search = hardware.search;
   }
 
-  /// The CPU times its passes at no cost, and has nothing to copy. A GPU needs a run for each.
+  /// One run suffices on the CPU, which times its passes for free and copies no frames. A GPU needs
+  /// separate runs to time steps, frame copies and passes.
   void add_runs(const std::function<Scenario()>& make_scenario) {
     Timing timing = run(make_scenario, std::nullopt);
     steps_.push_back(timing.seconds_per_step);

@@ -31,29 +31,29 @@ struct Measurement {
   NeighbourSearch search = NeighbourSearch::adaptive;
 
   Spread step;
-  std::optional<Spread> with_frames;  ///< Where they have to be copied: not on `cpu`.
+  std::optional<Spread> with_frames;  ///< With a snapshot per step. Absent on `cpu`.
   std::vector<PassTime> passes;
   double setup_seconds = 0.0;
   double infeasible_share = 0.0;
   size_t backend_bytes = 0;
   double peak_host_bytes = 0.0;
   uint64_t state_hash = 0;  ///< After the timed steps.
-  bool runs_agree = true;   ///< Every run ended in that state.
+  bool runs_agree = true;   ///< All runs ended with the same hash.
 
   double agent_steps_per_second() const { return present / step.median; }
-  /// The backend, and the search if that is not the usual one.
+  /// The backend's name, followed by the neighbour search if that is not the default.
   std::string label() const;
 };
 
-/// Each run begins with a new scenario, so that none is held beside the simulation. The kinds of
-/// hardware take turns, and a machine whose speed drifts treats them alike. Throws MemoryError
-/// however the memory runs out.
+/// Each run builds its own scenario, so none stays in memory beside the simulation. Runs on the
+/// different hardware are interleaved, so drift in the machine's speed affects all alike. Any
+/// out-of-memory failure is thrown as MemoryError.
 std::vector<Measurement> measure(const std::function<Scenario()>& make_scenario,
                                  const std::vector<Hardware>& hardware, const Method& method);
 
 std::string_view name_of(NeighbourSearch search);
 
-/// As the system names it.
+/// The CPU's model name, from /proc/cpuinfo.
 std::string processor_name();
 
 }  // namespace vrimmel::benchmark

@@ -15,7 +15,7 @@ constexpr double kBottom = 372.0;
 constexpr double kChartWidth = 390.0;
 constexpr double kKeyTop = 440.0;
 constexpr double kLineHeight = 20.0;
-/// Okabe and Ito's, which the colour-blind can tell apart.
+/// The Okabe-Ito palette, which is safe for colour-blind readers.
 constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
 
 struct Sample {

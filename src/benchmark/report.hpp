@@ -10,26 +10,26 @@ struct Report {
   std::optional<double> density;
   std::string processor;
   Method method;
-  std::vector<Measurement> measurements;   ///< By rising size.
+  std::vector<Measurement> measurements;   ///< By ascending agent count.
   std::vector<std::string> left_out = {};  ///< What was asked for and not run, and why.
 
-  /// In the order of their first measurement. The others are compared with the first.
+  /// The series' labels, in order of first measurement. The first series is the baseline.
   std::vector<std::string> labels() const;
   std::vector<Measurement> series(std::string_view label) const;
-  /// The first label's measurement of the same size, unless it is this one or is missing.
+  /// The baseline's measurement at the same size. Null if there is none, or this is the baseline.
   const Measurement* reference_for(const Measurement& measurement) const;
   /// The sizes at which two runs ended in different states.
   std::vector<uint32_t> disagreements() const;
 };
 
-/// Where a series overtakes the first for good.
+/// The agent count from which a series stays faster than the baseline.
 struct Crossing {
   enum class Kind : uint8_t { faster_throughout, crosses, slower_at_the_end, within_spread };
   Kind kind;
-  double agents = 0.0;  ///< Interpolated between the two sizes around it, on logarithmic scales.
+  double agents = 0.0;  ///< Interpolated between the two nearest sizes, on log scales.
 };
 
-/// Nothing unless both were measured at two sizes or more.
+/// Empty unless the series and the baseline have at least two sizes in common.
 std::optional<Crossing> crossing_of(const Report& report, std::string_view label);
 
 // report_text.cpp
@@ -38,7 +38,7 @@ std::string as_csv(const Report& report);
 /// The workload and the method, in a line.
 std::string heading_of(const Report& report);
 std::string hardware_of(const Report& report, const Measurement& measurement);
-/// As 2.5k or 10M.
+/// Formats a count like 2.5k or 10M.
 std::string short_count(double count);
 
 // report_json.cpp

@@ -52,7 +52,7 @@ Json figures_of(const Report& report, const Measurement& one) {
   return json;
 }
 
-/// A file's name need not be UTF-8.
+/// Replaces invalid UTF-8, which a file name may contain.
 std::string dumped(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -10,7 +10,7 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-/// The first two columns are set flush left.
+/// Formats a table. The second column is left-aligned, and the others right-aligned.
 std::string aligned(const std::vector<Row>& rows) {
   std::vector<size_t> widths(rows.front().size());
   for (const Row& row : rows) {
@@ -61,7 +61,7 @@ std::string table_of_steps(const Report& report) {
   return aligned(rows);
 }
 
-/// Leaves out the passes that are nowhere worth a line.
+/// Omits passes that take under 0.5% of the step in every measurement.
 std::string table_of_passes(const Report& report) {
   std::vector<Row> rows{{"agents", "backend"}};
   for (const Measurement& one : report.measurements)

@@ -7,7 +7,7 @@ namespace vrimmel {
 Timing time_steps(Simulation& simulation, uint32_t warm_up, uint32_t steps, Timed what) {
   if (steps == 0) throw InputError("there is no step to time. Give 1 or more");
   simulation.step_unless_finished(warm_up);
-  // A frame is then on its way at the start as at the end, and its memory has been allocated.
+  // Allocates the snapshot before timing, and leaves one in flight at the start as at the end.
   if (what == Timed::frames) simulation.begin_snapshot();
   const Tally before = simulation.tally();
   if (what == Timed::passes) simulation.time_passes();

@@ -1,4 +1,4 @@
-// The workloads whose people have given starts.
+// The workloads that place every agent explicitly.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -16,7 +16,7 @@ constexpr double kRadius = 0.2;
 constexpr double kSpeed = 1.34;
 constexpr double kMargin = 20.0;  // Nobody comes within reach of the outer walls in 10 s.
 constexpr double kVastPlan = 40'000.0;
-constexpr Range kDensities{0.001, 6.25, ""};  // At which bodies of that radius touch.
+constexpr Range kDensities{0.001, 6.25, ""};  // At 6.25 per m², bodies of that radius touch.
 constexpr std::array<Direction, 4> kAxes{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
 Scenario empty_ground(Model model, Position low, Position high) {
@@ -40,7 +40,7 @@ uint64_t bits_for(uint32_t person, uint64_t draw) {
   return random_bits(1, Purpose::workload, draw, person);
 }
 
-/// Each walks one of the `ways`, drawn at random, from `start_of(person)`.
+/// Each agent starts at `start_of(person)` and walks in a direction drawn at random from `ways`.
 template <class StartOf>
 void add_walkers(Scenario& scenario, uint32_t agents, double radius,
                  std::span<const Direction> ways, StartOf start_of) {
@@ -50,7 +50,7 @@ void add_walkers(Scenario& scenario, uint32_t agents, double radius,
     scenario.groups[bits_for(i, 0) % ways.size()].starts.push_back({start_of(i)});
 }
 
-/// Nobody is moved far enough to touch anybody else.
+/// Offsets lattice positions at random, but never so far that two agents touch.
 class Jitter {
  public:
   Jitter(double spacing, double radius) : most_(0.45 * (spacing - 2.0 * radius)) {}
@@ -102,7 +102,7 @@ Scenario flock(uint32_t agents, double density, Model model) {
 Scenario circle(uint32_t agents, double density, Model model) {
   check_crowd(agents, density, kDensities);
   const double spacing = 1.0 / std::sqrt(density);
-  // A single row of a million would be 300 km across.
+  // Several rings are used, because a single ring of a million agents would be 300 km across.
   const uint32_t rows = whole_up(std::sqrt(agents) / 16.0);
   const uint32_t per_row = whole_up(static_cast<double>(agents) / rows);
   const double turn = 2.0 * std::numbers::pi / per_row;
@@ -114,7 +114,7 @@ Scenario circle(uint32_t agents, double density, Model model) {
     const uint32_t row = i / per_row;
     const double radius = inner + row * spacing;
     const double angle = (i % per_row) * turn;
-    // To whole millimetres, so that the last bit of a library's sine cannot change the hash.
+    // Rounded to millimetres, so that last-bit differences in sin and cos cannot change the hash.
     const Position at{std::round(1e3 * radius * std::cos(angle)) / 1e3,
                       std::round(1e3 * radius * std::sin(angle)) / 1e3};
     group.starts.push_back({.position = at, .goal = Position{-at.x, -at.y}});

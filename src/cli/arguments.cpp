@@ -122,7 +122,7 @@ CLI::App* add_export(CLI::App& app, ExportOptions& options) {
   return command;
 }
 
-/// Makes `chosen` the command's options once it has been parsed.
+/// Adds a subcommand. If it is the one parsed, its options are stored in `chosen`.
 template <class Options>
 void add_command(CLI::App& app, CLI::App* (*add)(CLI::App&, Options&), Command& chosen) {
   const auto options = std::make_shared<Options>();

@@ -39,10 +39,10 @@ constexpr std::array<Workload, 7> kWorkloads{{
 }};
 
 constexpr std::array kFileNames{"table.csv", "results.json", "plot.svg"};
-/// A step of brute force would then take a quarter of an hour for a million on a core.
+/// Brute-force search takes a quarter of an hour per step for a million agents on one core.
 constexpr std::uint32_t kMostForBruteForce = 100'000;
 
-/// Nothing for a scenario file.
+/// Returns null if the workload is a scenario file.
 const Workload* workload_of(const BenchOptions& options) {
   const auto* found = std::ranges::find(kWorkloads, options.workload, &Workload::name);
   const bool is_named = found != kWorkloads.end();
@@ -111,7 +111,7 @@ std::vector<Hardware> hardware_for(const BenchOptions& options,
   return all;
 }
 
-/// After every size, so that a sweep which is cut short leaves what it has.
+/// Called after every size, so that an interrupted sweep keeps its results so far.
 void write_files(const Report& report, const fs::path& folder) {
   const std::array texts{as_csv(report), as_json(report), as_svg(report)};
   for (size_t i = 0; i < texts.size(); ++i) {
@@ -121,7 +121,7 @@ void write_files(const Report& report, const fs::path& folder) {
   }
 }
 
-/// Once some have run, what has no room or would not end is left out, and the others go on.
+/// After the first result, skips hardware that runs out of memory or would take far too long.
 void measure_into(Report& report, std::uint32_t agents, const std::function<Scenario()>& make,
                   std::vector<Hardware> hardware) {
   const auto leave_out = [&](std::string_view reason) {
@@ -172,7 +172,7 @@ Outcome bench_command(const BenchOptions& options) {
     return load_scenario(options.workload, overrides);
   };
   if (!options.output.empty()) {
-    if (workload == nullptr) make(0);  // Reading the scenario makes its files known as inputs.
+    if (workload == nullptr) make(0);  // Loading the scenario registers its files as inputs.
     for (const char* name : kFileNames) refuse_if_input(fs::path(options.output) / name);
     create_folder(options.output);
   }
@@ -193,7 +193,7 @@ Outcome bench_command(const BenchOptions& options) {
         one.present, one.agents)});
   }
 
-  // What was asked for decides the shape, so that a script can rely on it.
+  // The JSON layout depends on the arguments, not on the results, so scripts can rely on it.
   const bool is_single = !options.sweep && options.agents.size() <= 1 &&
                          options.backends.size() <= 1 && options.searches.size() == 1;
   const std::string json =

@@ -43,7 +43,7 @@ void print_json(const PlanReport& plan, const PlanReading& reading, const Scenar
   for (const CutOffArea& part : plan.cut_off)
     report["cut_off"].push_back({{"x", part.at.x}, {"y", part.at.y}, {"area_m2", part.area}});
   report["warnings"] = plan.warnings;
-  // A warning names a file, and a file's name need not be UTF-8.
+  // Replace invalid UTF-8, which a file name in a warning may contain.
   fmt::print("{}\n", report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
@@ -80,7 +80,7 @@ void print_text(const PlanReport& plan, const PlanReading& reading, const Scenar
 
 template <class Subject>
 void report_on(const Subject& subject, const CheckOptions& options, const Scenario* scenario) {
-  // First, because it helps most when the check fails.
+  // Write the drawing first, because it is most useful when the check then fails.
   if (!options.svg.empty()) {
     OutputFile file(options.svg);
     file.write(draw_plan(subject));

@@ -1,5 +1,4 @@
-// What each command does. arguments.cpp fills in the options, and is the only file that parses
-// them.
+// The options and entry point of each command. Only arguments.cpp parses the command line.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +21,7 @@ struct RunOptions {
   std::string summary;
   std::string measures;
   std::string checkpoint;
-  double checkpoint_interval = 60.0;  ///< Of wall time.
+  double checkpoint_interval = 60.0;  ///< Seconds of wall time.
   std::string resume;
   double frames_per_second = 10.0;
   std::optional<std::string> seed;
@@ -100,7 +99,7 @@ struct BenchOptions {
   bool sweep = false;
   std::string output;
   std::vector<std::uint32_t> agents;
-  std::optional<double> density;  ///< The workload's own if absent, as is the next.
+  std::optional<double> density;  ///< If absent, the workload's default. So is `model`.
   std::optional<Model> model;
   std::vector<std::string> overrides;
   std::uint32_t warm_up = 10;
@@ -111,7 +110,7 @@ struct BenchOptions {
   int threads = 0;
   Simd simd = Simd::automatic;
   std::vector<NeighbourSearch> searches{NeighbourSearch::adaptive};
-  std::vector<std::uint32_t> sizes{8, 16, 32, 64, 128};  ///< Of mazes, in rooms across.
+  std::vector<std::uint32_t> sizes{8, 16, 32, 64, 128};  ///< Maze widths, in rooms.
   bool json = false;
 };
 Outcome bench_command(const BenchOptions& options);
@@ -120,7 +119,7 @@ Outcome bench_mazes(const BenchOptions& options);
 struct SelftestOptions {
   std::string scenario;
   std::optional<std::uint32_t> steps;
-  BackendKind backend = BackendKind::automatic;  ///< By default, all that are at hand.
+  BackendKind backend = BackendKind::automatic;  ///< By default, all available backends.
   std::optional<int> device;
 };
 Outcome selftest_command(const SelftestOptions& options);

@@ -22,7 +22,7 @@ _vrimmel() {
 if [[ $funcstack[1] == _vrimmel ]]; then _vrimmel "$@"; else compdef _vrimmel vrimmel; fi
 )sh";
 
-/// An option that takes one of a few words has them in its help, as in "cpu|cuda".
+/// The choices are read from the option's type name in the help, as in "cpu|cuda".
 std::vector<std::string> choices_of(const CLI::Option& option) {
   const std::string type = option.get_type_name();
   return type.find('|') == std::string::npos ? std::vector<std::string>{}

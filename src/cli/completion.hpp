@@ -1,4 +1,4 @@
-// Shell completion. The shells' scripts ask the program, so they cannot fall behind its options.
+// Shell completion. The scripts query the program, so they always match its options.
 #pragma once
 
 #include <span>
@@ -7,13 +7,13 @@
 
 namespace vrimmel::cli {
 
-/// The flag with which the scripts ask. The words up to the cursor follow it.
+/// The flag that the scripts pass, followed by the words up to the cursor.
 inline constexpr std::string_view kAskForCompletions = "--complete";
 
 /// Adds the command that prints a shell's script.
 CLI::App* add_completion(CLI::App& app);
 
-/// What the last word may become. If that is nothing, the shell offers files.
+/// The completions of the last word. If there are none, the shell offers file names.
 std::vector<std::string> completions(const CLI::App& app, std::vector<std::string> words);
 
 }  // namespace vrimmel::cli

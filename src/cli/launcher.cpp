@@ -28,14 +28,14 @@ std::optional<long> number_in(const char* variable) {
 long ranks_launched() {
   if (const auto of_open_mpi = number_in("OMPI_COMM_WORLD_SIZE")) return *of_open_mpi;
   if (const auto of_mvapich = number_in("MV2_COMM_WORLD_SIZE")) return *of_mvapich;
-  // A shell from srun --pty has the variables of a whole step, but what is typed in it runs once.
+  // A shell from srun --pty inherits a job step's variables, but its commands run only once.
   const bool is_under_mpiexec = is_set("MPI_LOCALNRANKS");
   if (is_set("SLURM_PTY_PORT") && !is_under_mpiexec) return 1;
   if (const auto of_mpich_or_pmi2 = number_in("PMI_SIZE")) return *of_mpich_or_pmi2;
 
   // SLURM_NTASKS would not do, since a batch script has it too.
   const long count = number_in("SLURM_STEP_NUM_TASKS").value_or(1);
-  // MPI would abort, or would let each task take itself for the only one.
+  // Without PMI, MPI would abort, or each task would believe that it is the only rank.
   if (count > 1 && !is_set("PMIX_RANK") && !is_set("PMI_RANK")) {
     throw InputError(fmt::format(
         "srun started {} tasks that cannot reach each other, so each would do the whole study. "
@@ -59,7 +59,7 @@ std::unique_ptr<Ranks> join_ranks() {
         "as one process, or build it with scripts/build -DVRIMMEL_MPI=ON",
         launched, file.string()));
   }
-  // Open MPI's own plug-ins need to see its symbols.
+  // RTLD_GLOBAL, because Open MPI's plug-ins need to see the MPI library's symbols.
   void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* join = module != nullptr ? dlsym(module, "vrimmel_join_ranks_2") : nullptr;
   if (join == nullptr) {

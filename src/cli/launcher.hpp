@@ -6,9 +6,9 @@
 
 namespace vrimmel::cli {
 
-/// Null unless this process is one of several that mpirun, mpiexec or srun started; only then is
-/// MPI loaded. Call it before any thread starts. Throws InputError if the ranks cannot share their
-/// work.
+/// Loads MPI only if this process is one of several started by mpirun, mpiexec or srun, and
+/// otherwise returns null. Call it before starting any thread. Throws InputError if the ranks
+/// cannot communicate.
 std::unique_ptr<Ranks> join_ranks();
 
 }  // namespace vrimmel::cli

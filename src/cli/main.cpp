@@ -13,7 +13,7 @@ struct Need {
   const char* package;
 };
 
-/// Pictures are drawn by programs of their own, so that this one links no GL.
+/// Execs vrimmel-view or vrimmel-render. They are separate so that this program links no OpenGL.
 [[noreturn]] void hand_over(std::string_view command, std::vector<Need> needs, char** argv) {
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe")
                                             .replace_filename(fmt::format("vrimmel-{}", command));

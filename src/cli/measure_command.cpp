@@ -31,7 +31,7 @@ void print_text(const Measures& measures) {
 }
 
 MeasureRequest shapes_of(const MeasureOptions& options) {
-  // Opening a text trajectory reads all of it, so only a shape that may be from a map does that.
+  // Opening a text trajectory reads it all, so fetch its CRS only if a shape may be georeferenced.
   const auto may_be_from_map = [](const std::optional<std::string>& given) {
     const std::string text = lower_case(given.value_or(""));
     return given && (is_wkt_text(*given, {}) ? text.starts_with("srid") : !text.ends_with(".wkt"));

@@ -14,7 +14,7 @@
 namespace vrimmel::cli {
 namespace {
 
-/// Splits "THING=COST" at its last sign. No cost stands for "closed".
+/// Splits "THING=COST" at the last "=". The cost is empty for "THING=closed".
 std::pair<std::string, std::optional<double>> split_cost(std::string_view flag,
                                                          const std::string& given,
                                                          std::string_view example) {
@@ -140,7 +140,7 @@ Outcome path_command(const PathOptions& options) {
   const Terrain terrain = terrain_of(options);
   PlannerSettings settings = options.planner;
   if (!settings.graph_file.empty()) settings.graph = load_graph(settings.graph_file);
-  // Reading a million queries takes as long as building a large mesh.
+  // Load the queries in parallel: a million take as long as building a large navmesh.
   std::future<QueryFile> reading =
       std::async(options.threads == 1 ? std::launch::deferred : std::launch::async, [&] {
         return options.from ? QueryFile{}

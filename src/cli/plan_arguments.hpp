@@ -12,7 +12,7 @@ inline void add_plan_options(CLI::App& command, PlanOptions& options) {
   const auto add_selection = [&](const std::string& flag, std::optional<Selection>& selection,
                                  const std::string& help) {
     const auto take = [&selection](Selection given) {
-      std::erase(given, "");  // The way to ask for nothing.
+      std::erase(given, "");  // An empty string selects nothing.
       selection = std::move(given);
     };
     group.add_option_function<Selection>(flag, take, help)

@@ -14,7 +14,7 @@ namespace {
 
 std::atomic<std::time_t> interrupted_at = 0;
 
-/// The library's messages name settings. The command line's users know them as flags.
+/// Rewrites the setting names in a library message as the matching command-line flags.
 std::string with_flags(std::string message) {
   const auto replace = [&message](const std::string& words, const std::string& flag) {
     for (size_t at = message.find(words); at != std::string::npos; at = message.find(words, at))
@@ -40,7 +40,7 @@ int fail(const char* message, Outcome outcome) {
 }  // namespace
 
 int exit_status_of(const std::function<Outcome()>& work) {
-  // These become errors of the write that meets them, so that unfinished files are removed.
+  // When these are ignored, the write fails instead, so unfinished files are still removed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
@@ -63,7 +63,7 @@ void catch_interrupts() {
     const auto note = [](int caught) {
       const std::time_t now = std::time(nullptr);
       if (interrupted_at == 0) interrupted_at = now;
-      // `timeout` signals twice in a row, which is no sign of impatience.
+      // `timeout` sends two signals in quick succession, which must not force an exit.
       if (now - interrupted_at < 2) return;
       std::signal(caught, SIG_DFL);
       std::raise(caught);

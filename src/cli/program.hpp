@@ -1,4 +1,4 @@
-// What the programs behind the commands share.
+// Code shared by vrimmel, vrimmel-view and vrimmel-render.
 #pragma once
 
 #include <filesystem>
@@ -12,7 +12,7 @@
 
 namespace vrimmel::cli {
 
-/// An Outcome if the arguments asked for help, or for nothing.
+/// The parsed command's options, or an Outcome if the arguments asked for help or no command.
 using Command = std::variant<Outcome, RunOptions, CheckOptions, InitOptions, PathOptions,
                              MeasureOptions, ExportOptions, ViewOptions, RenderOptions,
                              StudyOptions, BenchOptions, SelftestOptions>;
@@ -23,7 +23,7 @@ Command parse_arguments(int argc, char** argv);
 /// Turns what `work` returns or throws into an exit status, with a message.
 int exit_status_of(const std::function<Outcome()>& work);
 
-/// The whole of a program that `vrimmel` hands one command over to.
+/// The main() of a helper program that serves a single `vrimmel` command.
 template <class Options>
 int run_as(const std::string& name, int argc, char** argv, Outcome (*work)(const Options&)) {
   return exit_status_of([&] {
@@ -34,21 +34,21 @@ int run_as(const std::string& name, int argc, char** argv, Outcome (*work)(const
   });
 }
 
-/// The first signal lets a command remove its unfinished files; another, some seconds later, ends
-/// it.
+/// The first signal only sets a flag, so that a command can remove its unfinished files. Another
+/// signal 2 s or more later ends the process.
 void catch_interrupts();
 bool is_interrupted();
 void stop_if_interrupted();
 
 void print_warnings(const std::vector<std::string>& warnings);
 
-/// A plan that is named by a command's main argument, with the options that flags give.
+/// The plan named by a command's positional argument, with the reading options from its flags.
 plans::Source plan_given_as(const std::string& given, const PlanOptions& flags);
 
-/// For a command that was given a scenario. Throws InputError if there are any.
+/// Throws InputError if any plan-reading flag is set. For commands that were given a scenario.
 void refuse_plan_flags(const PlanOptions& flags);
 
-/// What `--plan` gives. Its warnings are printed.
+/// Reads the plan given with `--plan`, and prints its warnings.
 std::optional<Area> plan_of_trajectory(const std::optional<std::string>& given);
 
 Scenario load_with_seed(const std::string& file, std::vector<std::string> overrides,

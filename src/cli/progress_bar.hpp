@@ -16,9 +16,9 @@ class ProgressBar {
 
   void show_run(const Tally& tally, std::uint32_t step_limit);
   void show_frames(std::uint64_t done, std::uint64_t frames);
-  /// Without a terminal, as under mpirun, it prints a line for each tenth.
+  /// Without a terminal, as under mpirun, prints a line for every 10% of the runs.
   void show_runs(std::size_t done, std::size_t runs);
-  /// Makes way for a message.
+  /// Erases the bar, so that a message can be printed.
   void wipe() const;
 
  private:

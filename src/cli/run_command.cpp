@@ -20,7 +20,7 @@ using Clock = std::chrono::steady_clock;
 
 namespace fs = std::filesystem;
 
-/// An interrupt needs one even if none was asked for.
+/// The checkpoint's file name. An interrupted run saves one even without --checkpoint.
 fs::path checkpoint_of(const RunOptions& options) {
   if (!options.checkpoint.empty()) return options.checkpoint;
   if (!options.resume.empty()) return options.resume;
@@ -81,9 +81,9 @@ bool run_with_checkpoints(Simulation& simulation, std::optional<Recording>& reco
       const std::uint32_t limit = simulation.step_limit();
       const bool is_over = now.finished || now.steps >= limit;
       if (is_interrupted() && !is_over) throw Interrupted();
-      // A limit that moves on with the run tells nothing of how far it has got.
+      // Without a time limit, the step limit grows with the run and is no measure of progress.
       bar.show_run(now, has_time_limit || now.arrived + now.remaining == 0 ? limit : UINT32_MAX);
-      // The first comes at once, so that a name that cannot be written costs no long run.
+      // Save the first checkpoint at once, so that an unwritable path fails before a long run.
       if (options.checkpoint.empty() || is_over || (saved && Clock::now() - *saved < interval))
         return;
       if (recording && saved) recording->sync();
@@ -149,7 +149,7 @@ Outcome run_command(const RunOptions& options) {
   Scenario scenario = load(options);
   Simulation simulation(scenario, options.hardware);
   if (!options.resume.empty()) simulation.resume(options.resume);
-  scenario.groups = {};  // A large crowd's starts are worth freeing.
+  scenario.groups = {};  // Frees the start positions, which are large for a big crowd.
 
   catch_interrupts();
   std::optional<Recording> recording = recording_of(simulation, options);
@@ -170,7 +170,7 @@ Outcome run_command(const RunOptions& options) {
     if (const std::optional<fs::path> kept = recording->keep_earlier())
       fmt::print(stderr, "The earlier {} is now {}\n", options.output, kept->string());
   }
-  // In this order, the trajectory always reaches as far as the checkpoint.
+  // Finish the trajectory first, so that it always reaches at least as far as the checkpoint.
   if (recording) recording->finish();
   if (!is_over || !options.checkpoint.empty()) simulation.save(checkpoint);
   if (!is_over) {

@@ -26,7 +26,7 @@ std::vector<SelftestScene> scenes_to_test(const SelftestOptions& options) {
   return scenes;
 }
 
-/// The first is the one that the others are compared with.
+/// The first entry is the reference that the others are compared with.
 std::vector<Hardware> hardware_to_test(const SelftestOptions& options) {
   std::vector<Hardware> all = hardware_without_gpu();
   const bool is_all = options.backend == BackendKind::automatic;

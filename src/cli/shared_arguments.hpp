@@ -36,7 +36,7 @@ void add_choice(CLI::App& command, const std::string& flag, Choice& choice,
   limit_to(names, command.add_option_function<std::string>(flag, choose, help));
 }
 
-/// Takes a list, divided by commas.
+/// Adds an option that takes a comma-separated list of choices.
 template <class Choice>
 void add_choices(CLI::App& command, const std::string& flag, std::vector<Choice>& choices,
                  const Names<Choice>& names, const std::string& help) {
@@ -130,7 +130,7 @@ inline void add_plan(CLI::App& command, std::optional<std::string>& plan) {
       ->type_name("PLAN");
 }
 
-/// Unlike CLI11's own range check, it refuses NaN.
+/// Adds a numeric option with a range check that, unlike CLI11's, rejects NaN.
 template <class Number>
 CLI::Option* add_number(CLI::App& command, const std::string& flag, Number& number,
                         std::pair<double, double> range, const std::string& help) {

@@ -69,7 +69,7 @@ void print_table(const StudyOutcome& outcome) {
 Outcome study_command(const StudyOptions& options) {
   const StudyRequest request = request_of(options);
   const std::unique_ptr<Ranks> ranks = join_ranks();
-  // Other ranks have no files to look after, and may end at once.
+  // Only rank 0 has files to clean up. The other ranks may exit at once.
   if (!ranks || ranks->own() == 0) catch_interrupts();
   const std::optional<StudyOutcome> outcome = run_with_progress(request, ranks.get());
   if (!outcome) return Outcome::done;

@@ -1,4 +1,4 @@
-// The one place that writes SVG. All text is escaped here, so a user's text stays text.
+// The only code that writes SVG. It escapes all text, so user input cannot inject markup.
 #pragma once
 
 #include <span>
@@ -9,17 +9,17 @@
 
 namespace vrimmel {
 
-/// Safe between tags and in a quoted attribute, of XML and of HTML.
+/// The result is safe in element content and in quoted attributes, in both XML and HTML.
 std::string escaped_for_markup(std::string_view text);
 
-// A style is a list of attributes. Widths are in pixels.
+// These return styles, which are strings of SVG attributes. Widths are in pixels.
 std::string filled(std::string_view colour, double opacity = 1.0);
 std::string stroked(std::string_view colour, double width, double opacity = 1.0);
 std::string css_class(std::string_view name);
 inline constexpr std::string_view kCentred = R"(text-anchor="middle")";
 inline constexpr std::string_view kRightAligned = R"(text-anchor="end")";
 
-/// The data of a path element, to which lines are added.
+/// Builds the `d` attribute of an SVG path from polylines.
 class PathData {
  public:
   PathData& add(std::span<const Coordinates> points, bool is_closed = false);
@@ -33,7 +33,7 @@ class PathData {
 class Canvas {
  public:
   void text(Coordinates at, std::string_view text, std::string_view style = "");
-  /// Centred on `at`, and read from the bottom up.
+  /// Vertical text, centred on `at`, that reads from the bottom up.
   void upright_text(Coordinates at, std::string_view text);
   void line(std::initializer_list<Coordinates> points, std::string_view style = "");
   void path(const PathData& data, std::string_view style = "", std::string_view tooltip = "");
@@ -49,12 +49,12 @@ class Canvas {
   /// Shows the part `view` of another canvas in `box`.
   void viewport(const Canvas& other, const Bounds& view, const Bounds& box, std::string_view style);
 
-  /// For an HTML page, which gives it its width and its fonts.
+  /// An inline <svg> for an HTML page, which supplies its width and fonts.
   std::string embedded(Coordinates size, std::string_view description,
                        std::string_view style = "") const;
-  /// For an HTML page. It shows nothing, but other pictures can reuse its elements.
+  /// An invisible inline <svg> whose elements other pictures on the page can reuse().
   std::string definitions(std::string_view style) const;
-  /// A file of its own.
+  /// A standalone SVG file.
   std::string document(Coordinates size, std::string_view title) const;
 
  private:

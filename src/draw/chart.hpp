@@ -7,10 +7,10 @@
 
 namespace vrimmel {
 
-/// With a true minus sign, and none before a zero.
+/// Formats with a typographic minus sign, which is omitted if the result is zero.
 std::string fixed(double value, int decimals);
 
-/// Round numbers that span a range.
+/// Evenly spaced ticks at round numbers that cover a range.
 struct Axis {
   double low = 0.0;
   double step = 1.0;
@@ -30,12 +30,12 @@ struct Scale {
   };
 
   static Scale linear(const Axis& axis);
-  /// Spans whole powers of ten. Zero lies at its low end.
+  /// Covers whole powers of ten. Zero is drawn at the low end.
   static Scale logarithmic(std::vector<double> values, std::string (*label)(double));
 
   double share_of(double value) const;
 
-  std::vector<Tick> ticks;  ///< Rising. The first and the last are the ends.
+  std::vector<Tick> ticks;  ///< Ascending. The first and last are the scale's ends.
   bool is_logarithmic = false;
 };
 

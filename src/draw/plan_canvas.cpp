@@ -73,7 +73,7 @@ void PlanCanvas::add_key(std::string_view colour, const std::string& label) {
 }
 
 std::string PlanCanvas::finish(std::string_view title) && {
-  constexpr double kLetter = 7.5;  // About the width of one.
+  constexpr double kLetter = 7.5;  // Approximate character width, in pixels.
   end_path();
   shapes_.add(labels_);
   double x = kMargin;

@@ -11,7 +11,7 @@ namespace vrimmel {
 
 inline constexpr std::string_view kWallColour = "#3d4450";
 
-/// `share` is of the longer side.
+/// `share` is the margin as a fraction of the longer side.
 Bounds with_margin(const Bounds& bounds, double share);
 
 /// A drawing of a plan, with lines of text above it. Shapes are given in ticks, and widths in
@@ -20,16 +20,16 @@ class PlanCanvas {
  public:
   PlanCanvas(const Bounds& bounds, bool y_points_down);
 
-  /// Begins one path element that all shapes are added to until the next. `style` is attributes.
+  /// Starts a path element that gets all shapes until the next call. `style` is SVG attributes.
   void begin(std::string_view id, std::string_view style);
   void add_line(std::span<const Coordinates> points);
   void add_outlines(std::span<const Outline> outlines);
   void add_box(Coordinates low, Coordinates high);
-  /// As wide as the stroke. One outside the bounds is left out.
+  /// The dot's diameter is the stroke width. Dots outside the bounds are skipped.
   void add_dot(Coordinates point);
-  /// Above and to the right of the point, and on top of all shapes.
+  /// The label is drawn above and to the right of the point, on top of all shapes.
   void add_label(Coordinates point, std::string_view text);
-  /// Says what a colour stands for, unless that has been said.
+  /// Adds a legend entry, unless there is one with that label.
   void add_key(std::string_view colour, const std::string& label);
 
   double pixels_per_tick() const { return scale_; }

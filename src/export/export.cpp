@@ -17,14 +17,14 @@ namespace {
 namespace fs = std::filesystem;
 using Progress = std::function<void(std::uint64_t, std::uint64_t)>;
 
-constexpr double kRounding = 1e-6;  // Of a frame.
+constexpr double kRounding = 1e-6;  // In frames.
 
 ExportReport write_usd(FrameSource& frames, const Location& source, const fs::path& output,
                        const ExportRequest& request, const Progress& on_progress) {
   constexpr double kFilmRate = 24.0;
   const Scenery scenery = make_scenery(frames, source);
   Playback playback(frames, scenery.origin);
-  // Distances and strides then agree between files that hold parts of one run.
+  // Always play from frame 0, so distances and walk cycles agree between partial exports of a run.
   playback.lead_in = INFINITY;
   const TimeSamples times =
       time_samples(request.from, request.to, request.rate.value_or(kFilmRate), playback.duration());
@@ -45,7 +45,7 @@ ExportReport convert(FrameSource& frames, const fs::path& output, const ExportRe
                                    frames.last() / own_rate);
   RunDescription run = frames.description();
   if (times.rate == own_rate) {
-    // Whole frames, under their own numbers.
+    // At the source's own rate, copy whole frames and keep their numbers.
     const auto first = static_cast<std::uint32_t>(std::ceil(times.from * own_rate - kRounding));
     run.first_frame += first;
     times.from = first / own_rate;

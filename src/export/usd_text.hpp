@@ -1,4 +1,4 @@
-// Values and still meshes in USD's text format.
+// Values and static meshes in USD's text format.
 #pragma once
 
 #include <fmt/format.h>
@@ -12,7 +12,7 @@ namespace vrimmel::usd {
 /// In quotes, with whatever could end or break a string escaped.
 std::string quoted(std::string_view text);
 
-/// From sRGB as 0xRRGGBB, to the linear values that USD takes.
+/// Converts sRGB, as 0xRRGGBB, to the linear colour that USD expects.
 std::string colour(std::uint32_t srgb);
 
 /// Appends "[a, b, ...]", with `item` appending each.

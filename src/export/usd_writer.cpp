@@ -16,8 +16,8 @@ namespace {
 
 constexpr int kFormat = 1;
 
-// Blender's importer ignores primvars of instances, so the walk is a choice among still poses: one
-// standing, and a cycle each of short and of full steps.
+// Blender's importer ignores per-instance primvars, so walking is animated by switching between
+// static prototypes: one standing, and one cycle each of short and of full steps.
 constexpr std::uint32_t kPhases = 12;
 constexpr std::array kSwings{0.5F, 1.0F};
 constexpr std::uint32_t kPoses = 1 + kPhases * kSwings.size();
@@ -34,7 +34,7 @@ Surface figure_in_pose(std::uint32_t index) {
   return figure(static_cast<float>(index % kPhases) / kPhases, kSwings[index / kPhases]);
 }
 
-/// To four decimals, in as few digits as those need.
+/// Rounds to four decimals, and drops trailing zeros.
 void append_number(std::string& text, float value) {
   const std::int64_t units = std::llround(value * 1e4);
   if (units < 0) text += '-';
@@ -75,7 +75,7 @@ void append_extent(std::string& text, const PoseFrame& frame) {
 UsdWriter::UsdWriter(const std::filesystem::path& file, const Scenery& scenery, UsdCrowd crowd,
                      double rate, double wall_height)
     : file_(file), scenery_(scenery), crowd_(crowd), rate_(rate), wall_height_(wall_height) {
-  // The output's disk has room for this much, and /tmp may be memory.
+  // Put scratch files beside the output: that disk must have the space, and /tmp may be in RAM.
   if (std::filesystem::is_regular_file(file_.working_path())) {
     scratch_folder_ = std::filesystem::absolute(file_.working_path()).parent_path();
   }

@@ -12,7 +12,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 std::uint32_t checksum_with(std::uint32_t before, std::string_view bytes) {
-  if (bytes.empty()) return before;  // For a null pointer, zlib starts again.
+  if (bytes.empty()) return before;  // Given a null pointer, zlib would reset the CRC.
   return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 

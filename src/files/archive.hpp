@@ -25,7 +25,7 @@ class ArchiveWriter {
   void add(std::string_view name, std::span<const T> values) {
     add_bytes(name, {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   }
-  /// The file takes its name only now.
+  /// Writes the checksum and renames the file into place.
   void commit();
 
  private:
@@ -38,10 +38,10 @@ class ArchiveWriter {
   std::uint32_t checksum_ = 0;
 };
 
-/// Throws InputError for a file that is of another kind, too new or damaged.
+/// Throws InputError if the file is of another kind, has a newer format or is damaged.
 class ArchiveReader {
  public:
-  /// `kind` names such a file in messages.
+  /// `newest` is the highest format accepted. `kind` names the type of file in messages.
   ArchiveReader(const std::filesystem::path& file, std::string_view title, std::uint32_t newest,
                 std::string_view kind);
 

@@ -6,11 +6,10 @@
 
 namespace vrimmel {
 
-/// A user's text as one cell. What a spreadsheet would take for a formula gets a leading
-/// apostrophe.
+/// Quotes text as a CSV cell. Text that a spreadsheet would run as a formula gets a leading '.
 std::string csv_text(std::string_view text);
 
-/// To nine digits; an empty cell for no value.
+/// Formats to nine significant digits, or as an empty cell if there is no value.
 std::string csv_number(std::optional<double> value);
 
 }  // namespace vrimmel

@@ -30,7 +30,7 @@ PixelImage read_png(const std::filesystem::path& file, std::uint64_t most_pixels
   PixelImage image{png.width, (png.format & PNG_FORMAT_FLAG_COLOR) != 0, {}};
   image.pixels.resize(size_t{png.width} * png.height);
   png.format = PNG_FORMAT_RGBA;
-  png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;  // They are numbers, which no gamma may bend.
+  png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;  // Pixels are data: apply no gamma correction.
   const auto from_the_bottom = -static_cast<png_int_32>(PNG_IMAGE_ROW_STRIDE(png));
   if (png_image_finish_read(&png, nullptr, image.pixels.data(), from_the_bottom, nullptr) == 0)
     throw flaw(png.message);

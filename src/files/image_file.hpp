@@ -14,7 +14,7 @@ struct PixelImage {
   std::vector<std::array<std::uint8_t, 4>> pixels;  ///< RGBA, row by row from the bottom.
 };
 
-/// A PNG or, by its extension, a PGM of at most `widest` squared pixels. Throws InputError.
+/// Reads a PNG or, if named .pgm, a PGM, of at most `widest`² pixels. Throws InputError.
 PixelImage read_image(const std::filesystem::path& file, std::uint32_t widest,
                       const Location& named_at);
 

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 struct InputFiles {
   std::mutex mutex;
-  std::set<fs::path> paths;  ///< Canonical, so that they outlast a change of the working folder.
+  std::set<fs::path> paths;  ///< Canonical, so they survive a change of working directory.
 };
 
 InputFiles& input_files() {

@@ -1,17 +1,17 @@
-// Remembers the scenarios, plans, tables and other inputs that this process has read, so that no
-// output replaces one. OutputFile asks here, and every writer goes through OutputFile.
+// Records the scenarios, plans, tables and other inputs that this process has read, so that no
+// output overwrites one. OutputFile checks this list, and every writer uses OutputFile.
 //
-// Trajectories and checkpoints are not remembered: a program may read one and then write it anew.
+// Trajectories and checkpoints are not recorded: a program may read one and then rewrite it.
 #pragma once
 
 #include <filesystem>
 
 namespace vrimmel {
 
-/// For any thread. A pipe or a device is not remembered.
+/// Thread-safe. Pipes and devices are ignored.
 void remember_input(const std::filesystem::path& file);
 
-/// Under any of its names.
+/// Also recognizes an input under another path or through a link.
 bool is_input(const std::filesystem::path& file);
 
 /// Throws InputError if `output` is an input. A command calls it to fail before its long work.

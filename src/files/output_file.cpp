@@ -24,7 +24,7 @@ OutputFile::OutputFile(fs::path destination)
     working_ = destination_;
     descriptor_ = ::open(working_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   } else if (!fs::exists(status) || ::access(destination_.c_str(), W_OK) == 0) {
-    if (fs::exists(status)) destination_ = fs::canonical(destination_);  // Keeps a link a link.
+    if (fs::exists(status)) destination_ = fs::canonical(destination_);  // Preserves symlinks.
     for (int attempt = 0; attempt == 0 || (descriptor_ < 0 && errno == EEXIST); ++attempt) {
       working_ = fmt::format("{}.{}-{}.part", destination_.string(), ::getpid(), attempt);
       descriptor_ = ::open(working_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -65,7 +65,7 @@ void OutputFile::sync() const {
 }
 
 void OutputFile::commit() {
-  sync();  // Or a power cut could leave an empty file in the place of the old one.
+  sync();  // Otherwise a power cut could replace the old file with an empty one.
   if (!is_stream() && !committed_ && ::rename(working_.c_str(), destination_.c_str()) != 0) fail();
   committed_ = true;
 }
@@ -80,7 +80,7 @@ void OutputFile::fail() const {
 
 void sync_file(const fs::path& file) {
   const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return;  // A folder that may be written to need not be readable.
+  if (descriptor < 0) return;  // A writable folder need not be readable.
   ::fsync(descriptor);
   ::close(descriptor);
 }

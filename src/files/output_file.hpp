@@ -5,8 +5,8 @@
 
 namespace vrimmel {
 
-/// A file that is written under another name, and takes its own only when it is whole. Dropped
-/// before commit(), it leaves no trace. A device or a pipe is written to directly.
+/// An atomically written file: it has a temporary name until commit(), and is deleted if destroyed
+/// before that. Devices and pipes are written directly.
 class OutputFile {
  public:
   /// Throws InputError if the file cannot be created, or is one of the inputs (input_files.hpp).
@@ -15,9 +15,9 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// For a library that opens the file itself.
+  /// The file's current path, for a library that opens the file itself.
   const std::filesystem::path& working_path() const { return committed_ ? destination_ : working_; }
-  /// A device or a pipe.
+  /// Whether the destination is a device or a pipe.
   bool is_stream() const { return working_ == destination_; }
 
   void write(std::string_view bytes);
@@ -25,9 +25,9 @@ class OutputFile {
   void overwrite(size_t offset, std::string_view bytes);
   /// Waits until all that has been written is on the disk.
   void sync() const;
-  /// Syncs the file and gives it its name. More may be written after that, and committed again.
+  /// Syncs the file and renames it into place. It may then be extended and committed again.
   void commit();
-  /// Makes the name that it has been given survive a power cut.
+  /// Syncs the parent folder, so that the rename survives a power cut.
   void sync_folder() const;
 
  private:
@@ -40,10 +40,10 @@ class OutputFile {
   bool committed_ = false;
 };
 
-/// Waits until a file, or the names in a folder, are on the disk.
+/// Waits until a file, or a folder's entries, are on disk.
 void sync_file(const std::filesystem::path& file);
 
-/// With its parents, unless it is there. Throws InputError.
+/// Creates the folder and its parents if they are missing. Throws InputError.
 void create_folder(const std::filesystem::path& folder);
 
 /// NAME.extension, or NAME.2.extension if that is taken, and so on.

@@ -6,10 +6,10 @@
 
 namespace vrimmel {
 
-/// Room on disk for what would not fit in memory. It has no name, so nothing is ever left behind.
+/// A temporary file for data too large for memory. It is unlinked at once, so is never left behind.
 class ScratchFile {
  public:
-  /// In $TMPDIR, or else /tmp, unless a folder is given.
+  /// Creates the file in `folder`, or by default in $TMPDIR or else /tmp.
   explicit ScratchFile(std::filesystem::path folder = {});
   ScratchFile(const ScratchFile&) = delete;
   ScratchFile& operator=(const ScratchFile&) = delete;

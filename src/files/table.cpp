@@ -29,7 +29,7 @@ Title split_heading(std::string_view cell) {
   return heading;
 }
 
-/// Also as "speed_m_s", with the unit run into the name.
+/// Whether the heading names the column, also with the unit appended, as in "speed_m_s".
 bool names(const Title& heading, const ColumnSpec& spec) {
   std::string with_unit = split_heading(spec.name).name;
   if (heading.name == with_unit) return true;
@@ -38,14 +38,14 @@ bool names(const Title& heading, const ColumnSpec& spec) {
   return heading.name == with_unit;
 }
 
-/// As "raduis" and "radius_cm" do. To ignore such a column would lose its values in silence.
+/// Detects near misses such as "raduis" and "radius_cm", whose values would be silently ignored.
 bool nearly_names(const Title& heading, const ColumnSpec& spec) {
   const std::string name = split_heading(spec.name).name;
   return heading.name.starts_with(name) ||
          edit_distance(excerpt(heading.name), name) <= (name.size() > 5 ? 2 : 1);
 }
 
-/// As in "12,500", which may be twelve and a half.
+/// Whether `mark` could be a thousands separator, as in "12,500", which may also mean 12.5.
 bool may_mark_thousands(std::string_view number, char mark) {
   if (number.starts_with('-')) number.remove_prefix(1);
   const size_t at = number.find(mark);
@@ -87,7 +87,7 @@ bool TableReader::read_cells() {
     } else if (c == '"' && (quoted || trimmed(cell).empty())) {
       quoted = !quoted;
       if (quoted && text_.find('"', at_) == std::string_view::npos) {
-        if (heading_width_ == 0) return false;  // That is no heading.
+        if (heading_width_ == 0) return false;  // This row cannot be the heading.
         at_ = std::min(text_.find('\n', at_), text_.size());
         throw InputError(location(), "a quotation mark is never closed. Close or remove it");
       }
@@ -151,7 +151,7 @@ bool TableReader::find_heading() {
       delimiter_ = delimiter;
       at_ = start;
       line_ = static_cast<uint32_t>(line);
-      if (text_[at_] == '#') ++at_;  // As NumPy writes a heading.
+      if (text_[at_] == '#') ++at_;  // NumPy writes headings as comments.
       if (read_cells() && row_is_heading()) return true;
     }
     start = std::min(text_.find('\n', start), text_.size()) + 1;
@@ -164,7 +164,7 @@ bool TableReader::begins_with_values() {
     return !cell.empty() && cell.find_first_not_of("0123456789+-.,eE") == std::string::npos;
   };
   constexpr int kMostRows = 100;
-  // The first row may be a bad one, but a row with no number in it would be a heading.
+  // The first row may be malformed, but if it has no number at all it is a heading.
   const auto has_a_whole_row = [&] {
     at_ = std::min(text_.find_first_not_of(" \t\n"), text_.size());
     for (int row = 0; row < kMostRows && read_cells(); ++row) {
@@ -174,7 +174,7 @@ bool TableReader::begins_with_values() {
     }
     return false;
   };
-  // Commas come late, because they may be decimal marks.
+  // Try commas late, because they may be decimal marks.
   for (const char delimiter : {';', '\t', '|', ',', ' '}) {
     delimiter_ = delimiter;
     if (!has_a_whole_row()) continue;
@@ -229,7 +229,7 @@ bool TableReader::some_value_shows_decimals(char mark) const {
     }
     try {
       if (!rest.read_cells()) return false;
-    } catch (const InputError&) {  // The row is refused when its turn comes.
+    } catch (const InputError&) {  // next_row() reports the error when it reaches this row.
       rest.cells_.clear();
     }
   }
@@ -263,8 +263,7 @@ std::optional<double> TableReader::number(size_t column) {
   }
   if (decimal_mark_ == '\0' && decimal_mark != '\0') {
     decimal_mark_ = decimal_mark;
-    // Spreadsheets that divide by semicolons mark thousands with points, and the others with
-    // commas.
+    // In spreadsheets, the thousands separator is "." if the delimiter is ";", and "," otherwise.
     mark_is_in_doubt_ =
         delimiter_ == (decimal_mark == '.' ? ';' : ',') && !some_value_shows_decimals(decimal_mark);
   }

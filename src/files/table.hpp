@@ -10,28 +10,28 @@
 
 namespace vrimmel {
 
-/// A column that the caller knows. A heading may add the unit, as in "X (m)".
+/// A column that the caller wants to read. Its heading may add the unit, as in "X (m)".
 struct ColumnSpec {
   std::string_view name;
   std::string_view unit;
   bool required;
 };
 
-/// Reads numbers, row by row, from a table as spreadsheets and people save it: divided by commas,
-/// semicolons, tabs, bars or spaces, with decimal points or commas, quotes, blank rows and a title.
-/// What could be read in two ways is refused with an InputError.
+/// Reads numbers row by row from a text table, as spreadsheets and people save it. Accepts commas,
+/// semicolons, tabs, bars or spaces as delimiters, decimal points or commas, quotes, blank rows and
+/// a title. Ambiguous input throws InputError.
 class TableReader {
  public:
-  /// Without a heading, a table has just the columns that are asked for, in their order.
+  /// A table with no heading row must have exactly the requested columns, in that order.
   enum class Heading : std::uint8_t { required, optional };
 
   /// `text` must outlive the reader. Columns are numbered as in `columns`.
   TableReader(std::string_view text, std::string file, std::span<const ColumnSpec> columns,
               Heading heading = Heading::required);
 
-  /// After an InputError from this or from number(), it goes on with the next row.
+  /// After this or number() throws InputError, reading can continue with the next row.
   bool next_row();
-  /// Nothing if the column is absent or the cell empty, which is an error in a required one.
+  /// Empty if the column is absent or the cell is blank. For a required column, that is an error.
   std::optional<double> number(size_t column);
   /// The headings of the columns that are not read.
   const std::vector<std::string>& other_columns() const { return other_columns_; }

@@ -152,7 +152,7 @@ void for_each_line(const std::filesystem::path& file,
   Source source(file, {}, most_bytes);
   std::string text;
   bool more = source.append_piece(text);
-  // What is not plainly one byte to a letter, with a "\n" to each line, is converted as a whole.
+  // UTF-16 text, and text with no "\n" in its first block, is converted whole, not streamed.
   if (text.find('\0') != std::string::npos || text.find('\n') == std::string::npos || !more) {
     text = source.whole_text(std::move(text));
     more = false;
@@ -195,7 +195,7 @@ std::string_view trimmed(std::string_view text) {
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  // From U+00C0 to U+00DE, but for the sign of multiplication.
+  // Also lower U+00C0 to U+00DE, except the multiplication sign.
   for (size_t i = 1; i < lower.size(); ++i) {
     const auto byte = static_cast<unsigned char>(lower[i]);
     if (lower[i - 1] == '\xc3' && byte >= 0x80 && byte <= 0x9e && byte != 0x97)

@@ -13,27 +13,27 @@ namespace vrimmel {
 /// `named_at` is where the file's name was given, for the InputError if it cannot be read.
 std::string read_text_file(const std::filesystem::path& file, const Location& named_at = {});
 
-/// The same line by line, for a file of any size. Bytes outside ASCII may be left as they are.
+/// Reads a text file of any size line by line. Non-ASCII bytes may be left unconverted.
 void for_each_line(const std::filesystem::path& file,
                    const std::function<void(std::string_view)>& visit,
                    std::size_t most_bytes = SIZE_MAX);
 
-/// Whether a user means `given` as WKT itself, and not as the name of a file in `folder`.
+/// Whether `given` is WKT text rather than the name of a file in `folder`.
 bool is_wkt_text(const std::string& given, const std::filesystem::path& folder);
 
 void append_utf8(std::string& text, char32_t code);
 
-/// Without blanks at either end, no-break spaces included.
+/// Strips whitespace, including no-break spaces, from both ends.
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 
-/// How many letters must be added, removed or changed to turn one into the other.
+/// The Levenshtein distance, in bytes.
 size_t edit_distance(std::string_view a, std::string_view b);
 
 /// As in "1 wall" and "2 walls".
 std::string counted(size_t count, std::string_view noun);
 
-/// Cut to a length that suits a message, on one line.
+/// Truncates text to one short line, for quoting in a message.
 std::string excerpt(std::string_view text);
 
 }  // namespace vrimmel

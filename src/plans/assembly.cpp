@@ -47,7 +47,7 @@ double area_within(const Bounds& box) {
   return box.low.x > box.high.x ? 0.0 : box.size().x * box.size().y;
 }
 
-/// Of `lines`, whatever their own width.
+/// Moves all lines out of `drawn`, including those that have a width.
 std::vector<Ring> all_lines_of(Drawn& drawn) {
   std::vector<Ring> lines = std::move(drawn.lines);
   for (auto& [width, wide] : drawn.wide_lines) append(lines, std::move(wide));
@@ -148,7 +148,7 @@ class Assembler {
     if (rules_.is_plan) add_walls(enclosed.loose);
   }
 
-  /// Else the columns of a hall whose outline has a gap would be taken for its floor.
+  /// Rejects a floor outline with a gap. Otherwise a hall's columns would be taken for its floor.
   void require_closed(const std::vector<Ring>& loose) {
     const Bounds floor = bounds_of(floor_);
     const auto reach_of = [](const Ring& line) { return area_within(bounds_around(line)); };
@@ -197,7 +197,7 @@ class Assembler {
     drawn.wide_lines.clear();
     std::vector<Ring> lines;
     for_each_ring(drawn, [&](const Ring& ring) { lines.push_back(ring); });
-    // Joining closes the hairline gaps at their ends.
+    // Joining the lines closes hairline gaps between their ends.
     JoinedLines joined = join_lines(lines, rules_.tolerance, frame_);
     for (const Coordinates& end : joined.bridged) repairs_.add(Flaw::loose_end, end);
     append(joined.loose, std::move(joined.rings));
@@ -227,7 +227,7 @@ class Assembler {
   Shape patches_for(std::vector<Hairline> hairlines, Flaw flaw) {
     std::vector<Outline> patches;
     for (Hairline& hairline : hairlines) {
-      // Two borders that were one before rounding are not worth a word.
+      // Do not report gaps so narrow that they are only the rounding of a shared border.
       if (hairline.width * CoordinateFrame::kTicks > 1.5)
         repairs_.add(flaw, (hairline.patch.outer[0] + hairline.patch.outer[2]) * 0.5);
       patches.push_back(std::move(hairline.patch));
@@ -267,10 +267,10 @@ class Assembler {
     return Shape::of_pieces(pieces);
   }
 
-  /// The ground that walls stand on, with their doorways bridged.
+  /// Infers a floor from the walls: the area that they enclose once their doorways are bridged.
   Shape footprint_of(const Shape& walls) {
     constexpr int kSteps = 8;
-    constexpr double kInset = 0.02;  // So that it ends within the outer walls.
+    constexpr double kInset = 0.02;  // So that the floor ends inside the outer walls.
     notes_.emplace_back("Floor: none is drawn, so it is the ground within the outermost walls");
     has_line_walls_ = true;
     std::vector<Outline> outers = walls.grown(0.5 * kWidestDoorway, kSteps).outlines_in(frame_);
@@ -304,7 +304,7 @@ Assembled assemble(Parts parts, const Rules& rules, const Source& source) {
 std::vector<Shape> pieces_by_size(const Shape& shape) {
   std::vector<std::pair<std::array<double, 3>, Shape>> ranked;
   for (const Shape& piece : shape.pieces()) {
-    // To the square decimetre, so that rounding does not order two that were drawn alike.
+    // Compare areas to 0.01 m², so that rounding errors do not decide the order of equal pieces.
     const Coordinates corner = piece.bounds().low;
     ranked.push_back({{-std::round(100.0 * piece.square_metres()), corner.x, corner.y}, piece});
   }

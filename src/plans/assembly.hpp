@@ -1,4 +1,4 @@
-// One shape from a floor and what stands on it, with small flaws repaired.
+// Combines a floor, obstacles, walls and openings into one shape, and repairs small flaws.
 #pragma once
 
 #include "plans/outlining.hpp"
@@ -11,7 +11,7 @@ struct Parts {
   Drawn obstacles;
   Drawn walls;
   Drawn openings;
-  bool is_open_ground = false;  ///< Then the floor is a box, and nothing may reach out of it.
+  bool is_open_ground = false;  ///< The floor is a map's bounding box, and clips everything.
   Drawn water = {};
   Drawn bridges = {};
 };
@@ -27,17 +27,17 @@ struct Assembled {
   CoordinateFrame frame;
   Repairs repairs;
   std::vector<std::string> notes;
-  /// An outline of the floor that lies mostly on another, and so may be meant as a hole.
+  /// A corner of a floor outline that lies mostly on another, and so may be meant as a hole.
   std::optional<Coordinates> stray;
 };
 
 /// Throws ShapeError.
 Assembled assemble(Parts parts, const Rules& rules, const Source& source);
 
-/// Largest first; those of one size from left to right.
+/// Largest first. Pieces of equal area are ordered from left to right.
 std::vector<Shape> pieces_by_size(const Shape& shape);
 
-/// The index that the option `piece` stands for. Throws ShapeError if there are too few.
+/// Converts the 1-based option `piece` to an index. Throws ShapeError if it is out of range.
 size_t index_of_piece(std::uint32_t piece, size_t pieces);
 
 }  // namespace vrimmel::plans

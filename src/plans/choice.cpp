@@ -11,14 +11,14 @@
 namespace vrimmel::plans {
 namespace {
 
-// By OpenStreetMap's tags, which GeoJSON made from it keeps.
+// Default selectors, in OpenStreetMap tags, which GeoJSON exported from it keeps.
 constexpr const char* kRooms = "indoor=room,corridor,area";
 constexpr const char* kPlatforms = "railway=platform";
 constexpr const char* kDoors = "door";
 constexpr const char* kDoorways = "indoor=door";
 constexpr const char* kBuildings =
     "building and building!=roof,carport and location!=underground and layer!=-*";
-// A layer below zero may only say that something else passes over it.
+// Buildings with storeys count even at a negative layer, which may only mean something is above.
 constexpr const char* kHouses =
     "building and building:levels and building:levels!=0 and building!=roof,carport and "
     "location!=underground";
@@ -63,7 +63,7 @@ class Chooser {
     } else if (is_automatic) {
       choose_on_map();
     }
-    // What is named as something else is no floor, so that "*" can stand for the rest.
+    // Obstacles are removed from the floor, so that selecting "*" means everything else.
     const std::set<const Feature*> solid(choice_.obstacles.begin(), choice_.obstacles.end());
     std::erase_if(choice_.floor, [&](const Feature* one) { return solid.contains(one); });
     if (features_.is_map() && !given_.level) require_one_level();
@@ -107,7 +107,7 @@ class Chooser {
     return found;
   }
 
-  /// Unless the user has said what belongs there, or has used the same for something else.
+  /// Applies the default selection if the user gave none, skipping features that are already taken.
   void fall_back(const std::optional<Selection>& given, Chosen& chosen, const Selection& usual) {
     if (given) return;
     chosen = untaken(matching(usual));
@@ -118,7 +118,7 @@ class Chooser {
     return features;
   }
 
-  /// Those that could be the shape that is wanted.
+  /// The unassigned features that could be the requested shape.
   Chosen candidates() const {
     Chosen rest = untaken(all_);
     std::erase_if(rest, [&](const Feature* one) {

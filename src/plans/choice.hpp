@@ -1,4 +1,4 @@
-// Which features of a file are the floor, and which stand on it.
+// Which features of a file are the floor, obstacles, walls and openings.
 #pragma once
 
 #include "plans/contents.hpp"
@@ -11,19 +11,19 @@ struct Choice {
   Chosen obstacles;
   Chosen walls;
   Chosen openings;
-  Chosen bridges;               ///< They open water, and nothing else that lies under them.
-  bool is_open_ground = false;  ///< The floor is all of a map.
-  bool takes_all = false;       ///< Nothing said which shapes are the floor.
+  Chosen bridges;               ///< They make water walkable, but no other obstacle.
+  bool is_open_ground = false;  ///< The floor is the map's whole extent.
+  bool takes_all = false;       ///< No selection was given, so all shapes are floor.
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
 
-/// Throws InputError, with what the file holds, if the options match nothing or leave a doubt.
+/// Throws InputError, listing the file's contents, if the options match nothing or are ambiguous.
 Choice choose(const Features& features, const Source& source, Purpose purpose);
 
 bool is_water(const Feature* feature);
 
-/// Whether JuPedSim's names mark anything in the file for that purpose.
+/// Whether any layer or part of the file has JuPedSim's role name for that purpose.
 bool marks(const Features& features, Purpose purpose);
 
 }  // namespace vrimmel::plans

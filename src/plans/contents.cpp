@@ -40,7 +40,7 @@ Contents layers_of(const Chosen& features, Format format) {
   return contents;
 }
 
-/// Such a property tells features apart, and says nothing of their kind.
+/// Whether the property identifies a single feature, rather than describing its kind.
 bool is_label(const std::string& key) {
   const std::string lower = lower_case(key);
   for (const std::string_view label : {"id", "@id", "fid", "osm_id", "objectid", "level"}) {

@@ -1,4 +1,4 @@
-// What a file holds, in words, for a user who has to choose from it.
+// Describes a file's contents, for messages that ask the user to select from them.
 #pragma once
 
 #include "plans/features.hpp"
@@ -18,7 +18,7 @@ Contents contents_of(const Chosen& features, Format format);
 /// As in "3 outlines, 1 line".
 std::string shapes_in(const Chosen& features);
 
-/// As in "(1.25, 3)", to the centimetre.
+/// Formats a point like "(1.25, 3)", rounded to centimetres.
 std::string place_text(Coordinates metres);
 
 }  // namespace vrimmel::plans

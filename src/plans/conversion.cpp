@@ -5,7 +5,7 @@
 namespace vrimmel::plans {
 namespace {
 
-constexpr std::array kMetresIn{1.0, 0.01, 0.001, 0.0254, 0.3048};  // As kUnitNames.
+constexpr std::array kMetresIn{1.0, 0.01, 0.001, 0.0254, 0.3048};  // In kUnitNames order.
 constexpr double kLargestSite = 5000.0;                            // m
 
 std::string name_of_unit(double metres) {
@@ -68,7 +68,7 @@ Conversion from_degrees(const Features& features, Bounds extent, const Source& s
   return conversion;
 }
 
-/// CAD programs start with some unit, and many users never change it.
+/// Checks that the size is plausible, since many CAD users never change the default unit.
 void doubt_unit_of_drawing(const Features& features, const Bounds& extent, const Source& source,
                            Conversion& conversion) {
   const double metres = span_of(extent) * conversion.metres_per_unit;

@@ -17,11 +17,11 @@ struct Conversion {
   Coordinates operator()(Coordinates point) const;
 };
 
-/// Nothing if the options give no length.
+/// Empty if the options give neither a scale nor a unit of length.
 std::optional<double> metres_per_unit_in(const PlanOptions& options);
 
-/// `extent` is of the shape, in the file's coordinates. `crs_of_plan` is absent for the plan
-/// itself. Throws InputError if the unit is not plausible.
+/// `extent` is the shape's bounding box in file coordinates. `crs_of_plan` is absent when the shape
+/// is the plan itself. Throws InputError if the unit is implausible.
 Conversion conversion_for(const Features& features, const Bounds& extent, const Source& source,
                           const std::optional<std::string>& crs_of_plan);
 

@@ -54,7 +54,7 @@ void Pen::bulge_to(Coordinates point, double bulge) {
   line_.pop_back();
   const size_t start = line_.size();
   draw(Arc{centre, from - centre, left_of(from - centre), 0.0, 4.0 * std::atan(bulge)});
-  // The ends are kept as they were drawn, so that a closed line stays closed.
+  // Restore the exact end points, so that a closed line stays closed.
   line_[start] = from;
   line_.back() = point;
 }
@@ -93,7 +93,7 @@ void Pen::draw(const Spline& spline) {
       }
       return true;
     };
-    int pieces = static_cast<int>(spline.degree);  // Fewer could miss an S.
+    int pieces = static_cast<int>(spline.degree);  // Fewer could miss an inflection.
     while (pieces < kMostPieces && !is_fine(pieces)) pieces *= 2;
     if (!std::exchange(has_begun, true)) line_to(at(0.0));
     for (int i = 1; i <= pieces; ++i) line_to(at(1.0 * i / pieces));

@@ -1,4 +1,4 @@
-// Curves as runs of straight pieces.
+// Flattens curves into polylines.
 #pragma once
 
 #include <utility>
@@ -27,7 +27,7 @@ struct Spline {
   bool is_whole() const;
 };
 
-/// Each call adds to the end of one line, which stays within `tolerance` of the curve.
+/// Builds a polyline. Each call appends to it, staying within `tolerance` of the true curve.
 class Pen {
  public:
   Pen(double tolerance, VertexBudget& budget) : tolerance_(tolerance), budget_(budget) {}
@@ -36,7 +36,7 @@ class Pen {
   /// The bulge is the tangent of a quarter of the arc's angle, and positive counter-clockwise.
   void bulge_to(Coordinates point, double bulge);
   void draw(const Arc& arc);
-  /// It must be whole.
+  /// Requires spline.is_whole().
   void draw(const Spline& spline);
 
   Ring lift() { return std::exchange(line_, {}); }

@@ -22,7 +22,7 @@ glm::dvec3 normal_of(const Groups& entity) {
   return glm::length(normal) > 1e-12 ? glm::normalize(normal) : glm::dvec3{0.0, 0.0, 1.0};
 }
 
-/// Counter-clockwise. Equal angles stand for a whole turn.
+/// The counter-clockwise angle from `start` to `end`. Equal angles mean a full turn.
 double sweep_between(double start, double end) {
   const double sweep = std::fmod(end - start, kTurn);
   return sweep > 1e-9 ? sweep : sweep + kTurn;
@@ -39,7 +39,7 @@ void draw_vertices(std::span<const Groups> vertices, bool is_closed, Pen& pen) {
     pen.bulge_to(vertices.front().point(10), bulge);
 }
 
-/// A width that changes along the line is an arrow, and no wall.
+/// The polyline's width, or 0 if it varies: such a line is an arrow, not a wall.
 double width_of(std::span<const Groups> vertices, double usual) {
   const double width = vertices.empty() ? usual : vertices.front().number(40, usual);
   const auto keeps_it = [&](const Groups& vertex) { return vertex.number(41, usual) == width; };
@@ -96,7 +96,7 @@ bool draw_spline(const Groups& entity, int degree_code, int weight_code, Pen& pe
   return spline.is_whole();
 }
 
-/// Here an ellipse has true angles, and those of a clockwise arc are counted clockwise.
+/// A hatch gives ellipses true angles, not parameters, and measures clockwise arcs clockwise.
 Arc arc_of_hatch(const Groups& edge, bool is_ellipse) {
   Arc arc = arc_of(edge);
   if (is_ellipse) {

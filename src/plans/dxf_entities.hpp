@@ -20,16 +20,16 @@ struct Placing {
   double stretch() const { return std::max(norm(x_axis), norm(y_axis)); }
 };
 
-/// From the plane that a flat entity was drawn in, which may be mirrored or tilted, to the plan.
+/// The transform from a flat entity's object coordinate system (OCS) to the plan.
 Placing plane_of(const Groups& entity);
 
 struct Traced {
   std::vector<Ring> lines = {};
   double width = 0.0;
-  bool is_read = true;  ///< False for what may be a wall, and cannot be made into lines.
+  bool is_read = true;  ///< False if it may be a wall but cannot be converted to lines.
 };
 
-/// For any type but INSERT. Text, dimensions and the like give no lines.
+/// Converts any entity except INSERT to polylines. Text, dimensions and the like give none.
 Traced trace(std::string_view type, const Groups& entity, Pen& pen);
 
 }  // namespace vrimmel::plans::dxf

@@ -1,5 +1,4 @@
-// From the entities of a DXF file's model space, with their blocks unfolded, to one feature a
-// layer.
+// Converts the entities in a DXF file's model space to one feature per layer, expanding blocks.
 #include <fmt/format.h>
 
 #include <numbers>
@@ -26,7 +25,7 @@ std::string role_of(const std::string& layer) {
 
 bool is_shown(const Groups& entity) {
   const Groups head = entity.before(0);
-  return head.whole(67) == 0 && head.whole(60) == 0;  // On paper, and invisible.
+  return head.whole(67) == 0 && head.whole(60) == 0;  // Paper space; invisible.
 }
 
 /// One INSERT may place a block in rows and columns.
@@ -34,7 +33,7 @@ std::pair<unsigned, unsigned> copies_in(const Groups& insert) {
   return {std::max(1U, insert.whole(70)), std::max(1U, insert.whole(71))};
 }
 
-/// Finds out how much text unfolding would read, without unfolding anything.
+/// Computes how much text expanding all blocks would read, without expanding them.
 class Weigher {
  public:
   explicit Weigher(const Records& records) : records_(records) {}
@@ -86,7 +85,7 @@ class Weigher {
   }
 
   const Records& records_;
-  std::map<const Block*, std::optional<Weight>> weights_;  ///< Empty while it is being weighed.
+  std::map<const Block*, std::optional<Weight>> weights_;  ///< Empty while in progress.
 };
 
 class Unfolder {
@@ -135,7 +134,7 @@ class Unfolder {
     constexpr double kLowestStorey = 2.0;  // m
     if (outer != "0") feature.inserted_on.insert(lower_case(unescaped(outer)));
     if (depth_ > 0 || (type != "LINE" && !type.ends_with("POLYLINE"))) return;
-    // A mirrored plane has its heights negated, and a polyline's come before its vertices.
+    // A mirrored plane negates elevations. A polyline's elevation comes before its vertices.
     const Groups head = entity.before(0);
     const double height = std::abs(head.number(type == "LWPOLYLINE" ? 38 : 30));
     const double first =
@@ -146,7 +145,7 @@ class Unfolder {
                     excerpt(feature.value_of(kLayer))));
   }
 
-  /// Returns the feature that got its lines, if it has any.
+  /// Returns the feature that received the lines, or null if there were none.
   Feature* add(Traced traced, const Entity& entity, const Placing& placing,
                std::string_view layer) {
     Feature* feature = nullptr;
@@ -186,7 +185,7 @@ class Unfolder {
         placing.after(plane_of(entity)).after({ahead, left_of(ahead), entity.point(10)});
     const Placing scaled{{entity.number(41, 1.0), 0.0}, {0.0, entity.number(42, 1.0)}};
     const Coordinates spacing{entity.number(44), entity.number(45)};
-    // Only an INSERT with a dictionary of its own can be clipped.
+    // Only an INSERT with an extension dictionary (group 360) can be clipped.
     if (records_.has_clipping && entity.find(360) != nullptr)
       feature_for(layer, 0.0)
           .doubts.insert(

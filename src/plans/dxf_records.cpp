@@ -19,7 +19,7 @@ class Scanner {
  public:
   Scanner(std::string_view text, std::uint32_t lines_before) : rest_(text), line_(lines_before) {}
 
-  /// Passes over comments.
+  /// Skips comments.
   std::optional<Group> next() {
     constexpr int kComment = 999;
     while (!rest_.empty()) {
@@ -55,7 +55,7 @@ class Scanner {
   std::uint32_t line_;
 };
 
-/// By the value of $INSUNITS.
+/// Metres per drawing unit, for a value of $INSUNITS.
 std::optional<double> metres_in(const Group& unit) {
   static const std::map<double, double> kMetres{
       {1, 0.0254}, {2, 0.3048},  {3, 1609.344}, {4, 0.001}, {5, 0.01},   {6, 1.0},
@@ -125,10 +125,10 @@ class RecordSorter {
 }  // namespace
 
 double number_in(const Group& group) {
-  constexpr double kLargest = 1e30;  // So that no product of a few overflows.
+  constexpr double kLargest = 1e30;  // So that a product of several cannot overflow.
   double number = 0.0;
   if (read_all(group.value, number) && std::abs(number) < kLargest) return number;
-  // Some exporters write the decimal comma of their language.
+  // Some exporters write a decimal comma, following their locale.
   std::string plain(group.value.substr(group.value.starts_with('+') ? 1 : 0));
   std::ranges::replace(plain, ',', '.');
   if (read_all(plain, number) && std::abs(number) < kLargest) return number;

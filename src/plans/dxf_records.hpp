@@ -13,7 +13,7 @@
 
 namespace vrimmel::plans::dxf {
 
-/// Two lines of the file: a code that says what the value is, and the value.
+/// A DXF group, which takes two lines of the file: a group code and a value.
 struct Group {
   int code;
   std::string_view value;
@@ -28,27 +28,27 @@ struct Fault : std::runtime_error {
 
 double number_in(const Group& group);
 
-/// Some groups of an entity.
+/// A range of an entity's groups, with look-up by group code.
 struct Groups {
   std::span<const Group> all;
 
   const Group* find(int code) const;
   double number(int code, double otherwise = 0.0) const;
-  /// Flags and counts.
+  /// An unsigned integer, for flags and counts.
   unsigned whole(int code, unsigned otherwise = 0) const;
   std::string_view text(int code) const;
-  /// The y has the code of the x, plus 10.
+  /// Reads x from group `code`, and y from group `code` + 10.
   Coordinates point(int code) const { return {number(code), number(code + 10)}; }
   std::vector<double> numbers(int code) const;
   std::vector<Coordinates> points(int code) const;
 
-  /// Up to the first group with that code.
+  /// The groups before the first one with that code.
   Groups before(int code) const;
-  /// One part from each group with that code up to the next.
+  /// Splits into parts that each begin with a group of that code.
   std::vector<Groups> split_at(int code) const;
 };
 
-/// Kept as text, which takes a tenth of the memory of its groups.
+/// An entity is kept as text, which takes a tenth of the memory of its parsed groups.
 struct Entity {
   std::string_view type;
   std::string_view body;  ///< For a POLYLINE, with its vertices.

@@ -1,4 +1,4 @@
-// What a file holds, in its own coordinates, before anything is taken for a floor or a wall.
+// A plan file's contents in its own coordinates, before they are classified as floor or walls.
 #pragma once
 
 #include <map>
@@ -21,12 +21,12 @@ struct Feature {
   std::vector<Ring> lines = {};  ///< Open or closed.
   std::vector<Coordinates> points = {};
   double line_width = 0.0;
-  std::string unread = {};                 ///< What else belongs to it, and could not be read.
-  std::set<std::string> doubts = {};       ///< Warnings, for whoever chooses it.
-  std::set<std::string> inserted_on = {};  ///< The layers of blocks that hold it, in lower case.
+  std::string unread = {};                 ///< Describes any part that could not be read.
+  std::set<std::string> doubts = {};       ///< Warnings to give if it is selected.
+  std::set<std::string> inserted_on = {};  ///< Layers of enclosing INSERTs, in lower case.
 
   bool is_drawn() const { return !areas.empty() || !lines.empty(); }
-  /// Empty if it has none.
+  /// Empty if the feature lacks that property.
   std::string_view value_of(std::string_view key) const {
     const auto found = properties.find(key);
     return found == properties.end() ? std::string_view() : found->second;
@@ -35,17 +35,17 @@ struct Feature {
 
 /// The property that holds the name of a layer or the number of a part.
 inline constexpr std::string_view kLayer = "layer";
-/// What JuPedSim uses a layer or a part for: "walkablearea", "exits" and so on.
+/// The property that holds a layer's or part's JuPedSim role: "walkablearea", "exits" and so on.
 inline constexpr std::string_view kRole = "role";
 
 struct Features {
   Format format = Format::wkt;
   std::vector<Feature> all = {};
   std::optional<double> metres_per_unit = {};  ///< As the file declares it.
-  std::optional<int> epsg = {};                ///< Likewise.
-  std::optional<Bounds> bounds = {};           ///< Of the extract, for a map.
+  std::optional<int> epsg = {};                ///< As the file declares it.
+  std::optional<Bounds> bounds = {};           ///< The bounds of a map extract.
 
-  /// Its features have properties, where those of other files have names.
+  /// A map's features are selected by their properties, and other files' by name.
   bool is_map() const { return format == Format::geojson || format == Format::osm; }
 };
 

@@ -32,7 +32,7 @@ constexpr std::array kForeign{
     Foreign{"", "\x89PNG", "it is a PNG image. Give its name the ending .png"},
     Foreign{".zip.gz.bz2.xz.kmz.", "PK\x03\x04", "it is compressed. Unpack it first"}};
 
-/// Where JuPedSim's editor puts what, in a collection of collections.
+/// The roles of the nested collections in WKT from JuPedSim's editor, in order.
 constexpr std::array<std::string_view, 3> kNestedRoles{"walkablearea", "exits", "distributions"};
 
 }  // namespace
@@ -74,7 +74,7 @@ void refuse_foreign_format(const std::filesystem::path& file) {
 
 Features read_wkt_features(std::string_view text) {
   Features features{.format = Format::wkt, .epsg = srid_of(text)};
-  if (features.epsg <= 0) features.epsg.reset();  // PostGIS's way to say that it is unknown.
+  if (features.epsg <= 0) features.epsg.reset();  // PostGIS writes these for "unknown".
   std::vector<WktPart> parts = read_wkt_parts(text);
   const bool is_nested = parts.size() > 1 && std::ranges::all_of(parts, &WktPart::is_collection);
   for (size_t i = 0; i < parts.size(); ++i) {

@@ -11,7 +11,7 @@ namespace vrimmel::plans {
 inline constexpr size_t kMostVerticesInFile = 10'000'000;
 inline constexpr int kDeepestNesting = 32;
 
-/// Stops a reader before a small file unfolds into more than memory holds.
+/// Limits the vertex count, so that a small file cannot expand until memory runs out.
 class VertexBudget {
  public:
   void spend(size_t vertices);
@@ -20,13 +20,13 @@ class VertexBudget {
   size_t spent_ = 0;
 };
 
-/// Goes by the text itself where that leaves no doubt, and otherwise by the file's extension.
+/// Detects the format from the content or, if that is inconclusive, from the extension.
 Format format_of(std::string_view text, const std::filesystem::path& file);
 
-/// Throws InputError, with advice, for a format that is common and cannot be read.
+/// Throws InputError, with advice on converting, if the file is in a known unsupported format.
 void refuse_foreign_format(const std::filesystem::path& file);
 
-/// Curves are divided to suit `metres_per_unit`, or else the unit that the file declares.
+/// `metres_per_unit`, or else the file's declared unit, sets how finely curves are flattened.
 Features read_dxf(std::string_view text, const std::string& file,
                   std::optional<double> metres_per_unit);
 Features read_geojson(std::string_view text, const std::string& file);

@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// The parser would take many times the text's size in memory before anything could be refused.
+/// Checks the limits before parsing, which takes many times the text's size in memory.
 void check_size(std::string_view text) {
   constexpr size_t kValuesPerVertex = 4;
   VertexBudget budget;
@@ -47,7 +47,7 @@ Json parse(std::string_view text, const std::string& file) {
   }
 }
 
-/// Null if it has none.
+/// Returns JSON null if the object has no such member.
 const Json& member(const Json& object, const char* key) {
   static const Json kNone;
   const auto found = object.find(key);
@@ -58,7 +58,7 @@ std::string written(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_float()) return fmt::format("{}", value.get<double>());
   if (!value.is_array()) return value.dump();
-  std::string list;  // As OpenStreetMap writes several values.
+  std::string list;  // Joined by ";", as in OpenStreetMap.
   for (const Json& item : value) list.append(list.empty() ? "" : ";").append(written(item));
   return list;
 }

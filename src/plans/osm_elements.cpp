@@ -72,7 +72,7 @@ class Collector {
   void open_element(std::string_view name, const Attributes& attributes) {
     budget_.spend(name == "node" ? 0 : 1);
     kind_ = Kind::none;
-    // An editor's file still lists what was deleted in it.
+    // Files saved by an editor still list deleted elements.
     if (attributes["action"] == "delete" || attributes["visible"] == "false") return;
     if (name == "bounds") {
       if (!elements.bounds) elements.bounds.emplace();
@@ -113,7 +113,7 @@ class Collector {
   VertexBudget node_budget_;
 };
 
-/// No exception may pass through Expat, which is C.
+/// Parser state. guard() stores exceptions, which must not propagate through Expat's C code.
 struct Parsing {
   XML_Parser parser;
   Collector collector = {};
@@ -143,7 +143,7 @@ void set_handlers(Parsing& parsing) {
       [](void* self, const char* /*name*/) {
         Parsing::guard(self, [](Collector& collector) { collector.close(); });
       });
-  // Its entities could unfold into gigabytes, or name other files.
+  // Reject a DOCTYPE: its entities could expand to gigabytes, or refer to other files.
   XML_SetStartDoctypeDeclHandler(parsing.parser, [](void* self, auto... /*declaration*/) {
     Parsing::guard(self, [](Collector& /*collector*/) {
       throw ShapeError("it has a DOCTYPE, which OpenStreetMap XML never has. Remove it");
@@ -154,7 +154,7 @@ void set_handlers(Parsing& parsing) {
 }  // namespace
 
 Elements elements_in(std::string_view text, const std::string& file) {
-  // The text has been decoded already, whatever its first line says.
+  // The text is already UTF-8, whatever its XML declaration says.
   const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate("UTF-8"),
                                                                        XML_ParserFree);
   if (!parser) throw std::bad_alloc();

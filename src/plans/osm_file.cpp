@@ -1,4 +1,4 @@
-// From the elements of OpenStreetMap to points, lines and areas.
+// Converts OpenStreetMap elements to points, lines and areas.
 #include <fmt/format.h>
 
 #include <utility>
@@ -12,7 +12,7 @@ namespace vrimmel::plans {
 namespace osm {
 namespace {
 
-/// A closed way is an area, unless it is of a kind that runs around one.
+/// A closed way is an area, unless its tags mark a linear feature such as a fence or a road.
 bool is_area(const Feature& feature) {
   if (const std::string_view said = feature.value_of("area"); !said.empty()) return said != "no";
   const auto has = [&](std::string_view key) { return feature.properties.contains(key); };
@@ -59,7 +59,7 @@ class Assembler {
       const Bounds box = bounds_around(outer);
       Outline& outline = feature.areas.emplace_back(Outline{std::move(outer), {}});
       for (size_t i = 0; i < holes.size(); ++i) {
-        // This keeps a lake from swallowing its own island.
+        // Use only holes within this ring's box, or a lake would erase its own island.
         const Coordinates below = hole_boxes[i].low - box.low;
         const Coordinates above = box.high - hole_boxes[i].high;
         const bool is_within = std::min({below.x, below.y, above.x, above.y}) >= 0.0;
@@ -97,7 +97,7 @@ class Assembler {
     return rings;
   }
 
-  /// Takes the ways that it passes out of `by_end`.
+  /// Chains ways end to end into one list of nodes, and removes them from `by_end`.
   std::vector<Id> follow(std::multimap<Id, const Way*>& by_end) {
     std::vector<Id> nodes{by_end.begin()->first};
     for (auto next = by_end.begin(); next != by_end.end(); next = by_end.find(nodes.back())) {

@@ -18,7 +18,7 @@ bool is_thin(const Outline& band) {
   return mean_width(area, border) < kThickestWall;
 }
 
-/// Each ring less those right inside it, with the band that lies around it.
+/// For each ring, the band between it and its child rings, and the index of its parent.
 struct Bands {
   std::vector<Outline> outlines;
   std::vector<std::optional<uint32_t>> parents;
@@ -71,7 +71,7 @@ Enclosed enclosed_by(const std::vector<Ring>& lines, Nesting nesting, double tol
     } else if (nesting != Nesting::area && is_thin(band)) {
       enclosed.double_walls.push_back(std::move(band));
     } else if (nesting == Nesting::solid && parent) {
-      // A room within a double wall: what stands in it is solid again.
+      // A room inside a double wall is not solid, but the rings within it are.
       for (Ring& hole : band.holes) enclosed.insides.push_back({std::move(hole), {}});
       is_inside[i] = true;
     } else {

@@ -1,4 +1,4 @@
-// What lines enclose, as somebody who looks at the drawing would take it. All is in metres.
+// Finds the areas that a drawing's lines enclose, as a person would read them. Units are metres.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 
 namespace vrimmel::plans {
 
-/// All that was chosen for one use.
+/// The geometry selected for one role, such as floor or walls.
 struct Drawn {
   std::vector<Outline> areas;
   std::vector<Ring> lines;
@@ -18,24 +18,24 @@ struct Drawn {
 
 struct Enclosed {
   std::vector<Outline> insides;
-  std::vector<Outline> double_walls;  ///< Bands too thin to be anything else.
+  std::vector<Outline> double_walls;  ///< Bands between two rings, thin enough to be walls.
   std::vector<Ring> loose;
 };
 
 enum class Nesting : std::uint8_t {
-  floor,  ///< A ring within an inside is a hole. One within a hole or a double wall is an inside.
-  area,   ///< The same, but nothing is a wall.
+  floor,  ///< Nested rings alternate between area and hole. A ring in a double wall is an area.
+  area,   ///< The same, but without detection of double walls.
   solid,  ///< Everything within a ring is inside, unless the ring is a double wall.
 };
 
 Enclosed enclosed_by(const std::vector<Ring>& lines, Nesting nesting, double tolerance,
                      const CoordinateFrame& frame, Repairs& repairs);
 
-/// A corner of an outline that crosses a larger one, and whose middle lies on that.
+/// Returns a corner of an outline that crosses a larger one and has its middle inside it.
 std::optional<Coordinates> stray_outline_in(std::span<const Outline> outlines,
                                             const CoordinateFrame& frame);
 
-/// Twice the area over the length of the border, which for a long strip is its width.
+/// Twice the area divided by the perimeter. For a long strip, that is its width.
 inline double mean_width(double area, double border) {
   return border > 0.0 ? 2.0 * area / border : 0.0;
 }

@@ -11,16 +11,16 @@ namespace vrimmel::plans {
 /// that, lengths are off by about a millionth.
 class Projection {
  public:
-  /// Longitude and latitude.
+  /// `origin` is a longitude and a latitude.
   explicit Projection(Coordinates origin);
-  /// Its origin is the middle, rounded to a thousandth of a degree.
+  /// The origin is the centre of the bounds, rounded to a thousandth of a degree.
   static Projection around(const Bounds& degrees);
-  /// For what crs() has returned.
+  /// Parses a string that crs() returned. Empty for any other.
   static std::optional<Projection> named_by(const std::string& crs);
 
   Coordinates origin() const { return origin_; }
   Coordinates to_metres(Coordinates degrees) const;
-  /// As PROJ takes it.
+  /// The projection as a PROJ string.
   std::string crs() const;
 
  private:
@@ -35,7 +35,7 @@ inline bool is_on_earth(Coordinates degrees) {
 /// Whether an EPSG code is one of longitude and latitude.
 bool is_geographic(int epsg);
 
-/// Web maps are in "metres" that are too long by up to a half in Europe.
+/// Web Mercator's "metres" are not true lengths: in Europe they are too long by up to a half.
 bool is_web_mercator(int epsg);
 Coordinates degrees_from_web_mercator(Coordinates point);
 

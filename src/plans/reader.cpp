@@ -17,12 +17,12 @@ namespace {
 constexpr double kUsualTolerance = 0.005;  // m
 constexpr double kMapTolerance = 0.02;     // OpenStreetMap rounds to about a centimetre.
 
-/// Whether it can be left for the plan to judge, which knows what the shape is for.
+/// Whether the WKT can be passed on unchanged to Plan, which validates it knowing its purpose.
 bool is_plain(std::string_view wkt, const Source& source) {
   return !has_any(source.options) && !srid_of(wkt);
 }
 
-/// WKT that was copied from a spreadsheet's cell, from code or from SQL.
+/// Strips the quotes and semicolon from WKT that was copied from a spreadsheet, code or SQL.
 std::string_view unwrapped(std::string_view text) {
   text = trimmed(text);
   if (text.ends_with(';')) text = trimmed(text.substr(0, text.size() - 1));
@@ -38,7 +38,7 @@ Bounds extent_of(const Chosen& chosen) {
   return bounds;
 }
 
-/// What lies well outside of `near` is left out: an extract holds whole lakes and railways.
+/// Converts to metres. Skips features far outside `near`: extracts hold whole lakes and railways.
 Drawn drawn_in(const Chosen& chosen, const Conversion& conversion, const Bounds& near) {
   Drawn drawn;
   for (const Feature* original : chosen) {
@@ -101,7 +101,7 @@ auto blaming(const Source& source, Work work) {
 }  // namespace
 
 struct Reader::Parsed {
-  std::string wkt;  ///< If that is what it is.
+  std::string wkt;  ///< Set only for a WKT source.
   Features features;
 };
 
@@ -310,7 +310,7 @@ LoadedPlan Reader::whole(const Source& source) {
       if (marks(is_nested ? read_wkt_features(parsed.wkt) : parsed.features, purpose))
         return area(bare, purpose);
     } catch (const ShapeError&) {
-      return std::nullopt;  // The plan is no better, and says why.
+      return std::nullopt;  // Plan fails on the same WKT, and reports why.
     } catch (const InputError& error) {
       reading_.warnings.push_back(fmt::format(
           "its {} are left out: {}", purpose == Purpose::exit ? "exits" : "sources", error.what()));

@@ -7,7 +7,7 @@
 
 namespace vrimmel::plans {
 
-// Only declared, because the commands use this header and cannot see the host's.
+// Forward declarations, because the CLI includes this header and cannot see the host's headers.
 struct Choice;
 struct Conversion;
 struct Features;
@@ -17,7 +17,7 @@ struct Parts;
 /// in its file, its unit and level. Each file is parsed once. All calls throw InputError.
 class Reader {
  public:
-  /// For shapes on a plan that was read elsewhere.
+  /// Pass `crs` to read shapes for a plan that was loaded elsewhere.
   explicit Reader(std::string crs = {}) { reading_.crs = std::move(crs); }
 
   Area plan(const Source& source);

@@ -7,7 +7,7 @@
 
 namespace vrimmel::plans {
 
-/// The repair of those up to `self_touch` leaves the shape as anybody would have read it.
+/// Repairing the flaws up to `self_touch` does not change the shape as a person would read it.
 enum class Flaw : std::uint8_t {
   repeated_point,
   repeated_outline,
@@ -24,9 +24,9 @@ class Repairs {
   void add(Flaw flaw, Coordinates where);
   bool change_the_shape() const;
 
-  /// One sentence for each kind.
+  /// Adds one sentence for each kind of flaw to `reading`.
   void report(PlanReading& reading) const;
-  /// Of those that change the shape, in a few words; empty if there are none.
+  /// A short list of the repairs that change the shape. Empty if there are none.
   std::string summary() const;
 
  private:

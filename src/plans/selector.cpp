@@ -17,7 +17,7 @@ std::vector<std::string> split(std::string_view text, std::string_view divider) 
   return parts;
 }
 
-/// `pattern` is in lower case.
+/// Case-insensitive match, with * as a wildcard. `pattern` must be in lower case.
 bool fits(std::string_view pattern, std::string_view given) {
   const std::string lower = lower_case(given);
   std::string_view text = lower;

@@ -4,8 +4,8 @@
 
 namespace vrimmel::plans {
 
-/// In a drawing, a layer's name or role. On a map, tests joined by " and ": KEY, KEY=A,B or
-/// KEY!=A,B. Letter case never counts, and * stands for any text.
+/// Matches features. In a drawing it is a layer's name or role. On a map it is tests joined by "
+/// and ": KEY, KEY=A,B or KEY!=A,B. Matching ignores case, and * is a wildcard.
 class Selector {
  public:
   Selector(std::string_view text, bool is_for_map);
@@ -25,10 +25,10 @@ class Selector {
   std::vector<Test> tests_;
 };
 
-/// From the lowest to the highest.
+/// The lowest and the highest level, inclusive.
 using LevelRange = std::pair<double, double>;
 
-/// OpenStreetMap writes several as "0;1" or "-1-3". A feature that states none is on level 0.
+/// Parses OpenStreetMap's level tags, such as "0;1" or "-1-3". Untagged features are on level 0.
 std::vector<LevelRange> levels_of(const Feature& feature);
 
 }  // namespace vrimmel::plans

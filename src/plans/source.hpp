@@ -13,9 +13,9 @@ inline constexpr std::array<std::string_view, 6> kUnitNames{"m", "cm", "mm", "in
 /// What a shape is wanted for, which decides what is taken from a file by default.
 enum class Purpose : std::uint8_t { plan, exit, start, area, line };
 
-/// A shape as a user has named it.
+/// A shape as the user specified it: a file or WKT text, with options for reading it.
 struct Source {
-  /// Whether its options are flags of a command, or keys of a table.
+  /// Whether the options came from command-line flags or from a TOML table.
   enum class Spelling : std::uint8_t { flags, table };
 
   std::filesystem::path file;  ///< Empty if it is given as text.
@@ -27,7 +27,7 @@ struct Source {
   Location origin() const { return file.empty() ? named_at : Location{file.string()}; }
   InputError error(const std::string& message) const { return {origin(), message}; }
 
-  /// How this user would give an option, for a message.
+  /// Formats an option in the user's syntax, as a flag or as TOML, for use in a message.
   std::string option(std::string_view key, std::string_view value) const;
   std::string option(std::string_view key, double value) const;
 };
@@ -37,10 +37,10 @@ void validate_options(const Source& source);
 
 bool has_any(const PlanOptions& options);
 
-/// As a TOML string.
+/// Quotes and escapes text as a TOML string.
 std::string in_quotes(std::string_view text);
 
-/// As a TOML table on one line, as a scenario takes it; only the name if there are no options.
+/// The file and options as an inline TOML table, or only the quoted name if there are no options.
 std::string as_toml(const std::string& file, const PlanOptions& options);
 
 }  // namespace vrimmel::plans

@@ -12,7 +12,7 @@
 namespace vrimmel::plans {
 namespace {
 
-/// Larger pixels are cells that somebody meant, and no steps in a straight wall.
+/// Larger pixels are treated as deliberate cells, so their stair-steps are not straightened.
 constexpr double kLargestPixel = 0.2;  // m
 
 size_t remove_specks(std::vector<Outline>& outlines, double pixel) {

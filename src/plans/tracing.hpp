@@ -1,4 +1,4 @@
-// From an image or a Moving AI map to outlines.
+// Traces the outlines in an image or a Moving AI map.
 #pragma once
 
 #include "plans/source.hpp"

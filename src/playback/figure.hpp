@@ -1,4 +1,4 @@
-// A person, made in code. It stands on the origin and faces +x.
+// A procedural mesh of a person, which stands at the origin and faces +x.
 #pragma once
 
 #include "playback/surface.hpp"
@@ -13,10 +13,10 @@ inline constexpr float kFigureHeight = 1.72F;
 /// pose has the same vertices in the same order, so poses can be blended.
 Surface figure(float phase, float swing);
 
-/// Metres in two steps: slow walkers take short ones.
+/// The metres covered in two steps, which is less at low speeds.
 float stride_length(float speed);
 
-/// The swing at which feet do not slide.
+/// The `swing` for figure() at which the feet do not slide at this speed.
 float swing_at(float speed);
 
 /// Fits the figure to a body's radius, with heights that vary a little.

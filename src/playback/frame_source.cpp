@@ -18,7 +18,7 @@ class RecordedFrameSource final : public FrameSource {
   RecordedFrameSource(const std::filesystem::path& file, const TrajectoryHints& hints,
                       const std::optional<Area>& plan)
       : reader_(open_trajectory(file, hints)) {
-    // Empty frames are played and written too, so one wild number would take days.
+    // Empty frames are played and exported too, so one corrupt frame number could take days.
     constexpr std::uint32_t kMostFrames = 20'000'000;
     RunDescription& run = reader_->facts.run;
     if (last() > kMostFrames) {
@@ -47,7 +47,7 @@ class RecordedFrameSource final : public FrameSource {
     return reader_->facts.last_frame - reader_->facts.run.first_frame;
   }
 
-  /// A velocity leads to the next frame or, where there is none, from the one before.
+  /// Velocities are forward differences, or backward ones for agents absent from the next frame.
   Snapshot read(std::uint32_t frame) override {
     frame = std::min(frame, last());
     std::erase_if(held_, [&](const auto& entry) { return std::abs(entry.first - frame) > 1; });
@@ -103,7 +103,7 @@ class RecordedFrameSource final : public FrameSource {
     std::span<const Record> records;
     if (frame >= 0 && !(number >= gap_.first && number < gap_.second)) {
       records = reader_->frame_from(number);
-      // Remembered, or each frame of a gap would read the one at its end.
+      // Cache the run of empty frames, or each of them would read the frame that follows it.
       gap_ = {number, records.empty() ? INT64_MAX : records.front().frame};
       if (gap_.second != number) records = {};
     }

@@ -8,7 +8,7 @@
 
 namespace vrimmel {
 
-/// Evenly spaced frames, numbered from 0: those of a trajectory, or the steps of a simulation.
+/// Evenly spaced frames, numbered from 0, from a trajectory or from a simulation's steps.
 class FrameSource {
  public:
   FrameSource() = default;
@@ -18,19 +18,18 @@ class FrameSource {
 
   virtual const RunDescription& description() const = 0;
   virtual double frames_per_second() const = 0;
-  /// For a simulation, its step_limit() until it is found to finish sooner. That may move on.
+  /// The last frame. For a simulation it is step_limit(), which may grow, until the run finishes.
   virtual std::uint32_t last() const = 0;
-  /// Gives the last frame in place of any later one. Reading in order is fastest.
+  /// A frame number past the end gives the last frame. Reading in order is fastest.
   virtual Snapshot read(std::uint32_t frame) = 0;
-  /// What is doubtful, though it can be played.
   virtual std::vector<std::string> warnings() = 0;
-  /// Stands at the frame that was read last. Null for a trajectory.
+  /// The live simulation, at the frame that was read last. Null for a trajectory.
   virtual Simulation* simulation() { return nullptr; }
-  /// Of everybody in any frame. Only a trajectory can lack a plan and need them.
+  /// The bounding box of all positions in all frames. Only a trajectory without a plan needs it.
   virtual std::pair<Position, Position> bounds() { return {}; }
 };
 
-/// `plan` takes the place of the trajectory's own. Throws InputError.
+/// If given, `plan` replaces the trajectory's own. Throws InputError.
 std::unique_ptr<FrameSource> recorded_frames(const std::filesystem::path& file,
                                              const TrajectoryHints& hints,
                                              const std::optional<Area>& plan);

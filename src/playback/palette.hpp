@@ -1,4 +1,4 @@
-// Colours in sRGB, as 0xRRGGBB. The colour-blind can tell all of them apart.
+// Colours in sRGB, as 0xRRGGBB. All are distinguishable with colour blindness.
 #pragma once
 
 #include <array>
@@ -6,7 +6,7 @@
 
 namespace vrimmel::palette {
 
-/// Okabe and Ito's, with grey for black. Further groups repeat them.
+/// The Okabe-Ito palette, with grey in place of black. Further groups reuse the colours.
 inline constexpr std::array<std::uint32_t, 8> kGroups{0x0072b2, 0xe69f00, 0xcc79a7, 0x009e73,
                                                       0xd55e00, 0x56b4e9, 0xf0e442, 0x666666};
 
@@ -20,10 +20,10 @@ inline constexpr std::uint32_t kBackground = 0xffffff;
 inline constexpr std::uint32_t kFloor = 0xeeece7;
 inline constexpr std::uint32_t kWall = 0xc3c8d0;
 inline constexpr std::uint32_t kExit = 0x3fb68b;
-inline constexpr std::uint32_t kShut = 0xb3261e;  ///< A door or an exit.
+inline constexpr std::uint32_t kShut = 0xb3261e;  ///< A closed door or exit.
 inline constexpr std::uint32_t kCostlyRegion = 0xd3c3a0;
 inline constexpr std::uint32_t kCheapRegion = 0xcfe6f2;
-inline constexpr std::uint32_t kClosedRegion = 0xdcc5e6;  ///< To some group.
+inline constexpr std::uint32_t kClosedRegion = 0xdcc5e6;  ///< Closed to some group.
 inline constexpr std::uint32_t kInk = 0x2a2e35;
 inline constexpr std::uint32_t kMark = 0xd5005e;
 inline constexpr std::uint32_t kTrousers = 0x3b4252;

@@ -43,7 +43,7 @@ inline constexpr std::pair kSpanRange{0.5, 1e6};
 inline constexpr std::pair kAzimuthRange{-1e5, 1e5};
 inline constexpr std::pair kElevationRange{2.0, 90.0};
 
-/// What is left out is chosen to fit the plan.
+/// The camera options. Any that are unset are chosen to fit the plan.
 struct Framing {
   std::optional<bool> from_top;
   std::optional<Position> centre;

@@ -12,14 +12,14 @@
 namespace vrimmel {
 namespace {
 
-constexpr double kRounding = 1e-6;  // Of a frame.
+constexpr double kRounding = 1e-6;  // In frames.
 constexpr float kUnknownRadius = 0.15F;
 
 float norm_of(float x, float y) {
   return std::sqrt(x * x + y * y);
 }
 
-/// The shorter way round.
+/// The signed angle from `from` to `to`, the shorter way round.
 float turn_between(float from, float to) {
   return to - from - kFullTurn * std::rint((to - from) / kFullTurn);
 }
@@ -34,7 +34,7 @@ void begin_walk(Pose& pose) {
 
 void continue_walk(const Pose& last, float interval, Pose& pose) {
   constexpr float kSpeedLag = 0.2F;  // s
-  // People turn as they walk, so that the sway of somebody who stands does not spin them.
+  // Smooth the heading over distance, not time, so that a standing agent's sway does not spin it.
   constexpr float kTurningDistance = 0.25F;  // m
   const float moved = norm_of(pose.x - last.x, pose.y - last.y);
   const float way = std::atan2(pose.y - last.y, pose.x - last.x);
@@ -83,7 +83,7 @@ void Playback::take(const Snapshot& snapshot, bool follows) {
   after_.time = snapshot.time;
   after_.poses.resize(snapshot.ids.size());
   const std::vector<float>& radii = frames_.description().radii;
-  // A wild position must stay a finite float.
+  // Clamp, so that a corrupt position is still a finite float.
   const auto narrow = [](double value) { return static_cast<float>(std::clamp(value, -1e9, 1e9)); };
   std::uint32_t group = 0;
   for (size_t i = 0; i < snapshot.ids.size(); ++i) {

@@ -7,8 +7,7 @@
 
 namespace vrimmel {
 
-/// Poses at any time between frames, with people turning and striding smoothly. It holds three
-/// frames.
+/// Interpolates poses between frames, with smooth headings and walk cycles. Holds three frames.
 class Playback {
  public:
   /// The source must outlive it.
@@ -16,13 +15,13 @@ class Playback {
 
   double duration() const { return frames_.last() / frames_.frames_per_second(); }
 
-  /// Interpolates, and clamps the time to the duration. The result lasts until the next call. A
-  /// jump plays only the `lead_in` before its end.
+  /// Clamps `time` to the duration. The result is valid until the next call. After a seek, only the
+  /// `lead_in` seconds before `time` are replayed.
   const PoseFrame& at(double time);
 
-  /// Long enough for headings and speeds to settle. Infinite, if distances must never start anew.
+  /// In seconds: enough for headings and speeds to settle. If infinite, `walked` is never reset.
   double lead_in = 1.0;
-  /// Called with each frame that is played, and whether it follows on the last.
+  /// Called with each frame that is played, and whether it directly follows the previous one.
   std::function<void(const PoseFrame&, bool)> on_frame;
 
  private:
@@ -33,13 +32,13 @@ class Playback {
   FrameSource& frames_;
   Position origin_;
   std::vector<std::uint64_t> group_ends_;  ///< Each group's last id.
-  std::int64_t frame_ = -1;                ///< That of `after_`.
+  std::int64_t frame_ = -1;                ///< The frame number of `after_`.
   PoseFrame before_;
   PoseFrame after_;
   PoseFrame between_;
 };
 
-/// The times from `from` to `to`, `rate` to a second.
+/// Sample times from `from` to `to`, at `rate` per second.
 struct TimeSamples {
   double from;
   double to;
@@ -49,7 +48,7 @@ struct TimeSamples {
   double operator[](std::uint64_t index) const { return from + static_cast<double>(index) / rate; }
 };
 
-/// Fills in what the user left out. Throws InputError.
+/// Defaults to the whole duration, and validates the range. Throws InputError.
 TimeSamples time_samples(std::optional<double> from, std::optional<double> to, double rate,
                          double duration);
 

@@ -1,4 +1,4 @@
-// A crowd as pictures and caches need it.
+// The per-agent state that rendering and USD export need.
 #pragma once
 
 #include <cstdint>
@@ -23,16 +23,16 @@ struct Pose {
   std::uint32_t group;
 };
 
-/// One packed buffer, by rising id.
+/// The poses at one time, sorted by id.
 struct PoseFrame {
   double time = 0.0;
   std::vector<Pose> poses;
 };
 
-/// A number from 0 to 1 that stays with a person, for variety.
+/// A number from 0 to 1, hashed from the id, that varies an agent's appearance.
 float variation_of(std::uint32_t id);
 
-/// Calls `visit(a, b)` for everybody in `later`, with `a` null for those who are not in `earlier`.
+/// Calls `visit(a, b)` for each `b` in `later`. `a` is its match by id in `earlier`, or null.
 template <class Earlier, class Later, class Visit>
 void match_ids(Earlier& earlier, Later& later, Visit visit) {
   auto a = earlier.begin();

@@ -43,7 +43,7 @@ class Builder {
       outline.holes.clear();
       for (Coordinates& point : outline.outer) point = plan_.frame().to_metres(point);
     }
-    // Growing too far and back closes the notch where a thin wall meets the rim.
+    // Growing further and shrinking back closes the notch where a thin wall meets the rim.
     const Shape outer = Shape::covering(filled, plan_.frame()).grown(3.0 * kRim).grown(-2.0 * kRim);
     const Navmesh solid(outer.without(plan_.shape()));
 
@@ -66,7 +66,7 @@ class Builder {
 
   void add_exit(const Exit& exit) const {
     const Shape patch = plan_.shape_of(exit.area, "an exit").within(plan_.shape());
-    if (patch.empty()) return;  // As with another plan than the run's.
+    if (patch.empty()) return;  // Possible if the plan is not the run's own.
     const Navmesh mesh(patch);
     Bounds bounds;
     for (const MeshVertex& vertex : mesh.vertices()) bounds.include(to_coordinates(vertex.at));
@@ -88,7 +88,7 @@ class Builder {
     scenery_.doors.push_back({floor, door.timetable});
   }
 
-  /// Those that are closed lie on top, and then the later on the earlier.
+  /// Where regions overlap, closed ones take priority, and then later ones over earlier ones.
   void add_regions(std::vector<Region> regions) const {
     const auto is_closed = [](const Region& region) {
       return region.open_to || !region.closed_to.empty();

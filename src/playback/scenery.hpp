@@ -7,7 +7,7 @@
 
 namespace vrimmel {
 
-/// All that stands still, in metres from `origin`.
+/// The static geometry, in metres from `origin`.
 struct Scenery {
   struct ExitPatch {
     std::string name;
@@ -27,17 +27,17 @@ struct Scenery {
     std::uint32_t colour;
   };
 
-  /// Zero, unless the plan lies so far out that floats would be coarse.
+  /// Zero, unless the plan is so far from (0, 0) that floats would lose precision.
   Position origin;
   std::string crs;
-  bool has_plan = false;  ///< Otherwise the floor is a rectangle around everybody, with no walls.
+  bool has_plan = false;  ///< If false, the floor is a box around all agents, with no walls.
   Surface floor;          ///< The navmesh.
   /// Obstacles, and a rim around the plan. They are 1 m high: scale z for another height.
   Surface walls;
   std::vector<std::pair<glm::vec2, glm::vec2>> wall_edges;
   std::vector<ExitPatch> exits;
   std::vector<DoorPatch> doors;
-  double first_time = 0.0;           ///< Of the timetables, at the first frame.
+  double first_time = 0.0;           ///< The first frame's time on the timetables.
   std::vector<RegionPatch> regions;  ///< None overlaps another.
   std::vector<std::string> group_names;
 

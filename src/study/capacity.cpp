@@ -11,7 +11,7 @@ namespace vrimmel {
 namespace {
 
 int runs_that_fit(int threads, int ranks_on_machine) {
-  // A run grows past its set-up by its survey, and by the record that is made of it.
+  // After set-up, a run's memory grows by its measurements and by its RunRecord.
   constexpr double kGrowth = 2.0;
   const std::optional<double> peak = peak_resident_memory();
   const std::optional<double> available = available_memory();
@@ -26,7 +26,7 @@ BackendChoice hardware_for(const StudyRequest& request, const Design& design, co
   const int ranks_on_machine = ranks != nullptr ? ranks->count_on_this_machine() : 1;
   Hardware hardware = request.hardware;
   if (checked_threads(hardware.threads) == 0) {
-    // Ranks that are bound to cores have their share already; others see all of the machine.
+    // A rank that is pinned to cores sees only its share. An unpinned one sees the whole machine.
     const int share = static_cast<int>(std::thread::hardware_concurrency()) / ranks_on_machine;
     hardware.threads = std::clamp(share, 1, Workers(0).threads());
   }

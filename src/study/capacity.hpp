@@ -1,4 +1,4 @@
-// How much one rank takes on. No result depends on it.
+// How much work one MPI rank does at once. No result depends on it.
 #pragma once
 
 #include "simulation/backend_choice.hpp"
@@ -11,11 +11,11 @@ struct Capacity {
   int runs_at_once = 1;
 };
 
-/// The request's, with nothing left to `auto` but the instruction set. The ranks of one machine
-/// take its GPUs in turn. Throws InputError.
+/// Resolves every `auto` in the requested hardware except the instruction set. A machine's GPUs are
+/// assigned to its ranks round-robin. Throws InputError.
 BackendChoice hardware_for(const StudyRequest& request, const Design& design, const Ranks* ranks);
 
-/// Call it after check_variants(), from which it learns how much memory a run takes.
+/// Call it after check_variants(), whose peak memory use gives the size of a run.
 Capacity capacity_for(const StudyRequest& request, const Hardware& hardware, int ranks_on_machine);
 
 }  // namespace vrimmel

@@ -17,7 +17,7 @@ namespace vrimmel {
 namespace {
 
 constexpr std::string_view kSeedKey = "simulation.seed";
-constexpr std::uint64_t kLastSeed = INT64_MAX;  // The most that a scenario can state.
+constexpr std::uint64_t kLastSeed = INT64_MAX;  // The largest integer in TOML.
 
 std::string_view key_of(std::string_view assignment) {
   return trimmed(assignment.substr(0, assignment.find('=')));
@@ -147,8 +147,8 @@ std::vector<InputFile> inputs_of(const Design& design) {
   return inputs;
 }
 
-/// A crowd that barely fits may be placed with one seed and not with the next, so one failure does
-/// not condemn a variant.
+/// A crowd that barely fits may be placed with one seed and not with the next, so several seeds are
+/// tried before a variant is rejected.
 Simulation set_up_any_seed(const Design& design, const Variant& variant, const Hardware& hardware) {
   constexpr std::uint32_t kMostTries = 5;
   Scenario scenario = variant.scenario;

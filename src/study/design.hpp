@@ -1,4 +1,4 @@
-// Which runs a study consists of.
+// The design of a study: its variants and seeds, which together define its runs.
 #pragma once
 
 #include "study/sweep.hpp"
@@ -8,12 +8,11 @@ namespace vrimmel {
 
 struct Variant {
   std::vector<SweepValue> values;     ///< One for each of Design::sweeps.
-  std::vector<std::string> settings;  ///< The same, each as KEY=VALUE.
-  std::string label;                  ///< The same in words.
+  std::vector<std::string> settings;  ///< `values`, each as KEY=VALUE.
+  std::string label;                  ///< `values`, as text for display.
   Scenario scenario;
-  std::string identity;  ///< Hex digits that stand for all that decides a run, but its seed.
-  std::uint64_t fingerprint =
-      0;  ///< Of its scenario with the seed 0, which leaves out the time limit.
+  std::string identity;           ///< A hex hash of all that determines a run, except its seed.
+  std::uint64_t fingerprint = 0;  ///< The scenario's hash with seed 0. Excludes the time limit.
 
   // Filled in by check_variants().
   std::string plan_wkt = {};
@@ -55,10 +54,10 @@ std::string identity_of(std::uint64_t fingerprint, double time_limit);
 /// InputError.
 Variant variant_with(const Design& design, const std::vector<std::string>& settings);
 
-/// Sets up a run of each variant. Throws InputError. `between` may throw to stop it.
+/// Validates each variant by setting up a run. Throws InputError. `between` may throw to cancel.
 void check_variants(Design& design, const Hardware& hardware, const std::function<void()>& between);
 
-/// For a POSIX shell. Neither holds anything that leaves the results as they are.
+/// POSIX shell commands that repeat the study or one run, without options that affect no result.
 std::string command_for_study(const Design& design);
 std::string command_for_run(const Design& design, const Variant& variant, std::uint64_t seed);
 

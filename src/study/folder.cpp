@@ -40,7 +40,7 @@ void write_whole(const fs::path& file, std::string_view bytes) {
   output.commit();
 }
 
-/// What an OutputFile of a study leaves when its process is killed.
+/// Whether this is a temporary OutputFile left behind by a study that was killed.
 bool is_unfinished(const fs::path& file) {
   if (file.extension() != ".part") return false;
   const std::string name = file.stem().stem().string();
@@ -67,17 +67,17 @@ void refuse_foreign_files(const fs::path& folder) {
   }
 }
 
-/// The time limit with which the entry is this variant, if there is one.
+/// The entry's time limit, if the entry is this variant apart from that limit.
 std::optional<double> limit_of(const Manifest::Entry& entry, const Variant& variant) {
-  // Version 0.1.0 stored none, and had 600 s where the scenario gave none.
+  // Version 0.1.0 stored no limit, and used 600 s if the scenario gave none.
   const double own = variant.scenario.time_limit;
   const double limit = entry.time_limit.value_or(own == kNoTimeLimit ? kLengthOfEndlessRuns : own);
   return identity_of(variant.fingerprint, limit) == entry.identity ? std::optional(limit)
                                                                    : std::nullopt;
 }
 
-/// Whether the settings that the folder knows still give the scenarios that they gave then, but for
-/// the time limit.
+/// Whether the settings in the manifest still produce the same scenarios as when they were stored,
+/// apart from the time limit.
 bool has_same_inputs(const Manifest& manifest, const Design& design) {
   bool any_in_common = false;
   for (const Variant& variant : design.variants) {
@@ -144,7 +144,7 @@ void StudyFolder::Lock::take(const fs::path& folder, const StudyListener& listen
     throw InputError({folder.string(), 0},
                      "another study is writing to it. Wait for that, or name another folder");
   }
-  // Some file systems of clusters have no locks, and that is no reason to do no work there.
+  // Some cluster file systems do not support locks, so only warn.
   listener.on_warning(folder.string() + " cannot be locked. Start no second study in it");
 }
 

@@ -4,25 +4,25 @@
 
 namespace vrimmel {
 
-/// The folder of a study, which no other process can use while this exists. A run is stored under
-/// its variant's identity and its seed, so it is found again however the study has grown.
+/// A study's output folder, locked against other processes while this object exists. Runs are
+/// stored by variant identity and seed, so they are found again after the study is extended.
 class StudyFolder {
  public:
-  /// Creates it if need be. Throws InputError if it is in use, or holds anything but this study.
+  /// Creates the folder if needed. Throws InputError if it is locked or holds anything else.
   StudyFolder(std::filesystem::path path, const Design& design, const StudyListener& listener);
 
   const std::filesystem::path& path() const { return path_; }
-  /// Of the program that made its runs.
+  /// The Vrimmel version that produced the stored runs.
   const std::string& version() const { return version_; }
   std::filesystem::path file_of(std::size_t run) const;
 
-  /// A run that was over before a shorter time limit counts too. Throws UnreadableFile.
+  /// Also accepts a run that finished within an earlier, shorter time limit. Throws UnreadableFile.
   std::optional<RunRecord> find(std::size_t run) const;
   /// Throws InputError if the other runs are of another version, whose model may differ.
   void store(std::size_t run, std::string_view encoded) const;
 
  private:
-  /// The system lets go of it when the process ends, however that happens.
+  /// An flock, which the system releases however the process ends.
   class Lock {
    public:
     Lock() = default;
@@ -47,7 +47,7 @@ class StudyFolder {
   std::filesystem::path path_;
   const Design& design_;
   std::string version_;
-  std::vector<std::vector<Limited>> earlier_;  ///< By variant: the same with shorter time limits.
+  std::vector<std::vector<Limited>> earlier_;  ///< Per variant: its shorter-limit versions.
   Lock lock_;
 };
 

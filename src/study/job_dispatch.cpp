@@ -13,14 +13,14 @@ namespace {
 using namespace std::chrono_literals;
 using Message = Ranks::Message;
 
-/// Any two versions must understand each other's hello, so it keeps its number and its first word.
+/// All versions must parse each other's hello, so its number and first word must never change.
 enum Kind : std::uint8_t { hello, bad_input, trouble, start_run, finished_run, failed_run, stop };
 
-/// Waiting in MPI would spin, and take a core from the runs.
+/// Poll, because a blocking MPI call would busy-wait and take a core from the runs.
 constexpr auto kPollInterval = 2ms;
 constexpr auto kProgressInterval = 100ms;
 
-/// The first states also tell apart most builds that share a version number but not their code.
+/// The initial state hashes also catch most builds that have one version number but other code.
 std::string digest_of_inputs(const Design& design) {
   std::string text = fmt::format("{}+{}", design.first_seed, design.seeds);
   for (const Variant& variant : design.variants) {
@@ -48,7 +48,7 @@ Capacity read_hello(const Message& message, const Design& design) {
   return capacity;
 }
 
-/// Throws what another rank reports.
+/// If the message is another rank's error report, throws that error.
 std::optional<Message> receive_from_others(Ranks& ranks) {
   std::optional<Message> message = ranks.receive();
   if (!message || (message->kind != bad_input && message->kind != trouble)) return message;
@@ -122,7 +122,7 @@ void Dealer::start(size_t run, Seat seat) {
 
 std::optional<RunResult> Dealer::next_result() {
   if (ranks_ == nullptr) return runner_.wait(kProgressInterval);
-  // Its own come first, or many quick ranks could keep them waiting for good.
+  // Check local results first, or many fast ranks could starve them.
   if (std::optional<RunResult> own = runner_.wait(0ms)) return own;
   if (const auto message = receive_from_others(*ranks_)) return result_in(*message);
   return runner_.wait(kPollInterval);
@@ -175,7 +175,7 @@ void report_trouble(const std::exception& error, Ranks& ranks) {
               is_memory ? "out of memory. Let fewer runs go at once" : error.what()});
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   while (std::chrono::steady_clock::now() < deadline) {
-    ranks.receive();  // Sending makes progress only within a call.
+    ranks.receive();  // MPI only progresses a send during an MPI call.
     std::this_thread::sleep_for(kPollInterval);
   }
 }

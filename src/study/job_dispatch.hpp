@@ -1,13 +1,13 @@
-// Rank 0 deals runs out to itself and to the others, one for each that ends, and gets the results.
+// Rank 0 hands out runs to all ranks, itself included, as slots free up, and collects the results.
 //
 //   other rank                      rank 0
-//   hello: capacity, inputs   -->   refuses to go on unless all have its own inputs
+//   hello: capacity, inputs   -->   fails unless every rank has the same inputs
 //                             <--   start: run, threads
 //   result                    -->   stores it, and answers with the next start
 //                             <--   stop
 //
-// A rank in trouble says so, and rank 0 reports it. Rank 0 then ends without Ranks::finish(), as
-// does any rank that is killed, and the launcher ends the rest.
+// A rank that fails sends its error to rank 0, which reports it and exits without Ranks::finish().
+// The launcher then ends the other ranks, as it does when any rank is killed.
 #pragma once
 
 #include "study/capacity.hpp"
@@ -15,7 +15,7 @@
 
 namespace vrimmel {
 
-/// Rank 0's part, which is all there is without `ranks`.
+/// Rank 0's side of the protocol. With null `ranks`, it executes all runs itself.
 class Dealer {
  public:
   /// Waits for the other ranks. Throws InputError if one has another version or other inputs.
@@ -23,13 +23,13 @@ class Dealer {
   Dealer(const Design& design, const Hardware& hardware, Capacity own, Ranks* ranks,
          std::function<void()> meanwhile);
 
-  /// As in "2 at a time on 2 threads".
+  /// Describes the parallelism, as in "2 at a time on 2 threads".
   std::string describe(std::size_t runs) const;
-  /// Returns when all have been delivered, in any order, and the other ranks have been let go.
+  /// Returns once all results are delivered, in any order, and the other ranks are told to stop.
   void deal(const std::vector<std::size_t>& runs, const std::function<void(RunResult)>& deliver);
 
  private:
-  /// Room for one run at a time.
+  /// A slot on a rank that executes one run at a time.
   struct Seat {
     int rank = 0;
     int threads = 1;
@@ -45,11 +45,11 @@ class Dealer {
   Runner runner_;
 };
 
-/// The part of every other rank.
+/// The main loop of every rank other than 0.
 void serve_dealer(const Design& design, const Hardware& hardware, Capacity own, Ranks& ranks);
 
-/// Tells rank 0, so that a fault that every rank meets is reported once. If the launcher has not
-/// ended this process some seconds later, it returns.
+/// Sends the error to rank 0, so that one that all ranks hit is reported once. Returns if the
+/// launcher has not ended this process within 10 s.
 void report_trouble(const std::exception& error, Ranks& ranks);
 
 }  // namespace vrimmel

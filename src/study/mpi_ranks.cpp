@@ -1,5 +1,5 @@
-// The only code that calls MPI. It is a module of its own, which `vrimmel` loads as one of several
-// ranks and otherwise does without. MPI's default handler ends all ranks on an error, so no call is
+// The only code that calls MPI. It is a separate shared module, which `vrimmel` loads only when it
+// is one of several ranks. MPI's default error handler aborts all ranks, so no return value is
 // checked.
 #include <mpi.h>
 
@@ -78,7 +78,7 @@ class MpiRanks final : public Ranks {
 }  // namespace
 }  // namespace vrimmel
 
-/// The caller owns the result. The number in the name changes with the class Ranks.
+/// The caller owns the result. Increase the number in the name whenever class Ranks changes.
 extern "C" vrimmel::Ranks* vrimmel_join_ranks_2() {
   return new vrimmel::MpiRanks;
 }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMostStuckListed = 1000;
 
-/// Times that are multiples of a step are not exact, and one meant to lie on a sample must count.
+/// Step times have rounding errors, and an event that falls on a sample time must count in it.
 constexpr double kTimeRounding = 1e-6;
 
 class Sampler {

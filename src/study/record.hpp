@@ -7,8 +7,7 @@
 
 namespace vrimmel {
 
-/// Sampled at 0, RunRecord::interval and so on, until the run has ended. It then keeps its last
-/// value.
+/// A time series, sampled every RunRecord::interval from 0. Its last value holds after the end.
 struct Curve {
   std::string kind;  ///< As in Figure, like the next two.
   std::string name;
@@ -16,7 +15,7 @@ struct Curve {
   std::vector<double> values;
 };
 
-/// Nodes row by row from the lowest.
+/// The grid of a density map. Nodes are numbered row by row from the lowest y.
 struct MapGrid {
   Position first_node;
   double spacing = 1.0;
@@ -31,15 +30,15 @@ struct MapGrid {
   }
 };
 
-/// Maps are kept in whole thousandths, which pack well.
+/// Map values are stored as integer thousandths, which compress well.
 inline constexpr double kMapUnit = 0.001;
 
-/// A figure of kind "run" that only a run knows, and no trajectory.
+/// A figure of kind "run" that comes from the simulation, and cannot be derived from a trajectory.
 inline constexpr std::string_view kEntryDelay = "longest_entry_delay_s";
 
 struct RunRecord {
   std::string version;
-  std::string identity;  ///< Of its variant.
+  std::string identity;  ///< Variant::identity.
   std::uint64_t seed = 0;
 
   std::string state_hash = {};
@@ -48,10 +47,10 @@ struct RunRecord {
   std::uint32_t remaining = 0;
   double time = 0.0;
   double max_overlap = 0.0;
-  std::vector<Straggler> stuck = {};  ///< The first by id.
+  std::vector<Straggler> stuck = {};  ///< Stuck agents, limited to the lowest ids.
 
   std::vector<Figure> figures = {};
-  /// In seconds, and a power of two, so that any two runs have samples in common.
+  /// The curves' interval in seconds. It is a power of two, so any two runs share sample times.
   double interval = 1.0;
   std::vector<Curve> curves = {};
   MapGrid grid = {};
@@ -59,7 +58,7 @@ struct RunRecord {
   std::vector<std::uint32_t> time_above = {};
 };
 
-/// Does the run. Throws InputError if it cannot start, and gives up once `is_cancelled` is set.
+/// Simulates one run. Throws InputError if it cannot start, and aborts once `is_cancelled` is set.
 RunRecord record_run(const Variant& variant, std::uint64_t seed, const Hardware& hardware,
                      const std::atomic<bool>& is_cancelled);
 

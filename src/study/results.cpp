@@ -22,7 +22,7 @@ const Named* find_named(const std::vector<Named>& list, std::string_view kind,
   return found == list.end() ? nullptr : &*found;
 }
 
-/// Every `stride`th value, up to the first that is the last or lies past it.
+/// Keeps every `stride`th value, and always the last.
 template <class Value>
 std::vector<Value> thinned(const std::vector<Value>& values, size_t stride) {
   std::vector<Value> kept;
@@ -31,7 +31,7 @@ std::vector<Value> thinned(const std::vector<Value>& values, size_t stride) {
   return kept;
 }
 
-/// The mean of `count` values, from that of all but the last.
+/// Updates a running mean with its `count`th value.
 double mean_with(double mean, double value, std::uint32_t count) {
   return mean + (value - mean) / count;
 }
@@ -97,7 +97,7 @@ bool is_still_leaving(const RunRecord& record, const Figure& evacuation, const G
   return is_bound_out && left->value < static_cast<double>(group.size());
 }
 
-/// Nothing if either was cut short: the difference of two lower bounds bounds nothing.
+/// Empty if either has stuck runs, because the difference of two lower bounds is no bound.
 std::optional<Statistics> paired_difference(const FigureResults& figure,
                                             const FigureResults* first) {
   if (first == nullptr || figure.has_lower_bounds || first->has_lower_bounds) return std::nullopt;

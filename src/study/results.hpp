@@ -1,5 +1,5 @@
-// The runs of each variant, taken together. They are added one at a time and by rising seed, so
-// few are ever in memory, and no sum depends on the order in which they ended.
+// Aggregates the runs of each variant. Runs are added one at a time in seed order, so few are in
+// memory at once, and no sum depends on the order in which they finished.
 #pragma once
 
 #include "study/record.hpp"
@@ -22,10 +22,10 @@ struct FigureResults {
   std::vector<std::optional<double>> values = {};  ///< One for each seed.
   bool has_lower_bounds = false;
   std::optional<Statistics> statistics = {};
-  std::optional<Statistics> difference = {};  ///< Less the first variant's, seed by seed.
+  std::optional<Statistics> difference = {};  ///< Paired by seed: this minus the first variant.
 };
 
-/// Like a Curve, it keeps its last value.
+/// A Curve aggregated over runs. Its last sample holds after the end.
 struct CurveResults {
   struct Sample {
     double mean = 0.0;
@@ -58,7 +58,7 @@ struct FailedRun {
 };
 
 struct VariantResults {
-  std::uint32_t runs = 0;  ///< Without those that failed.
+  std::uint32_t runs = 0;  ///< Excludes failed runs.
   std::vector<FigureResults> figures;
   double interval = 0.0;
   std::vector<CurveResults> curves;
@@ -69,9 +69,9 @@ struct VariantResults {
   std::vector<Position> stuck_positions;  ///< As many as a picture can show.
   std::vector<FailedRun> failed_runs;
 
-  /// Of what went wrong in its runs, though they ended.
+  /// Warnings about runs that completed, such as long waits to enter.
   std::vector<std::string> warnings() const;
-  /// Null if the variant has none such.
+  /// These return null if the variant has no such figure or curve.
   const FigureResults* figure(std::string_view kind, std::string_view name,
                               std::string_view measure) const;
   const CurveResults* curve(std::string_view kind, std::string_view name,
@@ -84,7 +84,7 @@ void add_run(VariantResults& results, const RunRecord& record, const Design& des
 /// Fills in the statistics and the differences, once all runs have been added.
 void conclude(std::vector<VariantResults>& results);
 
-/// The figure of kind "run" by which variants are compared first.
+/// The main figure by which variants are compared. Its kind is "run".
 struct Headline {
   std::string_view measure;
   std::string_view title;

@@ -18,7 +18,7 @@ struct RunResult {
   std::string bytes = {};   ///< Its encoded record, or why it failed.
 };
 
-/// Does runs in this process, each on a thread of its own. Dropping it cancels them.
+/// Executes runs in this process, each on its own thread. The destructor cancels them.
 class Runner {
  public:
   Runner(const Design& design, const Hardware& hardware) : design_(design), hardware_(hardware) {}
@@ -27,7 +27,7 @@ class Runner {
   ~Runner() { is_cancelled_ = true; }
 
   void start(std::size_t run, int threads);
-  /// Rethrows whatever ended a run that was not the fault of its input.
+  /// Waits for a run to finish. Rethrows any exception from it other than InputError.
   std::optional<RunResult> wait(std::chrono::milliseconds longest);
 
  private:
@@ -44,7 +44,7 @@ class Runner {
   std::mutex mutex_;
   std::condition_variable has_ending_;
   std::deque<Ending> endings_;
-  std::map<std::size_t, std::jthread> threads_;  ///< Last, to be joined before the rest goes.
+  std::map<std::size_t, std::jthread> threads_;  ///< Last, so they are joined first.
 };
 
 }  // namespace vrimmel

@@ -12,7 +12,7 @@ std::optional<Statistics> statistics_of(std::vector<double> values, bool is_lowe
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
 
-  // Summing from the least makes the mean of equal values exact, and their deviation zero.
+  // Summing offsets from the minimum makes the mean of equal values exact, and their deviation 0.
   double excess = 0.0;
   for (const double value : values) excess += value - values.front();
   const double rank = 0.95 * (count - 1.0);
@@ -32,7 +32,7 @@ std::optional<Statistics> statistics_of(std::vector<double> values, bool is_lowe
     squares += (value - statistics.mean) * (value - statistics.mean);
   const double deviation = std::sqrt(squares / (count - 1.0));
   statistics.deviation = deviation;
-  // In long doubles, Boost's start-up code throws under Valgrind, whose own are too short.
+  // Avoid long double: Valgrind's has too little precision, and Boost's start-up code then throws.
   using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
   const boost::math::students_t_distribution<double, InDoubles> student(count - 1.0);
   statistics.margin = quantile(student, 0.975) * deviation / std::sqrt(count);

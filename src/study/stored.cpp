@@ -18,7 +18,7 @@ using Json = nlohmann::json;
 constexpr int kFormat = 1;
 constexpr int kGzipWindow = 16 + MAX_WBITS;
 
-/// Feeds all of `input` through `pump`. Nothing unless the stream ends exactly with it.
+/// Feeds all of `input` through `pump`. Empty unless the stream ends exactly where `input` does.
 template <class Pump>
 std::optional<std::string> drain(z_stream& stream, std::string_view input, Pump pump) {
   if (input.size() > UINT32_MAX) return std::nullopt;
@@ -81,7 +81,7 @@ Json list_of(const std::vector<Item>& items, Write write) {
   return list;
 }
 
-/// The library would cast any number, of whatever size.
+/// Reads an unsigned integer with a range check, which nlohmann::json's own conversion lacks.
 template <class Whole>
 void read_whole(const Json& json, Whole& number) {
   if (!json.is_number_unsigned() || !std::in_range<Whole>(json.get<std::uint64_t>()))
@@ -124,7 +124,7 @@ RunRecord record_from(const Json& json) {
   return record;
 }
 
-/// A checksum does not rule out a file that was edited and packed again.
+/// A valid checksum does not rule out a file that was edited and compressed again.
 bool is_consistent(const RunRecord& record) {
   int exponent = 0;
   return std::frexp(record.interval, &exponent) == 0.5 && exponent >= 0 && exponent < 32 &&

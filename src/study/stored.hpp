@@ -17,7 +17,7 @@ std::string encode_run(const RunRecord& record);
 /// Throws UnreadableFile.
 RunRecord decode_run(std::string_view bytes);
 
-/// Says which study a folder holds.
+/// The contents of study.json, which identifies the study in a folder.
 struct Manifest {
   struct Entry {
     std::vector<std::string> settings;
@@ -27,8 +27,8 @@ struct Manifest {
 
   std::string version;
   std::vector<std::string> keys;
-  std::vector<Entry> variants;  ///< All that were ever asked for.
-  std::string crs = {};         ///< Of the maps, as in PlanReading.
+  std::vector<Entry> variants;  ///< Every variant ever requested in this folder.
+  std::string crs = {};         ///< The maps' CRS, as in PlanReading.
 };
 
 std::string encode_manifest(const Manifest& manifest);

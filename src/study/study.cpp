@@ -59,7 +59,7 @@ class Study {
  private:
   void show_progress() const { listener_.on_progress(done_, design_.runs()); }
 
-  /// Variants that are the same scenario share their runs. This is the one that stands for all.
+  /// Variants with identical scenarios share runs. Returns the first run equivalent to `run`.
   size_t first_like(size_t run) const {
     const auto first =
         std::ranges::find(design_.variants, design_.variant_of(run).identity, &Variant::identity);
@@ -108,7 +108,7 @@ class Study {
     }
     listener_.on_note(note);
     dealer_.deal(missing, [&](RunResult result) {
-      // A failure is not stored: it comes quickly, and its message names files as given this time.
+      // Failures are not stored: they are quick to repeat, and their messages hold current paths.
       if (result.has_failed) {
         failures_[result.run] = std::move(result.bytes);
       } else {
@@ -181,7 +181,7 @@ class Study {
   std::string backend_note_;
   size_t done_ = 0;
   std::map<size_t, std::string> failures_;
-  Dealer dealer_;  ///< Before the folder, which is not touched unless the ranks agree.
+  Dealer dealer_;  ///< Before folder_, which must not be touched unless the ranks agree.
   StudyFolder folder_;
 };
 

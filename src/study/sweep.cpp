@@ -10,8 +10,8 @@
 namespace vrimmel {
 namespace {
 
-/// The parts between the commas that lie outside all strings and brackets. A TOML parser would
-/// refuse bare words, and lose the user's own spelling.
+/// Splits at the commas that lie outside all strings and brackets. A TOML parser would reject bare
+/// words, and lose the user's own spelling.
 std::vector<std::string_view> split_list(std::string_view list, const Location& where) {
   std::vector<std::string_view> parts;
   size_t start = 0;
@@ -49,7 +49,7 @@ SweepValue read_value(std::string_view text, const Location& where) {
   try {
     const toml::table parsed = toml::parse("value = " + value.written);
     value.shown = parsed["value"].value_exact<std::string>().value_or(value.written);
-    // TOML's own spellings, such as 1_000 and 0x10, are no numbers to other programs.
+    // Other programs would not read TOML spellings such as 1_000 and 0x10 as numbers.
     value.is_number = parsed["value"].is_number() &&
                       text.find_first_not_of("0123456789+-.eE") == std::string_view::npos;
   } catch (const toml::parse_error& error) {

@@ -8,7 +8,7 @@ namespace vrimmel {
 
 struct SweepValue {
   std::string written;  ///< As it would follow `--set KEY=`.
-  std::string shown;    ///< The same, but a string is without its quotes.
+  std::string shown;    ///< For display: `written`, with a string's quotes removed.
   bool is_number = false;
 };
 

@@ -12,7 +12,7 @@ std::string name_cells(const Named& named) {
   return fmt::format("{},{},{}", named.kind, csv_text(named.name), named.measure);
 }
 
-/// To the millimetre, which nine digits would not give in UTM.
+/// Formats to the millimetre, which csv_number()'s nine digits would not give for UTM coordinates.
 std::string position_cells(Position position) {
   return fmt::format("{:.3f},{:.3f}", position.x, position.y);
 }

@@ -16,7 +16,7 @@ Database::Database(const std::filesystem::path& file, std::string name, Access a
                                      mode | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(status);
-  // A view in somebody else's file could be a query without end.
+  // Disable views: one in an untrusted file could be a query that never ends.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
 }
 
@@ -29,7 +29,7 @@ void Database::clear_journal_of(const std::filesystem::path& file) {
     std::filesystem::remove(journal, ignored);
     return;
   }
-  // Any read does it. If that fails, so does whatever needed it, and says why.
+  // Any read triggers the rollback. If it fails, the caller's next operation reports the error.
   const Database database(file, file.string(), Access::write);
   sqlite3_exec(database.handle_.get(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
 }

@@ -1,4 +1,4 @@
-// Ownership and errors for the SQLite C API.
+// RAII and error handling for the SQLite C API.
 #pragma once
 
 #include <sqlite3.h>
@@ -11,7 +11,7 @@
 
 namespace vrimmel {
 
-/// A fault is an InputError when reading, and a runtime_error when writing.
+/// Errors are thrown as InputError when reading, and as std::runtime_error when writing.
 class Database {
  public:
   enum class Access : std::uint8_t { read, write };
@@ -21,11 +21,11 @@ class Database {
   };
   using Statement = std::unique_ptr<sqlite3_stmt, Finalize>;
 
-  /// The file must exist. `name` stands for it in messages.
+  /// The file must exist. `name` is used for it in messages.
   Database(const std::filesystem::path& file, std::string name, Access access);
 
-  /// Lets the journal that a killed run has left undo its last write. SQLite would apply it to any
-  /// database that takes the file's name.
+  /// Rolls back and removes a hot journal left by a killed run. Otherwise SQLite would apply it to
+  /// any new database with the same name.
   static void clear_journal_of(const std::filesystem::path& file);
 
   void execute(const char* sql);

@@ -14,7 +14,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
-/// Runs of [people, millimetres], because most crowds have one radius.
+/// Run-length encodes the radii as [count, millimetres], because most crowds have one radius.
 Json runs_of(const std::vector<float>& radii) {
   std::vector<std::pair<std::uint32_t, long>> runs;
   for (const float radius : radii) {
@@ -108,7 +108,7 @@ std::string description_to_json(const RunDescription& run) {
   for (const GroupDescription& group : run.groups) {
     json["groups"].push_back({{"name", group.name}, {"people", group.people}});
   }
-  // In ASCII, it survives whatever encoding a text file is saved in.
+  // Escape non-ASCII characters, so that the JSON survives re-encoding of a text file.
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 

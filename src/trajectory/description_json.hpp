@@ -1,5 +1,4 @@
-// A run's description, less its plan and its walks, as the one line of JSON that every format
-// stores.
+// A RunDescription, without its plan and walks, as the line of JSON that every format stores.
 #pragma once
 
 #include <string_view>
@@ -8,7 +7,7 @@
 
 namespace vrimmel {
 
-/// The name that it is stored under.
+/// The key under which the JSON is stored.
 inline constexpr const char* kDescriptionKey = "vrimmel_run";
 
 std::string description_to_json(const RunDescription& run);

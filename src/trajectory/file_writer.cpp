@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns the files that it has made, of which the first is the trajectory.
+/// Renames a trajectory and copies its sidecar files. Returns the new paths, the trajectory first.
 std::vector<fs::path> move_aside(const fs::path& trajectory) {
   if (!fs::is_regular_file(trajectory)) return {};
   const fs::path kept = unused_name(trajectory, ".earlier" + trajectory.extension().string());
@@ -26,7 +26,7 @@ std::vector<fs::path> move_aside(const fs::path& trajectory) {
   return made;
 }
 
-/// A file of the user's may have that name.
+/// Checks the heading, because an unrelated file of the user's may have that name.
 bool holds_walks(const fs::path& file) {
   const std::string heading = walks_as_text({});
   std::string beginning(heading.size(), '\0');

@@ -5,8 +5,8 @@
 
 namespace vrimmel {
 
-/// What the writers of all formats share: when the file takes its name, and what becomes of an
-/// earlier one.
+/// The base of all trajectory writers. It decides when the file is renamed into place, and what
+/// happens to an earlier file of that name.
 class FileWriter : public TrajectoryWriter {
  public:
   double frames_per_second() const final { return frames_per_second_; }
@@ -15,7 +15,7 @@ class FileWriter : public TrajectoryWriter {
   std::optional<std::filesystem::path> keep_earlier() final;
   void finish() final;
 
-  /// The file of that name is the beginning of this very trajectory, so it need not be kept.
+  /// Declares that the existing file is the start of this trajectory, so it needs no backup.
   void continue_earlier() { has_dealt_with_earlier_ = true; }
 
  protected:

@@ -13,7 +13,7 @@ namespace vrimmel {
 namespace {
 
 OpenTrajectory* opener_for(const std::filesystem::path& file) {
-  // A look into a pipe would take the bytes away.
+  // Peeking at a pipe would consume its bytes, so assume that it is text.
   std::error_code error;
   if (!std::filesystem::is_regular_file(file, error)) return open_text_trajectory;
   std::string start(16, '\0');

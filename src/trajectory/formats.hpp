@@ -17,17 +17,17 @@ using OpenTrajectory = std::unique_ptr<TrajectoryReader>(const std::filesystem::
                                                          const TrajectoryHints& hints);
 OpenTrajectory open_text_trajectory, open_sqlite_trajectory, open_hdf5_trajectory;
 
-/// By the file's extension; null if that is none of a trajectory's.
+/// Chooses the writer by extension. Null if the extension is not that of a trajectory format.
 CreateTrajectory* creator_for(const std::filesystem::path& file);
 
 /// The version of the text format that is written, and the newest that is read.
 inline constexpr int kTextTrajectoryFormat = 1;
 
-/// Follows the counts in the header of a text whose run was still going on.
+/// In an unfinished text trajectory, this follows the row and frame counts in the header.
 inline constexpr std::string_view kUnfinishedLabel = ", bytes so far: ";
 
-// What a file states, or else what the user gave. Both throw InputError if there is neither, or
-// the two differ.
+// These return the value that the file states, or else the user's hint. They throw InputError if
+// there is neither, or if the two differ.
 double settle_frame_rate(const std::filesystem::path& file, std::optional<double> stated,
                          const TrajectoryHints& hints);
 LengthUnit settle_unit(const std::filesystem::path& file, std::optional<LengthUnit> stated,
@@ -39,7 +39,7 @@ Record checked_record(const Location& file, double frame, double id, Position po
 InputError nobody_in(const Location& file);
 InputError twice_in_frame(const Location& file, const Record& record);
 
-/// Throws InputError for one that is out of range.
+/// Throws InputError if the rate is out of range.
 double checked_frame_rate(double frames_per_second, const Location& where = {});
 
 }  // namespace vrimmel

@@ -21,7 +21,7 @@ std::string Calls::last_reason() {
     return herr_t{1};
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_innermost, &reason);
-  // The system's own words are buried in a long list of sizes and addresses.
+  // Extract the operating system's message from HDF5's long list of sizes and addresses.
   constexpr std::string_view kSystem = "error message = '";
   if (const size_t at = reason.find(kSystem); at != std::string::npos) {
     reason.erase(0, at + kSystem.size());

@@ -1,4 +1,4 @@
-// Ownership and errors for the HDF5 C API, and the layout that its reader and writer share.
+// RAII and error handling for the HDF5 C API, and the layout shared by the reader and writer.
 #pragma once
 
 #include <hdf5.h>
@@ -56,12 +56,12 @@ class Calls {
   Handle own(hid_t id) const { return Handle(check(id)); }
 
   Handle row_type() const;
-  /// That of a WalkRow.
+  /// The compound type of a WalkRow.
   Handle walk_type() const;
-  /// Of variable length, in UTF-8: the only kind that PedPy takes.
+  /// A variable-length UTF-8 string, which is the only string type that PedPy accepts.
   Handle text_type() const;
   Handle space_of(hsize_t count) const;
-  /// The space of a dataset of one dimension, with a range selected.
+  /// The dataspace of a one-dimensional dataset, with a range selected.
   Handle range_in(hid_t dataset, hsize_t first, hsize_t count) const;
 
  private:

@@ -43,7 +43,7 @@ struct Journal {
   }
 };
 
-/// Nothing if there is no journal, if it is that of another file, or if it would change nothing.
+/// Empty if there is no journal, if it belongs to another file, or if it would change nothing.
 std::optional<Journal> journal_to_apply(const fs::path& file) {
   if (std::error_code ignored; !fs::exists(journal_of(file), ignored)) return std::nullopt;
   const ArchiveReader archive(journal_of(file), kJournalTitle, kJournalFormat, "journal");
@@ -66,7 +66,7 @@ fs::path journal_of(const fs::path& file) {
 
 void write_journal(const fs::path& file, std::vector<ByteRange> full_chunks) {
   std::ranges::sort(full_chunks, {}, &ByteRange::offset);
-  // The last chunk tells this file from another that takes its name later.
+  // A copy of the last chunk distinguishes this file from a later one with the same name.
   const std::vector sample(full_chunks.end() - (full_chunks.empty() ? 0 : 1), full_chunks.end());
   full_chunks.push_back({fs::file_size(file), 0});
   std::vector<ByteRange> ranges;

@@ -24,8 +24,8 @@ std::filesystem::path journal_of(const std::filesystem::path& file);
 /// The file must have been flushed and synced. `full_chunks` are the parts that will never change.
 void write_journal(const std::filesystem::path& file, std::vector<ByteRange> full_chunks);
 
-/// A temporary copy of the file, rolled back. It is null if the file agrees with its journal or has
-/// none. The file itself is left alone, because a run may still be writing it.
+/// Returns a temporary, rolled-back copy of the file, or null if the file matches its journal or
+/// has none. The file itself is left alone, because a run may still be writing it.
 std::unique_ptr<OutputFile> rolled_back_copy(const std::filesystem::path& file);
 
 /// Rolls the file back in place, and removes its journal.

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kLevel = 1;
 
-/// The first byte of every row, then the second, and so on.
+/// HDF5's shuffle filter: the first byte of every row, then the second, and so on.
 std::vector<std::byte> shuffled(const std::vector<std::byte>& rows) {
   constexpr size_t kRowsAtOnce = 256;  // They stay in the cache while their bytes are picked.
   const size_t width = rows.size() / kRowsPerChunk;

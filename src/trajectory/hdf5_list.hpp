@@ -30,10 +30,10 @@ class GrowingList {
     if (++size_ % kRowsPerChunk == 0) hand_over();
   }
 
-  /// Also writes the chunk that is being filled. That one is not compressed, now or later, so that
-  /// it keeps its size and its place in the file.
+  /// Also writes the partly filled chunk. That chunk is never compressed, even once it is full, so
+  /// that it keeps its size and its place in the file.
   void write_so_far();
-  /// Where the chunks lie that will not be written again. Call it after write_so_far().
+  /// The byte ranges of the chunks that will not be written again. Call it after write_so_far().
   const std::vector<ByteRange>& full_chunks();
   void close();
 

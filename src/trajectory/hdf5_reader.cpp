@@ -83,7 +83,7 @@ class Hdf5Reader final : public TrajectoryReader {
     rows_ = calls_.own(H5Dopen2(root_, kRows, H5P_DEFAULT));
     const Handle type = calls_.own(H5Dget_type(rows_));
     for (const char* column : {"id", "frame", "x", "y"}) {
-      // The library would leave a missing member unread, and say nothing.
+      // HDF5 would silently leave a missing member unread.
       if (H5Tget_member_index(type, column) >= 0) continue;
       throw unreadable(fmt::format("its rows have no member \"{}\"", column));
     }
@@ -103,7 +103,7 @@ class Hdf5Reader final : public TrajectoryReader {
     }
   }
 
-  /// Whether there is an index that still fits the rows.
+  /// Returns whether the file has a frame index that still matches its rows.
   bool open_index() {
     if (H5Lexists(root_, kFrameEnds, H5P_DEFAULT) <= 0) return false;
     frame_ends_ = calls_.own(H5Dopen2(root_, kFrameEnds, H5P_DEFAULT));
@@ -133,7 +133,7 @@ class Hdf5Reader final : public TrajectoryReader {
     }
   }
 
-  /// Absent unless it is a single value.
+  /// Returns an invalid handle unless the attribute exists and holds a single value.
   Handle attribute(hid_t owner, const char* name) const {
     if (H5Aexists(owner, name) <= 0) return {};
     Handle found = calls_.own(H5Aopen(owner, name, H5P_DEFAULT));

@@ -25,7 +25,7 @@ bool holds_plan(const fs::path& file, std::string_view checksum) {
   return plan_checksum(beginning_of(file)) == checksum;
 }
 
-/// The first of the plan's possible names that is free, or that `suits`.
+/// The first candidate name for the plan file that is unused, or that `suits` accepts.
 template <class Suits>
 fs::path first_name(const fs::path& trajectory, Suits suits) {
   fs::path file = fs::path(trajectory).replace_extension(".wkt");

@@ -1,4 +1,4 @@
-// A text trajectory has no place for its plan, so that lies beside it as WKT.
+// A text trajectory cannot hold its plan, so the plan is stored beside it in a WKT file.
 #pragma once
 
 #include <filesystem>
@@ -9,15 +9,15 @@ namespace vrimmel {
 
 inline constexpr std::string_view kPlanChecksumLabel = "plan checksum: ";
 
-/// By which a trajectory knows its plan.
+/// The checksum by which a trajectory identifies its plan file.
 std::string plan_checksum(std::string_view plan_wkt);
 
-/// In a trajectory's header, before the extension of the plan's file if that was written for it.
+/// A header label, followed by the plan file's extension if Vrimmel wrote it for this trajectory.
 inline constexpr std::string_view kOwnPlanLabel = "own plan file: ";
 
 struct PlanBeside {
   std::filesystem::path file;
-  std::string extension;  ///< What takes the place of the trajectory's, as ".plan.wkt" may.
+  std::string extension;  ///< Replaces the trajectory's extension, as in ".plan.wkt".
   bool is_there;          ///< The file holds this plan already.
   bool is_own;            ///< It is, or will be, a file that Vrimmel wrote for this trajectory.
 };

@@ -20,8 +20,8 @@ struct TrajectoryFacts {
   RunDescription run;  ///< No record is earlier than its first frame.
 };
 
-/// Reads frames in any order, and holds only a few in memory. Somebody is in at least one of them.
-/// Throws InputError for whatever is wrong with the file.
+/// Reads frames in any order, and holds only a few in memory. At least one frame is non-empty.
+/// Throws InputError for any fault in the file.
 class TrajectoryReader {
  public:
   TrajectoryReader() = default;
@@ -29,11 +29,11 @@ class TrajectoryReader {
   TrajectoryReader& operator=(const TrajectoryReader&) = delete;
   virtual ~TrajectoryReader() = default;
 
-  /// The first frame from `frame` on that has anybody in it, by rising id and with no id twice; or
-  /// nothing. It lasts until the next call.
+  /// The records of the first non-empty frame at or after `frame`, with unique ascending ids. Empty
+  /// if there is no such frame. Valid until the next call.
   virtual std::span<const Record> frame_from(std::uint64_t frame) = 0;
 
-  /// Calls `visit` with each frame that has anybody in it.
+  /// Calls `visit` with each non-empty frame.
   template <class Visit>
   void for_each_frame(Visit visit) {
     for (auto frame = frame_from(0); !frame.empty(); frame = frame_from(frame[0].frame + 1ULL)) {

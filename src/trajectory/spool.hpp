@@ -8,8 +8,8 @@
 
 namespace vrimmel {
 
-/// Takes records in any order and gives them back by frame, in bounded memory. They are sorted a
-/// batch at a time into a scratch file, and a frame is gathered from the batches that span it.
+/// An external sort: takes records in any order and returns them by frame, in bounded memory.
+/// Sorted batches go to a scratch file, and a frame is gathered from the batches that span it.
 class Spool {
  public:
   /// `file` is for messages.
@@ -44,7 +44,7 @@ class Spool {
   size_t batch_size_;
   std::uint32_t first_frame_ = UINT32_MAX;
   std::uint32_t last_frame_ = 0;
-  std::vector<Record> held_;  ///< The batch being filled, and then all records or one frame's.
+  std::vector<Record> held_;  ///< The open batch; after close(), all records or one frame's.
   std::unique_ptr<ScratchFile> scratch_;
   std::vector<Batch> batches_;
 };

@@ -60,7 +60,7 @@ class SqliteReader final : public TrajectoryReader {
     if (!frame_rows_) return spool_.frame_from(frame);
     frame_.clear();
     sqlite3_reset(frame_rows_.get());
-    // Just above the frame before, so that a row between two frames is met and refused.
+    // Start just above the previous frame, so that a fractional frame number is seen and rejected.
     sqlite3_bind_double(frame_rows_.get(), 1, static_cast<double>(frame) - 0.999);
     while (database_.step(frame_rows_)) {
       const Record record = record_in(frame_rows_);
@@ -98,7 +98,7 @@ class SqliteReader final : public TrajectoryReader {
         texts_of(fmt::format("SELECT value FROM metadata WHERE key = '{}'", kDescriptionKey));
     if (!stored.empty()) facts.run = description_from_json(stored.front(), where_);
     if (!has_table("geometry")) return;
-    // A plan that changed during the run is shown as all that was ever walkable.
+    // If the geometry changed during the run, show the union of all its versions.
     const std::vector<std::string> plans = texts_of("SELECT wkt FROM geometry");
     if (plans.size() == 1) facts.run.plan_wkt = plans.front();
     if (plans.size() > 1) {
@@ -125,7 +125,7 @@ class SqliteReader final : public TrajectoryReader {
         fmt::format("SELECT frame, id, pos_x, pos_y FROM trajectory_data {}", which).c_str());
   }
 
-  /// Frames that are no numbers sort to either end, so they are found here too.
+  /// The first or last row. Non-numeric frames sort to either end, so they are caught here too.
   Record edge_row(std::string_view order) {
     const Database::Statement edge = rows(fmt::format("ORDER BY frame {} LIMIT 1", order));
     if (!database_.step(edge)) throw nobody_in(where_);

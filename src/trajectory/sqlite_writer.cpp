@@ -16,8 +16,7 @@
 namespace vrimmel {
 namespace {
 
-// Until the file has its name, OutputFile makes it appear whole or not at all, and SQLite's own
-// journal has no use.
+// Until the first commit, OutputFile makes the write atomic, so SQLite's own journal is turned off.
 constexpr const char* kSchema = R"(
   PRAGMA journal_mode = OFF;
   PRAGMA synchronous = OFF;
@@ -85,7 +84,7 @@ class SqliteWriter final : public FileWriter {
   void write_so_far() override {
     database_.execute("COMMIT");
     file().commit();
-    // Opened anew under its own name, it has a journal there, which undoes an unfinished write.
+    // Reopen under the final name, with a journal there that can undo an unfinished write.
     add_row_.reset();
     add_frame_.reset();
     database_ = Database(file().working_path(), name_, Database::Access::write);
@@ -107,7 +106,7 @@ class SqliteWriter final : public FileWriter {
     file().commit();
   }
 
-  /// Whoever stands keeps facing the way they last walked.
+  /// A standing agent keeps facing the way it last walked.
   Direction facing_of(uint32_t id, Direction velocity) {
     constexpr double kStanding = 0.05;  // m/s
     Direction& facing = facings_.try_emplace(id, Direction{1.0, 0.0}).first->second;

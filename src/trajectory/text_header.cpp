@@ -20,7 +20,7 @@ bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || c == '_';
 }
 
-/// Runs of letters; all else divides them.
+/// Splits a line into runs of lower-case letters and underscores.
 Words words_of(std::string_view line) {
   Words words;
   for (size_t start = 0, end = 0; start < line.size(); start = end + 1) {
@@ -57,7 +57,7 @@ std::optional<double> number_after(std::string_view line, std::string_view label
   return value;
 }
 
-/// The place of each of id, frame, x and y among the names; their count for one that is absent.
+/// The indices of id, frame, x and y in `names`, with names.size() for any that is absent.
 std::array<size_t, 4> places_in(const Words& names) {
   const auto place_of = [&](std::initializer_list<std::string_view> known) -> size_t {
     return std::ranges::find_if(names, [&](auto name) { return is_among(name, known); }) -
@@ -68,7 +68,7 @@ std::array<size_t, 4> places_in(const Words& names) {
       place_of({"frame", "fr", "frame_id"}), place_of({"x", "pos_x"}), place_of({"y", "pos_y"})};
 }
 
-/// If the line names all four as its first columns.
+/// The column indices, if the line's first four words, ignoring units, name id, frame, x and y.
 std::optional<std::array<size_t, 4>> columns_named(Words words) {
   std::erase_if(words, [](std::string_view word) { return unit_named(word).has_value(); });
   const std::array columns = places_in(words);
@@ -77,7 +77,7 @@ std::optional<std::array<size_t, 4>> columns_named(Words words) {
   return columns;
 }
 
-/// By the first word of each cell.
+/// As places_in(), using the first word of each cell.
 std::array<size_t, 4> places_among(std::span<const std::string_view> cells) {
   std::vector<std::string> lowered;
   for (const std::string_view cell : cells) lowered.push_back(lower_case(cell));
@@ -114,7 +114,7 @@ bool TextHeader::read_description(std::string_view line, const Location& where) 
 }
 
 void TextHeader::read(std::string_view line, const Location& where) {
-  // It holds the user's names, which must not be taken for a frame rate or a unit.
+  // The description holds user-chosen names, which must not be parsed as a frame rate or a unit.
   if (read_description(line, where)) return;
   const std::string text = lower_case(line);
   const Words words = words_of(text);
@@ -136,7 +136,7 @@ void TextHeader::read(std::string_view line, const Location& where) {
   }
   columns = columns_named(words).value_or(columns);
 
-  // Others' units, as of a height or a speed, stand on lines that do not speak of x.
+  // Take the unit only from lines about coordinates. Others may give that of a height or a speed.
   const bool is_about_x = std::ranges::any_of(words, [](std::string_view word) {
     return is_among(word, {"x", "pos_x", "coordinates", "positions", "unit", "units"});
   });

@@ -1,4 +1,4 @@
-// What the lines above a text trajectory's rows say. Recordings word them in many ways.
+// Parses the header lines of a text trajectory, whose wording varies widely between recordings.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ namespace vrimmel {
 struct TextHeader {
   std::optional<double> frames_per_second;
   std::optional<LengthUnit> unit;
-  std::array<size_t, 4> columns{0, 1, 2, 3};  ///< Of id, frame, x and y.
+  std::array<size_t, 4> columns{0, 1, 2, 3};  ///< Indices of id, frame, x and y.
 
   // Only Vrimmel writes these.
   bool written_by_vrimmel = false;
@@ -25,12 +25,12 @@ struct TextHeader {
   /// Whether the cells name all of id, frame, x and y.
   static bool is_heading(std::span<const std::string_view> cells);
 
-  /// Takes in the last line above the rows, if it has a cell for each column. Throws InputError if
-  /// it names some of the four and not all.
+  /// Parses the last header line, if it has a cell for each column. Throws InputError if it names
+  /// two or three of the four columns.
   void read_heading(std::span<const std::string_view> cells, const Location& where);
-  /// Takes in one line. Throws InputError for a format that is too new, or a unit that is unknown.
+  /// Parses one line. Throws InputError for a format that is too new, or an unknown unit.
   void read(std::string_view line, const Location& where);
-  /// False if the line holds none. A later one takes the place of an earlier.
+  /// Returns false if the line holds no run description. A later description replaces an earlier.
   bool read_description(std::string_view line, const Location& where);
 };
 

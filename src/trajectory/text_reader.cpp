@@ -1,4 +1,4 @@
-// Recordings list one person after another, so the whole file goes through a spool.
+// Recordings are often ordered by person, not by frame, so the whole file is sorted in a Spool.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,7 +19,7 @@
 namespace vrimmel {
 namespace {
 
-/// Whatever a killed run wrote after its last checkpoint may be torn, and is left out.
+/// The number of valid bytes. What a killed run wrote after its last checkpoint may be torn.
 size_t sound_bytes_of(const std::filesystem::path& file) {
   constexpr size_t kHeaderSize = 400;
   if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return SIZE_MAX;
@@ -131,7 +131,7 @@ class TextReader final : public TrajectoryReader {
     }
   }
 
-  /// Otherwise the frames between are empty rather than left out.
+  /// Whether any id is in two successive stored frames. If not, the gaps are empty, not skipped.
   bool somebody_spans_a_stride() {
     std::vector<Record> before;
     for (auto now = spool_.frame_from(0); !now.empty();
@@ -145,7 +145,7 @@ class TextReader final : public TrajectoryReader {
     return false;
   }
 
-  /// A recording may keep only every so many frames. It is then one at a lower rate.
+  /// A recording may keep only every nth frame. Renumber it as a recording at a lower frame rate.
   void close_up_frames() {
     phase_ = facts.run.first_frame % stride_;
     facts.frames_per_second /= stride_;

@@ -8,13 +8,13 @@
 
 namespace vrimmel {
 
-/// The cells of one line of a text trajectory. Commas that do not divide them are decimal.
+/// The cells of one line of a text trajectory. Commas that are not delimiters are decimal marks.
 class TextRow {
  public:
-  /// ',' or ';', or else ' ' for any run of blanks.
+  /// Detects the delimiter: ',' or ';', or else ' ' for any run of blanks.
   static char divider_of(std::string_view line);
 
-  /// An empty cell keeps its place, unless it is at the end.
+  /// Empty cells are kept, except at the end of the line.
   void read(std::string_view line, char divider);
 
   char divider() const { return divider_; }

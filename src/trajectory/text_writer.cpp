@@ -56,7 +56,7 @@ class TextWriter final : public FileWriter {
     rows_ += frame.ids.size();
   }
 
-  /// The header has no room for it, so it follows the rows, as a comment too.
+  /// The header cannot grow, so a changed description is appended as a comment after the rows.
   void describe(const RunDescription& run) override {
     const std::string before = std::exchange(description_, description_to_json(run));
     if (before == description_) return;

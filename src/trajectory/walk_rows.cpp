@@ -49,7 +49,7 @@ std::string walks_as_text(std::span<const Walk> walks) {
 
 bool read_walk_line(std::string_view line, const Location& where,
                     std::optional<std::vector<Walk>>& walks) {
-  // A spreadsheet may have put other dividers and quotation marks in.
+  // A spreadsheet may have changed the delimiters and added quotation marks.
   const auto skip_dividers = [&] {
     line.remove_prefix(std::min(line.find_first_not_of("#: \t,;\""), line.size()));
   };

@@ -1,4 +1,4 @@
-// A run's walks, as the rows of whole numbers that every format stores.
+// Stores a run's Walk records as rows of integers, in the same way for every format.
 #pragma once
 
 #include <array>
@@ -16,16 +16,16 @@ inline constexpr std::array<const char*, 7> kWalkColumns{"id",   "start_us", "en
 using WalkRow = std::array<std::int64_t, kWalkColumns.size()>;
 
 WalkRow row_of(const Walk& walk);
-/// Throws InputError unless the row is sound, and follows those before it.
+/// Throws InputError unless the row is valid and its id is no lower than the previous row's.
 void add_walk(const WalkRow& row, const Location& where, std::vector<Walk>& walks);
 
 /// Comment lines: the names of the columns, and then the rows.
 std::string walks_as_text(std::span<const Walk> walks);
-/// Takes in one line of such a text. Returns false for any other line. Throws InputError.
+/// Parses one line of walks_as_text(). Returns false for any other line. Throws InputError.
 bool read_walk_line(std::string_view line, const Location& where,
                     std::optional<std::vector<Walk>>& walks);
 
-/// Holds the walks of a trajectory that is not finished, as text.
+/// The sidecar text file that holds the walks while a trajectory is unfinished.
 std::filesystem::path walks_file_beside(const std::filesystem::path& trajectory);
 
 }  // namespace vrimmel

@@ -14,7 +14,7 @@ std::string shortened(std::string name) {
   size_t length = 32;
   std::ranges::replace_if(name, [](unsigned char c) { return c < ' '; }, ' ');
   if (name.size() <= length) return name;
-  while (length > 0 && (name[length] & 0xc0) == 0x80) --length;  // Not within a letter.
+  while (length > 0 && (name[length] & 0xc0) == 0x80) --length;  // Keep UTF-8 valid.
   return name.substr(0, length) + "...";
 }
 

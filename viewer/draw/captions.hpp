@@ -4,8 +4,8 @@
 
 namespace vrimmel::viewer {
 
-/// The time, the head count, the legend, the scale bar and the exits' names, in the current frame
-/// of the Gui. The picture begins at the top left corner of its display.
+/// Draws the time, agent count, legend, scale bar and exit names into the current ImGui frame. The
+/// picture starts at the top left corner of ImGui's display.
 void draw_captions(const Scenery& scenery, const Shot& shot, const Style& style, const Lens& lens,
                    const Pose* marked = nullptr);
 

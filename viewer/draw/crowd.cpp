@@ -17,7 +17,7 @@ float height_of(const Pose& pose) {
   return kFigureHeight * figure_scale(pose.radius, 0.5F).z;
 }
 
-/// Somebody whose feet are outside may still reach in, or their shadow may.
+/// Culling test, with a margin: a body or its shadow may be visible when the feet are not.
 bool may_show(const Pose& pose, const Lens::Spot& foot, const Lens& lens) {
   const float reach = (2.0F + 6.0F * pose.radius) * foot.pixels_per_metre + 2.0F;
   return foot.pixels_per_metre > 0.0F && foot.pixel.x > -reach && foot.pixel.y > -reach &&

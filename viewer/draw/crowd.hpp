@@ -5,10 +5,10 @@
 
 namespace vrimmel::viewer {
 
-/// Gives everybody in the picture as much detail as their size there calls for.
+/// Draws the agents, choosing each one's level of detail by its size on screen.
 class Crowd {
  public:
-  /// Of more than `most_figures` who are large enough, only the nearest become figures.
+  /// At most `most_figures` agents, the nearest, are drawn as meshes. The rest become sprites.
   explicit Crowd(size_t most_figures) : most_figures_(most_figures) {}
 
   void arrange(std::span<const Pose> people, const Shot& shot, Colouring colouring,
@@ -18,7 +18,7 @@ class Crowd {
   bool has_sprites() const { return !dots_.empty() || !bodies_.empty(); }
   bool casts_shadows() const { return has_figures() || !shadows_.empty(); }
   void draw_shadows(const Lens& lens) const;
-  /// Under the figures of a top view: the bodies at their true size.
+  /// In a top view, draws a disc of each agent's true radius under its figure.
   void draw_footprints(const Lens& lens) const;
   void draw_figures(const Lens& lens) const { figures_.draw(lens); }
   void draw_sprites(const Lens& lens) const;

@@ -7,7 +7,7 @@
 namespace vrimmel::viewer {
 namespace {
 
-/// Where distributions keep DejaVu Sans. Without it, ImGui's own pixel font serves.
+/// Finds DejaVu Sans. Returns null if it is not installed, and ImGui's pixel font is then used.
 const char* font_file() {
   for (const char* file : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
                            "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",

@@ -8,7 +8,7 @@
 
 namespace vrimmel::viewer {
 
-/// Dear ImGui on the current GL context, with a font that has the letters of the scenery's names.
+/// Dear ImGui on the current GL context, with a font that covers the exit and group names.
 class Gui {
  public:
   Gui(const Scenery& scenery, float font_size);

@@ -35,7 +35,7 @@ void Lines::add_navmesh(const Scenery& scenery) {
   for (size_t corner = 0; corner < floor.indices.size(); ++corner) {
     const std::uint32_t from = floor.indices[corner];
     const std::uint32_t to = floor.indices[corner % 3 == 2 ? corner - 2 : corner + 1];
-    // Two triangles list an inner edge, in opposite directions.
+    // An inner edge appears in two triangles, in opposite directions, so draw only one of them.
     if (from < to)
       add(floor.vertices[from].position, floor.vertices[to].position, rgba(0x5b7fb5, 0.6F));
   }
@@ -58,7 +58,7 @@ void Lines::add_routes(const Shot& shot, const Scenery& scenery) {
 void Lines::add_trails(const Shot& shot, Colouring colouring) {
   const auto vertex = [&](const Pose& pose, double time) {
     const double freshness = std::max(1.0 - (shot.crowd.time - time) / kTrailSeconds, 0.0);
-    // The density that somebody was in is not kept.
+    // Past densities are not stored, so trails cannot be coloured by density.
     const Rgba colour =
         colouring == Colouring::density ? rgba(palette::kInk) : colour_of(pose, colouring, shot);
     return Vertex{{pose.x, pose.y, 0.0F},

@@ -14,7 +14,7 @@ class Lines {
   void add_routes(const Shot& shot, const Scenery& scenery);
   void add_trails(const Shot& shot, Colouring colouring);
 
-  /// Draws and forgets them. `width` is in pixels of a picture 720 high.
+  /// Draws and clears the lines. `width` is in pixels at 720p, and grows with the picture.
   void draw(const Lens& lens, float width);
 
  private:

@@ -57,7 +57,7 @@ inline Rgba colour_of(const Pose& pose, Colouring colouring, const Shot& shot) {
 /// How far along the ground the shadow of a point 1 m up falls.
 inline constexpr glm::vec2 kShadowPerMetre{0.55F, 0.3F};
 
-/// GLSL for all that is drawn in the world.
+/// GLSL shared by all shaders that draw in world space.
 inline constexpr std::string_view kWorldPrelude = R"(
 uniform mat4 matrix;
 uniform vec2 centre;

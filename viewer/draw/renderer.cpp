@@ -3,7 +3,7 @@
 namespace vrimmel::viewer {
 namespace {
 
-/// Half the picture's size, which makes shadows cheap and soft.
+/// The shadow mask has half the picture's resolution, which makes shadows cheap and soft.
 glm::ivec2 mask_size(glm::ivec2 picture) {
   return (picture + 1) / 2;
 }
@@ -91,7 +91,7 @@ void Renderer::cast_shadows(const Lens& lens, float wall_height) {
   glClearColor(0.0F, 0.0F, 0.0F, 0.0F);
   glClear(GL_COLOR_BUFFER_BIT);
   glBlendEquation(GL_MAX);
-  // What faces the sun makes the whole shadow.
+  // The faces towards the sun cast the whole shadow, so cull the others.
   glEnable(GL_CULL_FACE);
   site_.draw_wall_shadows(lens, wall_height);
   crowd_.draw_shadows(lens);
@@ -111,7 +111,7 @@ void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& len
 
 void Renderer::raise_walls(const Lens& lens, float height) {
   glEnable(GL_POLYGON_OFFSET_FILL);
-  glPolygonOffset(1.5F, 2.0F);  // Or the walls would swallow their own edges.
+  glPolygonOffset(1.5F, 2.0F);  // Keeps the walls from hiding their edge lines.
   site_.draw_walls(lens, height);
   glDisable(GL_POLYGON_OFFSET_FILL);
   lines_.add_wall_edges(scenery_, height, lens.camera().from_top ? 0.7F : 0.35F);

@@ -12,7 +12,7 @@ class Renderer {
   /// The scenery must outlive it.
   Renderer(const Scenery& scenery, size_t most_figures);
 
-  /// Draws all but the captions. The result is left bound, and lasts until the next call.
+  /// Draws all but the captions. The target stays bound, and is valid until the next call.
   const gl::Target& draw(const Shot& shot, const Style& style, const Lens& lens);
 
  private:

@@ -147,7 +147,7 @@ void Site::draw_floor(const Lens& lens, bool with_grid) const {
   const gl::Program& program = with_grid ? grid_program_ : flat_program_;
   use_in_world(program, lens);
   program.set("colour", channels(palette::kFloor));
-  // Lines of 1, 10, 100 m and so on: the two finest kinds that are far enough apart.
+  // Grid spacings are 1, 10, 100 m and so on. Draw the two finest that are far enough apart.
   const float least_gap = 8.0F * stroke_scale(lens) / lens.pixels_per_metre();
   program.set("gap", std::max(1.0F, std::pow(10.0F, std::ceil(std::log10(least_gap)))));
   program.set("stroke", stroke_scale(lens));

@@ -14,7 +14,7 @@ class Site {
 
   void draw_floor(const Lens& lens, bool with_grid) const;
   void draw_regions(const Lens& lens) const;
-  /// And the doors, as they are at that time.
+  /// Draws exits and doors, coloured by whether they are open at `time`.
   void draw_exits(const Lens& lens, double time) const;
   void draw_heat(const Lens& lens, const DensityField& density) const;
   /// Darkens the floor by a mask that covers the picture.
@@ -35,14 +35,14 @@ class Site {
     GLsizei count_;
   };
 
-  /// The part of the plan's bounds that the lens may see.
+  /// The part of the plan's bounding box that may be in view.
   std::pair<glm::vec2, glm::vec2> visible_bounds(const Lens& lens) const;
 
   glm::vec2 low_{INFINITY};
   glm::vec2 high_{-INFINITY};
   Mesh floor_;
   std::map<std::uint32_t, Mesh> regions_;  ///< By colour.
-  Mesh exits_;                             ///< Those that are always open, with such doors.
+  Mesh exits_;                             ///< The exits and doors that never close.
   std::deque<std::pair<Timetable, Mesh>> switching_;
   double first_time_;
   Mesh walls_;

@@ -78,7 +78,7 @@ Sprites::Sprites()
 
 void Sprites::draw(Shape shape, std::span<const Sprite> sprites, const Lens& lens) const {
   if (sprites.empty()) return;
-  // A point vanishes once its middle is out of the viewport, so that reaches beyond the picture.
+  // GL clips a point by its centre, so extend the viewport beyond the picture.
   const glm::vec2 whole = lens.size() + 2.0F * kLongestReach;
   const int shrink = shape == Shape::shadow ? 2 : 1;
   const glm::ivec2 viewport = (glm::ivec2(whole) + shrink - 1) / shrink;

@@ -4,12 +4,12 @@
 
 namespace vrimmel::viewer {
 
-/// Somebody too small for a figure, as one point whose shape a shader cuts out. It is in pixels.
+/// A point sprite for an agent too small on screen to be drawn as a mesh. Units are pixels.
 struct Sprite {
   glm::vec2 middle;
   float depth;
   float radius;
-  /// For a disc its heading, of length 1. Otherwise from the middle to the head.
+  /// For a disc, the unit heading. Otherwise the vector from the middle to the head.
   glm::vec2 axis;
   Rgba colour;
 };
@@ -23,7 +23,7 @@ class Sprites {
     shadow,  ///< A soft capsule, for a mask of half the picture's size.
   };
 
-  /// No sprite may reach farther from its middle, in pixels.
+  /// The largest distance that a sprite may extend from its middle, in pixels.
   static constexpr int kLongestReach = 128;
 
   Sprites();

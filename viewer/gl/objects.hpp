@@ -1,4 +1,4 @@
-// Ownership for OpenGL 3.3's objects. Each needs a current context for all of its life.
+// RAII wrappers of OpenGL 3.3 objects. Each needs a current context for its whole lifetime.
 #pragma once
 
 #include <epoxy/gl.h>
@@ -10,7 +10,7 @@
 
 namespace vrimmel::viewer::gl {
 
-/// An object's name, which the given function deletes.
+/// Owns an OpenGL object name, which it creates and deletes with the given functions.
 class Name {
  public:
   using Batch = void (*)(GLsizei, GLuint*);
@@ -45,7 +45,7 @@ struct Buffer : Name {
 };
 
 struct Texture : Name {
-  /// Smooth, and clamped at its edges.
+  /// Uses linear filtering, and clamps to the edge.
   Texture();
   /// `values` are floats of one channel, or null. Leaves the texture bound.
   void fill(GLenum format, glm::ivec2 size, const float* values = nullptr) const;
@@ -74,7 +74,7 @@ class Program {
   GLuint name_;
 };
 
-/// A picture to draw into, with depth.
+/// An offscreen framebuffer with colour and depth.
 class Target {
  public:
   /// Throws std::runtime_error if the driver cannot make one so large.

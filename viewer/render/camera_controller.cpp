@@ -21,7 +21,7 @@ CameraController::CameraController(const cli::RenderOptions& options, const Scen
                     excerpt(options.camera)));
   }
   if (!orbits_ || subject_) return;
-  // Around the plan's middle, and so far out that all of it shows from every side.
+  // Orbit the plan's centre, from far enough away that the whole plan is visible from every side.
   if (!options.framing.centre) start_.centre = fitted({}, scenery, size).centre;
   constexpr int kSides = 24;
   for (int side = 0; side < kSides && !options.framing.span; ++side) {
@@ -40,7 +40,7 @@ Camera CameraController::frame(const Shot& shot) {
     camera.azimuth +=
         static_cast<float>(360.0 * static_cast<double>(shots_++) / rate_ / kSecondsPerOrbit);
   if (const Pose* pose = subject_ ? shot.find(*subject_) : nullptr) {
-    constexpr double kLag = 0.3;  // s; it evens out each step aside.
+    constexpr double kLag = 0.3;  // s; smooths out sidesteps.
     const glm::vec2 place(pose->x, pose->y);
     followed_ = glm::mix(place, followed_.value_or(place),
                          static_cast<float>(std::exp(-1.0 / (kLag * rate_))));

@@ -5,7 +5,7 @@
 
 namespace vrimmel::viewer {
 
-/// Holds, orbits, follows or tracks through a film's shots, which come in order.
+/// Moves a video's camera: fixed, orbiting, following or keyframed. Shots must come in order.
 class CameraController {
  public:
   /// Throws InputError.
@@ -13,7 +13,7 @@ class CameraController {
 
   Camera frame(const Shot& shot);
 
-  /// Throws InputError if somebody was to be followed, and was in no shot.
+  /// Throws InputError if the agent to follow was in none of the shots.
   void require_subject() const;
 
  private:

@@ -40,7 +40,7 @@ std::vector<std::string> arguments_for(OutputKind kind, glm::ivec2 size, double 
         {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none",
          "-f", "gif"});
   } else {
-    // Players want even sides, and guess the colours wrongly unless they are named.
+    // Video players need even dimensions, and guess the colour space wrongly unless it is tagged.
     arguments.insert(
         arguments.end(),
         {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,scale=out_color_matrix=bt709",
@@ -98,7 +98,7 @@ class FfmpegOutput final : public Output {
   }
 
  private:
-  /// Whether it ended well.
+  /// Returns whether ffmpeg exited successfully.
   bool wait_for_end() {
     close(pipe_);
     int status = 0;

@@ -10,7 +10,7 @@
 namespace vrimmel::viewer {
 namespace {
 
-/// Each device, with GPUs before software, and then Mesa's own choice.
+/// The displays to try, in order: GPU devices, software devices, then Mesa's surfaceless platform.
 std::vector<EGLDisplay> displays() {
   const auto has = [](const char* extension) {
     return epoxy_has_egl_extension(EGL_NO_DISPLAY, extension);

@@ -18,7 +18,7 @@ namespace {
 
 using cli::RenderOptions;
 
-/// Turns shots into pixels.
+/// Renders shots offscreen, and reads them back as RGB pixels.
 class Darkroom {
  public:
   Darkroom(const Scenery& scenery, glm::ivec2 size)
@@ -38,7 +38,7 @@ class Darkroom {
     Gui::begin_frame();
     draw_captions(scenery_, shot, style, lens, followed ? shot.find(*followed) : nullptr);
     Gui::end_frame();
-    // Drivers hand over their own layout far faster than they convert it.
+    // Read RGBA and convert here, which is far faster than having the driver convert to RGB.
     glReadPixels(0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, read_.data());
     char* to = pixels_.data();
     for (size_t row = size_.y; row-- > 0;) {
@@ -73,10 +73,10 @@ void check_times(const RenderOptions& options, OutputKind kind) {
   }
 }
 
-/// When a scenario will end is known only once it has.
+/// The first shot's time may need correcting, as a live run's duration is known only at its end.
 Shot first_shot(Stage& stage, const RenderOptions& options, OutputKind kind) {
   constexpr double kUnderWay = 10.0;  // s
-  // Without a time limit, a run's end moves on as it gets there.
+  // Without a time limit, the reported duration grows as the run advances.
   const double first = options.time.value_or(options.from.value_or(0.0));
   for (double known = 0.0; first > stage.duration() && stage.duration() > known;) {
     known = stage.duration();

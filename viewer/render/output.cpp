@@ -38,7 +38,7 @@ class PngOutput final : public Output {
  public:
   PngOutput(std::string name, glm::ivec2 size)
       : name_(std::move(name)), field_(number_field(name_)), size_(size) {
-    open_next();  // A bad name is found before the work.
+    open_next();  // So that a bad file name fails before rendering.
   }
 
   void write(std::span<const char> pixels) override {

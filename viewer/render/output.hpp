@@ -12,7 +12,7 @@ enum class OutputKind : std::uint8_t { picture, sequence, mp4, gif };
 /// Throws InputError.
 OutputKind kind_of(const std::string& name);
 
-/// Where frames go. A file takes its name only when it is whole.
+/// A sink for frames. Files are written atomically.
 class Output {
  public:
   Output() = default;

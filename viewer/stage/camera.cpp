@@ -62,7 +62,7 @@ glm::vec2 Lens::ground_at(glm::vec2 pixel) const {
 }
 
 Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size) {
-  // Begin from so far off that all is in front of the camera.
+  // Start far enough away that the whole plan is in front of the camera.
   const auto [low, high] = covered(scenery, Lens({.span = static_cast<float>(size.x)}, size));
   camera.centre = Lens({.span = static_cast<float>(size.x)}, size).ground_at(0.5F * (low + high));
   camera.span =
@@ -70,7 +70,7 @@ Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size) {
 
   const glm::vec2 room =
       glm::vec2(size) * (camera.from_top ? glm::vec2(0.9F, 0.84F) : glm::vec2(0.94F, 0.9F));
-  // Perspective changes with each move, so it takes several.
+  // Each move changes the perspective, so iterate.
   for (int round = 0; round < (camera.from_top ? 1 : 16); ++round) {
     const Lens lens(camera, size);
     const auto [first, last] = covered(scenery, lens);
@@ -92,7 +92,7 @@ Camera framed(const cli::Framing& framing, const Scenery& scenery, glm::ivec2 si
   camera.elevation = static_cast<float>(framing.elevation.value_or(camera.elevation));
   camera.azimuth = static_cast<float>(framing.azimuth.value_or(0.0));
   if (!camera.from_top && !framing.azimuth) {
-    // A little askew shows two faces of each wall. A long plan is best seen from its side.
+    // A slight angle shows two faces of each wall. A long plan is best seen from its side.
     constexpr float kAskew = 18.0F;
     Camera turned = camera;
     camera.azimuth = -kAskew;

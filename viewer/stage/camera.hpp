@@ -18,7 +18,7 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
-/// A camera on a picture of some size. Pixels count from the top left corner.
+/// A camera's projection onto a picture of a given size. Pixel (0, 0) is the top left corner.
 class Lens {
  public:
   struct Spot {
@@ -31,7 +31,7 @@ class Lens {
 
   const Camera& camera() const { return camera_; }
   glm::vec2 size() const { return size_; }
-  /// To clip space, from offsets to the camera's centre. Those stay precise on a large plan.
+  /// Maps offsets from the camera's centre to clip space. Offsets stay precise on a large plan.
   const glm::mat4& matrix() const { return matrix_; }
   float pixels_per_metre() const { return size_.x / camera_.span; }
 
@@ -45,7 +45,7 @@ class Lens {
             clip.z * inverse};
   }
 
-  /// The sky counts as ground that is far off.
+  /// The ground point under a pixel. A pixel in the sky gives a distant point.
   glm::vec2 ground_at(glm::vec2 pixel) const;
 
  private:
@@ -64,10 +64,10 @@ Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size);
 
 bool shows_whole_plan(const Camera& camera, const Scenery& scenery, glm::ivec2 size);
 
-/// What the user asked for, with the rest fitted.
+/// The camera that the user's options describe, with unset values fitted to the plan.
 Camera framed(const cli::Framing& framing, const Scenery& scenery, glm::ivec2 size);
 
-/// The span at which somebody is followed, unless the user gives one.
+/// The default span when following an agent, in metres.
 inline constexpr float kFollowingSpan = 16.0F;
 inline constexpr float kFollowingHeight = 1.0F;
 

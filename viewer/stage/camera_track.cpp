@@ -80,7 +80,7 @@ Camera CameraTrack::at(double time) const {
   Camera camera = keys_[next].camera;
   camera.centre.x = blend(next, time, [](const Camera& key) { return key.centre.x; });
   camera.centre.y = blend(next, time, [](const Camera& key) { return key.centre.y; });
-  // A zoom looks steady when it multiplies.
+  // Interpolate the span's logarithm, so that a zoom looks steady.
   camera.span = std::exp(blend(next, time, [](const Camera& key) { return std::log(key.span); }));
   camera.azimuth = blend(next, time, [](const Camera& key) { return key.azimuth; });
   camera.elevation = blend(next, time, [](const Camera& key) { return key.elevation; });

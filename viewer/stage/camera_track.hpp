@@ -9,7 +9,7 @@ namespace vrimmel::viewer {
 /// A camera that moves smoothly through keyframes, and never overshoots one.
 class CameraTrack {
  public:
-  /// `start` gives what the first key leaves out. Throws InputError.
+  /// `start` supplies the values that the first keyframe omits. Throws InputError.
   CameraTrack(const std::filesystem::path& file, const Camera& start, const Scenery& scenery);
 
   Camera at(double time) const;

@@ -15,7 +15,7 @@ std::uint64_t key_of(int column, int row) {
 }
 
 glm::vec2 in_nodes(glm::vec2 point) {
-  constexpr float kFarthest = 1e9F;  // Keeps a wild position within an int.
+  constexpr float kFarthest = 1e9F;  // Keeps a corrupt position within the range of int.
   return glm::clamp(point / DensityField::kSpacing, -kFarthest, kFarthest);
 }
 
@@ -77,7 +77,7 @@ DensityField::Image DensityField::image(glm::vec2 low, glm::vec2 high, int longe
   int step = 1;
   while (std::max(extent.x, extent.y) > static_cast<float>(step) * static_cast<float>(longest_side))
     step *= 2;
-  // On a lattice that does not move with the camera, or the picture would shimmer.
+  // Align texels to a fixed lattice, or the picture would shimmer as the camera moves.
   const auto texel_of = [step](glm::ivec2 node) {
     return glm::ivec2(floor_divided(node.x, step), floor_divided(node.y, step));
   };

@@ -9,8 +9,8 @@
 
 namespace vrimmel::viewer {
 
-/// People per square metre, each spread over 1.5 m around them. Memory follows the crowd, not the
-/// area: values are kept in tiles, at the nodes of a grid.
+/// A kernel density estimate in people per m², with a radius of 1.5 m. Grid values are stored in
+/// sparse tiles, so memory grows with the crowd, not with the plan's area.
 class DensityField {
  public:
   static constexpr float kSpacing = 0.5F;  // m

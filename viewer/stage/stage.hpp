@@ -13,14 +13,14 @@ using cli::Colouring;
 using cli::Layer;
 using cli::Style;
 
-/// All that moves, at one moment. It is what crosses from the simulation's thread to the window's.
+/// The dynamic state to draw at one time. The simulation thread passes it to the window thread.
 struct Shot {
   PoseFrame crowd;
   double duration = 0.0;
   std::optional<DensityField> density;
   std::vector<std::shared_ptr<const PoseFrame>> trail;  ///< Earlier moments, the oldest first.
 
-  // Of a simulation only.
+  // These three are set only for a live simulation.
   std::vector<std::vector<Position>> routes;
   std::optional<AgentReport> report;
   std::vector<PassTime> passes;  ///< Seconds per step.
@@ -42,7 +42,7 @@ class Stage {
   double frames_per_second() const { return frames_->frames_per_second(); }
   double duration() const { return playback_.duration(); }
 
-  /// Works out only what the style shows.
+  /// Returns the shot at `time`. Only the layers that `style` shows are computed.
   Shot shoot(double time, const Style& style, std::optional<std::uint32_t> inspected = {});
 
  private:

@@ -167,7 +167,7 @@ void Controls::select(glm::vec2 place) {
   constexpr float kNearMiss = 8.0F;  // Pixels.
   const Lens lens(camera, picture_size);
   orders.selected.reset();
-  // Of those under the pointer the nearest to the camera, or else the narrowest miss.
+  // Pick the agent under the pointer that is nearest to the camera, or else the closest miss.
   std::pair best(kNearMiss, 0.0F);
   for (const Pose& pose : shot->crowd.poses) {
     const Lens::Spot foot = lens.project({pose.x, pose.y, 0.0F});

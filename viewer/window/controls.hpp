@@ -12,7 +12,7 @@ class Controls {
   Controls(const cli::ViewOptions& options, const Scenery& shown, bool live, glm::ivec2 size);
 
   void handle(const Event& event);
-  /// Takes in a new shot, which the camera may follow.
+  /// Accepts a new shot, and moves the camera if it is following an agent.
   void show(std::shared_ptr<const Shot> next);
 
   void toggle_pause();
@@ -44,7 +44,7 @@ class Controls {
   std::optional<Event> press_;
   glm::vec2 dragged_to_{0.0F};
   bool has_dragged_ = false;
-  float other_azimuth_;  ///< That of the view which is not shown.
+  float other_azimuth_;  ///< The azimuth of the inactive view, top or 3D.
 };
 
 }  // namespace vrimmel::viewer

@@ -40,7 +40,7 @@ class Viewer {
   }
 
   void run() {
-    // ImGui takes a few frames to answer an event. After those, an idle window draws nothing.
+    // ImGui takes a few frames to respond to an event. After those, the loop waits for input.
     constexpr int kFramesToSettle = 3;
     for (int unsettled = kFramesToSettle; !window_.is_closed() && !controls_.wants_to_quit;) {
       player_.order(controls_.orders);

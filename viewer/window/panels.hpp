@@ -12,7 +12,7 @@ class Panels {
 
   glm::ivec2 picture_size(glm::ivec2 window_size) const;
 
-  /// Into the current frame of the Gui.
+  /// Draws into the current ImGui frame.
   void draw(Controls& controls, glm::ivec2 window_size) const;
 
  private:

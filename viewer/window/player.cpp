@@ -48,7 +48,7 @@ void Player::stop() {
 void Player::order(Orders& orders) {
   const std::scoped_lock lock(mutex_);
   if (!orders.seek && orders.steps == 0 && ask_the_same(orders, orders_)) return;
-  // Those that the player has not got to yet still stand, unless a seek overrules them.
+  // Keep one-shot requests that the player has not handled yet, unless a new seek overrides them.
   if (!orders.seek) {
     orders.seek = orders_.seek;
     orders.steps += orders_.steps;
@@ -73,7 +73,7 @@ double Player::next_time(const Orders& orders, double elapsed) const {
   const double time = orders.seek.value_or(time_);
   if (orders.steps < 0) return (std::ceil(time * rate - kRounding) + orders.steps) / rate;
   if (orders.steps > 0) return (std::floor(time * rate + kRounding) + orders.steps) / rate;
-  // A paused simulation shows the step that it stands at, which is the one that can be inspected.
+  // A paused simulation shows its current step, since only that one can be inspected.
   if (orders.paused && is_live()) return std::ceil(time * rate - kRounding) / rate;
   if (orders.paused || orders.seek) return time;
   // A slow run falls behind the clock rather than keep the user waiting for a shot.

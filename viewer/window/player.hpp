@@ -9,14 +9,14 @@
 
 namespace vrimmel::viewer {
 
-/// What the window wants of the player.
+/// The playback requests that the window sends to the Player.
 struct Orders {
   Style style;
   bool paused = false;
   double speed = 1.0;
   std::optional<std::uint32_t> selected;
 
-  // Carried out once.
+  // One-shot requests, which are cleared once they have been passed on.
   std::optional<double> seek;
   int steps = 0;
 };
@@ -37,9 +37,9 @@ class Player {
   void start(std::function<void()> on_shot);
   void stop();
 
-  /// Takes the orders that are carried out once out of `orders`.
+  /// Sends `orders` to the player's thread, and clears the one-shot requests in it.
   void order(Orders& orders);
-  /// Null if there is no new one. Throws what the player's thread threw.
+  /// Returns null if there is no new shot. Rethrows any exception from the player's thread.
   std::shared_ptr<const Shot> take_shot();
 
  private:

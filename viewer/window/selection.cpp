@@ -27,7 +27,7 @@ void line_on_ground(const Lens& lens, glm::vec2 from, glm::vec2 to, Rgba colour,
     std::swap(from, to);
   }
   if (start.pixels_per_metre == 0.0F) return;
-  // An end behind the camera is drawn in until it is not.
+  // Shorten a line that ends behind the camera until its end is in front.
   for (int i = 0; i < 24 && end.pixels_per_metre == 0.0F; ++i) {
     to = glm::mix(from, to, 0.7F);
     end = lens.project({to, 0.0F});
@@ -41,7 +41,7 @@ void row(const char* name, const std::string& value) {
   ImGui::TextWrapped("%s", value.c_str());
 }
 
-/// Velocity space, turned as the picture is, with what each half-plane forbids shaded.
+/// Draws velocity space, rotated like the picture, and shades each half-plane's forbidden side.
 void draw_half_planes(const AgentReport& report, float azimuth) {
   const float side = std::min(ImGui::GetContentRegionAvail().x, 13.0F * ImGui::GetFontSize());
   const ImVec2 cursor = ImGui::GetCursorScreenPos();

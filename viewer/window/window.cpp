@@ -60,7 +60,7 @@ void Window::listen() {
                        if (action != GLFW_RELEASE)
                          owner_of(handle).note({Kind::key, key, (held & GLFW_MOD_SHIFT) != 0});
                      });
-  // Letters go by the keyboard's layout, and keys by their place on it.
+  // Character events follow the keyboard layout, while key events go by physical position.
   glfwSetCharCallback(handle_, [](GLFWwindow* handle, unsigned letter) {
     owner_of(handle).note({Kind::letter, static_cast<int>(letter)});
   });

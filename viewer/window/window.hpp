@@ -8,12 +8,12 @@ struct GLFWwindow;
 
 namespace vrimmel::viewer {
 
-/// What the user did since the last look, in order. Places are in pixels.
+/// An input event. Positions are in pixels.
 struct Event {
   enum class Kind : std::uint8_t { key, letter, press, release, move, scroll };
 
   Kind kind;
-  int code = 0;  ///< GLFW's for a key or a button, or a letter's own.
+  int code = 0;  ///< A GLFW key or button code, or a letter's code point.
   bool shift = false;
   glm::vec2 place{0.0F};
   float amount = 0.0F;
@@ -35,7 +35,7 @@ class Window {
 
   void set_title(const std::string& title);
 
-  /// Waits for at most so long, or until wake() is called from any thread.
+  /// Returns the pending events in order. Waits up to `seconds`, or until any thread calls wake().
   std::vector<Event> events(double seconds);
   static void wake();
   void show_frame() const;

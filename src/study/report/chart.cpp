@@ -16,7 +16,7 @@ struct Series {
   std::span<const CurveResults::Sample> samples;
 };
 
-/// Without the flat end, which would leave a chart of travel times mostly empty.
+/// The duration without the flat tail, which would leave a chart of travel times mostly empty.
 double duration_of(const Series& series) {
   size_t last = series.samples.size() - 1;
   const auto is_final = [&](const CurveResults::Sample& sample) {

@@ -5,7 +5,7 @@
 
 namespace vrimmel::report {
 
-/// The curve of each variant that has it, as a mean and a band.
+/// A chart of one curve, with each variant's mean and a band from its minimum to its maximum.
 struct CurveChart {
   std::string title_html;
   std::string_view kind;
@@ -14,7 +14,7 @@ struct CurveChart {
   std::string_view x_title;
   std::string_view y_title;
   bool shows_whole_run = true;           ///< Or only until the curves stop changing.
-  std::optional<double> threshold = {};  ///< Of a density. Other curves count people.
+  std::optional<double> threshold = {};  ///< Set for densities; other curves are counts.
 };
 
 /// A grid of figures. Many variants are spread over several charts with the same axes.

@@ -25,7 +25,7 @@ std::string base64(const std::string& bytes) {
   return text.append((3 - bytes.size() % 3) % 3, '=');
 }
 
-/// Rows run from the top. There are at most 256 colours.
+/// Encodes pixels, top row first, as a PNG data URI. There may be at most 256 colours.
 std::string png_uri(const std::vector<std::uint32_t>& colours, std::uint32_t width) {
   std::vector<std::uint32_t> known;
   std::vector<std::uint8_t> palette;
@@ -53,7 +53,7 @@ std::string png_uri(const std::vector<std::uint32_t>& colours, std::uint32_t wid
   return "data:image/png;base64," + base64(bytes);
 }
 
-/// `at` is in nodes from the first.
+/// Bilinear interpolation. `at` is in grid spacings from the first node.
 double interpolated(const MapGrid& grid, const std::vector<double>& values, Coordinates at) {
   const size_t column = std::min<size_t>(at.x, grid.columns - 2);
   const size_t row = std::min<size_t>(at.y, grid.rows - 2);

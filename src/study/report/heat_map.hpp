@@ -5,7 +5,7 @@
 
 namespace vrimmel::report {
 
-/// Bands of colour from zero up, which all maps of one quantity share.
+/// Colour bands from zero upwards, shared by all maps of one quantity.
 class ColourScale {
  public:
   explicit ColourScale(double highest);

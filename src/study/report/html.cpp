@@ -50,7 +50,7 @@ std::string coordinates(Position position) {
 }
 
 std::string_view colour_of(size_t variant) {
-  // Those of Okabe and Ito's that are dark enough for a thin line, and for white text.
+  // Okabe-Ito colours that are dark enough for a thin line, and as a background for white text.
   constexpr std::array<std::string_view, kVariantsPerChart> kColours{"#0072b2", "#d55e00",
                                                                      "#009e73", "#b4588e"};
   return kColours[variant % kColours.size()];
@@ -66,7 +66,7 @@ std::string variant_name(const Design& design, size_t variant) {
   std::vector<std::string> values;
   for (size_t i = 0; i < design.sweeps.size(); ++i) {
     const std::string& key = design.sweeps[i].key;
-    // Without its first part, the key is still enough to remind the reader of the first table.
+    // Drop the key's first component to save space. The report's first table has the full key.
     values.push_back(fmt::format("{} = {}", shortened(key.substr(key.find('.') + 1), 32),
                                  shortened(design.variants[variant].values[i].shown, 24)));
   }

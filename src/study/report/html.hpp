@@ -1,4 +1,4 @@
-// Small parts of the report. Whatever takes `html` inserts it as it is, so a user's text must go
+// HTML helpers for the report. Parameters named `html` are inserted verbatim, so user text must go
 // through escaped() first.
 #pragma once
 
@@ -12,11 +12,11 @@
 
 namespace vrimmel::report {
 
-/// Keeps line ends.
+/// Escapes text for HTML, preserving newlines and tabs.
 std::string escaped(std::string_view text);
-/// With an ellipsis in place of all past so many letters.
+/// Cuts the text after `most_letters` characters, and adds an ellipsis if it was longer.
 std::string truncated(std::string_view text, std::size_t most_letters);
-/// The same, escaped.
+/// Truncates and then escapes.
 std::string shortened(std::string_view text, std::size_t most_letters);
 std::size_t letters_in(std::string_view text);
 
@@ -29,7 +29,7 @@ inline constexpr std::size_t kVariantsPerChart = 4;
 std::string_view colour_of(std::size_t variant);
 /// The variant's number in its colour. `variant` counts from 0.
 std::string badge(std::size_t variant);
-/// The badge and the values; nothing if the study has only one variant.
+/// The variant's badge and swept values. Empty if the study has only one variant.
 std::string variant_name(const Design& design, std::size_t variant);
 
 std::string paragraph(std::string_view html);

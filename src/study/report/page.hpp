@@ -1,4 +1,4 @@
-// The page's measures and its style sheet.
+// The report page's dimensions and style sheet.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 
 namespace vrimmel::report {
 
-/// Pictures are drawn at the size that they have on a wide screen, so all their text is alike.
+/// Pictures are drawn at their size on a wide screen, so that text is the same size in all.
 inline constexpr double kPageWidth = 920.0;
 inline constexpr double kColumnGap = 20.0;
 

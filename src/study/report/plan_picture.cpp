@@ -127,7 +127,7 @@ void PlanPicture::add_names() {
   constexpr size_t kMostLetters = 24;
   constexpr double kHeight = 15.0;
   std::vector<std::pair<const Feature*, Bounds>> named;
-  // Doors and exits are drawn last, but have the first pick of places.
+  // Doors and exits are drawn last, but their labels are placed first.
   for (size_t i = sketch_.features.size(); i-- > 0 && named.size() < kMostNames;) {
     const Feature& feature = sketch_.features[i];
     if (feature.name.empty()) continue;
@@ -144,7 +144,7 @@ void PlanPicture::add_names() {
     const Coordinates away = (box.size() + size) * 0.5 + Coordinates{4.0, 4.0};
     std::vector<Coordinates> centres;
     if (box.size().x > size.x && box.size().y > size.y) centres.push_back(middle);
-    // A door's wall goes on from its ends, so a name is best put beside its length.
+    // The wall continues from a door's ends, so prefer a label beside the door.
     std::array<Coordinates, 8> sides{
         {{0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}};
     if (!feature->is_area && box.size().y > box.size().x)

@@ -5,14 +5,14 @@
 
 namespace vrimmel::report {
 
-/// A plan with its coordinates along two edges and a scale bar. Shapes are written in metres from
-/// the plan's upper left corner: browsers draw in single precision, which UTM would exceed.
+/// A plan with axes on two edges and a scale bar. Shapes are written in metres from the plan's
+/// upper left corner, because browsers draw in single precision, too coarse for UTM coordinates.
 class PlanPicture {
  public:
-  /// As wide as one of so many columns.
+  /// The picture is one column wide, on a page with `columns` columns.
   PlanPicture(const Sketch& sketch, std::size_t columns);
 
-  /// The walls of all sketches, which every picture refers to. The page holds this once.
+  /// SVG definitions of all sketches' walls. The page includes them once, and pictures reuse them.
   static std::string shared_walls(const std::vector<Sketch>& sketches);
 
   double pixels_per_metre() const { return scale_; }
@@ -20,7 +20,7 @@ class PlanPicture {
   void add_image(std::string_view uri, const Bounds& covered);
   void add_features();
   void add_names();
-  /// Only the exits and the doors that are not always open, which explain where people gather.
+  /// Draws the exits, and only those doors that ever close. They explain where people gather.
   void add_ways_out();
   void add_dots(std::span<const Position> positions);
   void add_pin(Position position, std::size_t number);
@@ -30,7 +30,7 @@ class PlanPicture {
  private:
   Coordinates pixel_of(Coordinates metres) const;
   void add_feature(const Feature& feature);
-  /// Takes the first place for a box of this size that is free, or else the least crowded.
+  /// Picks the first of `centres` where a box of this size is free, or else the least overlapped.
   Coordinates place_label(std::span<const Coordinates> centres, Coordinates size);
   void draw_axes(Canvas& canvas) const;
   void draw_scale_bar(Canvas& canvas) const;

@@ -32,7 +32,7 @@ constexpr std::array<Section, 11> kSections{{
     {"repeating", "Repeating this study", repeating_section},
 }};
 
-/// Nothing if the variants differ in these.
+/// Describes the model, time step and time limit. Empty if the variants differ in these.
 std::string settings_of(const Design& design) {
   const auto in_words = [](const Variant& variant) {
     const Scenario& scenario = variant.scenario;
@@ -78,7 +78,7 @@ std::string report_on(const Design& design, const std::vector<VariantResults>& r
     sections += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n{}</section>\n", section.id,
                             section.title, body);
   }
-  // The policy is a second line of defence, should a user's text ever get through unescaped.
+  // The Content-Security-Policy is a second defence, in case user text is ever left unescaped.
   return fmt::format(
       R"(<!DOCTYPE html>
 <html lang="en">

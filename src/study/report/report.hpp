@@ -4,7 +4,7 @@
 
 namespace vrimmel {
 
-/// One HTML page that needs no script, no network and no other file. `version` made the runs.
+/// Returns a self-contained HTML page without scripts. `version` is the one that produced the runs.
 std::string report_on(const Design& design, const std::vector<VariantResults>& results,
                       const std::string& version);
 

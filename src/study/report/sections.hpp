@@ -1,4 +1,4 @@
-// The body of each section of the report. One that has nothing to show is empty, and is left out.
+// Each function returns the HTML body of one section of the report. Empty sections are omitted.
 #pragma once
 
 #include "study/report/html.hpp"
@@ -17,7 +17,7 @@ struct Subject {
   double threshold_of(std::size_t variant) const {
     return design.variants[variant].scenario.measuring.value_or(Measuring{}).threshold;
   }
-  /// Nothing if it is varied.
+  /// The density threshold, or nothing if it differs between variants.
   std::optional<double> common_threshold() const;
 };
 

@@ -25,7 +25,7 @@ std::string name_cell(std::string_view name) {
   return fmt::format(R"(<span class="name">{}</span>)", shortened(name, 160));
 }
 
-/// Says from how many runs the mean is, where some of them lack the figure.
+/// If some runs lack the figure, the cell also says how many runs the mean covers.
 std::string mean_cell(const std::optional<Statistics>& statistics, int decimals, size_t runs) {
   if (!statistics) return std::string(kNothing);
   std::string html = statistics->is_lower_bound ? "≥ " : "";
@@ -37,7 +37,7 @@ std::string mean_cell(const std::optional<Statistics>& statistics, int decimals,
   return html;
 }
 
-/// Those of all variants, in the order of the first that has each.
+/// The names of this kind in all variants, in order of first appearance.
 std::vector<std::string> names_of(const Subject& subject, std::string_view kind) {
   std::vector<std::string> names;
   for (const VariantResults& results : subject.results) {

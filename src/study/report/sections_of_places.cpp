@@ -34,7 +34,7 @@ std::string plan_legend(const Subject& subject) {
   return html.empty() ? "" : fmt::format("<div class=\"legend\">{}</div>\n", html);
 }
 
-/// Things that several variants have in common, each with the badges of those variants.
+/// Groups the variants by a key, so that what several have in common is shown once.
 class Groups {
  public:
   struct Group {

@@ -5,7 +5,7 @@
 namespace vrimmel::report {
 namespace {
 
-/// Of each variant. The tables hold the rest.
+/// Per variant. The CSV tables list the rest.
 constexpr size_t kMostRunsListed = 20;
 
 template <class Run>
@@ -15,7 +15,7 @@ size_t total_of(const Subject& subject, std::vector<Run> VariantResults::* runs)
   return total;
 }
 
-/// `cells_of` gives what follows a run's variant and seed.
+/// `cells_of` returns the cells that follow a run's variant and seed.
 template <class Run, class Cells>
 std::string table_of_runs(const Subject& subject, std::vector<Run> VariantResults::* runs,
                           std::vector<Table::Column> columns, Cells cells_of) {

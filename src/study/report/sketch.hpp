@@ -12,7 +12,7 @@ struct Feature {
   std::string name;
   std::vector<Ring> lines;  ///< The rings of an area, or one line.
   bool is_area = false;
-  std::string remark = {};  ///< Its timetable and its cap.
+  std::string remark = {};  ///< Its timetable and flow limit, as text.
 
   bool is_way_out() const { return style.ends_with("exit") || style.ends_with("door"); }
 };
