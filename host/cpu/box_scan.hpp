@@ -15,7 +15,7 @@ class BoxScan {
 
   VRIMMEL_HD void begin(const World& world, Slot first) {
     first_ = first;
-    // Stores that miss the cache would hold up all those after them.
+    // Prefetches the lists, since a store that misses the cache stalls the stores after it.
     VRIMMEL_UNROLL
     for (int rank = 0; rank < kMaxNeighbours; ++rank)
       expect_read(&world.neighbour(first, 0) + rank * kListBlock);
@@ -34,8 +34,8 @@ class BoxScan {
     half_ = Vec2{static_cast<float>(sides[0]), static_cast<float>(sides[1])} - centre_;
   }
 
-  /// Finds the run of slots in each row that may hold somebody within `reach` of the box, and cuts
-  /// the runs into chunks of a vector's length. One loop over those has only one end to predict.
+  /// Finds each row's range of slots that may hold an agent within `reach` of the box, and cuts the
+  /// ranges into vector-sized chunks. A single loop over chunks has only one exit to predict.
   VRIMMEL_HD void find_chunks(const World& world, float reach) {
     if (reach >= kLongestReach) is_usable_ = false;
     if (!is_usable_) return;
@@ -88,7 +88,7 @@ class BoxScan {
     is_usable_ = fits;
   }
 
-  /// Lists those within `reach` of the box. For a ring, it leaves out those within `inner`.
+  /// Lists the agents within `reach` of the box. For a ring, it omits those within `inner`.
   template <bool IsRing>
   VRIMMEL_HD void pick_candidates(const World& world, float inner, float reach) {
     const Body* bodies = world.agents.body.data();
@@ -102,7 +102,7 @@ class BoxScan {
     for (size_t chunk = 0, chunks = chunk_count_; chunk < chunks; ++chunk) {
       const Int first = as_int(broadcast(&chunk_firsts_[chunk]));
       const Int rest = as_int(broadcast(&chunk_rests_[chunk]));
-      // Past the end of a run lie other agents or no values at all, so the sums may wrap.
+      // Past a range's end lie other agents or uninitialised values, so the sums may wrap.
       const Pair<Int> point = load_leading_pairs(bodies + chunk_firsts_[chunk]);
       const Pair<Float> at{to_float(times_plus(point.x, 1, shift.x)),
                            to_float(times_plus(point.y, 1, shift.y))};
@@ -117,7 +117,7 @@ class BoxScan {
       store_marked(&y_[count], wanted, as_int(at.y));
       count += store_marked(&numbers_[count], wanted, numbers);
     }
-    // The last group is filled up with candidates who are out of anybody's range.
+    // Pads the last group with candidates that are out of every lane's range.
     VRIMMEL_UNROLL
     for (size_t filler = 0; filler < SortedKeys::kGroup; filler += kLanes) {
       store_lanes(&x_[count + filler], as_int(Float(1e15F)));
@@ -151,13 +151,13 @@ class BoxScan {
          first += SortedKeys::kGroup)
       nearest.merge(group_at(first));
     nearest_.assign(nearest);
-    // Somebody within d of an agent is within d - inset of the box. It errs on the long side.
+    // A point within d of an agent is within d - inset of the box. Rounding is conservative.
     const Float inset =
         lesser(half_.x - magnitude(at.x - centre_.x), half_.y - magnitude(at.y - centre_.y));
     needed_ = square_root(nearest.bound(limit)) * 1.001F + (4.0F - inset);
   }
 
-  /// The reach that leaves out nobody who belongs on a list.
+  /// The reach around the box that is sure to include every lane's true neighbours.
   VRIMMEL_HD float needed_reach() const {
     return vrimmel::as_float(greatest_lane(as_int(greater(needed_, Float(0.0F)))));
   }
@@ -198,7 +198,7 @@ class BoxScan {
                         ///< number.
   Candidates x_, y_, numbers_;
   Point origin_;
-  Vec2 centre_;  ///< Of the box, as is the next.
+  Vec2 centre_;  ///< The box's centre. `half_` is its half extent.
   Vec2 half_;
   Slot first_;
   uint32_t chunk_count_;
@@ -247,7 +247,7 @@ class BoxScans {
     }
   }
 
-  // Apart from their caller, these have all the registers to themselves.
+  // Keeping these out of line gives each of them all the registers.
 
   __attribute__((noinline, flatten)) void pick_all(float reach) {
     for (BoxScan& scan : scans_) {

@@ -1,6 +1,6 @@
-// The scalar passes leave most agents with next to nothing to do: no wall is near, or the step
-// stays within one triangle. A fast path finds those agents a vector at a time, and gives them the
-// very result that the pass would. It returns the other lanes, which the pass itself then takes.
+// For most agents the scalar passes are trivial: no wall is near, or the move stays within one
+// triangle. A fast path handles those agents in SIMD, with exactly the pass's result. It returns a
+// mask of the remaining lanes, for which the scalar pass then runs.
 #pragma once
 
 #include "cpu/wide_batch.hpp"
@@ -11,7 +11,7 @@
 
 namespace vrimmel::VRIMMEL_ISA {
 
-/// Each lane's goal, from its kind to its map.
+/// The kind, mesh and map of each lane's goal.
 struct GoalLanes {
   Int kind;
   Int mesh;
@@ -30,7 +30,7 @@ struct GoalLanes {
   VRIMMEL_HD Mask is_routed() const { return !(kind < static_cast<int32_t>(GoalKind::exits)); }
 };
 
-/// Those in a cell that has no walls listed.
+/// Handles agents in a cell that has no walls listed.
 template <class Model>
 VRIMMEL_HD Mask fast_path(SenseWalls<Model> /*pass*/, const World& world, Slot first) {
   const WallGridView& grid = world.wall_grid;
@@ -47,7 +47,7 @@ VRIMMEL_HD Mask fast_path(SenseWalls<Model> /*pass*/, const World& world, Slot f
   return is_listed == 1;
 }
 
-/// Those whose neighbours are all nearer than the nearest wall, or who have only one wall near.
+/// Handles agents whose neighbours are all nearer than any wall, or that have only one wall near.
 VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slot first) {
   const auto around = load_adjacent_records(&world.surroundings[first]);
   const Float clearance = as_float(around[0]);
@@ -63,7 +63,7 @@ VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slo
                                                           {theirs[0], theirs[1]}) < open * open);
 }
 
-/// Those who have no route: they walk one way for good, or have no goal.
+/// Handles agents without a route: they walk in a fixed direction, or have no goal.
 VRIMMEL_HD Mask fast_path(FollowRoute<Orca> /*pass*/, const World& world, Slot first) {
   const auto params = load_adjacent_records(&world.agents.params[first]);
   const Spilled<Int> goals(params[3]);
@@ -78,7 +78,7 @@ VRIMMEL_HD Mask fast_path(FollowRoute<Orca> /*pass*/, const World& world, Slot f
   return goal.is_routed();
 }
 
-/// holds(), but false where the rounding of floats could have decided it.
+/// A conservative holds() in floats: false wherever rounding could have decided the result.
 VRIMMEL_HD Mask surely_holds(MeshView mesh, Int triangles, Pair<Int> point) {
   const Spilled<Int> indices(triangles);
   const auto front = load_parts(mesh.data(), indices, 0);
@@ -94,11 +94,11 @@ VRIMMEL_HD Mask surely_holds(MeshView mesh, Int triangles, Pair<Int> point) {
   return turns_left(a, b) && turns_left(b, c) && turns_left(c, a);
 }
 
-/// Those who touch no wall, stay in their triangles, and cannot arrive in this step.
+/// Handles agents that touch no wall, stay in their triangles, and cannot arrive in this step.
 template <class Model>
 VRIMMEL_HD Mask fast_path(Move<Model> /*pass*/, const World& world, Slot first) {
   if (world.doors.size() > 0) return Mask(true);
-  // The processor does not keep up with so many streams by itself.
+  // The hardware prefetcher does not keep up with so many streams.
   VRIMMEL_UNROLL
   for (size_t lane = 0; lane < kLanes; lane += 4) {
     const size_t ahead = size_t{first} + kListBlock + lane;

@@ -59,8 +59,8 @@ inline constexpr auto kSetBits = [] {
   return table;
 }();
 
-/// Stores the marked lanes without gaps, and returns their number. It may write as many as there
-/// are lanes.
+/// Compress-store: writes the marked lanes contiguously, and returns their number. It may overwrite
+/// up to kLanes words.
 VRIMMEL_HD uint32_t store_marked(uint32_t* to, Mask marked, Int lanes) {
   const uint32_t bits = bits_of(marked);
 #ifdef __AVX512F__
@@ -92,7 +92,7 @@ struct Spilled {
   alignas(sizeof(Wide)) typename Wide::Scalar lane[kLanes];  // NOLINT(*-c-arrays)
 };
 
-/// In a table with room for 128 or more, of which the first `size` are in use.
+/// Gathers table[indices]. The table must have room for 128 or more, of which `size` are in use.
 VRIMMEL_HD Int look_up(const uint32_t* table, [[maybe_unused]] uint32_t size, Int indices) {
 #ifdef __AVX512F__
   const auto index = __m512i(indices.raw);
@@ -191,7 +191,7 @@ VRIMMEL_HD std::array<Int, 4> load_records(const void* records, Int indices) {
   });
 }
 
-/// The 16 bytes from `offset` on in each lane's record, which may have any size.
+/// Loads 16 bytes at `offset` from each lane's record, which may have any size.
 template <class Record>
 VRIMMEL_HD std::array<Int, 4> load_parts(const Record* records, const Spilled<Int>& indices,
                                          size_t offset) {
@@ -203,7 +203,7 @@ VRIMMEL_HD std::array<Int, 4> load_parts(const Record* records, const Spilled<In
   });
 }
 
-/// One record for each lane, from `first` on.
+/// Loads and transposes consecutive 16-byte records, one for each lane.
 VRIMMEL_HD std::array<Int, 4> load_adjacent_records(const void* first) {
   return load_quads([&](int lane) __attribute__((always_inline)) {
     return static_cast<const Quad*>(first)[lane];

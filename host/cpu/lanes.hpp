@@ -115,7 +115,7 @@ struct Int {
 #undef VRIMMEL_COMPARE_FLOATS
 #undef VRIMMEL_COMPARE_INTS
 
-/// Modulo 2^32.
+/// a * factor + b, modulo 2^32.
 VRIMMEL_HD Int times_plus(Int a, uint32_t factor, Int b) {
   return Int(RawInt(RawUnsigned(a.raw) * factor + RawUnsigned(b.raw)));
 }

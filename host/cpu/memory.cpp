@@ -11,7 +11,7 @@
 namespace vrimmel {
 namespace {
 
-/// From a line such as "MemAvailable: 123 kB".
+/// Reads the bytes from a line such as "MemAvailable: 123 kB".
 std::optional<double> bytes_listed(const char* file, std::string_view label) {
   std::ifstream stream(file);
   for (std::string word; stream >> word;) {

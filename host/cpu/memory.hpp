@@ -11,7 +11,7 @@ std::optional<double> available_memory();
 
 std::optional<double> resident_memory();
 std::optional<double> peak_resident_memory();
-/// Lets the peak begin anew, where the system allows it.
+/// Resets the recorded peak, where the system allows it.
 void forget_peak_resident_memory();
 
 }  // namespace vrimmel

@@ -1,5 +1,5 @@
-// The nearest candidates of a vector of agents, from runs of slots of any number and length.
-// Candidates are put on a list, and their numbers in SortedKeys are their places on it.
+// The k nearest candidates of a SIMD vector of agents, from any number of slot ranges. Candidates
+// go on a list, and their numbers in SortedKeys are their indices in it.
 #pragma once
 
 #include "cpu/sorted_keys.hpp"
@@ -8,7 +8,7 @@ namespace vrimmel::VRIMMEL_ISA {
 
 class NearestLanes {
  public:
-  /// `limit` is in ticks squared. Lanes that are not `mine` want nobody.
+  /// `limit` is in ticks squared. Lanes outside `mine` accept no candidates.
   VRIMMEL_HD NearestLanes(const World& world, Pair<Int> positions, Mask mine, float limit)
       : bodies_(world.agents.body.data()),
         positions_(positions),
@@ -16,7 +16,7 @@ class NearestLanes {
         limit_(limit),
         kept_(only(mine, (as_int(Float(limit)) | kNumberMask) + 1)) {}
 
-  // The lanes' own slots must be offered too, and nobody twice.
+  // The lanes' own slots must be offered too, and no slot twice.
 
   VRIMMEL_HD void offer(Slot begin, Slot end) {
     if (end - begin > kLongRun || listed_ > kNumberMask - kLongRun) return offer_wanted(begin, end);
@@ -29,7 +29,7 @@ class NearestLanes {
     }
   }
 
-  /// Takes only those whose height within their row is from `low` to `high`.
+  /// Offers only the agents whose y within their row of cells is from `low` to `high`.
   VRIMMEL_HD void offer_between(Slot begin, Slot end, int32_t low, int32_t high) {
     if (end - begin > kLongRun || listed_ > kNumberMask - kLongRun) return offer_wanted(begin, end);
     for (; begin < end; begin += kLanes) {
@@ -42,7 +42,7 @@ class NearestLanes {
 
   VRIMMEL_HD void merge_whole_groups() { merge_up_to<false>(listed_ - listed_ % kGroup); }
 
-  /// Nobody farther off can get on a lane's list.
+  /// Each lane's squared distance beyond which no candidate can enter its list.
   VRIMMEL_HD Float bound() const { return kept_.bound(limit_); }
 
   /// Writes the lists of the slots from `first` on. Returns the lanes whose lists may be wrong,
@@ -72,7 +72,7 @@ class NearestLanes {
     return separation_squared(positions_, Pair<Int>{at.x, at.y});
   }
 
-  /// Of a long run, most are of no use to any lane, and would only use up the numbers.
+  /// Lists only candidates that some lane could keep. A long range would use up the numbers.
   __attribute__((noinline, flatten)) void offer_wanted(Slot begin, Slot end) {
     while (begin < end && listed_ <= kNumberMask) {
       merge_whole_groups();

@@ -1,8 +1,8 @@
 // The nearest candidates of a vector of agents, kept in order without a branch. Candidates come
 // eight at a time: a network of min and max sorts the eight, and another merges them into the list.
 //
-// What is sorted are 32-bit keys: the top of the squared distance, then the candidate's number.
-// Where the lost bits could have changed a lane's order, that lane has to be done again exactly.
+// The 32-bit keys hold the high bits of the squared distance, then the candidate's number. If the
+// dropped bits could have changed a lane's order, that lane must be redone exactly.
 #pragma once
 
 #include "cpu/wide_batch.hpp"
@@ -38,8 +38,8 @@ class SortedKeys {
     return with_low_bits(as_int(separation), kNumberMask, number);
   }
 
-  /// Laid against the list in reverse, a sorted group leaves the least of both, rising and then
-  /// falling. A bitonic merge sorts that; it works as if on 16 keys, the first few being least.
+  /// The elementwise min of the list and the reversed sorted group is a bitonic sequence of the
+  /// smallest keys. A bitonic merge sorts it, as if it were padded in front to 16 keys.
   VRIMMEL_HD void merge(Group group) {
     sort(group);
     VRIMMEL_UNROLL
@@ -54,11 +54,11 @@ class SortedKeys {
     }
   }
 
-  /// In ticks squared. Nobody farther off is among a lane's neighbours.
+  /// The squared distance in ticks beyond which no candidate is among a lane's neighbours.
   VRIMMEL_HD Float bound(float limit) const {
     return lesser(as_float(keys_[kMaxNeighbours] | kNumberMask), Float(limit));
   }
-  /// A greater key changes nothing.
+  /// Merging a key greater than this changes nothing.
   VRIMMEL_HD Int greatest() const { return keys_.back() | kNumberMask; }
 
   /// Calls `write(rank, is_in_range, key)` for each rank of the neighbour lists. Returns the lanes
@@ -66,7 +66,7 @@ class SortedKeys {
   template <class Write>
   VRIMMEL_HD Mask for_each_rank(float limit, Write&& write) const {
     const Int at_limit = as_int(Float(limit)) & ~kNumberMask;
-    // The first is the agent itself, unless somebody shares its spot.
+    // The first key is the agent itself, unless another agent has the same position.
     Mask unsure = keys_[1] < kNumberMask + 1;
     VRIMMEL_UNROLL
     for (int k = 1; k <= kMaxNeighbours; ++k) {

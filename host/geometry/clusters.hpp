@@ -1,4 +1,4 @@
-// GEOS takes time that grows with the square of the rings in one call. What lies apart can be
+// GEOS takes time quadratic in the number of rings in one call. Clusters that lie apart can be
 // given to it in separate calls.
 #pragma once
 
@@ -6,16 +6,16 @@
 
 namespace vrimmel {
 
-/// In ticks: rounding to them cannot make lines meet that are farther apart.
+/// Snap rounding cannot join lines that are more than this many ticks apart.
 inline constexpr double kSnappingReach = 4.0;
 
-/// Indices in rising order. Clusters come in the order of their first.
+/// Indices in ascending order. Clusters are ordered by their first index.
 using Cluster = std::vector<uint32_t>;
 
 /// Lines that are within `reach` of each other are in one cluster.
 std::vector<Cluster> clusters_of_lines(std::span<const Ring> lines, double reach);
 
-/// So are boxes that are within `reach` in x and y.
+/// Boxes that are within `reach` of each other in x and y are in one cluster.
 std::vector<Cluster> clusters_of_boxes(std::span<const Bounds> boxes, double reach);
 
 /// Joins small clusters, to spread the fixed cost of a call.

@@ -44,7 +44,7 @@ struct Borders {
   }
 
   std::vector<DrawnEdge> edges;
-  std::vector<double> along;  ///< From the start of an edge's ring to its own.
+  std::vector<double> along;  ///< The distance along its ring to the start of each edge.
   std::vector<RingSpan> rings;
 };
 
@@ -101,7 +101,7 @@ std::vector<Hairline> hairlines_of(std::span<const Outline> outlines, double sid
   return found;
 }
 
-/// From the corner at the start of one edge to a wall that it faces.
+/// The bottleneck, if any, between the start of edge `corner` and a wall that it faces.
 std::optional<Narrows> narrows_from(const Borders& borders, uint32_t corner, uint32_t wall,
                                     double widest) {
   constexpr double kAroundANiche = 3.0;  // m

@@ -1,4 +1,4 @@
-// Places where two borders face each other closely. All is in metres.
+// Finds hairline gaps and bottlenecks between facing borders. All lengths are in metres.
 #pragma once
 
 #include "geometry/shape.hpp"
@@ -11,8 +11,8 @@ struct Hairline {
   double width;
 };
 
-/// Strips of up to `widest` that lie between two of the outlines. One within a single outline is a
-/// thin wall, and is meant.
+/// Finds gaps up to `widest` between two different outlines. A gap within a single outline is taken
+/// to be an intended thin wall.
 std::vector<Hairline> hairlines_between(std::span<const Outline> outlines, double widest);
 
 /// Strips of up to `widest` that lie inside the outlines.

@@ -26,24 +26,24 @@ Geometry own(GEOSGeometry* result);
 Geometry collection_of(std::vector<Geometry> parts);
 Geometry multipolygon_of(std::vector<Geometry> polygons);
 
-/// A point, if there is only one.
+/// Makes a line string, or a point if `points` has only one.
 Geometry line_of(const Ring& points);
 Geometry lines_of(std::span<const Ring> lines);
 Geometry polygon_of(const Ring& outer, std::span<const Ring> holes = {});
 
-/// As one multipolygon. Overlays also return the lines and points where areas only touch.
+/// The polygons of a geometry, without the lines and points that overlays also return.
 Geometry polygons_in(const Geometry& geometry);
 
-/// It must not be empty.
+/// The geometry must not be empty.
 Bounds bounds_of(const GEOSGeometry* geometry);
 
 /// The points of a line or ring; a ring's first point is repeated at its end.
 Ring points_of(const GEOSGeometry* line);
 
-/// The parts that are no collections themselves, and not empty.
+/// Flattens nested collections, and drops empty parts.
 std::vector<const GEOSGeometry*> leaves_of(const GEOSGeometry* geometry);
 
-/// Parts of lower dimension are passed over.
+/// Ignores points and lines.
 std::vector<Outline> outlines_of(const GEOSGeometry* geometry);
 
 }  // namespace vrimmel::geos

@@ -35,13 +35,13 @@ std::vector<Ring> bridges_between(std::span<const Ring> lines, double tolerance)
     add_edges(lines[i], i, edges);
     first_edges.push_back(edges.size());
   }
-  // By line and end. Two ends that meet need no bridge, and are most of all.
+  // Indexed by line and end. Most ends meet another exactly, and need no bridge.
   std::vector<std::optional<Coordinates>> nearest(2 * lines.size());
   const auto reach = [&](size_t from, size_t to) {
     const uint32_t line = edges[from].owner;
     for (const bool is_last : {false, true}) {
       if (from != first_edges[line + size_t{is_last}] - size_t{is_last}) continue;
-      // A line's own next edges are near its end, however open it is.
+      // A line's own adjacent edges are always near its end, so only its far end counts.
       const bool is_far_end = to == first_edges[line + size_t{!is_last}] - size_t{!is_last};
       if (line == edges[to].owner && (!is_far_end || lines[line].size() < 4)) continue;
       const Coordinates end = is_last ? edges[from].end : edges[from].start;
@@ -70,8 +70,8 @@ EdgeKey key_of(Coordinates a, Coordinates b) {
   return std::min(EdgeKey{a.x, a.y, b.x, b.y}, EdgeKey{b.x, b.y, a.x, a.y});
 }
 
-/// Lines that hang together enclose faces side by side. Around them runs either a hole of another
-/// face, or the border of all faces.
+/// The outer rings of connected linework. Connected lines enclose adjacent faces, and the ring
+/// around those is either a hole of another face or the border of the union of all faces.
 std::vector<Ring> rings_around(const Geometry& noded) {
   const GEOSGeometry* input = noded.get();
   const Geometry faces = own(GEOSPolygonize_r(context(), &input, 1));
@@ -91,7 +91,7 @@ std::vector<Ring> lines_apart_from(const Geometry& noded, std::span<const Ring> 
   std::ranges::sort(used);
   std::vector<Ring> rest;
   for (const GEOSGeometry* part : geos::leaves_of(noded.get())) {
-    // No line is joined between its ends, so its first edge speaks for all.
+    // Noded lines meet only at their ends, so testing the first edge is enough.
     Ring line = geos::points_of(part);
     if (line.size() > 1 && !std::ranges::binary_search(used, key_of(line[0], line[1])))
       rest.push_back(std::move(line));
@@ -99,7 +99,7 @@ std::vector<Ring> lines_apart_from(const Geometry& noded, std::span<const Ring> 
   return merged(rest);
 }
 
-/// Tests many rings against each of a few.
+/// A prepared polygon, for testing whether it contains each of many rings.
 class Holder {
  public:
   explicit Holder(const Ring& ring)
@@ -151,7 +151,7 @@ JoinedLines join_lines(std::span<const Ring> lines, double tolerance,
     for (Ring& line : *kind) {
       for (Coordinates& point : line) point = frame.to_metres(point);
     }
-    // Bridges, and ends that overshoot by a hair, leave crumbs.
+    // Drops the tiny fragments that bridges and slightly overshooting ends leave.
     std::erase_if(*kind, [&](const Ring& line) { return length_of_line(line) <= 4.0 * tolerance; });
   }
   return joined;

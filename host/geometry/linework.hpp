@@ -1,4 +1,4 @@
-// From lines, as people draw them, to outlines. All is in metres. Each may throw ShapeError.
+// Turns drawn lines into outlines. Lengths are in metres. Each function may throw ShapeError.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ inline bool is_closed(const Ring& line) {
 }
 
 struct JoinedLines {
-  std::vector<Ring> rings;           ///< Around each set of lines that hang together.
+  std::vector<Ring> rings;           ///< The outer ring of each set of connected lines.
   std::vector<Ring> loose;           ///< All else: stubs, partitions and what never closes.
   std::vector<Coordinates> bridged;  ///< Ends that fell short of another line.
 };
@@ -35,7 +35,7 @@ std::vector<Outline> strips_along(std::span<const Ring> lines, double width, End
 
 Outline convex_hull_of(std::span<const Ring> lines);
 
-/// With fewer corners, none moved by over `tolerance`, and no border crossing another.
+/// Simplifies outlines within `tolerance`, without making any borders cross.
 std::vector<Outline> straightened(std::span<const Outline> outlines, double tolerance);
 
 }  // namespace vrimmel

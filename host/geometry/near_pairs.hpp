@@ -1,4 +1,4 @@
-// Which edges of a drawing come near each other, in time that grows with their number.
+// Finds the pairs of edges in a drawing that come near each other, avoiding quadratic time.
 #pragma once
 
 #include <functional>
@@ -33,7 +33,7 @@ std::vector<IndexPair> overlapping_pairs(std::span<const Bounds> boxes, const Pa
 std::vector<IndexPair> near_pairs(std::span<const DrawnEdge> edges, double reach,
                                   const PairTest& test);
 
-/// Throws ShapeError for a scribble, whose crossings would take hours to resolve.
+/// Throws ShapeError if the edges cross so often that noding them would take hours.
 void refuse_tangles(std::span<const DrawnEdge> edges);
 
 }  // namespace vrimmel

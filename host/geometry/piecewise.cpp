@@ -94,7 +94,7 @@ void add_polygons(std::vector<Ring> rings, std::vector<Ring> holes, std::vector<
   for (size_t i = 0; i < outers; ++i) all.push_back(polygon_of(rings[i], holes_of[i]));
 }
 
-/// Holes that stay clear of the outer ring grow in a frame of their own, which is then dropped.
+/// Erodes a polygon. Holes far from the outer ring are grown separately, in a temporary rectangle.
 void add_shrunk(Outline outline, double inset, int steps, std::vector<Geometry>& all) {
   std::vector<Ring> rings = std::move(outline.holes);
   rings.insert(rings.begin(), std::move(outline.outer));
@@ -146,7 +146,7 @@ Geometry union_of(std::vector<Geometry> parts) {
 }
 
 Geometry difference_of(const Geometry& polygons, const Geometry& others) {
-  // Snapping puts corners into a tree that it never balances, so they must not come in order.
+  // GEOS snaps with an unbalanced tree of vertices, so sorted input is shuffled first.
   const auto scattered = [](const Geometry& geometry) {
     if (rings_in(leaves_of(geometry.get())) <= kMostInOneCall)
       return own(GEOSGeom_clone_r(context(), geometry.get()));

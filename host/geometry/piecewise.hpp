@@ -19,7 +19,7 @@ Geometry difference_of(const Geometry& polygons, const Geometry& others);
 
 Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_angle);
 
-/// Split where they cross. No line may cross itself.
+/// Splits lines where they cross each other. No line may cross itself.
 std::vector<Ring> noded(std::vector<Ring> lines);
 
 }  // namespace vrimmel::geos

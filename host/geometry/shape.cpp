@@ -87,8 +87,7 @@ Geometry inside_of(const Outline& outline, const CoordinateFrame& frame, Mending
   return geos::difference_of(inside_of(outline.outer, frame, mending), union_of(std::move(holes)));
 }
 
-/// `joins` leaves out points in the middle of a straight run, such as two joined pieces leave
-/// behind.
+/// If `joins` is set, drops collinear points, such as a union of two pieces leaves behind.
 void add_segments(const Ring& line, bool joins, std::vector<Segment>& segments) {
   std::vector<Point> points;
   const auto is_straight = [joins](Point a, Point b, Point c) {

@@ -29,9 +29,9 @@ struct Segment {
   Point end;
 };
 
-/// Where outlines were not simple, in metres.
+/// Records where outlines were not simple and had to be repaired, in metres.
 struct Mending {
-  bool may_cross = false;  ///< Then both loops of a figure of eight are inside.
+  bool may_cross = false;  ///< Accept self-crossings, with both loops of a figure 8 inside.
   std::vector<Coordinates> touches = {};
   std::vector<Coordinates> crossings = {};
 };
@@ -45,7 +45,7 @@ class Shape {
   static Shape covering(std::span<const Outline> outlines, const CoordinateFrame& frame,
                         Mending& mending);
   static Shape joining(std::span<const Shape> shapes);
-  /// Some of the pieces() of one shape.
+  /// Combines some of the pieces() of one shape, which need no union.
   static Shape of_pieces(std::span<const Shape> pieces);
 
   Shape without(const Shape& other) const;
@@ -53,19 +53,19 @@ class Shape {
   /// Shrinks for a negative distance. Corners are rounded off with chords, each of which spans up
   /// to one and a half steps.
   Shape grown(double metres, int steps_per_right_angle = 3) const;
-  /// Covers the upright rectangle around it, with a margin.
+  /// The axis-aligned bounding box, grown by a margin.
   Shape box(double margin_metres) const;
 
   bool empty() const;
   double square_metres() const;
   double metres_around() const;
   bool contains(Coordinates ticks) const;
-  /// Quick for many others, once this one has been indexed by the first call.
+  /// The first call indexes this shape, which makes later calls fast.
   bool touches(const Shape& other) const;
   /// In ticks, as are the next two.
   std::vector<Outline> outlines() const;
   Bounds bounds() const;
-  /// It must not be empty.
+  /// The shape must not be empty.
   Coordinates point_inside() const;
   std::vector<Outline> outlines_in(const CoordinateFrame& frame) const;
   /// Its polygons, which touch at points at most.

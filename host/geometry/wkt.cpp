@@ -28,7 +28,7 @@ void check_brackets(std::string_view text) {
     const size_t rest = text.find_first_not_of(kBlank, i + 1);
     if (rest == std::string_view::npos) return;
     size_t end = std::min({rest + 20, text.size(), text.find_first_of("\r\n", rest)});
-    while (end > rest && end < text.size() && (text[end] & 0xc0) == 0x80) --end;  // Whole letters.
+    while (end > rest && end < text.size() && (text[end] & 0xc0) == 0x80) --end;  // Whole UTF-8.
     throw ShapeError(fmt::format(
         "'{}' follows the end of the shape. Put several shapes in one GEOMETRYCOLLECTION (...)",
         text.substr(rest, end - rest)));
@@ -62,7 +62,7 @@ bool is_letter(char c) {
   return std::isalpha(static_cast<unsigned char>(c)) != 0;
 }
 
-/// Without an SRID, and with "POLYGON Z" for "PolygonZ", as PostGIS and QGIS write.
+/// Strips the SRID, and the Z or M of type names such as "PolygonZ", as PostGIS and QGIS write.
 std::string standard_form(std::string_view given) {
   std::string text(srid_of(given) ? given.substr(given.find(';') + 1) : given);
   for (size_t end = 5; end < text.size(); ++end) {

@@ -15,7 +15,7 @@ std::vector<Outline> read_wkt(std::string_view text);
 /// Reads a LINESTRING that has a length. Throws ShapeError for anything else.
 std::vector<Coordinates> read_wkt_line(std::string_view text);
 
-/// A member of the outermost collection, or else the whole.
+/// A member of the outermost collection, or the whole geometry if it is not a collection.
 struct WktPart {
   std::vector<Outline> areas;
   std::vector<Ring> lines = {};
@@ -26,10 +26,10 @@ struct WktPart {
 /// Empty parts are kept, since a part's number may say what it is for. Throws ShapeError.
 std::vector<WktPart> read_wkt_parts(std::string_view text);
 
-/// From a prefix such as "SRID=4326;". The functions above pass over it, and over Z and M values.
+/// Reads a prefix such as "SRID=4326;". The functions above ignore it, and Z and M values.
 std::optional<int> srid_of(std::string_view text);
 
-/// Throws ShapeError for more than a plan may have.
+/// Throws ShapeError if a plan has too many vertices.
 void refuse_many_vertices(size_t vertices);
 
 std::string write_wkt_line(const Ring& metres);

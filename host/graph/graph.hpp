@@ -47,7 +47,7 @@ class Graph {
 struct GraphSpace {
   const Graph& graph;
   uint32_t goal;
-  double least_rate;  ///< No link costs less for its length. Zero gives Dijkstra's algorithm.
+  double least_rate;  ///< A lower bound on cost per length. Zero gives Dijkstra's algorithm.
   std::vector<std::pair<Coordinates, Coordinates>>* expanded = nullptr;
 
   bool is_goal(uint32_t node) const { return node == goal; }

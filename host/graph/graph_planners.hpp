@@ -12,7 +12,7 @@ std::unique_ptr<Planner> make_visibility_planner(const PlannerBasis& basis, bool
 struct WaypointLink {
   Place from;
   Point to;
-  double rate;  ///< Multiplies what the ground costs.
+  double rate;  ///< A factor on the cost of the terrain that the link crosses.
   bool one_way;
 };
 

@@ -1,5 +1,5 @@
 // The reduced visibility graph: a shortest path only uses links that touch the obstacle at each of
-// their ends as a tangent. Cones of sight find them, at a cost that follows what can be seen.
+// their ends as a tangent. Visibility cones find them, in time that scales with what is visible.
 #include "graph/graph.hpp"
 #include "graph/graph_planners.hpp"
 #include "planning/cones.hpp"

@@ -15,11 +15,11 @@ struct Road {
 /// Where the start or the goal joins the graph.
 struct Joint {
   const Road* road;
-  double share;  ///< Of the way along it.
+  double share;  ///< The fraction of the way along the link.
   Coordinates at;
-  double cost;  ///< Of getting there.
+  double cost;  ///< The cost between the start or goal and `at`.
 
-  /// Along the road from one share of it to another.
+  /// The cost between two fractions of the link's length.
   double cost_between(double from, double to) const {
     return road->one_way && to < from ? kNoWay : std::abs(to - from) * road->link.cost;
   }
@@ -85,8 +85,8 @@ class WaypointPlanner : public Planner {
   size_t bytes() const override { return mesh().bytes() + graph_.bytes() + bytes_in(roads_); }
 
  private:
-  /// Of each road's nearest point and its ends, the nearest in sight. There are several where
-  /// roads lie on each other, as two one-way ones may.
+  /// The nearest visible point among each link's ends and closest point. There are several results
+  /// where links coincide, as two one-way links may.
   std::vector<Joint> joints_for(Place place) const {
     using Candidate = std::tuple<double, uint32_t, double>;  // Distance, road and share.
     thread_local std::vector<Candidate> nearest;

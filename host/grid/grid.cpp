@@ -29,7 +29,7 @@ class BorderWalk {
   }
 
  private:
-  /// Begins eastward, below `first`.
+  /// Traces the ring that starts eastward along the bottom edge of `first`.
   Ring ring_from(Point first) {
     constexpr std::array<Point, 4> kEnds{{{1, 0}, {1, 1}, {0, 1}, {0, 0}}};
     const uint32_t part = parts_[grid_.index_of(first)];

@@ -15,7 +15,7 @@ class Grid {
   static constexpr int32_t kMostAcross = 32'000;
   static constexpr int64_t kMostCells = int64_t{1} << 26U;
 
-  /// All blocked. `corner` is the lowest of the first cell, and `cell` its width, in ticks.
+  /// Starts all blocked. `corner` is the grid's lowest corner, and `cell` the cell width, in ticks.
   Grid(int32_t columns, int32_t rows, Coordinates corner, double cell)
       : columns_(columns),
         rows_(rows),
@@ -44,7 +44,7 @@ class Grid {
   Coordinates centre_of(Point cell) const {
     return corner_ + (to_coordinates(cell) + Coordinates{0.5, 0.5}) * cell_;
   }
-  /// One of the margin, for a point beyond the grid.
+  /// Returns a cell of the margin for a point outside the grid.
   Point cell_at(Coordinates point) const;
   /// A point on the edge of a free cell counts as in it.
   std::optional<uint32_t> free_cell_at(Coordinates point) const;
@@ -56,8 +56,8 @@ class Grid {
   void open(uint32_t index, float cost = 1.0F);
   void block(uint32_t index) { free_[index] = 0; }
 
-  /// For each free cell a number that it shares with those that can be reached from it without
-  /// leaving its block of `block` by `block` cells; kNoNode for the others.
+  /// Labels the connected components of free cells within each square of `block` by `block` cells.
+  /// Blocked cells get kNoNode.
   std::vector<uint32_t> number_parts(int32_t block = kMostAcross) const;
 
   size_t bytes() const { return bytes_in(free_) + bytes_in(costs_); }

@@ -125,7 +125,7 @@ class GridPlanner : public Planner {
     for (const Place& goal : goals) {
       const std::optional<uint32_t> cell = joints_.cell_for(goal);
       all_have_cells = all_have_cells && (cell || !are_connected(start, goal));
-      // Finding out what can be reached is what a depth-first search is for.
+      // A depth-first search is meant to discover reachability itself, so it skips this test.
       if (cell && (how_.order == Order::depth_first || pieces_[*cell] == pieces_[*first]))
         targets.push_back(*cell);
     }
@@ -134,7 +134,7 @@ class GridPlanner : public Planner {
     std::ranges::sort(targets);
     if (trace != nullptr) trace->cell = grid_.cell();
 
-    // The legs to and from the centres can make up for a few cells, either way.
+    // The legs to and from the cell centres can change a cost by a few cells, up or down.
     const auto is_centred = [&](Place end) {
       return end.point == nearest_point(grid_.centre_of(grid_.cell_at(to_coordinates(end.point))));
     };

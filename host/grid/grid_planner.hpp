@@ -12,8 +12,8 @@ struct GridSearch {
   Order order = Order::best_first;
   Estimate estimate = Estimate::octile;
   int neighbours = 8;      ///< 4, 8 or 16. Jumps need 8, and a grid without costs.
-  double clearance = 0.0;  ///< In ticks, as the grid was made for.
-  int32_t block = 1;  ///< Above 1, a best-first search keeps near a path over blocks of this width.
+  double clearance = 0.0;  ///< The agent clearance that the grid was rasterised for, in ticks.
+  int32_t block = 1;       ///< Above 1, best-first search is coarse-to-fine, on blocks this wide.
 };
 
 /// Routes run from the start through the centres of cells to the goal.

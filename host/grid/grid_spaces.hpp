@@ -1,4 +1,4 @@
-// A grid as a search sees it, and the two orders of search that need no open list.
+// Adapts a grid to Search, and adds breadth-first and depth-first search, which need no heap.
 #pragma once
 
 #include "grid/grid_planner.hpp"
@@ -73,7 +73,7 @@ struct AnyCell {
   bool operator()(uint32_t /*cell*/) const { return true; }
 };
 
-/// Reaches each cell once, the oldest first (Lee 1961) or the newest. Returns the first goal.
+/// Breadth-first (Lee 1961) or, with `newest_first`, depth-first search. Returns the first goal.
 template <class Space>
 uint32_t flood(Search& search, const Space& space, uint32_t start, bool newest_first) {
   thread_local std::vector<uint32_t> waiting;

@@ -15,7 +15,7 @@ struct Joints {
     return mesh == nullptr || cross_straight(*mesh, from, nearest_point(to));
   }
 
-  /// Its own cell or, where a wall blocks that, the nearest in sight.
+  /// The place's own cell or, if that is blocked or hidden, the nearest visible free cell.
   std::optional<uint32_t> cell_for(Place place) const {
     constexpr int32_t kReach = 4;
     const Coordinates at = to_coordinates(place.point);
@@ -53,7 +53,7 @@ struct Joints {
            (norm(grid.centre_of(next) - at) - saved);
   }
 
-  /// The route has the cost of `cells`, counted in cells.
+  /// Writes the route's turns and cost. On entry, `route.cost` is that of `cells`, in cell widths.
   void lay(Place start, std::vector<Point>& cells, Place goal, Route& route) const {
     route.turns.push_back({to_coordinates(start.point)});
     const Point way = cells.back() - cells.front();

@@ -27,7 +27,7 @@ class JumpTable {
   std::vector<std::array<int16_t, 8>> jumps_;
 };
 
-/// Whether one who enters a cell along `way` has just passed a corner on that side.
+/// Whether entering a cell along `way` gives a forced neighbour on that side.
 inline bool opens_at(const Grid& grid, uint32_t cell, Point way, Point side) {
   return grid.is_free(cell + grid.offset_of(side)) &&
          !grid.is_free(cell + grid.offset_of(side - way));

@@ -7,9 +7,9 @@ namespace vrimmel {
 
 /// In ticks.
 struct Raster {
-  Coordinates through;  ///< A corner of some cell, which may be far from the plan.
+  Coordinates through;  ///< A corner of any cell, which aligns the grid. It may be far away.
   double cell;
-  double clearance;  ///< That moves between free cells keep from the plan's walls.
+  double clearance;  ///< The distance that moves between free cells keep from walls.
   std::span<const Segment> barriers = {};  ///< Walls that the plan does not have.
 };
 

@@ -14,8 +14,8 @@ namespace {
 
 constexpr uint32_t kUnseen = ~0U;
 
-/// For each region, the centre of its roomiest triangle: far enough from every border that
-/// rounding cannot put it on the wrong side.
+/// For each region, the centroid of the triangle with the largest inradius: far enough from every
+/// border that rounding cannot put it on the wrong side.
 std::vector<Coordinates> region_samples(const Triangulation& all) {
   std::vector<Coordinates> samples(all.region_count);
   std::vector<double> best_clearance(all.region_count, -1.0);
@@ -31,8 +31,8 @@ std::vector<Coordinates> region_samples(const Triangulation& all) {
   return samples;
 }
 
-/// One edge of each ring tells the regions on its two sides, which is far quicker than a ray from
-/// each region through a whole town.
+/// Which regions lie inside `area`. One edge of each ring classifies the regions on its two sides,
+/// which is far quicker than a point-in-polygon test for each region of a large plan.
 std::vector<bool> regions_inside(const Shape& area, const Triangulation& all,
                                  std::span<const Coordinates> samples) {
   using Edge = std::pair<uint64_t, uint64_t>;

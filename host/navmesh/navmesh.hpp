@@ -40,7 +40,7 @@ struct MeshVertex {
   Point previous;  ///< On the border: the vertices before and after, with the area on the left.
   Point next;
 
-  /// Only at such a vertex can a shortest path turn.
+  /// Whether this is a reflex vertex of the walkable area. Only there can a shortest path turn.
   bool juts() const { return on_border && side_of(previous, at, next) < 0; }
 };
 
@@ -73,7 +73,7 @@ class Navmesh {
   /// All corners around a vertex, counter-clockwise.
   std::vector<MeshCorner> fan_of(uint32_t vertex) const;
 
-  /// One can walk between two triangles exactly when they are of the same piece.
+  /// The triangle's connected component, called a piece.
   uint32_t piece_of(int32_t triangle) const { return pieces_[triangle]; }
   uint32_t piece_count() const { return piece_count_; }
 
@@ -81,7 +81,7 @@ class Navmesh {
   std::vector<int32_t> triangles_in(const Shape& cut) const;
 
   std::optional<Place> locate(Point point) const;
-  /// Several, for a place on an edge or a vertex.
+  /// Lists the triangles that contain a place: several if it is on an edge or a vertex.
   void triangles_holding(Place place, std::vector<int32_t>& holding) const;
   /// The nearest place in each triangle that comes within `metres`, nearest first.
   std::vector<Place> places_near(Point point, double metres) const;
@@ -102,7 +102,7 @@ class Navmesh {
   std::unique_ptr<TriangleIndex> index_;
 };
 
-/// Its edges included.
+/// Point-in-triangle test, edges included.
 bool holds(const Triangle& triangle, Point point);
 double square_metres(const Triangle& triangle);
 

@@ -20,7 +20,7 @@ class TriangleIndex {
   ~TriangleIndex();
 
   /// The triangles whose box comes within `ticks` of `point` in x and y, in no particular order.
-  /// The list lasts until this thread asks again.
+  /// The list is valid until this thread's next call.
   std::span<const int32_t> near(Point point, int32_t ticks) const;
 
  private:

@@ -142,7 +142,7 @@ struct ChannelSpace {
   }
 };
 
-/// Triangles that follow each other, without a step that is taken back.
+/// The corridor of adjacent triangles along a path, with immediate backtracking removed.
 class Channel {
  public:
   Channel(const ChannelSpace& space, std::span<const uint32_t> path) : mesh_(space.mesh) {
@@ -181,7 +181,7 @@ class Channel {
     }
   }
 
-  /// Each triangle of a node's fan touches the next.
+  /// Walks round a node's fan of triangles, each of which is adjacent to the next, until `to`.
   void turn_through(std::span<const int32_t> fan, int32_t to) {
     const auto last = std::ranges::find(fan, to);
     for (auto at = std::ranges::find(fan, triangles_.back()); at != last;)

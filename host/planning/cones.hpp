@@ -1,10 +1,10 @@
-// Cones of sight on a convex mesh. Their rays are vectors of whole ticks, so every test is exact.
+// Visibility cones on a convex mesh. Their rays are integer vectors, so every test is exact.
 //
 //        left ray   ______
 //     root <======|  polygon \      A cone enters a polygon by one side, and leaves it
 //        right ray |__________/     as one cone through each of the sides that it falls on.
 //
-// A viewer is told what a cone meets:
+// A Viewer receives what a cone meets:
 //   bool wants(const PolygonSide&);             whether to look across that side
 //   void pass(const Cone&);              a cone that goes on
 //   void see(uint32_t vertex, Point);    a vertex that a path can turn at
@@ -45,7 +45,7 @@ void spread(const ConvexMesh& mesh, Point root, const Cone& cone, Viewer& viewer
   }
 }
 
-/// From a root inside the polygon or on its outline.
+/// Emits cones in all directions from a root inside the polygon or on its outline.
 template <class Viewer>
 void shine_all_round(const ConvexMesh& mesh, Point root, uint32_t polygon, Viewer& viewer) {
   for (uint32_t i = mesh.first_side(polygon); i < mesh.first_side(polygon + 1); ++i) {
@@ -56,8 +56,8 @@ void shine_all_round(const ConvexMesh& mesh, Point root, uint32_t polygon, Viewe
   }
 }
 
-/// Positive if a ray that reaches a jutting vertex leaves a shadow on its left, negative if on its
-/// right, and zero if it runs into the wall or comes out of it.
+/// Positive if a reflex vertex hit by `ray` hides an area (its shadow) on the ray's left, negative
+/// if on its right, and zero if the ray runs into the wall or comes out of it.
 inline int shadow_side(const MeshVertex& vertex, Point ray) {
   const int64_t before = exact_cross(ray, vertex.previous - vertex.at);
   const int64_t after = exact_cross(ray, vertex.next - vertex.at);
@@ -65,7 +65,7 @@ inline int shadow_side(const MeshVertex& vertex, Point ray) {
   return before <= 0 && after < 0 ? -1 : 0;
 }
 
-/// Where light into a shadow ends: a hair past the ray that casts it. That carries a line which
+/// The ray that bounds the cones into a shadow, rotated just past `ray`. That keeps a line which
 /// grazes corners on both of its sides, without a cone of zero width.
 inline Point edge_of_shadow(Point ray, int hand) {
   const auto size = static_cast<uint32_t>(std::max(std::abs(ray.x), std::abs(ray.y)));
@@ -73,7 +73,7 @@ inline Point edge_of_shadow(Point ray, int hand) {
   return ray * (1 << std::max(std::countl_zero(size) - 2, 0)) + nudge * hand;
 }
 
-/// Lights what a jutting vertex hides from `ray`.
+/// Emits cones from a reflex vertex into the area that it hides from `ray`.
 template <class Viewer>
 void shine_into_shadow(const ConvexMesh& mesh, uint32_t vertex, Point ray, Viewer& viewer) {
   const MeshVertex& corner = mesh.mesh().vertices()[vertex];
@@ -106,7 +106,7 @@ void shine_into_shadow(const ConvexMesh& mesh, uint32_t vertex, Point ray, Viewe
   }
 }
 
-/// Follows cones from one root until walls end them all, and calls `see` as a viewer's.
+/// Expands cones from one root until walls end them all, and calls `see` for each visible vertex.
 template <class See, class Enter>
 class RoadmapNode {
  public:
@@ -114,7 +114,7 @@ class RoadmapNode {
   RoadmapNode(const ConvexMesh& mesh, See on_vertex, Enter on_cone)
       : mesh_(mesh), see_(on_vertex), enter_(on_cone) {}
 
-  /// From a root in that polygon.
+  /// `root` must lie in `polygon`.
   void look(Point root, uint32_t polygon) {
     shine_all_round(mesh_, root, polygon, *this);
     while (!open_.empty()) {

@@ -42,7 +42,7 @@ class Rings {
     return other ? edge_of(*other) : kNoNode;
   }
 
-  /// The triangle that stands for all that were merged with this one.
+  /// The union-find representative of the triangles merged with this one.
   uint32_t owner_of(uint32_t triangle) {
     while (owners_[triangle] != triangle) triangle = owners_[triangle] = owners_[owners_[triangle]];
     return triangle;
@@ -79,11 +79,11 @@ class Rings {
 /// two parts of the mesh, consecutive numbers (Tarjan 1974).
 struct Numbering {
   struct Bridge {
-    uint32_t edge;  ///< As the first polygon beyond it has it.
+    uint32_t edge;  ///< The half-edge in the first polygon beyond the bridge.
     uint32_t first;
     uint32_t count;
   };
-  std::vector<uint32_t> numbers;  ///< By owner.
+  std::vector<uint32_t> numbers;  ///< Indexed by Rings::owner_of().
   std::vector<uint32_t> entries;  ///< An edge of each polygon.
   std::vector<Bridge> bridges;
 

@@ -1,5 +1,5 @@
 // A mesh's triangles merged into convex polygons (Hertel and Mehlhorn 1983), laid out for
-// following cones of sight.
+// expanding visibility cones.
 #pragma once
 
 #include "planning/route_mesh.hpp"
@@ -43,7 +43,7 @@ class ConvexMesh {
                                     first_of_fan_[vertex + 1] - first_of_fan_[vertex]);
   }
 
-  /// Several, for a place on an edge or a vertex.
+  /// Lists the polygons that contain a place: several if it is on an edge or a vertex.
   void polygons_holding(Place place, std::vector<uint32_t>& polygons) const;
   Ring outline_of(uint32_t polygon) const;
   size_t bytes() const;

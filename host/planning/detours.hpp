@@ -18,7 +18,7 @@ struct Aim {
 };
 
 struct Detours {
-  Triangles ends;              ///< Of the routes in all pieces; sorted.
+  Triangles ends;              ///< The triangles where routes end, in all pieces; sorted.
   std::vector<Access> access;  ///< By piece.
 };
 
@@ -27,7 +27,7 @@ struct Detours {
 Detours find_detours(const Navmesh& mesh, std::span<const Aim> aims,
                      std::span<const Triangles> doorsteps);
 
-/// Tells the regions of a map to the detours' ends what lies at those ends.
+/// Writes each triangle's Access into a map that was built toward `detours.ends`.
 void mark_access(const Navmesh& mesh, const Detours& detours, std::span<MapRegion> regions);
 
 }  // namespace vrimmel

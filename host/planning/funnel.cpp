@@ -22,13 +22,13 @@ class Funnel {
     const int64_t outward = post.on_left ? 1 : -1;
     if (post.at == (own.empty() ? apex_ : own.back().at)) return;
 
-    // A post that the new one is not hidden behind no longer holds the path.
+    // Pops the chain's vertices that the path to the new one no longer bends around.
     while (!own.empty()) {
       const Point before = own.size() > 1 ? own[own.size() - 2].at : apex_;
       if (side_of(before, own.back().at, post.at) * outward > 0) break;
       own.pop_back();
     }
-    // One that reaches across the other chain fixes the path up to there.
+    // A vertex that crosses over the other chain advances the apex along that chain.
     while (own.empty() && !other.empty() &&
            side_of(apex_, other.front().at, post.at) * outward < 0) {
       apex_ = other.front().at;
@@ -38,7 +38,7 @@ class Funnel {
     own.push_back(post);
   }
 
-  /// The posts that the path turns at.
+  /// Ends the funnel at `goal`, and returns the vertices at which the path turns.
   std::vector<Post> close_at(Point goal) && {
     add({goal, 0, true});
     fixed_.insert(fixed_.end(), left_.begin(), left_.end());

@@ -4,8 +4,8 @@
 
 namespace vrimmel {
 
-/// The shortest path that crosses the given edges in order (Lee and Preparata 1984). Each edge is
-/// given as the triangle that the path leaves has it.
+/// The funnel algorithm (Lee and Preparata 1984): the shortest path that crosses the given edges in
+/// order. Each is the half-edge of the triangle that the path leaves.
 std::vector<Turn> pull_taut(const RouteMesh& mesh, Point start, std::span<const MeshCorner> channel,
                             Point goal);
 

@@ -1,10 +1,10 @@
-// A continuous Dijkstra search (Mitchell, Mount and Papadimitriou 1987). Light spreads from the
-// goal in cones, which each mesh edge narrows; a jutting vertex that the light reaches starts new
-// cones into its own shadow. A cone is dropped once a way by an end of the edge that it crosses is
+// A continuous Dijkstra search (Mitchell, Mount and Papadimitriou 1987). Visibility cones (beams)
+// spread from the goal, narrowed by each mesh edge. A reflex vertex that one reaches starts new
+// cones into the area it hides. A cone is dropped once a path via an end of the edge it crosses is
 // shorter for all of it (Xin and Wang 2009). Cones are bounded by rays through mesh vertices, so
-// every test of sight is exact, and no gap opens between two of them.
+// every visibility test is exact, and no gap opens between two cones.
 //
-// Where the cost changes, cones end, and the gates on the border shine all round.
+// Where the cost changes, cones end, and the cost portals on the border emit new ones all round.
 #include <algorithm>
 #include <deque>
 
@@ -90,14 +90,14 @@ class MapSearch {
     uint32_t source;
   };
 
-  /// A beam in the triangle that it entered by `entry`; kNone for an edge if it starts there.
+  /// A cone in the triangle that it entered by `entry`, whose corner is kNone if it starts there.
   struct Lit {
     Beam beam;
     MeshCorner entry;
     uint32_t earlier_on_edge = kNoNode;
   };
 
-  /// With where its rays meet that edge, which is quicker to work out than to keep.
+  /// Adds where the cone's rays meet its entry edge, which is quicker to recompute than to store.
   struct Crossing : Lit {
     Coordinates right;
     Coordinates left;
@@ -121,7 +121,7 @@ class MapSearch {
                                        : std::max(dot(offset, normal) / norm(normal), 0.0);
   }
 
-  /// To the goal from a point of a triangle, by way of a source.
+  /// The cost from a point of a triangle to the goal, by way of a source.
   double cost_by(uint32_t source, int32_t triangle, Coordinates point) const {
     return branches_[source].cost + mesh_.cost_of(triangle) * distance_to(source, point);
   }
@@ -169,7 +169,7 @@ class MapSearch {
                                                   distance_to(parent, to_coordinates(vertex.at)) /
                                                       CoordinateFrame::kTicks
                                             : cost / CoordinateFrame::kTicks;
-    // People walk against the light, so they turn right around what it has on its left.
+    // Agents walk against the rays, so they turn right around an obstacle on the ray's left.
     Corner corner = mesh_.corner_at(index, -to_coordinates(ray), hand < 0, metres);
     if (hand == 0 || (mesh_.is_cost_portal(index) && mesh_.passage_at(index) == 0.0F))
       corner.passage = 0.0F;
@@ -179,7 +179,7 @@ class MapSearch {
     shine_into_shadow(index, source, edge_of_shadow(ray, hand), hand);
   }
 
-  /// From the wall round to `limit`.
+  /// Emits cones into the area that a vertex hides, from its wall round to the ray `limit`.
   void shine_into_shadow(uint32_t vertex, uint32_t source, Point limit, int hand) {
     const Point at = mesh_.vertices()[vertex].at;
     std::vector<MeshCorner> fan = mesh_.fan_of(vertex);
@@ -251,7 +251,7 @@ class MapSearch {
     if (beats(lit.entry, lit.right) || beats({triangle, next_of(lit.entry.corner)}, lit.left)) {
       return true;
     }
-    // Gates stand in rows, and the ends of a long edge rule out few of their beams.
+    // Cost portals stand in rows, and the ends of a long edge prune few of their cones.
     if (!mesh_.has_costs()) return false;
     for (uint32_t other = latest_on_edge_[3 * triangle + lit.entry.corner]; other != kNoNode;
          other = lit_[other].earlier_on_edge) {

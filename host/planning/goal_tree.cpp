@@ -5,7 +5,7 @@
 namespace vrimmel {
 namespace {
 
-/// Where somebody who heads for a corner reaches it.
+/// Where an agent that heads for a corner reaches it. On an exit's edge, that is the nearest point.
 Coordinates foot_on(const Corner& corner, Coordinates from) {
   const Coordinates at = to_coordinates(corner.at);
   if (corner.edge_normal == Point{0, 0}) return at;
@@ -24,7 +24,7 @@ void GoalTree::find(Place start, Route& route) const {
   route.turns.push_back({from});
   if (region.in_exit != 0) return;
 
-  // As the kernels choose, but in double precision.
+  // Chooses as leg_on_map() does, but in double precision.
   uint32_t best = map_.cones[region.first].corner;
   route.cost = kNoWay;
   for (const VisibilityCone& sight : std::span(map_.cones).subspan(region.first, region.count)) {

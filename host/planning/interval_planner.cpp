@@ -1,7 +1,7 @@
-// Exact any-angle A*, after Polyanya (Cui, Harabor and Grastien 2017). A node is a cone of sight
-// from a root, as it crosses an interval of an edge, and its estimate is the shortest way to the
-// goal through that interval. Unlike there, a corner that a cone lights is a node of its own, which
-// looks into its shadow only when its turn comes. So landmarks can rule out a corner before any of
+// Exact any-angle A*, after Polyanya (Cui, Harabor and Grastien 2017). A node is a visibility cone
+// from a root through an interval of an edge, and its heuristic is the shortest way to the goal
+// through that interval. Unlike in Polyanya, each visible corner goes on the open list, and the
+// area behind it is expanded only when it is popped. So landmarks can prune a corner before any of
 // its cones exist, and no cone has zero width.
 #include "planning/cones.hpp"
 #include "planning/landmarks.hpp"
@@ -19,7 +19,7 @@ struct Root {
   Point at;
   uint32_t node;
   double cost;
-  double to_go;  ///< None of its cones can do better.
+  double to_go;  ///< A lower bound on the cost to the goal, for all of its cones.
 };
 
 struct OpenCone {
@@ -82,7 +82,7 @@ class IntervalSearch {
     }
   }
 
-  // As a viewer of cones.
+  // The Viewer interface of cones.hpp.
   bool wants(const PolygonSide& side) const { return side.leads_to(goal_polygon_); }
   void pass(const Cone& cone) { memory_.passed.push_back(cone); }
   void see(uint32_t vertex, Point at) {
@@ -246,7 +246,7 @@ class IntervalPlanner : public AnyAnglePlanner {
       : AnyAnglePlanner(basis), polygons_(*basis.mesh) {}
 
   void expect(size_t queries) override {
-    constexpr size_t kWorthLandmarks = 4000;  // They save about 40% of each.
+    constexpr size_t kWorthLandmarks = 4000;  // Queries. Landmarks save about 40% of each.
     const size_t before = std::exchange(queries_, queries_ + queries);
     if (before < kWorthLandmarks && queries_ >= kWorthLandmarks) landmarks_ = Landmarks::of(mesh());
   }

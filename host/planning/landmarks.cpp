@@ -43,7 +43,7 @@ std::optional<Landmarks> Landmarks::of(const RouteMesh& mesh) {
 
 Landmarks::Landmarks(const RouteMesh& mesh, std::vector<float> from_nearest)
     : distances_(mesh.vertices().size()) {
-  constexpr float kRoundingShare = 1e-6F;  // A few steps of a float.
+  constexpr float kRoundingShare = 1e-6F;  // A few float ulps.
   for (size_t i = 0; i < kCount; ++i) {
     const std::vector<float> distances =
         distances_from(mesh, std::ranges::max_element(from_nearest) - from_nearest.begin());

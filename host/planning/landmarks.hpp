@@ -1,5 +1,5 @@
-// A sharper estimate than the straight line (Goldberg and Harrelson 2005): two places are at least
-// as far apart as their distances from any landmark differ.
+// The ALT heuristic (Goldberg and Harrelson 2005), tighter than the straight line: two points are
+// at least as far apart as their distances from any landmark differ.
 #pragma once
 
 #include <array>
@@ -19,8 +19,8 @@ class Landmarks {
     Distances most;
   };
 
-  /// Spreads them over the largest piece, each as far as can be from those before. Nothing for
-  /// a mesh on which the straight line is a good estimate already.
+  /// Places landmarks over the largest connected piece by farthest-point sampling. Returns nothing
+  /// for a mesh on which the straight line is a good heuristic already.
   static std::optional<Landmarks> of(const RouteMesh& mesh);
 
   /// `polygon` holds the goal.
@@ -32,7 +32,7 @@ class Landmarks {
       const float distance = distances_[vertex][i];
       bounds[i] = std::max(goal.least[i] - distance, distance - goal.most[i]);
     }
-    // By halves, which the compiler can do in vectors.
+    // A pairwise reduction, which the compiler can vectorise.
     for (size_t half = kCount / 2; half > 0; half /= 2) {
       for (size_t i = 0; i < half; ++i) bounds[i] = std::max(bounds[i], bounds[i + half]);
     }

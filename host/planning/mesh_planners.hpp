@@ -22,12 +22,12 @@ class AnyAnglePlanner : public Planner {
 /// A* over intervals of edges. Exact, unless the mesh has costs.
 std::unique_ptr<Planner> make_interval_planner(const PlannerBasis& basis);
 
-/// A map for every goal.
+/// Builds a shortest path map for every goal.
 std::unique_ptr<Planner> make_goal_map_planner(const PlannerBasis& basis);
 
 /// Where a channel search has its nodes, and how it estimates the way from one to the goal.
 struct ChannelNodes {
-  bool at_centroids = false;  ///< And then nowhere else.
+  bool at_centroids = false;  ///< Excludes the other node placements.
   bool at_vertices = false;
   uint32_t per_edge = 1;
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view kTooCostly = "every way costs more than the limit";
 
-/// Leaves out the turns that are none, but always keeps a start and a goal.
+/// Removes collinear turns, but always keeps the start and the goal.
 void drop_straight_turns(std::vector<Turn>& turns) {
   constexpr double kRounding = 1e-12;
   size_t kept = 1;
@@ -110,7 +110,7 @@ void Planner::finish(Place start, Route& route) const {
   }
   if (route.verdict != Verdict::found) return;
   drop_straight_turns(route.turns);
-  // What a shortcut leaves is no longer a way of the planner's own kind.
+  // A smoothed route is no longer a path of the planner's graph, so it is not proven shortest.
   if (basis_.smooth && take_shortcuts(mesh(), start, route)) route.shortest = false;
   if (route.cost > basis_.effort.most_cost)
     route.give_up("the way it found costs more than the limit");

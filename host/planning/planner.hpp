@@ -24,17 +24,17 @@ struct Route {
   double cost = 0.0;
   bool shortest = false;  ///< No cheaper way exists among those that the planner can represent.
   uint64_t expanded = 0;
-  uint32_t goal = 0;        ///< Which of several was reached.
+  uint32_t goal = 0;        ///< The index of the goal that was reached.
   std::string_view reason;  ///< Why it gave up.
 
-  /// Keeps the memory.
+  /// Resets the route, but keeps the capacity of `turns`.
   void clear();
   void give_up(std::string_view why);
-  /// Takes the verdict of a search that has ended at `end`, or at kNoNode. `is_exact` says that
-  /// its estimate was never too high and its nodes stand for every way.
+  /// Takes the verdict of a search that ended at `end`, or at kNoNode. `is_exact` says that its
+  /// heuristic was admissible and its graph represents every path.
   void conclude(const Search& search, uint32_t end, bool is_exact);
-  /// Of the results of two searches for the same purpose. Returns whether that was the other's,
-  /// which is left spoilt. The work of both counts.
+  /// Keeps the better of two results for one query, and sums their expansions. Returns whether that
+  /// was `other`, whose contents are unspecified afterwards.
   bool keep_better(Route& other);
 };
 
@@ -53,37 +53,37 @@ class GoalField {
  public:
   virtual ~GoalField() = default;
   virtual void find(Place start, Route& route) const = 0;
-  /// Asks for the memory that find() will need, so that a batch waits for many starts' at once.
+  /// Prefetches what find() will read, so that the cache misses of a batch of starts overlap.
   virtual void warm_up(std::span<const Place> /*starts*/) const {}
   virtual size_t bytes() const = 0;
 };
 
 struct PlannerBasis {
-  /// Where the centre of the body can be. Only a grid that was given as one can do without.
+  /// The navmesh eroded by the agent's radius. It may be null only for a grid given as input.
   const RouteMesh* mesh = nullptr;
   Effort effort;
   bool smooth = false;  ///< Afterwards, skip turns wherever that is possible and cheaper.
 };
 
-/// Any number of threads may ask it at once. A place's triangle is one of the basis's mesh.
+/// Any number of threads may query a planner at once. Places refer to PlannerBasis::mesh.
 class Planner {
  public:
   explicit Planner(const PlannerBasis& basis) : basis_(basis) {}
   virtual ~Planner() = default;
 
-  /// Does the preprocessing that pays for this many more queries. Not while others ask.
+  /// Does the preprocessing that pays off for this many more queries. Not safe during queries.
   virtual void expect(size_t /*queries*/) {}
 
-  /// To the cheapest of `goals`.
+  /// Finds the route to the cheapest of `goals`.
   void find(Place start, std::span<const Place> goals, Route& route, Trace* trace = nullptr) const;
 
-  /// From this many queries for one goal on, a field costs less than a search for each. Never
-  /// for a planner whose answers a field would improve on.
+  /// The number of queries to one goal from which a GoalField is cheaper than separate searches.
+  /// kNever for a planner whose answers a field would improve on.
   virtual size_t worth_a_field() const { return kNever; }
   virtual std::unique_ptr<GoalField> field_to(Place /*goal*/) const { return nullptr; }
   void find(Place start, Place goal, const GoalField& field, Route& route) const;
 
-  /// All that it keeps, with the mesh if it searches one.
+  /// The planner's memory, including the mesh if it searches one.
   virtual size_t bytes() const = 0;
 
   static constexpr size_t kNever = ~size_t{0};
@@ -92,9 +92,9 @@ class Planner {
   const PlannerBasis& basis() const { return basis_; }
   const RouteMesh& mesh() const { return *basis_.mesh; }
 
-  /// `route` is clear, and on a mesh the two are in one piece.
+  /// On entry `route` is clear and, on a mesh, the start and the goal are connected.
   virtual void search(Place start, Place goal, Route& route, Trace* trace) const = 0;
-  /// Searches for each in turn, unless a planner has a better way.
+  /// Searches for each goal in turn. A planner may override this with something faster.
   virtual void search_nearest(Place start, std::span<const Place> goals, Route& route,
                               Trace* trace) const;
   bool are_connected(Place start, Place goal) const;

@@ -7,11 +7,11 @@ namespace vrimmel {
 
 struct CostRegion {
   Shape shape;
-  float cost;  ///< Of a metre there, against 1 elsewhere.
+  float cost;  ///< The cost of a metre in the region, against 1 elsewhere.
 };
 
-/// A mesh to plan on, which knows how much room there is at each corner and what each triangle
-/// costs. A route passes from one cost to another at a gate: a vertex on the border between them.
+/// A navmesh with the passage width at each corner and a cost for each triangle. A route passes
+/// from one cost to another at a cost portal: a vertex on the border between them.
 class RouteMesh : public Navmesh {
  public:
   /// Passages are measured up to this width, in metres.
@@ -34,7 +34,7 @@ class RouteMesh : public Navmesh {
     return vertices()[vertex].juts() || is_cost_portal(vertex);
   }
 
-  /// The distance from a jutting vertex to the nearest wall that it faces.
+  /// The distance from a reflex vertex to the nearest wall that it faces.
   float passage_at(uint32_t vertex) const { return passages_[vertex]; }
 
   /// A vertex as a corner of a route that goes on along `onward`.

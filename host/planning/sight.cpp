@@ -34,7 +34,7 @@ class LineWalk {
   }
 
  private:
-  /// For the line up to `share` of its length.
+  /// Adds the cost of the line within triangle `at`, up to the fraction `share` of its length.
   void pay(int32_t at, double share) {
     float rate = mesh_.cost_of(at);
     const Triangle& triangle = mesh_.triangles()[at];

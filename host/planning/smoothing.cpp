@@ -5,7 +5,7 @@
 namespace vrimmel {
 namespace {
 
-/// Of a cost. Turns are rounded to ticks, so a bent line can seem cheaper than the straight one.
+/// Relative cost tolerance. Turns are rounded to ticks, so a bent line can seem the cheaper.
 constexpr double kRounding = 1e-9;
 
 /// For each turn its place and the cost so far; empty if a leg leaves the mesh.
@@ -24,7 +24,7 @@ Coordinates span_of(const RouteMesh& mesh, MeshCorner edge) {
   return to_coordinates(mesh.point_at({edge.triangle, next_of(edge.corner)}) - mesh.point_at(edge));
 }
 
-/// Those that begin at a corner of the triangle.
+/// The edges between cost regions that begin at a corner of the triangle.
 std::vector<MeshCorner> borders_near(const RouteMesh& mesh, int32_t triangle) {
   std::vector<MeshCorner> borders;
   for (int corner = 0; corner < 3; ++corner) {
@@ -37,7 +37,7 @@ std::vector<MeshCorner> borders_near(const RouteMesh& mesh, int32_t triangle) {
   return borders;
 }
 
-/// A turn, and the ways along the border that it lies on, each as long as the edge there.
+/// A turn, and the vectors of the cost-border edges that it lies on and may slide along.
 struct Slider {
   Turn turn;
   std::vector<Coordinates> ways = {};
@@ -85,7 +85,7 @@ std::vector<Slider> sliders_of(const RouteMesh& mesh, Place at, std::span<const 
 /// Moves a turn by ever smaller steps for as long as that pays, and returns its place.
 Place slide(const RouteMesh& mesh, Place before, Turn& turn, Point after,
             std::span<const Coordinates> ways) {
-  constexpr int kHalvings = 12;  // From half the gap between gates to about a tick.
+  constexpr int kHalvings = 12;  // From half the spacing of cost portals to about a tick.
   const auto by_way_of = [&](Coordinates at) {
     const auto first = cross_straight(mesh, before, nearest_point(at));
     const auto second = first ? cross_straight(mesh, first->end, after) : std::nullopt;

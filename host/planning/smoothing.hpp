@@ -12,11 +12,11 @@ double cost_along(const RouteMesh& mesh, Place start, std::span<const Turn> turn
 std::vector<int32_t> triangles_along(const RouteMesh& mesh, Place start,
                                      std::span<const Turn> turns);
 
-/// Skips the turns that a straight line can, at no more cost. Returns whether there were any.
+/// Skips each turn that a straight line can bypass at no extra cost. Returns whether any was.
 bool take_shortcuts(const RouteMesh& mesh, Place start, Route& route);
 
-/// A search crosses between regions only at gates. This slides each crossing along its border to
-/// where the route is cheapest, which is where it bends by Snell's law.
+/// A search crosses between regions only at cost portals. This slides each crossing along its
+/// border to where the route is cheapest, which is where it bends by Snell's law.
 void slide_crossings(const RouteMesh& mesh, Place start, Route& route);
 
 }  // namespace vrimmel

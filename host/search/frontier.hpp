@@ -12,17 +12,17 @@ namespace vrimmel {
 
 inline constexpr double kNoWay = std::numeric_limits<double>::infinity();
 
-/// The defaults cut nothing short.
+/// Limits on a search. The defaults keep it exact.
 struct Effort {
-  double weight = 1.0;        ///< Of the estimate. Above 1 a search is greedy.
+  double weight = 1.0;        ///< The heuristic's weight. Above 1 this is weighted A*.
   uint32_t most_open = ~0U;   ///< Beyond this many open nodes, the worst are forgotten.
   double most_cost = kNoWay;  ///< No path is followed that must cost more.
 
   bool is_full() const { return weight <= 1.0 && most_open == ~0U && most_cost == kNoWay; }
 };
 
-/// Gives nodes back by rising cost plus estimate. Of equals the one nearest the goal comes first,
-/// and then the lowest, so that no result depends on the order of arrival.
+/// A priority queue by cost plus heuristic. Ties go to the node nearest the goal and then to the
+/// lowest index, so that no result depends on the order of insertion.
 class Frontier {
  public:
   void reset(const Effort& effort) {
@@ -34,7 +34,7 @@ class Frontier {
 
   bool empty() const { return heap_.empty(); }
 
-  /// Neither may be negative.
+  /// `cost` and `to_go` must not be negative.
   void push(uint32_t node, double cost, double to_go) {
     if (cost + to_go > effort_.most_cost) {
       was_cut_off_ = true;
@@ -66,7 +66,7 @@ class Frontier {
 
   bool was_cut_off() const { return was_cut_off_; }
   bool has_forgotten() const { return least_forgotten_ < kNoWay; }
-  /// Whether, with an estimate that is never too high, nothing cheaper can have been missed.
+  /// Whether a path of this cost is proven optimal, given an admissible heuristic.
   bool vouches_for(double cost) const { return effort_.weight <= 1.0 && cost <= least_forgotten_; }
 
  private:
@@ -79,7 +79,7 @@ class Frontier {
     heap_[hole] = key;
   }
 
-  /// An eighth goes at once, which spreads the cost of sorting. A sorted list is a heap.
+  /// Drops the worst eighth at once, which amortises the sort. A sorted list is a valid heap.
   void forget_worst() {
     const size_t kept = effort_.most_open - effort_.most_open / 8;
     std::ranges::sort(heap_);

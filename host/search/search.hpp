@@ -45,7 +45,7 @@ class Search {
   void count_expansion() { ++expanded_; }
   uint64_t expanded() const { return expanded_; }
 
-  /// From the start to `node`. It lasts until the next call.
+  /// The nodes from the start to `node`, valid until the next call.
   const std::vector<uint32_t>& path_to(uint32_t node) {
     path_.clear();
     for (; node != kNoNode; node = labels_[node].parent) path_.push_back(node);

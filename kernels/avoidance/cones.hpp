@@ -1,10 +1,9 @@
-// Velocity obstacles as cones, and the velocity outside all of them that is nearest to a wanted
-// one.
+// Velocity obstacles as cones, and the velocity outside them that is nearest the preferred one.
 //
 // VO (Fiorini and Shiller, 1998) has its apex at the neighbour's velocity. RVO (van den Berg, Lin
-// and Manocha, 2008) moves the apex halfway to one's own. HRVO (Snape, van den Berg, Guy and
-// Manocha, 2011) keeps RVO's side on the hand that one is passing on, and VO's on the other, which
-// makes changing sides costly.
+// and Manocha, 2008) moves it halfway to the agent's. HRVO (Snape, van den Berg, Guy and Manocha,
+// 2011) keeps RVO's leg on the passing side and VO's on the other, which makes changing sides
+// costly.
 #pragma once
 
 #include "avoidance/agent_plane.hpp"
@@ -17,7 +16,7 @@ namespace vrimmel {
 template <class F>
 using Cone = std::array<HalfPlane<F>, 3>;
 
-/// `effort` is the share of the avoiding that the agent takes on: 1 for VO. `rate` is 1 / horizon.
+/// `effort` is the agent's share of the avoidance: 1 for VO. `rate` is 1 / horizon.
 template <class F>
 VRIMMEL_HD Cone<F> cone_of(const Encounter<F>& pair, F effort, bool is_hybrid, F rate,
                            F parting_rate) {
@@ -36,7 +35,7 @@ VRIMMEL_HD Cone<F> cone_of(const Encounter<F>& pair, F effort, bool is_hybrid, F
                        select(hybrid && !passes_left, pair.other_velocity, apex)),
                through(-unit(pair.offset), apex)};
   cone[2].least = cone[2].least - gap * effort * select(apart, rate, parting_rate);
-  // Those who overlap have no cone, and only need to part.
+  // Overlapping agents have no cone, and only need to separate.
   for (int side = 0; side < 2; ++side) {
     cone[side] = {select(apart, cone[side].normal, cone[2].normal),
                   select(apart, cone[side].least, cone[2].least)};
@@ -56,8 +55,8 @@ VRIMMEL_HD HalfPlane<F> easiest_side(const Cone<F>& cone, Pair<F> velocity) {
   return easiest;
 }
 
-/// The free velocities are no convex set, but the best of them lies on the border of a cone or of
-/// a wall's half-plane. So each border is searched for its free point nearest to the wanted one.
+/// The free velocities are not convex, but the best lies on the border of a cone or of a wall's
+/// half-plane. So each border is searched for its free point nearest to the preferred velocity.
 template <class Walls, class F, size_t MostCones>
 class ConeSearch {
  public:
@@ -66,8 +65,8 @@ class ConeSearch {
   VRIMMEL_HD ConeSearch(const Walls& walls, const Cones& cones, Pair<F> wanted)
       : walls_(walls), cones_(cones), wanted_(wanted) {}
 
-  /// `best` obeys the walls. Cones are added from the nearest on; where one leaves no velocity
-  /// free, it and those beyond it are ignored, and the result is not feasible.
+  /// `best` must satisfy the walls. Cones are added nearest first. If one leaves no free velocity,
+  /// it and all farther ones are ignored, and the result is marked infeasible.
   VRIMMEL_HD Choice<F> run(Choice<F> best, int count) const {
     for (int last = 0; last < count; ++last) {
       const auto is_inside = best.feasible && violation(easiest_side(cones_[last], best.velocity),
@@ -104,7 +103,7 @@ class ConeSearch {
     wanted = wanted && open.remains() && cost_of(open.at(start)) < best.cost;
     if (!any(wanted)) return;
 
-    // The stretch that each cone covers; then the covered run around the start grows until it ends.
+    // Finds the interval that each cone covers, then grows their union outward from `start`.
     std::array<Pair<F>, MostCones> covered;
     for (int i = 0; i <= last; ++i) {
       Stretch<F> inside = open;

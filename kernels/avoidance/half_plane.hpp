@@ -13,8 +13,8 @@ struct HalfPlane {
   VRIMMEL_FIELDS(normal, least)
 };
 
-/// Fills the lanes that have fewer constraints than their fellows. It never binds, so a lane's
-/// result does not depend on what the other lanes hold.
+/// A half-plane that always holds. It pads SIMD lanes that have fewer constraints than others, so
+/// that a lane's result does not depend on the other lanes.
 template <class F>
 VRIMMEL_HD HalfPlane<F> no_constraint() {
   return {{F(0.0F), F(0.0F)}, F(-1e9F)};

@@ -1,9 +1,9 @@
 // The ORCA half-plane for a wall, in the wall's own frame (see WallInSight).
 //
-// As for a pair of agents, it is the side of the velocity obstacle nearest to the current
-// velocity, but the agent makes the whole change. The obstacle's normals form two arcs, one around
-// each corner, that meet at the wall's own normal. An arc ends at the tangent to its corner, or
-// sooner at the normal of the adjoining wall, which answers for the directions from there on.
+// As for a pair of agents, it is the side of the velocity obstacle nearest to the current velocity,
+// but the agent makes the whole change. The obstacle's normals form two arcs, one around each
+// corner, that meet at the wall's own normal. An arc ends at the tangent to its corner, or sooner
+// at the normal of the adjoining wall, whose half-plane covers the directions beyond.
 #pragma once
 
 #include "avoidance/agent_plane.hpp"
@@ -15,7 +15,7 @@ namespace wall_plane_detail {
 
 struct Side {
   Vec2 normal;
-  float clearance;  ///< Of the current velocity, up to a constant; the greatest is the nearest.
+  float clearance;  ///< Velocity's distance outside, plus a constant. The nearest side has most.
   float least;
   bool left_to_next_wall;
 };
@@ -52,7 +52,7 @@ VRIMMEL_HD Side nearest_side(const WallCorner& corner, Vec2 first, Vec2 velocity
           left_to_next_wall};
 }
 
-/// A body that cuts a wall may not move deeper into it.
+/// An agent that overlaps a wall may not move deeper into it.
 VRIMMEL_HD HalfPlane<float> contact_plane(const WallInSight& wall) {
   if (wall.start <= 0.0F && wall.end >= 0.0F) return {{0.0F, 1.0F}, 0.0F};
   const bool faces_wall_before = cross(wall.before, wall.start_corner()) < 0.0F;
@@ -62,8 +62,8 @@ VRIMMEL_HD HalfPlane<float> contact_plane(const WallInSight& wall) {
 
 }  // namespace wall_plane_detail
 
-/// ORCA lets a wall run on for ever past the corner of a room, which is harmless to whoever is in
-/// that corner. For anybody else it would bar free ground, so for them the wall just ends there.
+/// ORCA extends a wall for ever past a concave corner, which is harmless to an agent in that
+/// corner. For other agents it would block free space, so this ends the wall at the corner.
 VRIMMEL_HD WallInSight with_true_ends(WallInSight wall) {
   constexpr Vec2 kTurnsBack{-1.0F, 0.0F};
   if (!wall.start_juts() && (wall.start > 0.0F || cross(wall.before, wall.start_corner()) > 0.0F))
@@ -73,8 +73,8 @@ VRIMMEL_HD WallInSight with_true_ends(WallInSight wall) {
   return wall;
 }
 
-/// `velocity` and the result are in the wall's frame, and `rate` is 1 / horizon. Standing still
-/// always satisfies the result, which is no_constraint() where an adjoining wall answers.
+/// `velocity` and the result are in the wall's frame, and `rate` is 1 / horizon. Zero velocity
+/// always satisfies the result, which is no_constraint() if an adjoining wall covers the case.
 VRIMMEL_HD HalfPlane<float> wall_plane(const WallInSight& wall, Vec2 velocity, float radius,
                                        float rate) {
   using namespace wall_plane_detail;

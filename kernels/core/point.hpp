@@ -1,4 +1,4 @@
-// Positions are integers, counted in ticks of 0.1 mm from an origin near the plan's centre.
+// Positions are integers, counted in ticks of 0.1 mm from an origin near the floor plan's centre.
 // They are as fine 50 km out as at the origin, and orientation tests on them are exact.
 #pragma once
 

@@ -21,8 +21,8 @@
 #define VRIMMEL_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-// The threads of a warp leave a short loop at different turns, and each would pay for the remainder
-// of an unrolled one.
+// The threads of a warp leave a short loop at different iterations, and each would pay for the
+// remainder of an unrolled one.
 #ifdef __CUDA_ARCH__
 #define VRIMMEL_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -39,7 +39,7 @@ using std::uint32_t;
 using std::uint64_t;
 using std::uint8_t;
 
-/// Of a word that is not zero.
+/// The index of the lowest set bit. `word` must not be zero.
 VRIMMEL_HD uint32_t lowest_bit(uint32_t word) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(word)) - 1;
@@ -48,14 +48,14 @@ VRIMMEL_HD uint32_t lowest_bit(uint32_t word) {
 #endif
 }
 
-/// Asks for a cache line, at any address.
+/// Prefetches a cache line for reading. The address need not be valid.
 VRIMMEL_HD void expect_read([[maybe_unused]] const void* address) {
 #ifndef __CUDA_ARCH__
   __builtin_prefetch(address);
 #endif
 }
 
-/// Asks for memory that will soon be written. A GPU hides the wait among its threads anyway.
+/// Prefetches memory for writing. It does nothing on a GPU, whose other threads hide the latency.
 VRIMMEL_HD void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] size_t bytes) {
 #ifndef __CUDA_ARCH__
   constexpr size_t kCacheLine = 64;
@@ -85,7 +85,7 @@ VRIMMEL_HD void atomic_add(uint64_t& total, uint64_t amount) {
 #endif
 }
 
-/// For a value that another thread may be writing.
+/// Reads a value that another thread may be writing.
 VRIMMEL_HD uint32_t relaxed_load(const uint32_t& value) {
 #ifdef __CUDA_ARCH__
   return *static_cast<const volatile uint32_t*>(&value);

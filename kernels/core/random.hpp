@@ -1,5 +1,5 @@
-// Random numbers are a pure function of what they are for, so no order of evaluation, thread
-// count or standard library can change them.
+// Counter-based random numbers: a pure function of seed, purpose, draw and id, so no order of
+// evaluation, thread count or standard library can change them.
 #pragma once
 
 #include "core/portable.hpp"
@@ -35,7 +35,7 @@ enum class Purpose : uint8_t {
   spot = 14,
 };
 
-/// `draw` is the step, or the attempt when something is drawn until it fits.
+/// `draw` is the step, or the attempt number in rejection sampling.
 VRIMMEL_HD uint64_t random_bits(uint64_t seed, Purpose purpose, uint64_t draw, uint64_t id) {
   return hash_with(hash_with(hash_with(seed, static_cast<uint64_t>(purpose)), draw), id);
 }

@@ -75,7 +75,7 @@ VRIMMEL_HD Pair<F> limited(Pair<F> a, std::type_identity_t<F> greatest_length) {
   return select(size > greatest_length, a * (greatest_length / greater(size, F(kTiny))), a);
 }
 
-/// `local` is given along and to the left of the unit vector `axis`.
+/// Rotates `local` into world axes. It is given along and to the left of the unit vector `axis`.
 template <class F>
 VRIMMEL_HD Pair<F> out_of_frame(Pair<F> axis, Pair<F> local) {
   return axis * local.x + left_of(axis) * local.y;

@@ -35,7 +35,7 @@ class View {
     return {ResidentMemory{}, data_ + first, size_ - first};
   }
   VRIMMEL_HD View first(size_t count) const { return {ResidentMemory{}, data_, count}; }
-  /// The same memory, for a pass that comes when nothing needs these values.
+  /// Reinterprets the memory as scratch for a pass that runs when these values are dead.
   template <class Other>
   View<Other> reused_as() const {
     return {ResidentMemory{}, reinterpret_cast<Other*>(data_), size_ * sizeof(T) / sizeof(Other)};

@@ -1,6 +1,6 @@
-// A stand-in for a GPU that is as unforgiving as the host can make it. Threads run in a shuffled
-// order, surplus ones included; fresh memory holds poison; every index and copy is checked; and
-// under AddressSanitizer its memory can be touched only inside a launch or a copy.
+// An emulated GPU that exposes as many faults as the host can. Threads run in a shuffled order,
+// surplus ones included; fresh memory holds poison; every index and copy is checked; and under
+// AddressSanitizer its memory can be touched only inside a launch or a copy.
 #pragma once
 
 #include <sanitizer/asan_interface.h>
@@ -119,7 +119,7 @@ class Device {
     return live;
   }
 
-  /// Opens the device's memory for as long as it lives.
+  /// Unpoisons device memory for the lifetime of this object.
   class Access {
    public:
     Access() : lock_(mutex()) {

@@ -80,7 +80,7 @@ class Device {
     return {block, {number_}};
   }
 
-  /// Follows the work so far, on a stream of its own that later work does not wait for.
+  /// Copies after the work queued so far, on a separate stream that later work does not wait for.
   void begin_copy_to_host(void* pinned, const void* from, size_t bytes) {
     constexpr const char* kDoing = "copying a frame";
     on_device(number_, kDoing, [&] {

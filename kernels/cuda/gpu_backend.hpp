@@ -30,9 +30,9 @@ std::unique_ptr<Backend> make_backend(int device);
 
 namespace checked_gpu {
 
-/// What this thread has asked of the stand-in, which a GPU would have had to do.
+/// Counts this thread's calls to the emulated GPU.
 struct Calls {
-  size_t launches = 0;  ///< A scan or a clearing counts as one.
+  size_t launches = 0;  ///< A scan or a memset counts as one.
   size_t waits = 0;
   size_t allocations = 0;
 };

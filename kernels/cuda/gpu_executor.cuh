@@ -92,7 +92,7 @@ class GpuExecutor {
     if (!values.empty()) device_.copy_to_host(values.data(), from.data(), values.size_bytes());
   }
 
-  /// `values` must stay as they are until they have been received.
+  /// Starts an asynchronous copy to the host. `values` must not change until receive() returns.
   template <class T>
   void send(View<T> values) {
     const size_t bytes = values.size() * sizeof(T);

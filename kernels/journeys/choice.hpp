@@ -1,5 +1,5 @@
-// Which exit or queue is the quickest. Somebody gets through when they have walked there and when
-// all who are nearer have gone through, one headway apart. A census counts those by distance.
+// Chooses the quickest exit or queue. An agent passes once it has walked there and all nearer
+// agents have passed, one headway apart. passes/exit_load.hpp counts those agents by distance.
 #pragma once
 
 #include "state/world.hpp"
@@ -23,7 +23,7 @@ VRIMMEL_HD float people_nearer(const World& world, uint32_t service_point, float
 
 inline constexpr float kOutOfReach = 1e30F;
 
-/// To the exit, or to the head of the queue.
+/// The route length to an option's exit, or to the head of its queue.
 VRIMMEL_HD float distance_by(const World& world, const Option& option, Place anchor) {
   const Goal& goal = world.goals[option.goal];
   const MapRegion region = world.maps.regions[goal.map + anchor.triangle];
@@ -48,7 +48,7 @@ struct Pick {
   float cost;
 };
 
-/// kNoOption if none can be reached now.
+/// The result's option is kNoOption if none can be reached now.
 template <class Cost>
 VRIMMEL_HD Pick cheapest_option(const World& world, const Stage& stage, Cost&& cost_of) {
   Pick best{kNoOption, kOutOfReach};

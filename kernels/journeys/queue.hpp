@@ -1,12 +1,12 @@
-// A queue has no list of its members. They follow its line toward the head and keep their distance,
-// and whoever is foremost is served, so the order of service is the order in which they stand.
+// A queue has no member list. Agents follow its polyline toward the head and keep their distance.
+// The foremost is served, so the order of service is the order in which they stand.
 #pragma once
 
 #include "state/world.hpp"
 
 namespace vrimmel::journeys {
 
-/// Beyond a body's radius: how near to a point of the line counts as being there.
+/// An agent has reached a point of the queue's line when it is within its radius plus this.
 inline constexpr float kQueueReach = 0.2F;  // m
 
 struct PlaceInLine {
@@ -20,7 +20,7 @@ VRIMMEL_HD const ServicePoint& service_point_of(const World& world, const Trip& 
   return world.itineraries.service_points[world.itineraries.options[trip.option].service_point];
 }
 
-/// For somebody between `trip.point` and the point behind it.
+/// Locates an agent on the queue's segment between `trip.point` and the point behind it.
 VRIMMEL_HD PlaceInLine place_in_line(const World& world, const Trip& trip, Point position) {
   constexpr float kLookAhead = 0.6F;  // m
   const QueuePoint next = world.itineraries.queue_points[trip.point];

@@ -1,5 +1,5 @@
-// What one person in one frame adds to the measurements. A run calls these on its backend, and
-// `measure` calls them on a trajectory's records, so the two cannot differ. All sums are of
+// Accumulates one agent in one frame into the measurements. A run calls these functions on its
+// backend, and `measure` calls them on a trajectory, so the two cannot differ. All sums are of
 // integers.
 #pragma once
 
@@ -12,15 +12,15 @@ namespace vrimmel::measuring {
 /// Speed is the displacement over this many records on either side.
 inline constexpr uint32_t kSpeedSpan = 5;
 inline constexpr uint32_t kTrailLength = 2 * kSpeedSpan + 1;
-/// Speeds are summed in these parts of a tick per frame.
+/// Speeds are summed in fixed point, in units of 1 / kSpeedParts ticks per frame.
 inline constexpr float kSpeedParts = 4096.0F;
-/// A person is shared among four nodes of a map, in this many parts along each axis.
+/// An agent is spread bilinearly over four nodes of a density map, in this many steps per axis.
 inline constexpr uint32_t kNodeParts = 64;
 
 struct alignas(16) Track {
   Point position;
   uint32_t first_frame;
-  uint32_t end_frame;  ///< One past their last; 0 until they are seen.
+  uint32_t end_frame;  ///< One past the agent's last frame; 0 until it is first seen.
 
   VRIMMEL_FIELDS(position, first_frame, end_frame)
 };
@@ -32,7 +32,7 @@ struct Sample {
   VRIMMEL_FIELDS(position, frame)
 };
 
-/// Somebody's latest records near an area, as a ring.
+/// A ring buffer of an agent's latest samples near a measurement area.
 struct Trail {
   std::array<Sample, kTrailLength> samples;
   uint32_t count;
@@ -40,7 +40,7 @@ struct Trail {
   VRIMMEL_FIELDS(samples, count)
 };
 
-/// One area in one frame.
+/// The head count and speeds of one measurement area in one frame.
 struct Occupancy {
   uint64_t speed_sum;
   uint32_t speeds;
@@ -50,10 +50,10 @@ struct Occupancy {
 };
 
 struct Node {
-  uint32_t weight;       ///< In the frame at hand.
-  uint32_t idle_weight;  ///< The part of that from people who are not on their way anywhere.
+  uint32_t weight;       ///< In the current frame.
+  uint32_t idle_weight;  ///< The part of `weight` from agents that are not travelling.
   uint32_t peak;
-  uint32_t frames_above;  ///< The threshold, with most of the weight from people on their way.
+  uint32_t frames_above;  ///< Frames above `threshold`, with most weight from travelling agents.
   uint32_t threshold;
 
   VRIMMEL_FIELDS(weight, idle_weight, peak, frames_above, threshold)
@@ -64,11 +64,11 @@ struct NodeGrid {
   int32_t spacing;
   uint32_t columns;
   uint32_t rows;
-  uint32_t frame_stride;  ///< Maps take only every so many frames.
+  uint32_t frame_stride;  ///< Density maps sample one frame in this many.
 };
 
-/// What is kept by person lies scattered in memory, so a run touches it only for those who are near
-/// something that needs it. These cells tell where that is.
+/// Per-agent records are scattered in memory, so a run touches them only for agents near a
+/// measurement line or area. This grid marks where that is.
 struct ActiveCellGrid {
   Point low;
   uint32_t shift;
@@ -80,8 +80,8 @@ struct ActiveCellGrid {
   }
 };
 
-inline constexpr uint8_t kTracked = 1;  ///< Within a frame of being near a line.
-inline constexpr uint8_t kTrailed = 2;  ///< Within the span of a speed of an area.
+inline constexpr uint8_t kTracked = 1;  ///< An agent here can get near a line within one frame.
+inline constexpr uint8_t kTrailed = 2;  ///< An agent here can reach an area within a speed's span.
 
 template <template <class> class Array>
 struct MeasurementBuffersOf {
@@ -100,7 +100,7 @@ struct MeasurementBuffersOf {
 
 using MeasurementBuffers = MeasurementBuffersOf<View>;
 
-/// Calls `count` with each CountedCrossing that the stride settles.
+/// Calls `count` with each crossing that this move confirms.
 template <class Count>
 VRIMMEL_HD void note_stride(const MeasurementBuffers& measurements, uint32_t person,
                             const Stride& stride, Count&& count) {
@@ -115,7 +115,7 @@ VRIMMEL_HD void note_stride(const MeasurementBuffers& measurements, uint32_t per
   }
 }
 
-/// `occupancy(area, frame)` gives where to add to.
+/// Adds an agent to the areas' counts and speeds. `occupancy(area, frame)` returns the sums.
 template <class Sums>
 VRIMMEL_HD void note_presence(const MeasurementBuffers& measurements, uint32_t person, Sample now,
                               Sums&& occupancy) {
@@ -161,7 +161,7 @@ VRIMMEL_HD bool is_mapped(const NodeGrid& grid, uint32_t frame) {
   return grid.columns > 0 && frame % grid.frame_stride == 0;
 }
 
-/// `bridges_gaps` is for a recording, in which somebody may be missing from a few frames.
+/// Counts an agent's line crossings. Set `bridges_gaps` for a recording that may skip frames.
 template <class Count>
 VRIMMEL_HD void note_move(const MeasurementBuffers& measurements, uint32_t person, Sample now,
                           bool bridges_gaps, Count&& count) {
@@ -184,8 +184,8 @@ VRIMMEL_HD void weigh_on_nodes(const MeasurementBuffers& measurements, const Nod
   });
 }
 
-/// After everybody has been weighed. Whoever comes to a node first takes its sum, so the cost
-/// follows the crowd and not the map.
+/// Runs after weigh_on_nodes() for all agents. The first agent to visit a node takes its sum, so
+/// the cost scales with the crowd and not with the map.
 VRIMMEL_HD void settle_nodes(const MeasurementBuffers& measurements, const NodeGrid& grid,
                              Point position) {
   for_nodes_around(measurements, grid, position, [](Node& node, uint32_t /*weight*/) {
@@ -205,7 +205,7 @@ struct Needs {
   ActiveCellGrid active_cells;
 };
 
-/// Threads add to one of several sums for each area, so that they seldom wait for each other.
+/// Threads add to one of this many partial sums per area, which reduces atomic contention.
 inline constexpr uint32_t kStripes = 32;
 
 struct alignas(64) Stripe {

@@ -6,9 +6,9 @@
 
 namespace vrimmel::measuring {
 
-/// Times are counted in these parts of a frame.
+/// Times are fixed point, in units of 1 / kFrameParts frames.
 inline constexpr uint32_t kFrameParts = 1U << 20U;
-/// Somebody is clear of a line at this distance from it, in metres.
+/// An agent is clear of a line at this distance from it, in metres.
 inline constexpr float kClearOfLine = 0.3F;
 
 struct MeasurementLine {
@@ -17,11 +17,11 @@ struct MeasurementLine {
   uint32_t end_point;
 };
 
-/// By person and line. All of it is 0 until they cross.
+/// The crossing state of one agent at one line. All zero until the agent crosses.
 struct Crossing {
   uint64_t time : 60;
   uint64_t is_counted : 1;
-  uint64_t has_returned : 1;  ///< To the side that they came from.
+  uint64_t has_returned : 1;  ///< The agent is back on the side that it came from.
   uint64_t is_from_left : 1;
   uint64_t is_pending : 1;
 };
@@ -59,7 +59,7 @@ VRIMMEL_HD bool passes_near(const MeasurementLine& measured_line, const Stride& 
          (a.y >= low.y || b.y >= low.y) && (a.y <= high.y || b.y <= high.y);
 }
 
-/// Takes one stride past a line, and calls `count(crossing)` with each that turns out to be real.
+/// Tests one move against a line, and calls `count(crossing)` for each confirmed crossing.
 template <class Count>
 VRIMMEL_HD void follow_stride(const MeasurementLine& measured_line, View<const Point> points,
                               const Stride& stride, Crossing& crossing, Count&& count) {

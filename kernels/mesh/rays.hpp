@@ -1,4 +1,4 @@
-// Looking ahead through a mesh.
+// Ray casts and clearance tests on a navmesh.
 #pragma once
 
 #include "mesh/walk.hpp"
@@ -6,8 +6,8 @@
 namespace vrimmel {
 
 struct Hit {
-  float share;  ///< Of the ray that is free: 1 if it meets no wall.
-  Vec2 normal;  ///< Of the wall, into the open.
+  float share;  ///< The free fraction of the ray: 1 if it hits no wall.
+  Vec2 normal;  ///< The wall's normal, pointing into free space.
 };
 
 VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
@@ -21,7 +21,7 @@ VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
   return {before / (before - beyond), left_of(unit(offset_between(a, b)))};
 }
 
-/// Whether the way is free along its middle, and `half_width` to either side.
+/// Whether the straight path to `to` is free, with `half_width` of clearance on either side.
 VRIMMEL_HD bool has_clearance_to(MeshView mesh, Place from, Point to, float half_width) {
   const Vec2 way = offset_between(from.point, to);
   const Vec2 left = left_of(unit(way));

@@ -1,4 +1,4 @@
-// The nearest wall on either hand of somebody who walks a given way.
+// The nearest wall on the left and on the right of an agent's direction of travel.
 #pragma once
 
 #include "mesh/walls.hpp"
@@ -7,7 +7,7 @@ namespace vrimmel {
 
 struct SideWall {
   float distance;
-  Vec2 bearing;  ///< A unit vector along and to the left of the way; zero if no wall is in range.
+  Vec2 bearing;  ///< Unit vector to the wall, in the frame of `way`; zero if none is in range.
 };
 
 struct SideWalls {

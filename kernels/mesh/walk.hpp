@@ -1,5 +1,5 @@
-// Straight walks through a triangle mesh. They decide with exact integer tests alone, which is
-// what keeps everybody inside the plan whatever avoidance asks for.
+// Straight walks through a triangle mesh. They use only exact integer predicates, which keeps every
+// agent on the navmesh whatever velocity avoidance chooses.
 #pragma once
 
 #include <array>
@@ -39,7 +39,7 @@ struct WalkEnd {
   VRIMMEL_HD bool reached() const { return wall == kNone; }
 };
 
-/// Its edges included.
+/// Point-in-triangle test, edges included.
 VRIMMEL_HD bool holds(const Triangle& triangle, Point point) {
   const Point a = triangle.corner[0] - point;
   const Point b = triangle.corner[1] - point;
@@ -121,7 +121,7 @@ VRIMMEL_HD Place step_toward(MeshView mesh, Place from, Point to) {
 /// Goes to `to`, or along the mesh's border as near to it as a few edges allow.
 template <class Enter>
 VRIMMEL_HD Place follow(MeshView mesh, Place from, Point to, Enter&& enter) {
-  constexpr int kMostEdges = 6;  // Enough to round a corner of the shrunken plan in one step.
+  constexpr int kMostEdges = 6;  // Enough to round a corner of the eroded navmesh in one step.
   if (holds(mesh[from.triangle], to)) [[likely]]
     return {to, from.triangle};
   for (int edges = 0; edges < kMostEdges; ++edges) {

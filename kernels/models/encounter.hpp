@@ -1,4 +1,4 @@
-// What a walking model is told about an agent and about each of its neighbours.
+// The data that an avoidance model reads about an agent and each of its neighbours.
 #pragma once
 
 #include "avoidance/agent_plane.hpp"
@@ -11,7 +11,7 @@ namespace vrimmel {
 template <class F>
 using StepConstraints = Constraints<F, kMaxWallPlanes, kMaxNeighbours>;
 
-/// For a model's outlook that gives half-planes.
+/// The base for a model's Outlook whose constraints are half-planes.
 struct ByLinearProgram {
   template <class F>
   VRIMMEL_HD static Choice<F> choose(const StepConstraints<F>& all, Pair<F> preferred) {
@@ -19,7 +19,7 @@ struct ByLinearProgram {
   }
 };
 
-/// What a model makes of the next leg of a route.
+/// The direction in which a model walks the next leg of a route.
 struct WalkingDirection {
   Vec2 heading;
   float clearance_left;  ///< As in PreferredSpeed.
@@ -44,8 +44,8 @@ struct Walker {
         avoidance(load_avoidance_params<Batch>(world, slot)) {}
 };
 
-/// Two people on one spot have no direction between them. Each id has a tiny shift of its own, and
-/// the difference gives one that both agree on and that spreads a whole heap outward.
+/// Two agents on one spot have no direction between them. Each id has a tiny random shift, and the
+/// difference gives a direction that both agree on and that spreads a whole pile outward.
 template <class Batch, class I>
 VRIMMEL_HD Pair<typename Batch::Float> offset_to_neighbour(const World& world, I self, I other,
                                                            Pair<I> from, Pair<I> to) {

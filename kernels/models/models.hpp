@@ -1,5 +1,5 @@
-// A model says how agents avoid each other, and names the models whose ways at walls and on routes
-// it shares, so that those passes are compiled once for all of them.
+// A model defines local avoidance. Its AtWalls and OnRoute name the models whose wall handling and
+// route following it shares, so that those passes are compiled only once.
 #pragma once
 
 #include "models/no_avoidance.hpp"

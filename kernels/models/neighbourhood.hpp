@@ -1,13 +1,13 @@
-// An agent's neighbours as a walking model meets them: a few ranks at a time, nearest first.
+// An agent's neighbours, loaded a few at a time, nearest first. A rank is an index in that order.
 #pragma once
 
 #include "models/encounter.hpp"
 
 namespace vrimmel {
 
-/// A model takes each short stage of its work for all of these before the next stage. One
-/// neighbour's roots and divisions wait for each other, and a CPU overlaps only instructions that
-/// lie close together. A GPU hides the wait among its threads, and takes one rank at a time.
+/// A model runs each short stage for all of these neighbours before the next stage. One neighbour's
+/// roots and divisions form a dependency chain, and a CPU overlaps only nearby instructions. A GPU
+/// hides the latency among its threads, and takes one rank at a time.
 template <class Batch>
 struct Neighbourhood {
   using F = typename Batch::Float;
@@ -18,7 +18,7 @@ struct Neighbourhood {
   int ranks;
   std::array<Encounter<F>, kCapacity> pairs;
 
-  /// At least one lane has a neighbour at `first`.
+  /// At least one lane must have a neighbour of rank `first`.
   VRIMMEL_HD Neighbourhood(const World& world, const Batch& batch, const Walker<Batch>& self,
                            int first)
       : first_rank(first) {
@@ -50,7 +50,7 @@ struct Neighbourhood {
         pairs[i].share = load_shares<Batch>(world, self.avoidance.priority, other);
       }
     }
-    // Whoever stands on one's own spot comes first.
+    // A neighbour at exactly the agent's position sorts first, so only that rank needs the test.
     if (any(pairs[0].offset == Pair<F>{F(0.0F), F(0.0F)} && is_present(world, batch, 0)))
         [[unlikely]] {
       for (int i = 0; i < size(); ++i) {

@@ -39,7 +39,7 @@ struct VelocityObstacles {
       }
     }
 
-    /// Leaves in `all` the side of each cone that the choice kept to.
+    /// Chooses a velocity, and writes to `all` the side of each cone that it satisfies.
     VRIMMEL_HD Choice<F> choose(StepConstraints<F>& all, Pair<F> preferred) const {
       Choice<F> choice = nearest_allowed_velocity(all, preferred);
       choice = ConeSearch(all, cones_, preferred).run(choice, count_);

@@ -30,7 +30,7 @@ class SingleAgent {
     return static_cast<Int>(world.neighbour(slot_, rank));
   }
 
-  /// The four words of a 16-byte record.
+  /// Loads a 16-byte record as four 32-bit words.
   template <class Record>
   VRIMMEL_HD static std::array<Int, 4> words(View<Record> records, Int slots) {
     const Record record = records[slots];
@@ -65,8 +65,8 @@ class SingleAgent {
     write(slot_, values...);
   }
 
-  /// Calls `visit(slot, limit)` once with at least every slot within the root of `limit` ticks of
-  /// `centre`. A lane that a call is not meant for has a limit of zero there.
+  /// Calls `visit(slot, limit)` once each for at least every slot within sqrt(`limit`) ticks of
+  /// `centre`. Lanes that a call does not apply to get a limit of zero.
   template <class Visit>
   VRIMMEL_HD void for_slots_within(const World& world, Point centre, float limit,
                                    Visit&& visit) const {
@@ -155,7 +155,7 @@ VRIMMEL_HD AvoidanceParamsLanes<typename Batch::Float> load_avoidance_params(
   return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
 }
 
-/// The share of avoiding a neighbour that falls to one of this priority.
+/// The agent's share of the effort of avoiding each neighbour, from their priorities.
 template <class Batch, class F>
 VRIMMEL_HD F load_shares(const World& world, F own_priority, typename Batch::Int others) {
   if (!world.settings.steering.has_avoidance_params) return 0.5F;

@@ -20,8 +20,8 @@ VRIMMEL_HD float range_squared(const StepSettings& settings) {
   return range * range;
 }
 
-/// How far to look along a row that lies `gap` ticks away, for anybody within the root of
-/// `limit`. It errs on the long side of every rounding.
+/// How far to search along a row of cells `gap` ticks away, to cover a radius of sqrt(`limit`). The
+/// result is conservative under rounding.
 template <class F>
 VRIMMEL_HD auto reach_along_row(F limit, F gap) {
   return truncated(square_root(greater(limit * 1.001F - gap * gap, F(0.0F)))) + 2;
@@ -36,15 +36,15 @@ VRIMMEL_HD I gap_to_row(I y, int32_t rows) {
   return rows > 0 ? I(rows * kHeight) - within : within - I((rows + 1) * kHeight);
 }
 
-/// Calls `visit(begin, end)` with runs that hold at least every slot whose cell comes within the
-/// root of `limit()` of `centre`. The limit may shrink as the search goes on.
+/// Calls `visit(begin, end)` with slot ranges that cover every cell within sqrt(`limit()`) of
+/// `centre`. The limit may shrink as the search goes on.
 template <class Limit, class Visit>
 VRIMMEL_HD void for_runs_near(const World& world, Point centre, Limit&& limit, Visit&& visit) {
   for (int32_t row = 0, rows_missed = 0; rows_missed < 2; row = next_row_outward(row)) {
     const float gap = to_float(gap_to_row(centre.y, row));
     rows_missed = gap * gap > limit() ? rows_missed + 1 : 0;
     if (rows_missed > 0) continue;
-    // In one's own row the middle comes first, since it often shows that the ends are too far off.
+    // In the centre's row the middle cells come first, since they often rule out the ends.
     for (int part = 0; part < (row == 0 ? 3 : 1); ++part) {
       const int32_t reach = reach_along_row(limit(), gap);
       const int32_t own = centre.x >> kColumnShift;
@@ -62,13 +62,13 @@ VRIMMEL_HD void for_runs_near(const World& world, Point centre, Limit&& limit, V
   }
 }
 
-/// The same, slot by slot.
+/// Like for_runs_near(), but calls `visit(slot)` for each slot.
 template <class Limit, class Visit>
 VRIMMEL_HD void for_slots_near(const World& world, Point centre, Limit&& limit, Visit&& visit) {
   for_runs_near(world, centre, limit, EachInRun<Visit>{visit});
 }
 
-/// The nearest so far to one agent, within the root of `limit` ticks.
+/// The k nearest neighbours found so far for one agent, within sqrt(`limit`) ticks.
 class NearestSoFar {
  public:
   VRIMMEL_HD NearestSoFar(Slot self, float limit) : self_(self), limit_(limit) {
@@ -76,7 +76,7 @@ class NearestSoFar {
     for (int k = 0; k < kMaxNeighbours; ++k) kept_[k] = {limit, self};
   }
 
-  /// Nobody farther off can get on the list.
+  /// The squared distance beyond which no candidate can enter the list.
   VRIMMEL_HD float bound() const { return kept_[kMaxNeighbours - 1].separation; }
   VRIMMEL_HD bool is_full() const { return bound() < limit_; }
 
@@ -116,7 +116,7 @@ class NearestSoFar {
   std::array<Candidate, kMaxNeighbours> kept_;
 };
 
-/// Writes the neighbour list of `self`, from those that `admits` lets through.
+/// Writes the neighbour list of `self`, from the agents for which `admits(slot)` is true.
 template <class Admits>
 VRIMMEL_HD void find_nearest(const World& world, Slot self, Admits&& admits) {
   const float range = range_squared(world.settings);

@@ -1,7 +1,7 @@
-// A quicker way to the lists of nearest.hpp. A candidate is one 32-bit key: the top of its squared
-// distance, then a number from which its slot follows. Putting it on a sorted list then takes a
-// minimum and a maximum for each rank, and no branch. Where the bits that were dropped could have
-// changed the order, or the numbers run out, the search gives up and the exact one is needed.
+// A faster search for the neighbour lists of nearest.hpp. A candidate is one 32-bit key: the high
+// bits of its squared distance, then a number that encodes its slot. Sorted insertion then takes a
+// min and a max per rank, and no branch. If the dropped bits could have changed the order, or the
+// numbers run out, the search gives up and the exact one is needed.
 #pragma once
 
 #include <bit>
@@ -39,7 +39,7 @@ class PackedKeySearch {
   }
 
  private:
-  // Runs of slots are cut into pieces. A number is that of the piece, then the place in it.
+  // Slot ranges are cut into pieces. A candidate's number is its piece, then its offset in it.
   static constexpr uint32_t kPieceLength = 32;
   static constexpr uint32_t kMostPieces = 8;
   static constexpr uint32_t kNumberMask = kMostPieces * kPieceLength - 1;
@@ -73,7 +73,7 @@ class PackedKeySearch {
     }
   }
 
-  /// Whether a key on the list has the same top as the next one, or as the range.
+  /// Whether a key on the list has the same distance bits as the next key, or as the range.
   VRIMMEL_HD bool has_near_tie() const {
     const uint32_t at_range = std::bit_cast<uint32_t>(range_) & ~kNumberMask;
     bool is_tied = false;

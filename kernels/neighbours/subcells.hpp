@@ -1,5 +1,5 @@
-// A crowded cell is split into square subcells, the more the fuller it is. That only orders its
-// agents, whose slots stay together, so a search that knows nothing of subcells still finds all.
+// A crowded cell is split into square subcells, more of them the fuller it is. That only orders the
+// cell's slots, which stay contiguous, so a search that ignores subcells is still correct.
 #pragma once
 
 #include <numbers>
@@ -10,7 +10,7 @@ namespace vrimmel {
 
 class Cell {
  public:
-  /// After the sort's scan.
+  /// Valid only after the counting sort's prefix sum.
   VRIMMEL_HD Cell(const World& world, uint32_t key)
       : first_(world.cell_starts[key]), count_(world.cell_starts[key + 1] - first_) {
     if (count_ < world.grid.crowded) return;
@@ -23,8 +23,8 @@ class Cell {
   VRIMMEL_HD uint32_t end() const { return first_ + count_; }
   VRIMMEL_HD uint32_t subcells() const { return 2U << (2 * level_); }
 
-  /// The first slot of each subcell, row by row, and then the cell's end. There are fewer than half
-  /// as many as the cell has agents, so its slots, halved, are a place that no other cell uses.
+  /// The first slot of each subcell, row by row, then the cell's end. There are fewer than half as
+  /// many entries as agents, so storing them at half the first slot overlaps no other cell's.
   VRIMMEL_HD View<uint32_t> starts(const World& world) const {
     return world.subcell_starts.from(first_ / 2).first(subcells() + 1);
   }
@@ -33,7 +33,7 @@ class Cell {
     return subcell_at(point.x & (kWidth - 1), point.y & (kHeight - 1));
   }
 
-  /// In ticks squared: a disc that holds over twice the neighbours wanted, at this cell's density.
+  /// A squared radius in ticks that holds over twice kMaxNeighbours at this cell's density.
   VRIMMEL_HD float likely_limit() const {
     constexpr float kDiscPerAgent =
         2.25F * kMaxNeighbours / std::numbers::pi_v<float> * kWidth * kHeight;
@@ -70,8 +70,8 @@ class Cell {
   int level_ = 0;
 };
 
-/// Calls `visit(begin, end)` with runs of slots that hold everybody in a box, and each just once.
-/// The box may reach no farther from any one cell than the longest search does.
+/// Calls `visit(begin, end)` with disjoint slot ranges that cover every agent in a box. The box may
+/// reach no farther from any one cell than the longest search does.
 template <class Visit>
 VRIMMEL_HD void for_runs_in_box(const World& world, Point low, Point high, Visit&& visit) {
   for (int32_t row = low.y >> kRowShift; row <= high.y >> kRowShift; ++row) {

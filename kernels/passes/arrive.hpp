@@ -1,4 +1,4 @@
-// The end of somebody's way: staying at a point goal, or leaving by an exit when it is their turn.
+// Arrival: an agent stays at a point goal, or leaves by an exit when the flow limit allows.
 #pragma once
 
 #include "state/state_hash.hpp"
@@ -38,7 +38,7 @@ VRIMMEL_HD void leave(const World& world, Slot slot) {
   atomic_add(world.itineraries.service_point_states[service_point].departures, 1);
 }
 
-/// The nearest part of the goal's own exits or, if doors have sent somebody to another, of all.
+/// The nearest part of the goal's exits, or of all exits if doors have diverted the agent.
 VRIMMEL_HD uint32_t exit_part_at(const World& world, const Goal& goal, Point position,
                                  float touching) {
   uint32_t nearest = 0;
@@ -58,24 +58,24 @@ VRIMMEL_HD uint32_t exit_part_at(const World& world, const Goal& goal, Point pos
   }
 }
 
-/// Whoever reached the exit first has the highest, and then whoever has the least id.
+/// A bid for a turn at an exit. The earliest arrival bids highest, and ties go to the lowest id.
 VRIMMEL_HD uint64_t exit_bid_of(const journeys::Arrival& arrival, uint32_t person) {
   return ~(uint64_t{arrival.end_step} << 32U | person);
 }
 
-/// Those who share a place among the bids are parted in the next step.
+/// An agent's hashed index among the bids. It changes each step, so collisions do not persist.
 VRIMMEL_HD uint32_t bid_place_of(const World& world, const journeys::FlowLimit& limit,
                                  uint32_t person) {
   const auto draw = static_cast<uint32_t>(hash_with(world.counters().step, person));
   return limit.first_bid + draw % limit.bid_count;
 }
 
-/// Leaves at once or, if the exit's flow is limited, asks for a turn.
+/// Lets the agent leave at once or, if the exit's flow is limited, bids for a turn.
 VRIMMEL_HD void reach_exit(const World& world, Slot slot, const Goal& goal) {
   const Point position = world.agents.body[slot].position;
   const uint32_t person = world.person_at(slot);
   journeys::Arrival& arrival = world.arrivals[person];
-  // Those who wait for their turn mostly stand in the exit, which spares them the search.
+  // Waiting agents mostly stand in the same exit part as before, which spares the search.
   if (arrival.exit_part == 0 ||
       distance_to_part(world.exits, arrival.exit_part - 1, position, 0.0F) > 0.0F) {
     const float touching = 3.0F * goal.clearance + world.settings.longest_proposal;
@@ -129,8 +129,8 @@ struct ScheduleExits {
   }
 };
 
-/// Notes whether anybody still gains ground or waits for a set time, which keeps a run without a
-/// time limit going.
+/// Records whether any agent still nears its goal or waits for a set time. That keeps a run without
+/// a time limit going.
 struct CheckProgress : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     constexpr float kLeastGain = 0.1F;  // m
@@ -140,7 +140,7 @@ struct CheckProgress : EachMovingAgent {
     journeys::ClosestApproach& closest = world.closest[world.person_at(slot)];
     const float remaining = world.preferred_headings[slot].remaining;
     const bool gains = closest.goal != goal + 1 || remaining < closest.remaining - kLeastGain;
-    // After a setback, the way back is progress. But behaviours could lead to and fro for ever.
+    // Recovering from a setback is progress, except with steering, which could oscillate for ever.
     if (gains || (remaining > closest.remaining + kSetback && !world.settings.steering.steering))
       closest = {remaining, goal + 1, closest.step};
     if (!gains && !waits_for_time(world, slot)) return;

@@ -1,5 +1,5 @@
-// Closed doors and capped ones. Avoidance keeps people off them, and Move never lets anybody
-// through who has not won their turn.
+// Closed doors and doors with a flow limit. Half-planes hold agents back from them, and Move lets
+// an agent cross a limited door only if it has won the bid for this step.
 #pragma once
 
 #include "passes/move.hpp"
@@ -22,7 +22,7 @@ struct SenseDoors : EachMovingAgent {
         constexpr float kBraking = 0.2F;  // s
         least = lesser(world.agents.params[slot].radius - distance, 0.0F) / greater(kBraking, step);
       } else if (state.next_substep > now && seen.start <= 0.0F && seen.end >= 0.0F) {
-        // No faster than gets them to the line when it is the next one's turn.
+        // Limits the approach speed so that the agent reaches the door at the next free turn.
         constexpr float kShort = 0.01F;  // m
         least = lesser(kShort - distance, 0.0F) /
                 (static_cast<float>(state.next_substep - now + kSubstepsPerStep) *
@@ -31,7 +31,7 @@ struct SenseDoors : EachMovingAgent {
         return;
       }
       if (-least * step > world.settings.longest_move) return;
-      // In a full list, it takes the place of the farthest wall.
+      // If the list is full, the door's half-plane replaces that of the farthest wall.
       if (count < kMaxWallPlanes) ++count;
       world.wall_planes[list_index(slot, static_cast<int>(count) - 1, kMaxWallPlanes)] = {
           out_of_frame(wall.direction, seen.away(distance)), least};
@@ -40,7 +40,7 @@ struct SenseDoors : EachMovingAgent {
   }
 };
 
-/// Of those who would cross a capped door in this step, the nearest may.
+/// Of the agents that would cross a flow-limited door in this step, the nearest wins the turn.
 template <class Model>
 struct BidForDoors : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {

@@ -1,4 +1,4 @@
-// Lets in those whose time has come, wherever there is room for them.
+// Spawns the agents that are due (entrants), wherever there is space for them.
 #pragma once
 
 #include "core/random.hpp"
@@ -6,7 +6,7 @@
 
 namespace vrimmel {
 
-/// Cells are those of this step's sort, so the search allows for the move made since.
+/// The cells are from this step's sort, so the range allows for the move made since.
 VRIMMEL_HD float entry_search_range(const StepSettings& settings) {
   return 2.0F * settings.greatest_radius + settings.greatest_entry_gap + settings.longest_move;
 }
@@ -50,8 +50,8 @@ VRIMMEL_HD bool is_clear_of_walls(const World& world, const Agent& agent, Point 
   return !meets_door;
 }
 
-/// The entrant whose spot is tried in this attempt: at first their own, and then those of others
-/// from their source whose anchors are of use to them.
+/// The entrant whose start position is tried in this attempt: first the agent's own, then those of
+/// random entrants from the same source that use the same route mesh.
 VRIMMEL_HD uint32_t spot_to_try(const World& world, uint32_t index, uint32_t attempt) {
   const Entrant& entrant = world.entrants[index];
   if (attempt == 0 || entrant.peer_count == 0) return index;
@@ -63,7 +63,7 @@ VRIMMEL_HD uint32_t spot_to_try(const World& world, uint32_t index, uint32_t att
   return is_alike ? peer : index;
 }
 
-/// An entrant waits for whoever is passing a spot, and enters beside whoever stays on it.
+/// Finds a spawn position. An entrant waits for a passing agent, and spawns beside a standing one.
 VRIMMEL_HD EntryPlace place_to_enter(const World& world, uint32_t index) {
   constexpr uint32_t kSpotsOfSource = 5;
   constexpr int kTriesBeside = 40;
@@ -96,8 +96,8 @@ VRIMMEL_HD EntryPlace place_to_enter(const World& world, uint32_t index) {
   return {{agent.body.position, kNone}, index};
 }
 
-/// Entrants of one step must not overlap each other. Each claims the cell of their place, and
-/// the highest claim holds. A claim begins with its step, so the table needs no clearing.
+/// Keeps the entrants of one step from overlapping. Each claims its cell, and the highest claim
+/// wins. A claim's high bits are the step number, so the table needs no clearing.
 class EntryClaims {
  public:
   VRIMMEL_HD EntryClaims(const World& world, uint32_t index)
@@ -109,7 +109,7 @@ class EntryClaims {
       return static_cast<uint32_t>(ticks + kMaxCoordinate) / static_cast<uint32_t>(size + 1);
     };
     cell_ = {cell_of(entry_.place.point.x), cell_of(entry_.place.point.y)};
-    // A start that is given, and free, is taken at its time. Those before it have been waited for.
+    // An explicit start that is free always wins: earlier entrants there have already entered.
     const Entrant& entrant = world.entrants[index];
     is_given_ = entrant.peer_count == 0 && entry_.place.point == entrant.agent.body.position;
     own_ = uint64_t{world.counters().step + 1} << 32U | (is_given_ ? ~index : ~index & kIndexBits);
@@ -200,7 +200,7 @@ struct CloseStep : Once {
     ++counters.step;
     counters.finished =
         world.settings.ends_on_arrival && counters.arrived == world.settings.with_goal ? 1 : 0;
-    // The host uses this only to narrow its launches, so it may lag behind a rush.
+    // The host uses first_waiting only to shrink its launches, so it may lag behind a burst.
     constexpr int kMostAtOnce = 256;
     for (int i = 0; i < kMostAtOnce && counters.first_waiting < world.end_entrant &&
                     world.entry_step[counters.first_waiting] != 0;

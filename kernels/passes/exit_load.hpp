@@ -1,4 +1,4 @@
-// Counts who is bound for each exit and queue, and lets a few at a time change their mind.
+// Counts the agents heading for each exit and queue, and lets a few at a time choose again.
 #pragma once
 
 #include "passes/journey.hpp"
@@ -13,7 +13,7 @@ struct ClearExitLoad : EachServicePoint {
   }
 };
 
-/// Those who take the nearest exit stand in others' way too, so they are counted with it.
+/// Agents that simply take the nearest exit delay others too, so they count toward its load.
 struct CountExitLoad : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
@@ -52,12 +52,12 @@ struct SumExitLoad : EachServicePoint {
   }
 
  private:
-  /// What an exit lets through shows while people are held up on the way to it, wherever the
-  /// bottleneck is. At other times it can only prove faster than was thought.
+  /// Updates an exit's headway from its departures while agents are jammed on the way to it,
+  /// wherever the bottleneck is. Without a jam, the estimate may only fall.
   VRIMMEL_HD static void learn_headway(const World& world, journeys::ServicePointState& state) {
     constexpr uint32_t kJam = 5;       // People.
     constexpr float kMemory = 10.0F;   // Departures.
-    constexpr float kLongest = 20.0F;  // s; longer gaps are no stream.
+    constexpr float kLongest = 20.0F;  // s; longer gaps are not continuous flow.
     if (state.departures == 0) return;
     const uint32_t now = world.counters().step;
     const auto departures = static_cast<float>(state.departures);
@@ -74,15 +74,15 @@ struct SumExitLoad : EachServicePoint {
   }
 };
 
-/// Three things keep people from flip-flopping: only a part of the crowd thinks again at each
-/// census, a change must gain clearly, and each change binds for twice as long as the last.
+/// Three things keep agents from oscillating between options: only part of the crowd chooses again
+/// at each load count, a switch must gain clearly, and each holds twice as long as the last.
 struct Reconsider : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
     constexpr uint32_t kTurns = 8;
     constexpr float kLeastShare = 0.15F;
     constexpr float kLeastGain = 2.0F;      // s
-    constexpr uint32_t kFirstBinding = 20;  // Censuses.
+    constexpr uint32_t kFirstBinding = 20;  // Load counts.
     constexpr uint32_t kMostDoublings = 8;
     Trip& trip = world.trip_of(slot);
     const Stage& stage = world.itineraries.stages[trip.stage];

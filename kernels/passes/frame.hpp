@@ -1,4 +1,4 @@
-// No part of the step: puts everybody's body in order of id, ready to be copied out in one piece.
+// Outside the step: orders positions and velocities by agent id, for one contiguous copy.
 #pragma once
 
 #include "state/world.hpp"

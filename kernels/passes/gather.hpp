@@ -1,13 +1,13 @@
-// Those who stand at a gathering make room for those who come, so that it grows on all sides of its
-// goal, and not back along the way in.
+// Agents that have arrived at a shared point goal (a gathering) make room for newcomers, so that
+// the crowd grows on all sides of the goal and not back along the approach.
 #pragma once
 
 #include "passes/move.hpp"
 
 namespace vrimmel {
 
-/// Away from the neighbours whose bodies are within `gap` metres, or zero if they press but little.
-/// Each adds at most 1.
+/// The repulsion from neighbours whose bodies are within `gap` metres, or zero if it is slight.
+/// Each neighbour adds at most 1.
 VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap) {
   constexpr float kBearable = 0.1F;
   const Point position = world.agents.body[slot].position;
@@ -139,7 +139,7 @@ struct MakeRoom : EachMovingAgent {
                                       Vec2 offset) {
     constexpr float kMostDrift = 0.5F;  // m
     constexpr float kPull = 0.2F;       // Toward the goal, on agents that stand far out.
-    constexpr float kSpreading = 4.0F;  // Gaps, at the full inflow.
+    constexpr float kSpreading = 4.0F;  // Multiples of the gap, at full inflow.
     const float radius = world.agents.params[slot].radius;
     const float gap = gap_at_gathering(radius);
     if (gathering.is_room_full(radius)) return push_of_neighbours(world, slot, 0.83F * gap);
@@ -147,7 +147,7 @@ struct MakeRoom : EachMovingAgent {
     if (gathering.room != kNoRoom && !is_in_room_of(world, goal, world.agents.body[slot].position))
       return unit(-offset);  // It has been pushed out of the door.
 
-    // Once the ground in sight of the goal is taken, only pressure can spread the crowd further.
+    // Once the area in sight of the goal is full, only repulsion can spread the crowd further.
     const bool is_full = gathering.is_full(radius);
     const float spreading = is_full ? 1.0F + kSpreading * gathering.inflow : 1.0F;
     Vec2 shift = push_of_neighbours(world, slot, 0.83F * gap * spreading) +
@@ -161,7 +161,7 @@ struct MakeRoom : EachMovingAgent {
     return shift;
   }
 
-  /// Turns a shift into a wall along it, and keeps half a gap from the wall.
+  /// Slides a displacement along nearby walls, and keeps half a gap from them.
   VRIMMEL_HD static Vec2 along_walls(const World& world, Slot slot, Vec2 shift) {
     const Point position = world.agents.body[slot].position;
     const float radius = world.agents.params[slot].radius;
@@ -175,7 +175,7 @@ struct MakeRoom : EachMovingAgent {
                              greater(length(off_wall) / gap - 0.5F, 0.0F));
   }
 
-  /// Without this, those behind would press a gathering against its far wall.
+  /// Whether no close neighbour blocks `way`. It keeps the crowd from being pressed to a far wall.
   VRIMMEL_HD static bool has_room_toward(const World& world, Slot slot, Vec2 way) {
     const float close = 0.67F * gap_at_gathering(world.agents.params[slot].radius);
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
@@ -191,7 +191,7 @@ struct MakeRoom : EachMovingAgent {
   }
 };
 
-/// No part of the step. It follows ClearGatherings whenever agents or goals have been loaded.
+/// Outside the step: recounts arrivals after ClearGatherings, when agents or goals are loaded.
 struct CountGatherings : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     Gathering* gathering = gathering_for(world, slot);

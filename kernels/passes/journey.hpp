@@ -1,4 +1,4 @@
-// Takes everybody from stage to stage of their journey, and serves the queues.
+// Advances each agent through the stages of its journey, and serves the queues.
 #pragma once
 
 #include "journeys/choice.hpp"
@@ -18,14 +18,14 @@ VRIMMEL_HD journeys::WaitState wait_state_of(const World& world, Slot slot,
   return {world.access_of(slot) == Access::open ? WaitMode::free : WaitMode::barred, 0};
 }
 
-/// For a rehearsal, which must change no trip.
+/// Recomputes the wait states without advancing any trip, for Backend::probe().
 struct RecallWaitState : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     world.wait_states[slot] = wait_state_of(world, slot, world.trip_of(slot));
   }
 };
 
-/// Writes an agent's own trip, goal and posture.
+/// Writes only the agent's own trip, goal and wait state.
 struct AdvanceTrip : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
@@ -56,7 +56,7 @@ struct AdvanceTrip : EachMovingAgent {
     world.agents.params[slot].goal = goal;
     NavState& nav = world.agents.nav[slot];
     nav.corner = 0;
-    // A path that nobody has needed yet is a straight line, which will do within a waiting area.
+    // An unplanned path is a straight line, which is good enough within a waiting area.
     nav.wants_route = world.goals[goal].has_path() && !world.goals[goal].is_stop ? 1 : 0;
   }
 
@@ -73,7 +73,7 @@ struct AdvanceTrip : EachMovingAgent {
 
   VRIMMEL_HD static bool is_done(const World& world, Slot slot, const Stage& stage, Trip& trip) {
     if (trip.phase == Phase::in_line && world.access_of(slot) == Access::never)
-      trip.phase = Phase::approaching;  // A door has cut the line for good.
+      trip.phase = Phase::approaching;  // A door has cut the queue off permanently.
     if (trip.phase == Phase::approaching && stage.chooses && trip.option != journeys::kNoOption &&
         world.access_of(slot) != Access::open) {
       choose_afresh(world, slot, stage, trip);
@@ -85,12 +85,12 @@ struct AdvanceTrip : EachMovingAgent {
     return is_within(world, slot, stride_of(world, slot));
   }
 
-  /// Nobody steps over an area that is thinner than a step.
+  /// The length of one step, as an arrival tolerance, so that no agent skips over a thin area.
   VRIMMEL_HD static float stride_of(const World& world, Slot slot) {
     return length(world.agents.body[slot].velocity) * world.settings.time_step + kMetresPerTick;
   }
 
-  /// Of the area that their goal is, on foot.
+  /// Whether the route to the agent's goal area is at most `metres` long.
   VRIMMEL_HD static bool is_within(const World& world, Slot slot, float metres) {
     const Goal& goal = world.goals[world.agents.params[slot].goal];
     return world.access_of(slot) == Access::open &&
@@ -101,7 +101,7 @@ struct AdvanceTrip : EachMovingAgent {
     const uint32_t now = world.counters().step;
     const uint32_t duration = world.itineraries.durations[stage.first_duration];
     if (trip.phase == Phase::approaching) {
-      // Nobody goes on to a show that is over.
+      // The agent skips a wait that has already ended.
       if (stage.until_step > 0 && now >= stage.until_step + duration) return true;
       if (!is_within(world, slot, stride_of(world, slot))) return false;
       trip.phase = Phase::spreading;
@@ -150,12 +150,12 @@ struct AdvanceTrip : EachMovingAgent {
     const PlaceInLine place = move_up(world, slot, service_point, trip);
     if (trip.phase == Phase::approaching) return false;
 
-    // The next is served while stepping up, so that a full queue takes just its service times.
+    // The next agent is served while it steps up, so a full queue takes only its service times.
     const float reach = params.radius + kQueueReach;
     if (trip.phase == Phase::in_line && place.to_head < 2.0F * service_point.spacing + reach) {
       atomic_max(state.bid, bid_of(place.to_head, id));
     }
-    // Whoever is kept from the head by others cannot hold up the queue for good.
+    // A served agent that others keep from the head times out, so it cannot block the queue.
     const bool is_at_head = place.to_head < service_point.spacing + reach ||
                             now >= trip.due_step + 2 * world.settings.patience_steps;
     if (trip.phase != Phase::served || now < trip.due_step || !is_at_head) return false;
@@ -163,7 +163,7 @@ struct AdvanceTrip : EachMovingAgent {
     return true;
   }
 
-  /// Whoever has been pushed out of the line joins it again at its end.
+  /// Advances an agent along the queue's line. One that was pushed out of it rejoins at the end.
   VRIMMEL_HD static journeys::PlaceInLine move_up(const World& world, Slot slot,
                                                   const journeys::ServicePoint& service_point,
                                                   Trip& trip) {

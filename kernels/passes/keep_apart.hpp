@@ -5,7 +5,7 @@
 namespace vrimmel {
 
 /// Hard non-overlap: each of two solid bodies may close at most half of the gap between them in a
-/// step. Standing still always keeps to that, so unlike avoidance it cannot fail.
+/// step. Zero velocity always satisfies that, so unlike avoidance it cannot be infeasible.
 struct KeepApart : EachMovingAgent {
   template <class Batch>
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {

@@ -1,11 +1,11 @@
-// Shows the crowd to the gauges, in the same frames as a trajectory would hold.
+// Takes the measurements, at the same frames as a trajectory would record.
 #pragma once
 
 #include "state/world.hpp"
 
 namespace vrimmel {
 
-/// A run that ends between two frames has one more, which shows its end.
+/// A run that ends between two frames gets one extra frame, with its final state.
 VRIMMEL_HD bool frame_is_due(const World& world) {
   const Counters& counters = world.counters();
   const measuring::Needs& needs = world.settings.measuring;
@@ -15,7 +15,7 @@ VRIMMEL_HD bool frame_is_due(const World& world) {
           (counters.finished != 0 && due < uint64_t{counters.step} + needs.steps_per_frame));
 }
 
-/// Not somebody who sits, waits in a waiting area, has arrived or has nothing to do. The walks that
+/// False for an agent in pre-movement, in a waiting area, arrived or without a task. The walks that
 /// a trajectory stores (src/simulation/walks.cpp) must agree with this.
 VRIMMEL_HD bool is_on_the_way(const World& world, Slot slot) {
   if (world.agents.nav[slot].status != Status::walking) return false;
@@ -53,7 +53,7 @@ struct Observe {
       });
     }
     if ((active_cell_mask & kTrailed) == 0) return;
-    // Those in the next slots stand close by, so they will need their trails too.
+    // Agents in the next slots are nearby, so their trails will be needed too.
     if (constexpr uint32_t kAhead = 8; slot + kAhead < world.counters().slots) {
       const auto next = static_cast<uint32_t>(world.agents.params[slot + kAhead].id) - 1;
       prefetch(&world.measurements.trails[next], sizeof(Trail));

@@ -1,4 +1,4 @@
-// Moves everybody, in one straight walk through the mesh, and notes who has arrived.
+// Moves each agent by one straight walk through the navmesh, and detects arrivals.
 #pragma once
 
 #include "passes/arrive.hpp"
@@ -99,7 +99,7 @@ struct Move : EachMovingAgent {
     if (world.settings.journeys.trips && world.wait_states[slot].mode == journeys::WaitMode::paused)
       return;
 
-    // Whoever heads for the corner of an exit may touch it without entering a triangle.
+    // An agent heading for the corner of an exit may touch it without entering a triangle.
     const PreferredHeading preferred = world.preferred_headings[slot];
     const float remaining = preferred.remaining - dot(moved, preferred.heading);
     if (goal.is_exits()) {

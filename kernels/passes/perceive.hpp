@@ -1,4 +1,4 @@
-// What steering needs to know before it can begin. These run only in scenes that use it.
+// Prepares the inputs of steering behaviours. These passes run only in scenes that use steering.
 #pragma once
 
 #include "passes/avoid.hpp"
@@ -6,7 +6,7 @@
 
 namespace vrimmel {
 
-/// Lays out by slot what is kept by id, and notes the slot of each who is somebody's target.
+/// Copies steering state from id order to slot order, and records the slots of target agents.
 struct GatherPoses : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace steering;
@@ -46,8 +46,8 @@ struct GatherPoses : EachMovingAgent {
   }
 };
 
-/// Sums over everybody within each group force's circle. The sums are of integers, so the order
-/// in which a backend meets them cannot matter.
+/// Sums the neighbours in range for separation, alignment and cohesion. The sums are of integers,
+/// so the order in which a backend visits neighbours cannot matter.
 struct SumFlocks : EachMovingAgent {
   template <class Batch>
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {

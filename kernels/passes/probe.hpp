@@ -1,4 +1,4 @@
-// No part of the step: writes down what one agent is about to choose from, for showing it.
+// Outside the step: records one agent's constraints and preferred velocity, for display.
 #pragma once
 
 #include "passes/avoid.hpp"
@@ -12,10 +12,10 @@ struct Probe {
   uint32_t state;
   Vec2 preferred;
   StepConstraints<float> constraints;
-  std::array<AgentId, kMaxNeighbours> neighbours;  ///< One for each plane that is no wall's.
+  std::array<AgentId, kMaxNeighbours> neighbours;  ///< One for each half-plane after the walls'.
 };
 
-/// Following a route changes the progress, so a rehearsal keeps it in the sort's spare column.
+/// Route following changes NavState, so a probe first saves it in the sort's spare column.
 struct KeepProgress : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     world.sorted.nav[slot] = world.agents.nav[slot];

@@ -1,4 +1,4 @@
-// Works out anew, each step, which way everybody wants to go.
+// Computes each agent's preferred heading and speed from its route, afresh in every step.
 #pragma once
 
 #include "models/encounter.hpp"
@@ -7,17 +7,17 @@
 
 namespace vrimmel {
 
-/// Those who are going nowhere give way to everybody who is.
+/// The `remaining` distance of an agent without a route, which yields to all agents with one.
 inline constexpr float kNoRightOfWay = 1e9F;
 
-/// In clearances: farther from one's anchor than standing in the corner of a room explains.
+/// In multiples of Goal::clearance: farther from the anchor than a room's corner can explain.
 inline constexpr float kOffNavmesh = 1.5F;
 
 VRIMMEL_HD bool is_off_navmesh(const Goal& goal, Point position, Point anchor) {
   return distance_between(position, anchor) > kOffNavmesh * goal.clearance;
 }
 
-/// Whether somebody who has arrived stands in the way, on the goal or in the crowd around it.
+/// Whether an arrived neighbour blocks the way, standing on the goal or in the crowd around it.
 VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
   const float arms_length = goal.destination == kNoGathering ? 0.25F : 0.4F;  // m
   const Point position = world.agents.body[self].position;
@@ -62,7 +62,7 @@ VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal&
   return is_inside && gathering.reaches(offset_between(goal.point, position), radius);
 }
 
-/// As Gathering::way_round(), and zero for somebody who is bound for none or has a wall in the way.
+/// Gathering::way_round() for an agent. Zero if it heads for no gathering or a wall is in the way.
 VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
   const AgentParams params = world.agents.params[slot];
   const Goal& goal = world.goals[params.goal];
@@ -76,14 +76,14 @@ VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
   return is_free ? heading : Vec2{0.0F, 0.0F};
 }
 
-/// Null for somebody who follows no map.
+/// The agent's region in its shortest path map, or null if it follows none.
 VRIMMEL_HD const MapRegion* region_of(const World& world, Slot slot) {
   const Goal& goal = world.goals[world.agents.params[slot].goal];
   if (!goal.is_exits() && goal.kind != GoalKind::shared_point) return nullptr;
   return &world.maps.regions[goal.map + world.agents.nav[slot].route_triangle];
 }
 
-/// Writes the intent and the pace, and the fields of NavState that no neighbour reads.
+/// Writes the preferred heading and speed, and the fields of NavState that no neighbour reads.
 template <class Model>
 struct FollowRoute : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
@@ -115,7 +115,7 @@ struct FollowRoute : EachMovingAgent {
     expect_read(&world.agents.body[world.neighbour(later, 3)]);  // For pedestrian::company().
     expect_read(world.wall_grid.near.data() + world.surroundings[later].near.first);
     if (const MapRegion* region = region_of(world, soon)) {
-      constexpr size_t kUsualCones = 12;  // A fixed count spares a branch that is hard to guess.
+      constexpr size_t kUsualCones = 12;  // A fixed count avoids an unpredictable branch.
       const VisibilityCone* first = world.maps.cones.data() + region->first;
       const size_t last = region->count;
       VRIMMEL_UNROLL
@@ -138,8 +138,8 @@ struct FollowRoute : EachMovingAgent {
       const PathProgress next =
           advance_on_path(world.route_mesh(goal), path, goal.count, nav.corner, anchor, near);
       nav.corner = next.corner;
-      // A request stands until it is answered, or one who swings about a corner might never be
-      // heard.
+      // A replanning request stays set until the host answers, or an agent that oscillates at a
+      // corner could be missed every time.
       on_route = next.in_sight && nav.wants_route == 0;
       leg = leg_to(path[next.corner], anchor.point);
     } else {
@@ -160,7 +160,7 @@ struct FollowRoute : EachMovingAgent {
                                        const Leg& leg, NavState& nav) {
     constexpr float kCreeping = 0.2F;  // m/s
     const Vec2 velocity = world.agents.body[slot].velocity;
-    // Somebody who walks round a gathering gets no nearer, but is not held up.
+    // An agent that walks round a gathering gets no nearer, but is not blocked.
     const bool creeps = dot(velocity, leg.direction) < kCreeping &&
                         (length(velocity) < 2.0F * kCreeping ||
                          way_round_gathering(world, slot) == Vec2{0.0F, 0.0F});
@@ -172,12 +172,12 @@ struct FollowRoute : EachMovingAgent {
   }
 };
 
-/// Lists those who have lost their route, for the host to plan.
+/// Lists the agents that have lost their route, for the host to replan.
 struct CollectRouteRequests : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const NavState nav = world.agents.nav[slot];
     if (nav.wants_route == 0 || nav.status == Status::left) return;
-    // The host makes room and asks again if the list was too short.
+    // If the list is too short, the host enlarges it and runs this again.
     const uint32_t index = atomic_add(world.counters().route_requests, 1);
     if (index < world.route_requests.size()) {
       world.route_requests[index] = {slot, agent_at(world.agents, slot)};

@@ -1,5 +1,5 @@
-// Asks an agent's behaviours, moves its body as far as that can, and hands the result to
-// avoidance as its intent. Then it chooses the state for the next step.
+// Combines an agent's steering behaviours, applies its locomotion limits, and writes the result as
+// its preferred velocity. Then it chooses the steering state for the next step.
 #pragma once
 
 #include "steering/combining.hpp"

@@ -1,5 +1,5 @@
-// Steer, over lanes, for states that have nothing but group forces. Those have the most agents, and
-// need no targets, no memory and no mesh.
+// The SIMD form of Steer, for states with only separation, alignment and cohesion. Those have the
+// most agents, and need no targets, behaviour memory or navmesh.
 #pragma once
 
 #include "passes/avoid.hpp"
@@ -13,7 +13,7 @@ struct SteerFlocks : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {
     using I = typename Batch::Int;
     const auto bearing = Batch::words(world.poses, batch.slots());
-    // A state's numbers are the same for all its lanes, so each state in the batch takes a turn.
+    // Parameters are per state, so this loops over the distinct states in the batch.
     for (int32_t state = Batch::greatest(bearing[2]); state != steering::kNoState;
          state = Batch::greatest(only(bearing[2] < I(state), bearing[2]))) {
       if (world.program.states[state].only_flocks) steer(world, batch, bearing, state);

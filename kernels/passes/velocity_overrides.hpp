@@ -10,8 +10,7 @@ struct ApplyVelocityOverrides : EachMovingAgent {
     const VelocityOverride desired = world.velocity_overrides[world.person_at(slot)];
     if (desired.is_set == 0) return;
     world.preferred_headings[slot].heading = unit(desired.velocity);
-    // Neither a zone nor their own speed holds them back. The limits of avoidance follow from
-    // these.
+    // Overrides ignore speed zones and the agent's own speed. Avoidance takes its limit from these.
     const float speed = world.top_speed_of(slot);
     world.preferred_speeds[slot].wanted = length(desired.velocity);
     world.preferred_speeds[slot].free = speed;

@@ -1,4 +1,4 @@
-// How people walk while they wait, queue or cross a zone: changes to what their route asks for.
+// Adjusts the preferred velocity of agents that wait, queue or cross a speed zone.
 #pragma once
 
 #include "journeys/queue.hpp"
@@ -7,7 +7,7 @@
 
 namespace vrimmel {
 
-/// Follows FollowRoute, and rewrites an agent's own intent and pace.
+/// Runs after FollowRoute, and rewrites only the agent's own preferred heading and speed.
 struct ApplyWaitMode : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
@@ -34,8 +34,8 @@ struct ApplyWaitMode : EachMovingAgent {
   }
 
  private:
-  /// Away from those who stand close, within the waiting area. So a crowd evens out and leaves
-  /// room at the entrance.
+  /// A push away from close neighbours that stays within the waiting area, so that a crowd evens
+  /// out and leaves room at the entrance.
   VRIMMEL_HD static Vec2 way_to_more_space(const World& world, Slot slot) {
     constexpr float kPersonalSpace = 0.6F;  // m, between two bodies.
     const Vec2 push = push_of_neighbours(world, slot, kPersonalSpace);
@@ -50,8 +50,8 @@ struct ApplyWaitMode : EachMovingAgent {
   }
 };
 
-/// Follows steering. It writes an agent's own pace and, unless it is in line, its heading.
-/// Of neighbours it reads the heading only of those who are in line.
+/// Runs after steering. It writes the agent's own speed and, unless it is queueing, its heading. It
+/// reads a neighbour's heading only if that neighbour is queueing, so there is no race.
 struct ApplySpeedFactors : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
@@ -81,8 +81,8 @@ struct ApplySpeedFactors : EachMovingAgent {
     return 1.0F;
   }
 
-  /// Calls `visit(other, lead)` with each neighbour who waits for the same thing and is farther on.
-  /// That is a strict order, so no two wait for each other.
+  /// Calls `visit(other, lead)` for each neighbour that waits for the same thing and is ahead. That
+  /// is a strict order, so no two agents wait for each other.
   template <class Visit>
   VRIMMEL_HD static void for_those_ahead(const World& world, Slot slot,
                                          journeys::WaitState wait_state, Visit&& visit) {
@@ -95,7 +95,7 @@ struct ApplySpeedFactors : EachMovingAgent {
           (theirs.mode == WaitMode::barred) != (wait_state.mode == WaitMode::barred)) {
         continue;
       }
-      // On the way back along a line to its end, those in it are only passers-by.
+      // An agent walking back along a queue to its end does not wait for those in it.
       if (wait_state.mode == WaitMode::joining && theirs.mode == WaitMode::in_line &&
           dot(world.preferred_headings[slot].heading, world.preferred_headings[other].heading) <
               -0.5F) {
@@ -118,7 +118,7 @@ struct ApplySpeedFactors : EachMovingAgent {
     return least - world.itineraries.service_points[wait_state.service_point].spacing;
   }
 
-  /// A crowd that closed round the end of a queue would stand in the way of the line.
+  /// Forbids fanning out near a queue's tail, where a crowd would block the line.
   VRIMMEL_HD static bool may_turn(const World& world, Slot slot, journeys::WaitState wait_state) {
     constexpr float kWellBehind = 0.8F;  // m
     if (wait_state.mode != journeys::WaitMode::joining) return true;
@@ -130,8 +130,8 @@ struct ApplySpeedFactors : EachMovingAgent {
     return dot(back, offset_between(end, world.agents.body[slot].position)) > kWellBehind;
   }
 
-  /// Turns to where they can get farthest without coming close to anybody ahead, so that a waiting
-  /// crowd gathers round a door rather than in a file. Returns how far that is.
+  /// Turns the agent to where it gets farthest without nearing an agent ahead, so that a waiting
+  /// crowd gathers round a door rather than in single file. Returns that free distance.
   VRIMMEL_HD static float gap_in_crowd(const World& world, Slot slot,
                                        journeys::WaitState wait_state) {
     constexpr float kPoliteGap = 0.3F;    // m, between two bodies.

@@ -25,7 +25,7 @@ class NearestWallPlanes {
     }
   }
 
-  /// Returns how many there are.
+  /// Stores the half-planes and returns their number.
   VRIMMEL_HD uint32_t store(const World& world, Slot slot) const {
     uint32_t count = 0;
     VRIMMEL_UNROLL

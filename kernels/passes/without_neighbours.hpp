@@ -1,5 +1,5 @@
-// Where nobody avoids, repels or queues, nothing reads the neighbour lists. They are then emptied
-// once, and a light sweep keeps the record of overlaps.
+// If no agent avoids, repels or queues, nothing reads the neighbour lists. They are then emptied
+// once, and a cheaper sweep records the greatest overlap.
 #pragma once
 
 #include "passes/avoid.hpp"

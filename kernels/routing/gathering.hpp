@@ -8,15 +8,15 @@
 
 namespace vrimmel {
 
-/// That of a goal which is no shared point.
+/// The Goal::destination of a point goal that is not shared.
 inline constexpr uint32_t kNoGathering = ~0U;
 
-/// The mean room between two bodies at a gathering, in metres. People stand at about 3 per m².
+/// The mean gap between two bodies at a gathering, in metres. People stand at about 3 per m².
 VRIMMEL_HD float gap_at_gathering(float radius) {
   return greater(0.6F - 2.0F * radius, 0.15F);
 }
 
-/// That of a gathering from which no doorway can be seen.
+/// The Gathering::room of a goal from which no doorway is visible.
 inline constexpr uint32_t kNoRoom = ~0U;
 
 /// People stand on a star-shaped polygon round the goal, which ends at walls and short of doorways.
@@ -43,15 +43,15 @@ struct Gathering {
     uint32_t y_sum;
     uint32_t entering;  ///< Agents at a doorway that have yet to arrive.
   } sample;
-  Vec2 drift;             ///< How far the crowd has to move to be centred on its ground.
-  Vec2 middle;            ///< Of the crowd, from the goal.
-  float extent_of_crowd;  ///< From the goal.
+  Vec2 drift;             ///< How far the crowd must move to be centred on its standing area.
+  Vec2 middle;            ///< The crowd's centroid, relative to the goal.
+  float extent_of_crowd;  ///< How far the crowd reaches from the goal.
   float inflow;  ///< From 0 while no agent comes through a doorway, to 1 for a full stream.
-  float reach;   ///< Of the crowd, from its middle, were it round.
+  float reach;   ///< The radius of a disc with the crowd's area.
 
   struct NearestDoorway {
-    Vec2 away;        ///< From its middle.
-    float clearance;  ///< From the area before it that people keep clear. It is negative inside.
+    Vec2 away;        ///< The offset from the doorway's middle.
+    float clearance;  ///< Distance to the keep-clear zone at the doorway; negative inside it.
     float width;
   };
 
@@ -88,7 +88,7 @@ struct Gathering {
     return false;
   }
 
-  /// Of the ground that is within `distance` of the goal.
+  /// The area of the part of the polygon that is within `distance` of the goal.
   VRIMMEL_HD float area_within(float distance) const {
     float sum = 0.0F;
     VRIMMEL_NO_UNROLL
@@ -96,7 +96,7 @@ struct Gathering {
     return sum * kHalfAngle;
   }
 
-  /// Of the same ground, from the goal.
+  /// The centroid of that part, relative to the goal.
   VRIMMEL_HD Vec2 centre_within(float distance) const {
     Vec2 moment{0.0F, 0.0F};
     VRIMMEL_NO_UNROLL
@@ -117,7 +117,7 @@ struct Gathering {
     return distance;
   }
 
-  /// What those who have arrived need, if they are of this radius.
+  /// The area that the arrived agents need, if all have this radius.
   VRIMMEL_HD float area_taken(float radius) const {
     constexpr float kPacking = 0.866F;  // Of a hexagonal lattice.
     const float spacing = 2.0F * radius + gap_at_gathering(radius);
@@ -129,15 +129,15 @@ struct Gathering {
     return area_taken(radius) >= 0.9F * room_area;
   }
 
-  /// Whether somebody at `offset` from the goal is as near as the size of the crowd allows.
+  /// Whether an agent at `offset` from the goal is as near as the size of the crowd allows.
   VRIMMEL_HD bool reaches(Vec2 offset, float radius) const {
     constexpr float kLooseness = 1.3F;  // No crowd is quite round, or quite dense.
     const float inner = greater(length(offset) - 2.0F * radius - gap_at_gathering(radius), 0.0F);
     return area_within(inner) <= kLooseness * area_taken(radius);
   }
 
-  /// The heading on which somebody at `offset` from the goal walks round the crowd to its empty
-  /// side, or zero if they need not.
+  /// The heading on which an agent at `offset` from the goal walks round the crowd to its empty
+  /// side, or zero if it need not.
   VRIMMEL_HD Vec2 way_round(Vec2 offset) const {
     constexpr float kMargin = 0.6F;     // m
     constexpr float kForesight = 3.0F;  // m

@@ -1,8 +1,8 @@
-// Where somebody is going, and the one question that steering asks of any kind of route.
+// An agent's goal, and the next leg toward it, which every kind of route provides.
 //
-// Routes live on a route mesh: the plan shrunk by a body's radius, so that any line in it leaves
-// room for the body. People move on the plan itself and may stand outside the route mesh, so each
-// has an anchor, the nearest place on it, from which the route is read.
+// Routes lie on a route mesh: the navmesh eroded by the agent's radius, so that any line in it has
+// clearance. Agents move on the full navmesh and may stand outside the route mesh, so each has an
+// anchor, the nearest point on the route mesh, from which its route is looked up.
 #pragma once
 
 #include "mesh/walk.hpp"
@@ -11,16 +11,16 @@ namespace vrimmel {
 
 enum class GoalKind : uint8_t {
   none,
-  direction,     ///< Walk one way for good.
+  direction,     ///< Walk in a fixed direction for ever.
   exits,         ///< Follow a shared map, and leave the run on entering an exit.
-  own_exits,     ///< Follow a path of one's own, and leave the run on entering an exit.
+  own_exits,     ///< Follow a per-agent path, and leave the run on entering an exit.
   shared_point,  ///< Follow a shared map, and stay at its end.
-  own_point,     ///< Follow a path of one's own, and stay at its end.
+  own_point,     ///< Follow a per-agent path, and stay at its end.
 };
 
 struct Goal {
   GoalKind kind;
-  bool is_stop;     ///< On a journey: nobody leaves the run or stays for good there.
+  bool is_stop;     ///< An intermediate stop of a journey, which does not count as arrival.
   float clearance;  ///< By how much the route mesh is shrunk.
   uint32_t mesh;    ///< The route mesh's first triangle.
   uint32_t map;     ///< The map's first region.
@@ -28,7 +28,7 @@ struct Goal {
   uint32_t count;   ///< The path's corners, the goal included.
   Point point;
   Vec2 direction;
-  uint32_t access_class;  ///< Which plan they walk on: there is one for each set of closed regions.
+  uint32_t access_class;  ///< Selects the navmesh: there is one for each set of closed regions.
   /// For exits, where their list begins in World::exit_lists. For a point, its gathering.
   uint32_t destination;
 
@@ -45,10 +45,10 @@ struct alignas(16) Corner {
   Point at;
   /// For the edge of an exit through `at`, a normal that points out of the exit; otherwise zero.
   Point edge_normal;
-  Vec2 onward;  ///< The way on from here; zero at a point goal.
+  Vec2 onward;  ///< The direction of the next leg; zero at a point goal.
   float remaining;
   /// How wide the route mesh is here, signed: positive when the route turns left around the
-  /// corner, negative when right, and zero at a gate or the goal.
+  /// corner, negative when right, and zero at a cost portal or the goal.
   float passage;
 
   VRIMMEL_FIELDS(at, edge_normal, onward, remaining, passage)

@@ -1,6 +1,6 @@
-// A shortest path map: for each triangle, the few corners that are the next one on a shortest
-// path from somewhere in it, each with the cone in which it can be seen. Whoever is pushed aside
-// just looks up another triangle, so there is no path to go stale.
+// A shortest path map: for each triangle, the few corners that come next on a shortest path from
+// somewhere in it, each with its visibility cone. An agent that is pushed aside just looks up
+// another triangle, so there is no path to go stale.
 #pragma once
 
 #include "routing/goal.hpp"
@@ -14,9 +14,9 @@ struct alignas(16) VisibilityCone {
 
   Point right;
   Point left;
-  Point apex;  ///< Where the corner is, so that a cone which is of no use costs no look at it.
+  Point apex;  ///< A copy of the corner's position, so that rejecting a cone needs no lookup.
   uint32_t corner;
-  float beyond;  ///< What the way on from the corner costs, in metres of this triangle's ground.
+  float beyond;  ///< Cost from the corner to the goal, in metres at this triangle's cost.
 };
 
 /// Whether the goal can be reached, given what is closed.
@@ -26,7 +26,7 @@ enum class Access : uint8_t {
   never,
 };
 
-/// A triangle's sightlines. It has none if it lies where the map ends, or is cut off from there.
+/// A triangle's visibility cones. It has none if it is in the goal area, or cut off from it.
 struct alignas(8) MapRegion {
   uint32_t first;
   uint32_t count : 29;
@@ -53,8 +53,8 @@ VRIMMEL_HD bool is_visible(View<const Corner> corners, const VisibilityCone& sig
   return (side_of(sight.apex, sight.right, point) | side_of(sight.apex, point, sight.left)) >= 0;
 }
 
-/// A map crosses from one cost to another at gates, which are no obstacles. People who are close
-/// to one already go the way that it leads, or a crowd would file through each.
+/// Routes change cost region at cost portals, which are points but not obstacles. Near one, this
+/// blends in the next leg's direction, or a crowd would pass each portal in single file.
 VRIMMEL_HD Leg eased_at_cost_portal(Leg leg) {
   constexpr float kEasing = 1.0F;  // m
   const float beyond = lesser(kEasing, leg.remaining) - leg.length;

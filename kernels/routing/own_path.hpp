@@ -1,4 +1,4 @@
-// Following a list of corners that the host planned for one person.
+// Following a list of corners that the host planned for one agent.
 #pragma once
 
 #include "routing/goal.hpp"
@@ -10,7 +10,7 @@ struct PathProgress {
   bool in_sight;
 };
 
-/// Looks only a few metres ahead, which bounds the cost: a wall farther off is found in time.
+/// Tests line of sight only `metres` ahead, which bounds the cost. A farther wall is found later.
 VRIMMEL_HD bool way_is_clear(MeshView mesh, Place anchor, Point corner, float metres = 6.0F) {
   const Vec2 offset = offset_between(anchor.point, corner);
   const bool is_near = dot(offset, offset) <= metres * metres;
@@ -27,8 +27,8 @@ VRIMMEL_HD bool is_in_the_open(const Corner& corner) {
   return magnitude(corner.passage) <= kMetresPerTick;
 }
 
-/// Nothing makes people go round a turn in the open, and they could circle it or queue for it. It
-/// is done with from within `near`, and from beyond the line that halves its angle.
+/// No obstacle forces agents round a turn in open space, so they could circle it or queue for it.
+/// It counts as passed within `near` of it, or beyond the bisector of its angle.
 VRIMMEL_HD bool may_skip(View<const Corner> path, uint32_t corner, Point point, float near) {
   const Vec2 offset = offset_between(path[corner].at, point);
   if (dot(offset, offset) <= near * near) return true;
@@ -36,7 +36,7 @@ VRIMMEL_HD bool may_skip(View<const Corner> path, uint32_t corner, Point point, 
          dot(offset, path[corner - 1].onward + path[corner].onward) > 0.0F;
 }
 
-/// Moves on past the corners that are behind, or back to a near one that somebody was pushed
+/// Advances past the corners already rounded, or goes back to a near one that the agent was pushed
 /// behind. Where going back would be a detour, the corner counts as out of sight.
 VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, uint32_t count,
                                         uint32_t corner, Place anchor, float near) {
@@ -52,7 +52,7 @@ VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, 
     }
   }
   if (corner != before || way_is_clear(mesh, anchor, path[corner].at)) return {corner, true};
-  // What stands in the way farther off is not the corner that was just passed.
+  // An obstacle that is only farther ahead cannot be the corner just passed.
   if (way_is_clear(mesh, anchor, path[corner].at, 2.0F * kFarthestBack)) return {corner, false};
 
   while (corner > 0 && !is_in_the_open(path[corner - 1]) && before - corner < kMostCornersBack &&

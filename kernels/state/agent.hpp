@@ -30,24 +30,24 @@ struct alignas(16) AgentParams {
 
 enum class Status : uint8_t {
   walking,
-  arrived,       ///< At a point goal, to which they return when pushed off it.
-  arrived_near,  ///< As near to a point goal as those who came first allow.
-  left,          ///< Through an exit. The next sort drops them.
+  arrived,       ///< At a point goal, to which the agent returns if pushed off it.
+  arrived_near,  ///< As near to a point goal as earlier arrivals allow.
+  left,          ///< Through an exit. The next sort drops the agent.
 };
 
 struct alignas(16) NavState {
   int32_t triangle;        ///< In the plan's mesh.
   int32_t route_triangle;  ///< The anchor's, in the route mesh.
-  uint32_t corner;         ///< On a path of one's own.
-  uint16_t steps_held_up;  ///< By people who stand on one's goal.
+  uint32_t corner;         ///< The next corner of a per-agent path.
+  uint16_t steps_held_up;  ///< Steps spent blocked by agents that stand on the goal.
   Status status;
   uint8_t wants_route;
 
   VRIMMEL_FIELDS(triangle, route_triangle, corner, steps_held_up, status, wants_route)
 };
 
-/// A frame has one of these for each id, all zero for somebody who is not in the run. No agent has
-/// the id 0, so that entry tells the step.
+/// A frame has one entry for each id, all zero for an absent agent. No agent has the id 0, so that
+/// entry holds the step number.
 struct alignas(16) FrameEntry {
   static constexpr uint32_t kBias = 1U << 31U;  ///< More than any coordinate.
 

@@ -18,7 +18,7 @@ enum class Lifetime : uint8_t {
 
 enum class ArrayIndex : uint8_t { other, slot, id };
 
-/// What the lengths of arrays follow from.
+/// The counts that determine the lengths of arrays.
 struct ArraySizes {
   StepSettings settings{};
   size_t people = 0;  ///< The number of ids, whether or not their agents are present.
@@ -30,8 +30,8 @@ struct ArraySizes {
   constexpr size_t slots() const { return (people / kListBlock + 2) * kListBlock; }
 };
 
-/// An array has `length` elements, or as many as the scene brings if those are more. Persistent
-/// elements that the scene does not bring start as zeros.
+/// An array has `length` elements, or as many as the scene supplies if those are more. Persistent
+/// elements that the scene does not supply start as zeros.
 struct ArraySpec {
   Lifetime lifetime;
   const char* name = "";
@@ -54,7 +54,7 @@ struct ArraySpec {
     return with(&ArraySpec::index, ArrayIndex::slot).with(&ArraySpec::items, count);
   }
   constexpr ArraySpec when(bool condition) const { return with(&ArraySpec::is_needed, condition); }
-  /// The array exists only if the scene brings it.
+  /// The array exists only if the scene supplies it.
   constexpr ArraySpec when_given() const { return when(false); }
   template <class... Passes>
   constexpr ArraySpec written_by(Passes... passes) const {

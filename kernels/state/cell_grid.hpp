@@ -3,7 +3,7 @@
 //     key = (row * row_stride + column) mod table size
 //
 // Memory follows the crowd, not the area. Far-off cells may share a key, which costs a distance
-// test and changes no result. The key is linear, so for everybody alike the cells of one row are
+// test and changes no result. The key is linear, so for every agent the cells of one row are
 // adjacent in memory and the next row lies `row_stride` keys on.
 #pragma once
 
@@ -14,10 +14,10 @@ namespace vrimmel {
 inline constexpr int kRowShift = 14;     ///< Rows of 1.64 m: a 3 m search spans five.
 inline constexpr int kColumnShift = 13;  ///< Columns of 0.82 m, to trim each row closely.
 
-/// From this many agents on, 24 per m², looking up subcells costs less than testing everybody.
+/// From this many agents in a cell (24 per m²), subcells are faster than testing every agent.
 inline constexpr uint32_t kCrowdedCell = 32;
 
-/// No result depends on it. The last two are for comparison.
+/// The neighbour search method, on which no result depends. The last two are for comparison.
 enum class CellSearch : uint8_t { adaptive, uniform, brute_force };
 
 struct CellGrid {
@@ -48,7 +48,7 @@ VRIMMEL_HD void for_runs_in_cells(const CellGrid& grid, Starts starts, uint32_t 
   }
 }
 
-/// Turns a visitor of slots into one of runs.
+/// Adapts a visitor of slots to one of slot ranges.
 template <class Visit>
 struct EachInRun {
   Visit& visit;  // NOLINT(*-avoid-const-or-ref-data-members): it lives for one call.
@@ -63,7 +63,7 @@ VRIMMEL_HD void for_slots_in_cells(const CellGrid& grid, Starts starts, uint32_t
   for_runs_in_cells(grid, starts, first_key, cells, EachInRun<Visit>{visit});
 }
 
-/// Rows are searched outward from one's own: 0, 1, -1, 2, -2, ...
+/// Rows are searched outward from the agent's: 0, 1, -1, 2, -2, ...
 VRIMMEL_HD int32_t next_row_outward(int32_t row) {
   return row > 0 ? -row : 1 - row;
 }

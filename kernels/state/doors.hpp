@@ -1,5 +1,5 @@
-// A door is a line that nobody's centre may cross while it is closed, and only one at a time while
-// its flow is capped. The plan's mesh knows nothing of it.
+// A door is a segment that no agent's centre may cross while it is closed, and only one at a time
+// if it has a flow limit. Doors are not part of the navmesh.
 #pragma once
 
 #include "mesh/polygons.hpp"
@@ -7,21 +7,21 @@
 
 namespace vrimmel {
 
-/// Times at a door are counted in these parts of a step, so that any flow can be kept to.
+/// Door and exit times are counted in substeps, so that a flow limit need not be whole steps.
 inline constexpr uint64_t kSubstepsPerStep = 1024;
 
 struct DoorState {
   uint64_t bid;
-  uint64_t next_substep;  ///< When the next may pass.
-  uint64_t interval;      ///< In beats; 0 for no cap.
+  uint64_t next_substep;  ///< When the next agent may pass.
+  uint64_t interval;      ///< Substeps between agents; 0 for no flow limit.
   uint64_t is_closed;
 
   VRIMMEL_FIELDS(bid, next_substep, interval, is_closed)
 };
 
-/// When a turn that is taken `now` counts as having begun. Somebody who was a little late costs no
-/// flow. After a lull nothing is saved up, and a stream starts late by as much as measuring between
-/// frames can shorten it.
+/// The nominal start of a turn taken `now`. A slightly late agent keeps its scheduled time, so no
+/// flow is lost. An idle door saves up no turns, and a new stream starts late by a margin that
+/// covers the error of measuring flow between frames.
 VRIMMEL_HD uint64_t first_substep_of_turn(uint64_t next_substep, uint64_t interval, uint64_t now) {
   constexpr uint64_t kMargin = 3 * kSubstepsPerStep;
   return next_substep != 0 && now < next_substep + interval ? next_substep : now + kMargin;

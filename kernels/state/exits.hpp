@@ -1,4 +1,4 @@
-// The exits as a step sees them: which one somebody has reached, and how fast each lets people out.
+// Exits: which one an agent has reached, and their flow limits.
 #pragma once
 
 #include "state/doors.hpp"
@@ -20,10 +20,10 @@ struct Edge {
   Point end;
 };
 
-/// A token bucket. Times are in beats, as at doors.
+/// A token bucket. Times are in substeps (kSubstepsPerStep).
 struct FlowLimit {
   uint64_t interval;  ///< From one person to the next, on average.
-  uint32_t abreast;   ///< How many may leave at once after a lull.
+  uint32_t abreast;   ///< The burst size: how many may leave at once after an idle time.
   uint32_t first_bid;
   uint32_t bid_count;  ///< More than can leave in one step.
 };
@@ -38,20 +38,20 @@ struct ExitsOf {
   Array<uint64_t> bids;
 };
 
-/// By id: where and when somebody's way ended. While they wait for their turn at an exit, it tells
-/// when they reached it.
+/// Where and when an agent arrived, indexed by id. While the agent waits for its turn at an exit,
+/// it records when the agent reached that exit.
 struct alignas(16) Arrival {
   Point position;
   uint32_t end_step;   ///< One more than the steps that the run had taken by then, or 0.
-  uint32_t exit_part;  ///< Counts from 1. It is 0 at a point goal, and for somebody removed.
+  uint32_t exit_part;  ///< Counts from 1. It is 0 at a point goal, and for a removed agent.
 
   VRIMMEL_FIELDS(position, end_step, exit_part)
 };
 
-/// By id: the least distance that somebody has had left to a goal.
+/// The least remaining distance that an agent has had to its goal, indexed by id.
 struct ClosestApproach {
   float remaining;
-  uint32_t goal;  ///< Counts from 1, and is 0 until the first look.
+  uint32_t goal;  ///< Counts from 1, and is 0 until the first progress check.
   uint32_t step;  ///< The last at which the agent gained ground or waited for a set time.
 
   VRIMMEL_FIELDS(remaining, goal, step)

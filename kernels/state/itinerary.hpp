@@ -13,7 +13,7 @@ enum class StageKind : uint8_t { waypoint, wait, queue, finish };
 
 struct Stage {
   StageKind kind;
-  bool chooses;   ///< By time rather than by distance.
+  bool chooses;   ///< Agents pick an option by estimated time rather than by distance.
   uint32_t goal;  ///< Leads to the nearest of its areas.
   uint32_t spot;  ///< The goal within a waiting area.
   uint32_t until_step;
@@ -28,7 +28,7 @@ struct Option {
   uint32_t service_point;
 };
 
-/// An exit or a queue: somewhere that people get through only so fast.
+/// An exit or a queue: a place with limited throughput.
 struct ServicePoint {
   uint32_t first_point;  ///< A queue's head. An exit has no points.
   uint32_t point_count;
@@ -43,9 +43,9 @@ struct QueuePoint {
 
 struct ServicePointState {
   uint64_t bid;
-  uint32_t serving;     ///< An id, or 0.
-  uint32_t departures;  ///< Since the last census.
-  uint32_t delayed;     ///< How many who are bound for it the census found held up.
+  uint32_t serving;     ///< The id of the agent being served, or 0.
+  uint32_t departures;  ///< Since the last load count (passes/exit_load.hpp).
+  uint32_t delayed;     ///< Agents heading here that were slowed at the last load count.
   uint32_t last_departure_step;
   uint32_t has_seen_departure;
   float headway;  ///< Seconds from one person to the next, as far as it is known.
@@ -63,22 +63,22 @@ enum class Phase : uint32_t {  // NOLINT(performance-enum-size): a Trip must hav
   served,
 };
 
-/// How far somebody has got. It is kept by id, so the sort does not carry it.
+/// An agent's progress on its journey. It is indexed by id, so the spatial sort does not move it.
 struct alignas(16) Trip {
   uint32_t stage;
   Phase phase;
-  uint32_t pause_steps;  ///< Of pre-movement still to come.
+  uint32_t pause_steps;  ///< Remaining steps of pre-movement time.
   uint32_t due_step;     ///< When a wait or a service ends, or a choice may be changed again.
   uint32_t option;
   uint32_t point;  ///< In a queue, the next one toward the head.
   uint32_t steps_creeping;
-  uint32_t changes;  ///< Of option, in this stage.
+  uint32_t changes;  ///< How often the agent has switched option in this stage.
 
   VRIMMEL_FIELDS(stage, phase, pause_steps, due_step, option, point, steps_creeping, changes)
 };
 
-/// By stage: the steps that the run had taken when somebody settled in a waiting area, and when
-/// they set out again. Each is 0 until then.
+/// For each stage, the steps at which the agent settled in a waiting area and set out again. Each
+/// is 0 until then.
 struct alignas(8) Wait {
   uint32_t begin;
   uint32_t end;
@@ -88,13 +88,13 @@ struct alignas(8) Wait {
 
 enum class WaitMode : uint8_t { free, paused, settled, barred, joining, in_line };
 
-/// By slot, for one step: what a trip means for walking.
+/// How an agent's trip affects its walking in this step. Indexed by slot.
 struct alignas(8) WaitState {
   WaitMode mode;
   uint32_t service_point;
 };
 
-/// A census counts those who are bound for a station in this many bins of distance.
+/// The agents heading for a service point are counted in this many bins of distance.
 inline constexpr uint32_t kDistanceBins = 128;
 
 template <template <class> class Array>
@@ -105,29 +105,29 @@ struct ItinerariesOf {
   Array<ServicePoint> service_points;
   Array<QueuePoint> queue_points;
   Array<ServicePointState> service_point_states;
-  Array<uint32_t> nearer_than;  ///< By station and bin: how many are in it or in a nearer one.
+  Array<uint32_t> nearer_than;  ///< Cumulative agent counts, by service point and distance bin.
   Array<Trip> trips;
   Array<Wait> waits;
   Array<float> zone_factors;
   PolygonsOf<Array> zones;
 };
 
-/// What a scene needs of this. One that needs nothing launches and allocates nothing for it.
+/// The journey features that a scene uses. Unused ones launch and allocate nothing.
 struct Needs {
   bool trips;
   bool timetables;  ///< Goals may be cut off, and every one has a map that says so.
   bool queues;
   bool capped_doors;
-  uint32_t exit_load_steps;  ///< From one census to the next; 0 if nobody chooses.
+  uint32_t exit_load_steps;  ///< Steps between load counts; 0 if no agent chooses by time.
 };
 
-/// For an atomic_max that the least distance wins, and then the least id. No bid is 0.
+/// Packs a bid so that atomic_max picks the least distance, then the least id. No bid equals 0.
 VRIMMEL_HD uint64_t bid_of(float distance, uint32_t id) {
   const auto ticks = static_cast<uint32_t>(rounded(greater(distance, 0.0F) * kTicksPerMetre));
   return ~(uint64_t{ticks} << 32U | id);
 }
 
-/// 0 for no bid.
+/// The id in a bid, or 0 if there is no bid.
 VRIMMEL_HD uint32_t bidder_of(uint64_t bid) {
   return bid == 0 ? 0 : ~static_cast<uint32_t>(bid);
 }

@@ -9,24 +9,24 @@ namespace vrimmel {
 inline constexpr int kMaxNeighbours = 10;
 inline constexpr int kMaxWallPlanes = 6;
 
-/// Lives where the step runs, so that no pass waits for the host to learn a count.
+/// These live in the executor's memory, so that no pass waits for the host to learn a count.
 struct Counters {
   uint64_t hash_of_departed;
   uint32_t step;
   uint32_t
       finished;    ///< Every agent has arrived. Later steps do nothing unless they reopen the run.
-  uint32_t slots;  ///< In use, by those who have just left too.
+  uint32_t slots;  ///< Slots in use, including those of agents that have just left.
   uint32_t arrived;
   uint32_t departed;
   uint32_t infeasible;        ///< Linear programs without a solution in the last step.
   uint32_t greatest_overlap;  ///< In ticks.
   uint32_t route_requests;
-  uint32_t first_waiting;  ///< Every entrant before this one has entered.
-  uint32_t frames;         ///< That have been measured.
-  uint32_t last_progress;  ///< The step at which somebody last gained ground, waited or arrived.
+  uint32_t first_waiting;        ///< Every entrant before this one has entered.
+  uint32_t frames;               ///< Frames measured so far.
+  uint32_t last_progress;        ///< The last step at which any agent advanced, waited or arrived.
   uint32_t longest_entry_delay;  ///< In steps.
-  uint32_t logged_crossings;     ///< That the host has yet to fetch.
-  uint32_t waiting_at_exits;     ///< For their turn, in this step.
+  uint32_t logged_crossings;     ///< Line crossings that the host has yet to fetch.
+  uint32_t waiting_at_exits;     ///< Agents that bid for a turn at an exit in this step.
 
   VRIMMEL_FIELDS(hash_of_departed, step, finished, slots, arrived, departed, infeasible,
                  greatest_overlap, route_requests, first_waiting, frames, last_progress,
@@ -41,20 +41,20 @@ struct alignas(16) Surroundings {
   VRIMMEL_FIELDS(clearance, wall_planes, near)
 };
 
-/// What only an agent's own steering needs to know of its route.
+/// The part of an agent's routing result that neighbours do not read.
 struct alignas(16) PreferredSpeed {
-  float wanted;          ///< The speed for now, were nobody in the way.
-  float free;            ///< As in AgentParams, or what a steering agent likes in its state.
-  float clearance_left;  ///< How far a wall is on that hand.
+  float wanted;          ///< The preferred speed in this step, ignoring other agents.
+  float free;            ///< AgentParams::speed, or the cruise speed of the steering state.
+  float clearance_left;  ///< The distance to a wall on that side.
   float clearance_right;
 
   VRIMMEL_FIELDS(wanted, free, clearance_left, clearance_right)
 };
 
-/// What an agent means to do, as its neighbours see it.
+/// The part of an agent's routing result that neighbours read.
 struct alignas(16) PreferredHeading {
   Vec2 heading;
-  float remaining;  ///< Whoever has less has right of way.
+  float remaining;  ///< Distance to the goal. The agent with less has right of way.
   float radius;
 
   VRIMMEL_FIELDS(heading, remaining, radius)
@@ -81,23 +81,23 @@ struct alignas(8) CellRank {
   uint32_t rank;
 };
 
-/// Somebody who enters during the run.
+/// An agent that spawns during the run.
 struct Entrant {
   Agent agent;
-  uint32_t step;  ///< The earliest.
-  /// A stretch of World::entrant_lists: earlier entrants, who go first.
+  uint32_t step;  ///< The earliest step at which it may spawn.
+  /// A range of World::entrant_lists: earlier entrants that must spawn first.
   uint32_t first_ahead;
   uint32_t ahead_count;
-  float gap;  ///< That they need from everybody else.
-  /// Another stretch: everybody of the same source, any of whose spots they may take.
+  float gap;  ///< The gap that it needs from other agents.
+  /// Another range: the entrants of the same source, whose start positions it may use.
   uint32_t first_peer = 0;
   uint32_t peer_count = 0;
 };
 
-/// By entrant, for one step: where they would enter. It has no triangle while they must wait.
+/// Where an entrant would spawn in this step. The triangle is kNone while it must wait.
 struct alignas(16) EntryPlace {
   Place place;
-  uint32_t spot;  ///< The entrant at or beside whose spot that is.
+  uint32_t spot;  ///< The entrant at or beside whose start position that is.
 };
 
 struct RouteRequest {

@@ -37,20 +37,20 @@ struct StepSettings {
   WalkingModel model;
   float time_step;
   float neighbour_distance;
-  float time_horizon;  ///< Of `orca` and the cones, as are the next two.
+  float time_horizon;  ///< Used by `orca` and the VO models, as are the next two.
   float wall_time_horizon;
   float top_speed;
   float least_radius;
   float greatest_radius;
-  float longest_proposal;  ///< The farthest that a chosen velocity takes anybody in one step.
-  float longest_move;      ///< The farthest that anybody can get in one step.
+  float longest_proposal;  ///< The farthest that a chosen velocity takes any agent in one step.
+  float longest_move;      ///< The farthest that any agent can get in one step.
   /// Overlap is recorded from this step on, because given starts may overlap.
   uint32_t first_overlap_step;
-  uint32_t patience_steps;  ///< How long somebody tries to reach a goal that others stand on.
+  uint32_t patience_steps;  ///< How long an agent tries to reach a goal that others stand on.
   uint32_t with_goal;       ///< How many people have a goal, entered or not.
-  uint32_t progress_steps;  ///< From one look at everybody's progress to the next.
-  bool keeps_arrivals;      ///< Somebody has a goal, or the run has been changed.
-  bool ends_on_arrival;     ///< Everybody has a goal.
+  uint32_t progress_steps;  ///< Steps between runs of CheckProgress.
+  bool keeps_arrivals;      ///< Some agent has a goal, or the run has been edited.
+  bool ends_on_arrival;     ///< Every agent has a goal.
   bool lists_neighbours;
   float greatest_entry_gap;
   steering::Needs steering;

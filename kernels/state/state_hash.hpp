@@ -7,8 +7,8 @@
 
 namespace vrimmel {
 
-/// The state hash is the sum of these over everybody, each taken now or at the step they left. A
-/// sum does not depend on the order of slots.
+/// The state hash is the sum of this over all agents, each taken now or at the step it left. A sum
+/// does not depend on the order of slots.
 VRIMMEL_HD uint64_t hash_of(const Agent& agent, uint32_t step) {
   uint64_t hash = step;
   for_each_column(

@@ -1,5 +1,5 @@
-// What the groups of a scenario do, as flat arrays: a group has states, and a state has rules (its
-// behaviours) and switches. docs/behaviours.md describes them from the outside.
+// The steering program, as flat arrays: each group has a state machine, and each state has rules
+// (behaviours) and switches (transitions). docs/behaviours.md describes them for users.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace vrimmel::steering {
 
-/// A stretch of one of the program's arrays.
+/// A range of one of the program's arrays.
 struct Span {
   uint32_t first;
   uint32_t end;
@@ -38,18 +38,18 @@ struct Rule {
   float probability;
   Target target;
   Target other;
-  Span data;        ///< Its path, its lookouts or its field.
-  uint32_t memory;  ///< Where its words begin among an agent's.
+  Span data;        ///< Its path, roadmap or flow field.
+  uint32_t memory;  ///< The offset of its words in an agent's behaviour memory.
   GroupForce force;
 };
 
-/// Every condition must hold.
+/// A state transition, taken when all of its conditions hold.
 struct Switch {
   uint32_t to;
   uint32_t after_steps;
   uint32_t from_step;
   bool needs_arrival;
-  bool needs_company;  ///< Whether somebody of `company` must be within reach, or must not.
+  bool needs_company;  ///< Whether a member of `company` must be perceived, or must not be.
   Target company;
   float within;
 };
@@ -60,13 +60,13 @@ struct State {
   Span rules;
   Span switches;
   Combining combining;
-  bool only_flocks;  ///< SteerFlocks takes it in the place of Steer.
+  bool only_flocks;  ///< SteerFlocks handles this state instead of Steer.
   bool has_route;
   float pace;
-  float keep;  ///< The share of the last step's wish that smoothing keeps.
+  float keep;  ///< Smoothing: the weight of the last step's desired velocity.
 };
 
-/// That of a group which does not steer.
+/// The state index of agents whose group has no steering behaviours.
 inline constexpr uint32_t kNoState = 0;
 
 enum class Integrator : uint8_t { direct, euler, runge_kutta };
@@ -75,7 +75,7 @@ struct Locomotion {
   Integrator integrator;
   float reaction_time;
   float top_acceleration;
-  Vec2 sharpest_turn;  ///< The cosine and sine of the most in one step.
+  Vec2 sharpest_turn;  ///< The cosine and sine of the largest turn in one step.
 };
 
 struct Sight {
@@ -86,18 +86,18 @@ struct Sight {
 struct SteeringGroup {
   Span ids;
   bool steers;
-  bool is_watched;  ///< By somebody's target, and so in need of a heading and of a known slot.
+  bool is_watched;  ///< Its members are targets, so their headings and slots must be recorded.
   bool is_solid;
   Locomotion locomotion;
   Sight sight;
-  uint32_t memory;  ///< Where its first member's words begin.
+  uint32_t memory;  ///< The offset of its first member's words in ProgramOf::memories.
   uint32_t memory_stride;
 };
 
-/// All that steering remembers of an agent. It is kept by id, so the sort does not carry it.
+/// An agent's persistent steering state. It is indexed by id, so the sort does not move it.
 struct alignas(8) SteeringState {
   Vec2 heading;
-  Vec2 velocity_lead;  ///< From the last step's mean velocity to that at its end.
+  Vec2 velocity_lead;  ///< The last step's final velocity minus its mean velocity.
   Vec2 desired;        ///< The smoothed velocity that the behaviours ask for.
   float cruise;
   float priority;
@@ -107,7 +107,7 @@ struct alignas(8) SteeringState {
   VRIMMEL_FIELDS(heading, velocity_lead, desired, cruise, priority, steps_in_state, state)
 };
 
-/// By slot, for one step.
+/// A copy of an agent's heading, state and group for this step, indexed by slot.
 struct alignas(16) AgentPose {
   Vec2 heading;
   uint32_t state;
@@ -119,28 +119,28 @@ struct alignas(16) AgentPose {
 /// By slot: how steering changes what avoidance does. All are floats, for loading into lanes.
 struct alignas(16) AvoidanceParams {
   float priority;
-  float speed_limit;  ///< Negative where the model's own holds.
-  float has_inertia;  ///< Positive if the model is to add none.
+  float speed_limit;  ///< Negative to use the model's own limit.
+  float has_inertia;  ///< Positive if steering applies inertia, so the model must not.
   float is_solid;
 
   VRIMMEL_FIELDS(priority, speed_limit, has_inertia, is_solid)
 };
 
-/// Whom one of the three group forces takes notice of. Each state has one for each.
+/// The neighbourhood of separation, alignment or cohesion. Each state has one for each.
 struct alignas(16) Circle {
   float radius;
   float cosine;
   Span ids;
 };
 
-/// By slot: the crowding away from others, their mean velocity, and the offset to their centre.
+/// An agent's separation push, its neighbours' mean velocity, and the offset to their centroid.
 using Flock = std::array<Vec2, kGroupForces>;
 
-/// A place to go to or to look at. They form trees, listed in preorder, whose edges can be walked.
+/// A point to visit or to look at. Nodes form trees with walkable edges, listed in preorder.
 struct RoadmapNode {
   Point point;
-  uint32_t parent;  ///< Itself at a root. Both count from the rule's first lookout.
-  uint32_t end;     ///< Of its subtree.
+  uint32_t parent;  ///< A root is its own parent. Indices count from the rule's first node.
+  uint32_t end;     ///< One past the last node of its subtree.
 };
 
 struct Field {
@@ -166,14 +166,14 @@ struct ProgramOf {
   Array<uint32_t> memories;
 };
 
-/// What a scene needs of steering. One that needs nothing launches and allocates nothing for it.
+/// The steering features that a scene uses. Unused ones launch and allocate nothing.
 struct Needs {
   bool has_avoidance_params;
   bool steering;
   bool flocks;
   bool more_than_flocks;
   bool solids;
-  float longest_search;  ///< In the grid of cells, in metres.
+  float longest_search;  ///< The largest radius searched in the cell grid, in metres.
   uint64_t seed;
 };
 

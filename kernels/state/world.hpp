@@ -14,7 +14,7 @@ struct World : ArraysOf<View> {
   AgentViews agents;
   AgentViews sorted;  ///< The sort's output, which then changes places with `agents`.
   CellGrid grid;
-  uint32_t first_entrant;  ///< The entrants from this one to the end one may be waiting now.
+  uint32_t first_entrant;  ///< Entrants in [first_entrant, end_entrant) may be waiting now.
   uint32_t end_entrant;
   bool is_serial;  ///< One thread runs every item, and can count without atomics.
   bool reopens;    ///< The step is taken even if the run has finished.
@@ -47,11 +47,11 @@ struct World : ArraysOf<View> {
     if (!goal.is_routed()) return Access::open;
     return maps.regions[goal.map + agents.nav[slot].route_triangle].access();
   }
-  /// Into the arrays that are kept by id.
+  /// The agent's index in the arrays that are indexed by id.
   VRIMMEL_HD uint32_t person_at(Slot slot) const {
     return static_cast<uint32_t>(agents.params[slot].id) - 1;
   }
-  /// Their own, or that of a velocity which the host has set if that is higher.
+  /// The agent's own speed, or that of its velocity override if that is higher.
   VRIMMEL_HD float top_speed_of(Slot slot) const {
     const float own = agents.params[slot].speed;
     return velocity_overrides.size() == 0
@@ -69,7 +69,7 @@ struct EachAgent {
   VRIMMEL_HD static uint32_t count(const World& world) { return world.counters().slots; }
 };
 
-/// For the passes that would change a finished run, and the costly ones that feed them.
+/// Has no items once the run has finished. For passes that move agents, and their costly inputs.
 struct EachMovingAgent {
   VRIMMEL_HD static uint32_t count(const World& world) {
     return world.counters().finished != 0 ? 0 : world.counters().slots;

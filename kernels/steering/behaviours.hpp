@@ -1,4 +1,4 @@
-// The register of behaviours. Each is a file of its own in behaviours/.
+// The registry of steering behaviours. Each has its own file in behaviours/.
 #pragma once
 
 #include "steering/behaviours/alignment.hpp"
@@ -28,7 +28,7 @@ namespace vrimmel::steering {
 
 template <class... Each>
 struct BehaviourList {
-  /// Makes the rule's behaviour, whose members are its parameters in order, and asks it.
+  /// Builds the rule's behaviour, whose members are its parameters in order, and evaluates it.
   VRIMMEL_HD static SteeringOutput output(SteeringContext& at) {
     SteeringOutput answer = silence();
     uint32_t index = 0;

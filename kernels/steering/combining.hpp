@@ -1,4 +1,4 @@
-// From a state's behaviours to the one velocity that they ask for.
+// Combines a state's behaviours into one desired velocity.
 #pragma once
 
 #include "steering/behaviours.hpp"
@@ -12,7 +12,7 @@ VRIMMEL_HD float weight_of(const Rule& rule, const Sighting& target) {
   return rule.near_weight + (rule.far_weight - rule.near_weight) * t * t * (3.0F - 2.0F * t);
 }
 
-/// The share of the budget that an urge takes: of the force or, with no mass, of the speed.
+/// The fraction of the priority budget that an output uses: of force or, with no mass, of speed.
 VRIMMEL_HD float cost_of(const SteeringContext& at, const SteeringOutput& output) {
   const Locomotion& body = at.group.locomotion;
   if (body.integrator == Integrator::direct) return length(output.pull) / greater(at.speed, kTiny);
@@ -42,7 +42,7 @@ VRIMMEL_HD SteeringOutput combine(SteeringContext& at, const State& state) {
       weight = cost > budget ? weight * budget / cost : weight;
       budget -= cost;
     } else if (state.combining == Combining::dither) {
-      // Each takes the place of those that lost their draw, so the last speaks if none wins.
+      // Each output replaces those that lost their draw, so the last one applies if none wins.
       sum = silence();
       if (at.random(0) < rule.probability) budget = 0.0F;
     }

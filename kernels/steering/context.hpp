@@ -1,4 +1,4 @@
-// What a behaviour is told, and what it answers.
+// The inputs and the output of a steering behaviour.
 #pragma once
 
 #include <string_view>
@@ -9,7 +9,7 @@
 
 namespace vrimmel::steering {
 
-/// A behaviour's answer. Answers add up, and the velocity that they ask for is pull / max(hold, 1).
+/// A behaviour's output. Outputs add up, and the desired velocity is pull / max(hold, 1).
 template <class F>
 struct OutputOf {
   Pair<F> pull;
@@ -18,7 +18,7 @@ struct OutputOf {
   VRIMMEL_HD OutputOf with(const OutputOf& other, float weight) const {
     return {pull + other.pull * F(weight), hold + other.hold * weight};
   }
-  /// It shortens the reaction time.
+  /// The total weight, at least 1. The reaction time is divided by it.
   VRIMMEL_HD F keenness() const { return greater(hold, F(1.0F)); }
   VRIMMEL_HD Pair<F> velocity() const { return pull * (1.0F / keenness()); }
   VRIMMEL_HD bool is_silent() const { return hold == 0.0F && pull == Vec2{0.0F, 0.0F}; }
@@ -29,12 +29,12 @@ VRIMMEL_HD SteeringOutput silence() {
   return {{0.0F, 0.0F}, 0.0F};
 }
 
-/// To move with this velocity. An urge that is half as strong has half the say.
+/// An output that asks for this velocity, with the weight `strength` in the blend.
 VRIMMEL_HD SteeringOutput go(Vec2 velocity, float strength = 1.0F) {
   return {velocity * strength, strength};
 }
 
-/// To add this to whatever else is wanted.
+/// An output that adds this velocity to the blend, and has no weight itself.
 VRIMMEL_HD SteeringOutput nudge(Vec2 velocity) {
   return {velocity, 0.0F};
 }
@@ -44,7 +44,7 @@ struct Parameter {
   float usual;
   float least;
   float most;
-  /// Or the choices, as in "left|right", which the value counts from 0.
+  /// The unit, or a list of choices such as "left|right" that the value indexes from 0.
   std::string_view unit;
 };
 
@@ -55,21 +55,21 @@ enum Input : uint16_t {
   kOtherTarget = 2,
   kPath = 4,
   kField = 8,
-  kRoadmap = 16,  ///< At the spacing that its first parameter gives.
-  kWalls = 32,    ///< As far off as its first two parameters add up to.
+  kRoadmap = 16,  ///< The behaviour's first parameter is the node spacing.
+  kWalls = 32,    ///< The range is the sum of its first two parameters.
   kGoal = 64,
   kCircle = 128,      ///< Its first two parameters are a radius and a field of view.
-  kNeighbours = 256,  ///< As far apart as its first parameter gives.
+  kNeighbours = 256,  ///< Its first parameter is the largest gap to a neighbour.
 };
 
-/// Behaviours derive from this, and hide what differs.
+/// The base of all behaviours, which shadow the defaults that they change.
 struct Behaviour {
   static constexpr unsigned kInputs = kNothing;
   static constexpr std::array<Parameter, 0> kParameters{};
   static constexpr GroupForce kForce = kGroupForces;
-  /// Otherwise one that needs a target is silent while it has none.
+  /// If false, a behaviour that needs a target outputs nothing while it has none.
   static constexpr bool kActsWithoutTarget = false;
-  /// Words for each agent, zero at first, and kept from state to state.
+  /// The words of memory per agent. They start as zero, and persist across state changes.
   static constexpr uint32_t memory_words(uint32_t /*data_size*/) { return 0; }
 };
 
@@ -82,17 +82,17 @@ struct SteeringContext {
   Place place;  ///< At the start of the step.
   Vec2 heading;
   float radius;
-  float speed;  ///< That at which it likes to go in this state.
+  float speed;  ///< The cruise speed in this steering state.
 
   Vec2 velocity;
-  Vec2 drift;           ///< From `place`.
-  float elapsed;        ///< Of the step.
+  Vec2 drift;           ///< The displacement from `place` at this stage.
+  float elapsed;        ///< Seconds since the start of the step.
   bool is_first_stage;  ///< Only then may a behaviour change its memory.
 
   const Rule* rule;
   Sighting target;
   View<uint32_t> memory;
-  bool has_arrived;  ///< Any behaviour may say so, for a switch.
+  bool has_arrived;  ///< Any behaviour may set it. State transitions read it.
 
   VRIMMEL_HD Vec2 offset_to(Point point) const {
     return offset_between(place.point, point) - drift;
@@ -104,7 +104,7 @@ struct SteeringContext {
     return seen;
   }
 
-  /// Uniform in [0, 1), and another for each rule, step and `draw` up to 3.
+  /// Uniform in [0, 1), and independent for each agent, rule, step and `draw` (0 to 3).
   VRIMMEL_HD float random(uint32_t draw) const {
     const uint64_t index = rule - world.program.rules.data();
     return unit_float(random_bits(world.settings.steering.seed, Purpose::steering,
@@ -114,7 +114,7 @@ struct SteeringContext {
 
   VRIMMEL_HD Vec2 full_speed(Vec2 way) const { return unit(way) * speed; }
 
-  /// Toward `offset`, as fast as still lets it stop there.
+  /// The fastest velocity toward `offset` that still lets the agent stop there.
   VRIMMEL_HD Vec2 approach(Vec2 offset, float slowing_time) const {
     const Locomotion& body = group.locomotion;
     const float distance = length(offset);
@@ -129,13 +129,13 @@ struct SteeringContext {
     return unit(offset) * lesser(speed, stoppable);
   }
 
-  /// To a spot that moves, and then along with it.
+  /// The velocity that reaches a moving point and then moves with it.
   VRIMMEL_HD Vec2 keep_station(Vec2 offset, Vec2 its_velocity) const {
     constexpr float kSlowingTime = 0.5F;
     return limited(its_velocity + approach(offset, kSlowingTime), speed);
   }
 
-  /// How long it takes to get to the target, if that keeps its velocity; at most `longest`.
+  /// The time to intercept a target of constant velocity, at most `longest`.
   VRIMMEL_HD float time_to_reach(Vec2 offset, Vec2 its_velocity, float longest) const {
     const float receding = dot(offset, its_velocity);
     const float velocity_lead =
@@ -146,11 +146,11 @@ struct SteeringContext {
   }
 
   VRIMMEL_HD bool can_walk_to(Point point) const {
-    constexpr float kLeeway = 1.02F;  // Less than routes and lookouts keep from walls.
+    constexpr float kLeeway = 1.02F;  // Less than the clearance of routes and roadmap nodes.
     return has_clearance_to(world.plan, place, point, kLeeway * radius);
   }
 
-  /// The way that its route leads, if its state follows one; otherwise zero.
+  /// The route's heading if the agent's state follows a route; otherwise zero.
   VRIMMEL_HD Vec2 route_heading() const {
     const bool follows_route = world.program.states[world.poses[slot].state].has_route &&
                                world.goals[world.agents.params[slot].goal].is_routed();

@@ -1,4 +1,4 @@
-// From the velocity that is asked for to one that the body can reach in a step.
+// Limits the desired velocity to what an agent's acceleration and turn rate allow in one step.
 #pragma once
 
 #include "state/world.hpp"
@@ -6,7 +6,7 @@
 namespace vrimmel::steering {
 
 struct Stride {
-  Vec2 mean;  ///< Over the step, which is made in a straight line.
+  Vec2 mean;  ///< The mean velocity over the step, which is a straight move.
   Vec2 end;
 };
 
@@ -46,8 +46,8 @@ struct Going {
   F speed;
 };
 
-/// Turns from `heading` toward `velocity` as far as one step allows, and goes as much of it as lies
-/// that way.
+/// Turns from `heading` toward `velocity` as far as one step allows. The speed is the velocity's
+/// projection onto the new heading.
 template <class F>
 VRIMMEL_HD Going<F> turned(Pair<F> heading, Pair<F> velocity, const Locomotion& body) {
   const F speed = length(velocity);
@@ -61,7 +61,7 @@ VRIMMEL_HD Going<F> turned(Pair<F> heading, Pair<F> velocity, const Locomotion& 
           select(too_sharp, greater(dot(reached, velocity), F(0.0F)), speed)};
 }
 
-/// Hands the result to avoidance, as the agent's intent.
+/// Writes the result as the agent's preferred heading and speed, which avoidance reads.
 VRIMMEL_HD void set_going(const World& world, Slot slot, Going<float> going) {
   world.program.steering_states[static_cast<uint32_t>(world.agents.params[slot].id) - 1].heading =
       going.heading;

@@ -22,17 +22,17 @@ VRIMMEL_HD MaskOf<F> is_in_view(Pair<F> heading, F cosine, Pair<F> offset, F dis
 
 inline constexpr Slot kAbsent = ~0U;
 
-/// The members of a group as small as this are looked at one by one, however far the range.
+/// Groups up to this size are tested member by member instead of by a grid search.
 inline constexpr uint32_t kFewMembers = 32;
 
-/// The noted slot of somebody who has left or not yet entered is stale.
+/// Returns kAbsent for an agent that has left or not yet entered, whose recorded slot is stale.
 VRIMMEL_HD Slot slot_of(const World& world, uint32_t id) {
   const Slot slot = world.slots_by_id[id - 1];
   return slot < world.counters().slots && world.agents.params[slot].id == AgentId{id} ? slot
                                                                                       : kAbsent;
 }
 
-/// Of those in range, in view and behind no wall. A tie goes to the lower id.
+/// The nearest agent of `ids` in range, in view and not behind a wall. Ties go to the lower id.
 VRIMMEL_HD Slot nearest_perceived(const World& world, Slot self, Vec2 heading, Sight sight,
                                   Span ids) {
   const Place place = world.place_of(self);

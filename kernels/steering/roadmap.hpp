@@ -1,11 +1,11 @@
-// Getting about among lookouts: along the edges of their tree, with shortcuts where there is room.
+// Moves an agent over a roadmap: along the edges of its tree, with shortcuts where it has room.
 #pragma once
 
 #include "steering/context.hpp"
 
 namespace vrimmel::steering {
 
-/// It keeps two words of memory, each a lookout's number plus 1: the next on the way, and the aim.
+/// Uses two words of behaviour memory, each a node index plus 1: the next node, and the goal node.
 class RoadmapFollower {
  public:
   static constexpr uint32_t kWords = 2;
@@ -24,10 +24,10 @@ class RoadmapFollower {
   VRIMMEL_HD uint32_t via() const { return at_.memory[0] - 1; }
   VRIMMEL_HD uint32_t aim() const { return at_.memory[1] - 1; }
 
-  /// Finds a lookout that can be walked to, if the last one no longer can. False if there is none.
+  /// Finds a reachable node if the current one is out of sight. Returns false if there is none.
   VRIMMEL_HD bool join() const {
     if (via() != kNowhere && in_sight(at_.world.plan, at_.place, point(via()))) return true;
-    // Somebody wedged in a corner has room to reach none, and makes do with one in sight.
+    // An agent wedged in a corner has clearance to no node, and settles for a visible one.
     at_.memory[0] = 0;
     for (int attempt = 0; attempt < 2 && via() == kNowhere; ++attempt) {
       const auto suits = [&](uint32_t i) {
@@ -39,7 +39,7 @@ class RoadmapFollower {
     return via() != kNowhere;
   }
 
-  /// Aims for the cheapest lookout that suits, of those that can be reached; or for none.
+  /// Sets the goal node to the cheapest reachable one that `suits` accepts, or to kNowhere.
   template <class Cost, class Suits>
   VRIMMEL_HD void choose(Cost cost, Suits suits) const {
     uint32_t root = via();
@@ -47,7 +47,7 @@ class RoadmapFollower {
     at_.memory[1] = 1 + best({root, all_[root].end}, cost, suits);
   }
 
-  /// Moves on to the farthest lookout on the way that can be walked to, a few at a time.
+  /// Advances to the farthest node on the path that is directly walkable, a few hops per call.
   VRIMMEL_HD void advance() const {
     constexpr int kMostHops = 8;
     if (aim() == kNowhere) return;

@@ -1,5 +1,5 @@
-// Sums over everybody within a circle and behind no wall, for a batch of agents. Each sweep sums
-// little, so that a CPU keeps all of it in registers.
+// Flocking sums over the visible agents within a radius, for a batch of agents. Each sweep has few
+// accumulators, so that a CPU keeps them all in registers.
 #pragma once
 
 #include "neighbours/batch.hpp"
@@ -55,7 +55,7 @@ class Sweeps {
   }
 
  private:
-  static constexpr float kSteps = 2048.0F;  // To a unit, in the sums of velocities and of pushes.
+  static constexpr float kSteps = 2048.0F;  // Fixed-point scale for summing velocities and pushes.
 
   VRIMMEL_HD static F limit_of(const CircleWords& circle) {
     const F radius = as_float(circle[0]) * kTicksPerMetre;
@@ -104,7 +104,7 @@ class Sweeps {
     const F cosine = as_float(circle[1]);
     const Pair<F> heading{as_float(bearing_[0]), as_float(bearing_[1])};
     const bool has_blind_spot = any(cosine > -1.5F);
-    // Ids that every lane heeds need no test of their own.
+    // Ids inside every lane's range need no per-lane test.
     const int32_t first_id = Batch::greatest(circle[2]);
     const int32_t end_id = -Batch::greatest(I(0) - circle[3]);
     batch_.for_slots_within(world_, position_, limit_of(circle), [&](Slot slot, F limit) {
@@ -113,7 +113,7 @@ class Sweeps {
       const Pair<F> offset = as_floats(ticks);
       const F squared = dot(offset, offset);
       auto counts =
-          squared < limit && squared > 0.0F;  // Neither oneself, nor anybody in no direction.
+          squared < limit && squared > 0.0F;  // Skips the agent itself and coincident ones.
       if (has_blind_spot) counts = counts && is_in_view(heading, cosine, offset, squared);
       const auto id = static_cast<int32_t>(world_.agents.params[slot].id);
       if (id < first_id || id >= end_id)

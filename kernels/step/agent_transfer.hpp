@@ -1,4 +1,4 @@
-// Between the host's records and the executor's columns, a piece at a time, so that no second
+// Copies agents between the host's records and the executor's columns in chunks, so that no second
 // copy of a large crowd is ever held.
 #pragma once
 

@@ -41,13 +41,13 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  /// The hardware in use, in words.
+  /// A description of the hardware in use.
   virtual std::string description() const = 0;
 
-  /// What load() would take for a scene with this many people.
+  /// The memory that load() would allocate for a scene with this many people.
   virtual size_t bytes_needed(const Scene& scene, size_t people) const = 0;
   virtual size_t bytes_held() const = 0;
-  /// Nothing if it works in the host's memory.
+  /// Empty if the backend works in host memory.
   virtual std::optional<size_t> bytes_free() const = 0;
 
   virtual void load(const Scene& scene, CellSearch search) = 0;
@@ -55,13 +55,13 @@ class Backend {
   /// May return before the work is done; whatever reads a result waits for it.
   virtual void run(Pass pass, WhenFinished then) = 0;
 
-  /// Also empties the log of crossings, which holds those of half a second.
+  /// Reads the counters, and drains the log of line crossings, which has room for half a second.
   virtual Counters counters() = 0;
-  /// In slot order. Those who have just left are still among them.
+  /// Visits the agents in slot order, including those that have just left.
   virtual void read_agents(const std::function<void(const Agent&)>& visit) = 0;
-  /// Sets the present frame on its way to the host, and returns at once. Steps may follow.
+  /// Starts copying the current frame to the host, and returns at once. Steps may follow.
   virtual void send_frame() = 0;
-  /// Waits for that frame, but for no later step. It holds until the next is sent.
+  /// Waits for that frame, but for no later step. It is valid until the next send_frame().
   virtual std::span<const FrameEntry> receive_frame() = 0;
   /// Copies the arrays that pass the filter to the host.
   virtual void read_arrays(HostArrays& copies, const ArrayFilter& is_wanted) = 0;
@@ -100,25 +100,25 @@ class Backend {
   virtual void restore(const RunState& state) = 0;
   /// Takes a scene that has changed, with ids for `people`, and restores a state in it.
   virtual void reload(const Scene& scene, size_t people, const RunState& state) = 0;
-  /// One for each id.
+  /// Takes one override for each agent id.
   virtual void set_velocity_overrides(std::span<const VelocityOverride> velocity_overrides) = 0;
   /// Lets a run that has finished take another step.
   virtual void reopen() = 0;
 
-  /// Rehearses the next step as far as the choice of velocity, and changes no result.
+  /// Dry-runs the next step up to the choice of velocity, without changing any result.
   virtual Probe probe(AgentId id) = 0;
 
-  /// Who has lost their route, in no particular order. Slots hold until the next step.
+  /// Lists the agents that need replanning, in no order. Slots are valid until the next step.
   virtual std::vector<RouteRequest> route_requests() = 0;
   /// `paths` is the whole pool, of which the first `unchanged` corners are as they were.
   virtual void update_paths(std::span<const Corner> paths, size_t unchanged) = 0;
   virtual void update_goals(std::span<const Goal> goals) = 0;
   virtual void update_routes(std::span<const RouteUpdate> updates) = 0;
-  /// Takes the scene's route meshes, maps, goals, paths and entrants in the place of its own.
+  /// Replaces the route meshes, maps, goals, paths and entrants with the scene's.
   virtual void reload_routes(const Scene& scene) = 0;
   virtual void close_doors(const std::vector<bool>& closed) = 0;
 
-  /// By the clock of the processor that runs the step. Reading it waits for all work so far.
+  /// Times on the executor's own clock. Reading the stopwatch waits for all queued work.
   virtual void start_stopwatch() = 0;
   virtual double stopwatch_seconds() = 0;
 

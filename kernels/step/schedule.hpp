@@ -173,7 +173,7 @@ class Schedule {
     executor_.template for_each<CloseStep>(world_, 1);
   }
 
-  /// No more slots than this are in use.
+  /// The host's upper bound on the slots in use.
   uint32_t bound() const { return without_entry_ + world_.end_entrant - known_gone_; }
 
   CellGrid grid_for(size_t crowd, Point extent, const StepSettings& settings) const {
@@ -188,7 +188,7 @@ class Schedule {
   Point extent_{};
   CellSearch search_ = CellSearch::adaptive;
   std::vector<uint32_t> due_steps_;
-  uint32_t without_entry_ = 0;  ///< Those who were there from the start, or were added.
+  uint32_t without_entry_ = 0;  ///< The agents that were present at the start, or were added.
   uint32_t steps_launched_ = 0;
   uint32_t known_gone_ = 0;  ///< At least this many have left and given up their slots.
 };

@@ -63,7 +63,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     Counters counters{};
     executor_.download(View<const Counters>(world_.counter_cell), std::span(&counters, 1));
     if (counters.logged_crossings > 0) fetch_crossings(counters);
-    // What the host learns here only narrows later launches.
+    // The host uses these values only to shrink later launches.
     known_gone_ = without_entry_ + counters.first_waiting -
                   std::min(without_entry_ + counters.first_waiting, counters.slots);
     world_.first_entrant = counters.first_waiting;
@@ -295,7 +295,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     executor_.template for_each<CountGatherings>(world_, bound());
   }
 
-  /// A run's length is not known beforehand, so they double whenever they run out.
+  /// A run's length is not known beforehand, so the array doubles whenever it is too short.
   void reserve_occupancies(size_t size) {
     if (size <= world_.measurements.occupancies.size()) return;
     std::vector<measuring::Occupancy> values = copy_of(world_.measurements.occupancies);

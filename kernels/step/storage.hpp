@@ -9,14 +9,14 @@
 
 namespace vrimmel {
 
-/// The old order of the agents is of no use after a sort, so the rest of the step works in its
-/// memory. Call it whenever `sorted` has changed.
+/// The unsorted agent columns are dead after a sort, so the rest of the step uses them as scratch.
+/// Call this whenever `sorted` has changed.
 inline void reuse_unsorted(World& world) {
   world.preferred_headings = world.sorted.body.reused_as<PreferredHeading>();
   world.preferred_speeds = world.sorted.params.reused_as<PreferredSpeed>();
   world.proposals = world.sorted.nav.reused_as<Proposal>();
   world.targets = world.sorted.anchor;
-  world.infeasible = world.sorted.anchor.reused_as<Slot>();  // Done with before `targets`.
+  world.infeasible = world.sorted.anchor.reused_as<Slot>();  // Dead before `targets` is set.
 }
 
 /// The length of World::cell_starts.

@@ -1,4 +1,4 @@
-// How crowded it is where somebody is going, and how fast people walk then.
+// The density ahead of an agent, and the walking speed at that density.
 #pragma once
 
 #include "core/vec2.hpp"
@@ -6,8 +6,8 @@
 
 namespace vrimmel::pedestrian {
 
-/// By the cosine of a neighbour's bearing. Those straight ahead count most. Those beside count too,
-/// or people would march in rows, and those behind urge one on.
+/// A neighbour's weight in the density, from the cosine of its bearing. Those ahead count most.
+/// Those beside count too, or agents would march in rows, and those behind count negatively.
 template <class F>
 VRIMMEL_HD F weight_by_bearing(F cosine) {
   const F ahead = greater(cosine - kAheadCosine, F(0.0F)) * (1.0F / (1.0F - kAheadCosine));
@@ -26,7 +26,7 @@ class Density {
     moment_ = select(present, moment_ + weight * distance_squared, moment_);
   }
 
-  /// In 1/m². Nobody stands behind a wall, so those in the open part of the disc count for more.
+  /// The density in 1/m², corrected for the part of the disc that lies behind walls.
   VRIMMEL_HD F within(F radius_squared, F clearance_left, F clearance_right) const {
     const F inverse_squared = 1.0F / radius_squared;
     const F inverse = square_root(inverse_squared);
@@ -43,7 +43,7 @@ class Density {
   F moment_ = 0.0F;
 };
 
-/// A constant time gap, down to a shuffle that never quite stops. Fast walkers press on more.
+/// The speed that keeps a constant time gap, down to a slow shuffle. It grows with `free_speed`.
 template <class F>
 VRIMMEL_HD F speed_in_crowd(F density, F free_speed) {
   const F spacing = 1.0F / square_root(greater(density, F(1e-6F)));

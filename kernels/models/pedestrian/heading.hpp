@@ -1,5 +1,5 @@
-// Shortest paths send everybody at the same corner point. People swing wide of it, keep off walls,
-// and in a crowd hold their lane until they reach the turn, which fills doors and bends.
+// Shortest paths send all agents to the same corner point. These turns swing wide of it, keep off
+// walls, and hold an agent's lane in a crowd until the turn, which fills doors and bends.
 #pragma once
 
 #include "mesh/side_walls.hpp"
@@ -8,14 +8,14 @@
 
 namespace vrimmel::pedestrian {
 
-/// As a tangent, positive to the left. It fades on reaching the corner, so nobody circles it.
+/// Returns the turn's tangent, positive to the left. It fades at the corner, to prevent circling.
 VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
   const float corner_offset = clamped(0.5F * leg.passage, -kCornerOffset, kCornerOffset);
   return -corner_offset * leg.length /
          (leg.length * leg.length + 4.0F * corner_offset * corner_offset + kTiny);
 }
 
-/// From 0 for somebody alone to 1 in a crowd.
+/// How crowded it is, from the distance to the fourth neighbour: 0 alone, and 1 in a crowd.
 VRIMMEL_HD float company(const World& world, Slot slot) {
   const Slot fourth = world.neighbour(slot, 3);
   if (fourth == slot) return 0.0F;
@@ -47,7 +47,7 @@ VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float comp
   return keep_lane + wall_repulsion;
 }
 
-/// How far the wall's tangent is, straight to the side.
+/// The distance to the wall's tangent line, at right angles to the direction of travel.
 VRIMMEL_HD float clearance_toward(const SideWall& wall) {
   return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
 }

@@ -14,7 +14,7 @@ inline constexpr float kSide = 0.2F;
 inline constexpr float kSideOffset = 0.21F;
 inline constexpr float kSideWidth = 0.4F;
 inline constexpr float kBehind = 0.185F;
-/// 4 over the integral of the weight around the circle, so that an even crowd reads true.
+/// 4 over the integral of the weight around the circle, so that a uniform crowd gets its density.
 inline constexpr float kDensityScale = 5.79F;
 inline constexpr float kOncomingDiscount = 0.51F;
 inline constexpr float kLeavingDiscount = 0.57F;
@@ -40,7 +40,7 @@ inline constexpr float kSidestepFade = 0.49F;  // m
 inline constexpr float kOncomingSidestep = 1.6F;
 inline constexpr float kKeepRight = 0.25F;
 
-// The course among walls.
+// Heading near walls and corners.
 inline constexpr float kCornerOffset = 0.58F;  // m
 inline constexpr float kDetour = 0.87F;
 inline constexpr float kDetourReach = 1.5F;  // In widths of the passage.

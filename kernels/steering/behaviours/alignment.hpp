@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// At full speed the way that those within a circle go; or straight on, if nobody there moves.
+/// Steers at full speed along the neighbours' mean velocity, or straight on if that is zero.
 struct Alignment : Behaviour {
   static constexpr std::string_view kName = "alignment";
   static constexpr unsigned kInputs = kCircle;

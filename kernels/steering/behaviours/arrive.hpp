@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// To the target, slowing so as to stop on it.
+/// Steers to the target, slowing so as to stop on it.
 struct Arrive : Behaviour {
   static constexpr std::string_view kName = "arrive";
   static constexpr unsigned kInputs = kTarget;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Toward the centre of those within a circle, and the more so the farther off that is.
+/// Steers toward the neighbours' centroid, in proportion to its distance.
 struct Cohesion : Behaviour {
   static constexpr std::string_view kName = "cohesion";
   static constexpr unsigned kInputs = kCircle;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Away from where the target will be.
+/// Flees from the target's predicted position.
 struct Evade : Behaviour {
   static constexpr std::string_view kName = "evade";
   static constexpr unsigned kInputs = kTarget;
@@ -15,7 +15,7 @@ struct Evade : Behaviour {
 
   VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Sighting& threat = at.target;
-    // Never so far ahead that it has passed, or the way out would lead into it.
+    // Limits the prediction so that the threat has not passed, or fleeing would lead into it.
     const float time = length(threat.offset) / (at.speed + length(threat.velocity) + kTiny);
     return Flee::away_from(at, threat.offset + threat.velocity * lesser(time, prediction),
                            distance);

@@ -4,13 +4,13 @@
 
 namespace vrimmel::steering {
 
-/// To the nearest place that it has not seen yet, until it has seen all that it can reach.
+/// Steers to the nearest unseen roadmap node, until all reachable nodes have been seen.
 struct Explore : Behaviour {
   static constexpr std::string_view kName = "explore";
   static constexpr unsigned kInputs = kRoadmap;
   static constexpr std::array kParameters{Parameter{"spacing", 2.0F, 0.2F, 1000.0F, "m"},
                                           Parameter{"range", 5.0F, 0.5F, 1e5F, "m"}};
-  /// After the tour's own: whether it is done, and a bit for each lookout.
+  /// After RoadmapFollower's words come a done flag, and a seen bit for each node.
   static constexpr uint32_t memory_words(uint32_t roadmap) {
     return RoadmapFollower::kWords + 2 + roadmap / 32;
   }
@@ -24,7 +24,7 @@ struct Explore : Behaviour {
     if (is_done == 0 && at.is_first_stage) {
       const View<uint32_t> seen = at.memory.from(RoadmapFollower::kWords + 1);
       const auto is_unseen = [&](uint32_t i) { return (seen[i / 32] >> (i % 32) & 1U) == 0; };
-      // Each step looks at every so many, which bounds its cost on a large plan.
+      // Each step tests a strided subset of the nodes, which bounds the cost on a large plan.
       constexpr uint32_t kLooksPerStep = 128;
       const uint32_t stride = follower.count() / kLooksPerStep + 1;
       for (uint32_t i = at.world.counters().step % stride; i < follower.count(); i += stride) {

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Straight away from the target, and less keenly the farther off it is.
+/// Steers straight away from the target, more weakly the farther off it is.
 struct Flee : Behaviour {
   static constexpr std::string_view kName = "flee";
   static constexpr unsigned kInputs = kTarget;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// The way that a grid of vectors points, interpolated between its nodes.
+/// Follows a grid of vectors, interpolated bilinearly.
 struct FlowField : Behaviour {
   static constexpr std::string_view kName = "flow_field";
   static constexpr unsigned kInputs = kField;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// To a spot behind the leader, but first out of the strip in front of them.
+/// Steers to a point behind the leader, but first out of the strip in front of the leader.
 struct FollowLeader : Behaviour {
   static constexpr std::string_view kName = "follow_leader";
   static constexpr unsigned kInputs = kTarget;
@@ -21,7 +21,7 @@ struct FollowLeader : Behaviour {
     if (own.x <= 0.0F || own.x >= clear_length) {
       return go(at.keep_station(leader.offset - leader.heading * behind, leader.velocity));
     }
-    // Those who are level with the strip make for its side, and pass the leader there.
+    // A follower level with the strip heads for its edge, and passes the leader there.
     const float side = own.y >= 0.0F ? 1.0F : -1.0F;
     const float depth = 0.5F * clear_width - magnitude(own.y);
     return go(at.full_speed(out_of_frame(

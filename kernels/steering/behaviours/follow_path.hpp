@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Along a line of points, heading for a spot on it a little ahead.
+/// Follows a polyline, heading for a point on it a little ahead.
 struct FollowPath : Behaviour {
   static constexpr std::string_view kName = "follow_path";
   static constexpr unsigned kInputs = kPath;
@@ -12,7 +12,7 @@ struct FollowPath : Behaviour {
                                           Parameter{"start", 0.0F, 0.0F, 1.0F, "first|nearest"},
                                           Parameter{"look_ahead", 1.0F, 0.05F, 1000.0F, "m"},
                                           Parameter{"shortcut", 0.0F, 0.0F, 1e5F, "m"}};
-  /// The leg it is on plus 1, and whether it left the line for a shortcut.
+  /// Two words: the current leg plus 1, and whether the agent left the line for a shortcut.
   static constexpr uint32_t memory_words(uint32_t /*points*/) { return 2; }
   float mode;
   float starts_nearest;
@@ -53,7 +53,7 @@ struct FollowPath : Behaviour {
     return at.rule->data.end - at.rule->data.first;
   }
 
-  /// A patrol counts on through its way back. Leg n ends at point n.
+  /// The number of legs in one cycle, including a patrol's way back. Leg n ends at point n.
   VRIMMEL_HD uint32_t period(const SteeringContext& at) const {
     return mode == kPatrol ? 2 * count(at) - 2 : count(at);
   }

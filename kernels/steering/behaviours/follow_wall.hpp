@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Along the nearest wall at a set distance; straight on until there is one.
+/// Follows the nearest wall at a set distance, and goes straight on until there is one.
 struct FollowWall : Behaviour {
   static constexpr std::string_view kName = "follow_wall";
   static constexpr unsigned kInputs = kWalls;

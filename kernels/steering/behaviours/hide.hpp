@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// To the nearest place that the target cannot see, and on to another when it can.
+/// Steers to the nearest roadmap node that the target cannot see, and moves on when it can.
 struct Hide : Behaviour {
   static constexpr std::string_view kName = "hide";
   static constexpr unsigned kInputs = kTarget | kRoadmap;
@@ -12,7 +12,7 @@ struct Hide : Behaviour {
       true;  // Losing sight of it is no reason to stop short.
   static constexpr std::array kParameters{Parameter{"spacing", 2.0F, 0.2F, 1000.0F, "m"},
                                           Parameter{"margin", 0.5F, 0.0F, 100.0F, "m"}};
-  static constexpr uint32_t memory_words(uint32_t /*lookouts*/) { return RoadmapFollower::kWords; }
+  static constexpr uint32_t memory_words(uint32_t /*nodes*/) { return RoadmapFollower::kWords; }
   float spacing;
   float margin;
 
@@ -31,7 +31,7 @@ struct Hide : Behaviour {
     };
     if (at.is_first_stage && at.target.found &&
         (follower.aim() == RoadmapFollower::kNowhere || !is_hidden(follower.aim()))) {
-      // What the threat would reach first counts as farther.
+      // Nodes that are nearer to the threat than to the agent are penalised.
       const auto cost = [&](uint32_t i) {
         return follower.distance(i) +
                greater(follower.distance(i) - distance_between(threat, follower.point(i)), 0.0F);

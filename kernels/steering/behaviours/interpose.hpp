@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// To a spot between two targets, as a bodyguard does.
+/// Steers to a point between two targets, as a bodyguard does.
 struct Interpose : Behaviour {
   static constexpr std::string_view kName = "interpose";
   static constexpr unsigned kInputs = kTarget | kOtherTarget;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// To a spot that is fixed in the target's frame, as in a formation.
+/// Steers to a point that is fixed in the target's frame, as in a formation.
 struct OffsetPursuit : Behaviour {
   static constexpr std::string_view kName = "offset_pursuit";
   static constexpr unsigned kInputs = kTarget;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// For where the target will be when it can be reached.
+/// Seeks the target's predicted position at the time of interception.
 struct Pursue : Behaviour {
   static constexpr std::string_view kName = "pursue";
   static constexpr unsigned kInputs = kTarget;

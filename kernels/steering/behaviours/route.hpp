@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Along the navmesh to the group's goal, or in its direction.
+/// Follows the navmesh route to the group's goal, or the goal's fixed direction.
 struct Route : Behaviour {
   static constexpr std::string_view kName = "route";
   static constexpr unsigned kInputs = kGoal;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Straight for the target at full speed.
+/// Steers straight for the target at full speed.
 struct Seek : Behaviour {
   static constexpr std::string_view kName = "seek";
   static constexpr unsigned kInputs = kTarget;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Away from all within a circle, each by 1 / distance, fading to nothing at its rim.
+/// Steers away from each neighbour by 1 / distance, fading to zero at the radius.
 struct Separation : Behaviour {
   static constexpr std::string_view kName = "separation";
   static constexpr unsigned kInputs = kCircle;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// Closes in on the target, and from there on moves as it does.
+/// Closes to a set distance from the target, and then matches its velocity.
 struct Shadow : Behaviour {
   static constexpr std::string_view kName = "shadow";
   static constexpr unsigned kInputs = kTarget;

@@ -4,7 +4,7 @@
 
 namespace vrimmel::steering {
 
-/// A strip ahead that is wider than the body. Unlike feelers, it misses no post however thin.
+/// Avoids walls in a strip ahead that is wider than the body. Unlike feelers, it misses no post.
 struct WallBeam : Behaviour {
   static constexpr std::string_view kName = "wall_beam";
   static constexpr unsigned kInputs = kWalls;

@@ -4,10 +4,10 @@
 
 namespace vrimmel::steering {
 
-/// Along a wall and away from it. `depth` runs from 0 on first noticing it to 1 on touching it.
+/// Steers along a wall and away from it. `depth` runs from 0 at first detection to 1 at contact.
 VRIMMEL_HD SteeringOutput veer_from_wall(const SteeringContext& at, Vec2 normal, float depth) {
   constexpr float kUrgency = 10.0F;  // At equal weights it outvotes whatever leads into the wall.
-  // A route turns before any wall, so the nearer one keeps to it the less a wall matters.
+  // A route already avoids walls, so the strength grows with the heading's deviation from it.
   const Vec2 route = at.route_heading();
   const float astray = 1.0F - clamped(dot(route, at.heading), 0.0F, 1.0F);
   const Vec2 onward = route == Vec2{0.0F, 0.0F} ? at.heading : route;
@@ -15,7 +15,7 @@ VRIMMEL_HD SteeringOutput veer_from_wall(const SteeringContext& at, Vec2 normal,
   return go(at.full_speed(along + normal * depth), kUrgency * depth * astray);
 }
 
-/// Three rays, ahead and to either side, of which the deepest in a wall turns the agent away.
+/// Casts three rays, ahead and to either side. The one deepest in a wall turns the agent away.
 struct WallFeelers : Behaviour {
   static constexpr std::string_view kName = "wall_feelers";
   static constexpr std::array kParameters{Parameter{"length", 2.0F, 0.05F, 100.0F, "m"},

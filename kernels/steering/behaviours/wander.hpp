@@ -6,7 +6,7 @@
 
 namespace vrimmel::steering {
 
-/// For a spot that drifts at random on a circle ahead (Reynolds, 1999).
+/// Seeks a point that drifts at random on a circle ahead (Reynolds, 1999).
 struct Wander : Behaviour {
   static constexpr std::string_view kName = "wander";
   static constexpr std::array kParameters{Parameter{"distance", 2.0F, 0.0F, 1000.0F, "m"},
