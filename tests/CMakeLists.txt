@@ -24,11 +24,13 @@ add_executable(vrimmel_tests
   library/input_test.cpp
   library/inspect_test.cpp
   library/journeys_test.cpp
+  library/keys_test.cpp
   library/own_files_test.cpp
   library/paths_on_grids_test.cpp
   library/paths_test.cpp
   library/playback_test.cpp
   library/properties_test.cpp
+  library/recording_test.cpp
   library/regions_test.cpp
   library/scale_test.cpp
   library/steering_test.cpp
@@ -82,5 +84,15 @@ foreach(set IN LISTS vrimmel_instruction_sets)
 endforeach()
 add_test(NAME examples.game_loop COMMAND game_loop)
 set_tests_properties(examples.game_loop PROPERTIES PASS_REGULAR_EXPRESSION "30 of 30 arrived")
+# A program that was written for a release must keep working. These files never change.
+function(add_released_example name printed)
+  add_executable(released_${name} stored/release-0.1.0/cpp/${name}.cpp)
+  target_link_libraries(released_${name} PRIVATE vrimmel::vrimmel)
+  add_test(NAME released.${name} COMMAND released_${name} ${ARGN})
+  set_tests_properties(released.${name} PROPERTIES PASS_REGULAR_EXPRESSION ${printed})
+endfunction()
+add_released_example(find_paths "outside")
+add_released_example(game_loop "30 of 30 arrived")
+add_released_example(run_a_file "42 of 42 arrived" ${PROJECT_SOURCE_DIR}/data/doorway.toml released.h5)
 add_test(NAME selftest COMMAND vrimmel_cli selftest)
 set_tests_properties(selftest PROPERTIES COST 100)  # The longest starts first.

@@ -18,7 +18,7 @@ class BoxScan {
     // Prefetches the lists, since a store that misses the cache stalls the stores after it.
     VRIMMEL_UNROLL
     for (int rank = 0; rank < kMaxNeighbours; ++rank)
-      expect_read(&world.neighbour(first, 0) + rank * kListBlock);
+      prefetch_read(&world.neighbour(first, 0) + rank * kListBlock);
     const Point one = world.agents.body[first].position;
     origin_ = {one.x & -(1 << kColumnShift), one.y & -(1 << kRowShift)};
     const auto words = load_adjacent_records(&world.agents.body[first]);

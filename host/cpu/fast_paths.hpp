@@ -52,7 +52,7 @@ VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slo
   const auto around = load_adjacent_records(&world.surroundings[first]);
   const Float clearance = as_float(around[0]);
   const Mask by_walls = clearance < world.settings.neighbour_distance &&
-                        (around[3] & std::bit_cast<Point>(NearWalls{.is_lone = 1}).y) == 0;
+                        (around[3] & std::bit_cast<Point>(NearWalls{.has_single_wall = 1}).y) == 0;
   if (!any(by_walls)) return by_walls;
   const auto own = load_adjacent_records(&world.agents.body[first]);
   const Int last = load_lanes<Int>(&world.neighbour(first, kMaxNeighbours - 1));
@@ -102,10 +102,10 @@ VRIMMEL_HD Mask fast_path(Move<Model> /*pass*/, const World& world, Slot first) 
   VRIMMEL_UNROLL
   for (size_t lane = 0; lane < kLanes; lane += 4) {
     const size_t ahead = size_t{first} + kListBlock + lane;
-    expect_read(world.agents.body.data() + ahead);
-    expect_read(world.agents.nav.data() + ahead);
-    expect_read(world.agents.params.data() + ahead);
-    expect_read(world.proposals.data() + ahead);
+    prefetch_read(world.agents.body.data() + ahead);
+    prefetch_read(world.agents.nav.data() + ahead);
+    prefetch_read(world.agents.params.data() + ahead);
+    prefetch_read(world.proposals.data() + ahead);
   }
   const auto body = load_adjacent_records(&world.agents.body[first]);
   const auto nav = load_adjacent_records(&world.agents.nav[first]);

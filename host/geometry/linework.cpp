@@ -100,13 +100,13 @@ std::vector<Ring> lines_apart_from(const Geometry& noded, std::span<const Ring> 
 }
 
 /// A prepared polygon, for testing whether it contains each of many rings.
-class Holder {
+class PreparedRing {
  public:
-  explicit Holder(const Ring& ring)
+  explicit PreparedRing(const Ring& ring)
       : polygon_(polygon_of(ring)), prepared_(GEOSPrepare_r(context(), polygon_.get())) {}
-  Holder(const Holder&) = delete;
-  Holder& operator=(const Holder&) = delete;
-  ~Holder() { GEOSPreparedGeom_destroy_r(context(), prepared_); }
+  PreparedRing(const PreparedRing&) = delete;
+  PreparedRing& operator=(const PreparedRing&) = delete;
+  ~PreparedRing() { GEOSPreparedGeom_destroy_r(context(), prepared_); }
 
   bool holds(const Ring& ring, double tolerance) const {
     const Geometry polygon = polygon_of(ring);
@@ -186,7 +186,7 @@ std::vector<Nest> nests_of(std::span<const Ring> rings, double tolerance) {
   });
 
   std::vector<Nest> nests(rings.size());
-  std::map<uint32_t, Holder> holders;
+  std::map<uint32_t, PreparedRing> holders;
   for (uint32_t inner = 0; inner < rings.size(); ++inner) {
     std::ranges::sort(around[inner], [&](uint32_t a, uint32_t b) { return is_larger(b, a); });
     for (const uint32_t outer : around[inner]) {

@@ -27,7 +27,7 @@ void add_links(const ConvexMesh& polygons, uint32_t polygon, Point root, uint32_
     if (from < mesh.vertices().size() && !is_tangent(mesh, from, ray)) return;
     links.push_back({from, vertex, polygons.cost_of(polygon) * norm(to_coordinates(ray))});
   };
-  RoadmapNode(polygons, see, enter).look(root, polygon);
+  VisibilitySweep(polygons, see, enter).look(root, polygon);
 }
 
 void ignore_cone(const Cone& /*cone*/, uint32_t /*polygon*/) {}

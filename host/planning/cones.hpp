@@ -47,7 +47,7 @@ void spread(const ConvexMesh& mesh, Point root, const Cone& cone, Viewer& viewer
 
 /// Emits cones in all directions from a root inside the polygon or on its outline.
 template <class Viewer>
-void shine_all_round(const ConvexMesh& mesh, Point root, uint32_t polygon, Viewer& viewer) {
+void emit_cones_all_round(const ConvexMesh& mesh, Point root, uint32_t polygon, Viewer& viewer) {
   for (uint32_t i = mesh.first_side(polygon); i < mesh.first_side(polygon + 1); ++i) {
     const PolygonSide& side = mesh.side(i);
     const Cone cone{side.at - root, mesh.side(side.next).at - root, side.twin};
@@ -75,7 +75,7 @@ inline Point edge_of_shadow(Point ray, int hand) {
 
 /// Emits cones from a reflex vertex into the area that it hides from `ray`.
 template <class Viewer>
-void shine_into_shadow(const ConvexMesh& mesh, uint32_t vertex, Point ray, Viewer& viewer) {
+void emit_cones_into_shadow(const ConvexMesh& mesh, uint32_t vertex, Point ray, Viewer& viewer) {
   const MeshVertex& corner = mesh.mesh().vertices()[vertex];
   const int hand = shadow_side(corner, ray);
   if (hand == 0) return;
@@ -108,15 +108,15 @@ void shine_into_shadow(const ConvexMesh& mesh, uint32_t vertex, Point ray, Viewe
 
 /// Expands cones from one root until walls end them all, and calls `see` for each visible vertex.
 template <class See, class Enter>
-class RoadmapNode {
+class VisibilitySweep {
  public:
   /// `enter` is called with each cone and the polygon that it enters.
-  RoadmapNode(const ConvexMesh& mesh, See on_vertex, Enter on_cone)
+  VisibilitySweep(const ConvexMesh& mesh, See on_vertex, Enter on_cone)
       : mesh_(mesh), see_(on_vertex), enter_(on_cone) {}
 
   /// `root` must lie in `polygon`.
   void look(Point root, uint32_t polygon) {
-    shine_all_round(mesh_, root, polygon, *this);
+    emit_cones_all_round(mesh_, root, polygon, *this);
     while (!open_.empty()) {
       const Cone cone = open_.back();
       open_.pop_back();

@@ -46,8 +46,8 @@ class MapSearch {
           if (search_.is_closed(vertex)) continue;
           search_.label(vertex, 0.0, kNoNode);
           search_.close(vertex);
-          shine_all_round(vertex,
-                          add_source({mesh_.point_at(corner), {0, 0}, inward, 0, 0}, kAtGoal));
+          emit_cones_all_round(vertex,
+                               add_source({mesh_.point_at(corner), {0, 0}, inward, 0, 0}, kAtGoal));
         }
       }
     }
@@ -61,11 +61,11 @@ class MapSearch {
       const Triangle& triangle = mesh_.triangles()[index];
       for (int edge = 0; edge < 3; ++edge) {
         if (side_of(triangle.corner[edge], triangle.corner[next_of(edge)], goal.point) > 0) {
-          shine_through({index, edge}, source, false);
+          emit_cone_through({index, edge}, source, false);
         }
       }
       // Rays through the corner itself bound nothing: the whole triangle sees it.
-      lit_.push_back({{goal.point, goal.point, source}, {index, kNone}});
+      cone_visits_.push_back({{goal.point, goal.point, source}, {index, kNone}});
     }
   }
 
@@ -73,7 +73,7 @@ class MapSearch {
     while (!search_.frontier().empty()) {
       const uint32_t node = search_.frontier().pop();
       if (node >= vertex_count_) {
-        spread(lit_[node - vertex_count_]);
+        spread(cone_visits_[node - vertex_count_]);
       } else if (!search_.is_closed(node)) {
         turn_at(node);
       }
@@ -91,19 +91,19 @@ class MapSearch {
   };
 
   /// A cone in the triangle that it entered by `entry`, whose corner is kNone if it starts there.
-  struct Lit {
+  struct ConeVisit {
     Beam beam;
     MeshCorner entry;
     uint32_t earlier_on_edge = kNoNode;
   };
 
   /// Adds where the cone's rays meet its entry edge, which is quicker to recompute than to store.
-  struct Crossing : Lit {
+  struct Crossing : ConeVisit {
     Coordinates right;
     Coordinates left;
   };
 
-  Crossing crossing_of(const Lit& lit) const {
+  Crossing crossing_of(const ConeVisit& lit) const {
     return {lit, meeting(lit.beam.source, lit.beam.right, lit.entry, 1.0),
             meeting(lit.beam.source, lit.beam.left, lit.entry, 0.0)};
   }
@@ -136,23 +136,23 @@ class MapSearch {
   }
 
   /// Starts a beam as wide as the edge of a triangle in which the source lies.
-  void shine_through(MeshCorner edge, uint32_t source, bool fills_triangle) {
+  void emit_cone_through(MeshCorner edge, uint32_t source, bool fills_triangle) {
     const MeshCorner end{edge.triangle, next_of(edge.corner)};
     const Beam beam{mesh_.point_at(edge), mesh_.point_at(end), source};
-    if (fills_triangle) lit_.push_back({beam, {edge.triangle, kNone}});
+    if (fills_triangle) cone_visits_.push_back({beam, {edge.triangle, kNone}});
     reach(edge, source);
     reach(end, source);
     leave_by(beam, edge);
   }
 
-  void shine_from(MeshCorner corner, uint32_t source) {
+  void emit_cone_from(MeshCorner corner, uint32_t source) {
     if (!in_exit_[corner.triangle]) {
-      shine_through({corner.triangle, next_of(corner.corner)}, source, true);
+      emit_cone_through({corner.triangle, next_of(corner.corner)}, source, true);
     }
   }
 
-  void shine_all_round(uint32_t vertex, uint32_t source) {
-    for (const MeshCorner& corner : mesh_.fan_of(vertex)) shine_from(corner, source);
+  void emit_cones_all_round(uint32_t vertex, uint32_t source) {
+    for (const MeshCorner& corner : mesh_.fan_of(vertex)) emit_cone_from(corner, source);
   }
 
   void turn_at(uint32_t index) {
@@ -174,13 +174,13 @@ class MapSearch {
     if (hand == 0 || (mesh_.is_cost_portal(index) && mesh_.passage_at(index) == 0.0F))
       corner.passage = 0.0F;
     const uint32_t source = add_source(corner, {cost, parent, index});
-    if (mesh_.is_cost_portal(index)) return shine_all_round(index, source);
+    if (mesh_.is_cost_portal(index)) return emit_cones_all_round(index, source);
 
-    shine_into_shadow(index, source, edge_of_shadow(ray, hand), hand);
+    emit_cones_into_shadow(index, source, edge_of_shadow(ray, hand), hand);
   }
 
   /// Emits cones into the area that a vertex hides, from its wall round to the ray `limit`.
-  void shine_into_shadow(uint32_t vertex, uint32_t source, Point limit, int hand) {
+  void emit_cones_into_shadow(uint32_t vertex, uint32_t source, Point limit, int hand) {
     const Point at = mesh_.vertices()[vertex].at;
     std::vector<MeshCorner> fan = mesh_.fan_of(vertex);
     if (hand > 0) std::ranges::reverse(fan);
@@ -188,13 +188,13 @@ class MapSearch {
       const MeshCorner right{around.triangle, next_of(around.corner)};
       const MeshCorner left{around.triangle, previous_of(around.corner)};
       if (exact_cross(limit, mesh_.point_at(hand > 0 ? right : left) - at) * hand > 0) {
-        shine_from(around, source);
+        emit_cone_from(around, source);
         continue;
       }
       if (in_exit_[around.triangle]) return;
       const Beam beam = hand > 0 ? Beam{at + limit, mesh_.point_at(left), source}
                                  : Beam{mesh_.point_at(right), at + limit, source};
-      lit_.push_back({beam, {around.triangle, kNone}});
+      cone_visits_.push_back({beam, {around.triangle, kNone}});
       reach(hand > 0 ? left : right, source);
       return leave_by(beam, right);
     }
@@ -207,7 +207,7 @@ class MapSearch {
 
   void cross_edge(const Beam& beam, MeshCorner entry) {
     Crossing lit = crossing_of({beam, entry});
-    if (is_outdone(lit)) return;
+    if (is_dominated(lit)) return;
     const Corner& source = sources_[beam.source];
     double least = cost_by(beam.source, entry.triangle,
                            nearest_on_segment(lit.right, lit.left, to_coordinates(source.at)));
@@ -215,13 +215,13 @@ class MapSearch {
       least = std::min(cost_by(beam.source, entry.triangle, lit.right),
                        cost_by(beam.source, entry.triangle, lit.left));
     }
-    const auto index = static_cast<uint32_t>(lit_.size());
+    const auto index = static_cast<uint32_t>(cone_visits_.size());
     if (mesh_.has_costs()) {
       lit.earlier_on_edge =
           std::exchange(latest_on_edge_[3 * entry.triangle + entry.corner], index);
     }
     search_.frontier().push(vertex_count_ + index, least, 0.0);
-    lit_.push_back(lit);
+    cone_visits_.push_back(lit);
   }
 
   /// Where a ray meets an edge.
@@ -235,11 +235,11 @@ class MapSearch {
     return to_coordinates(left) + to_coordinates(right - left) * std::clamp(share, 0.0, 1.0);
   }
 
-  bool is_outdone(const Lit& lit) const {
-    return lit.entry.corner != kNone && is_outdone(crossing_of(lit));
+  bool is_dominated(const ConeVisit& lit) const {
+    return lit.entry.corner != kNone && is_dominated(crossing_of(lit));
   }
 
-  bool is_outdone(const Crossing& lit) const {
+  bool is_dominated(const Crossing& lit) const {
     const int32_t triangle = lit.entry.triangle;
     // The way by an end of the edge gains least at the beam's far side, so one test there decides.
     const auto beats = [&](MeshCorner end, Coordinates point) {
@@ -254,14 +254,14 @@ class MapSearch {
     // Cost portals stand in rows, and the ends of a long edge prune few of their cones.
     if (!mesh_.has_costs()) return false;
     for (uint32_t other = latest_on_edge_[3 * triangle + lit.entry.corner]; other != kNoNode;
-         other = lit_[other].earlier_on_edge) {
-      if (outshines(crossing_of(lit_[other]), lit)) return true;
+         other = cone_visits_[other].earlier_on_edge) {
+      if (dominates(crossing_of(cone_visits_[other]), lit)) return true;
     }
     return false;
   }
 
   /// Whether one beam covers another on their edge, and is cheaper on all of that.
-  bool outshines(const Crossing& one, const Crossing& other) const {
+  bool dominates(const Crossing& one, const Crossing& other) const {
     const Coordinates along = other.left - other.right;
     if (one.beam.source == other.beam.source || along == Coordinates{0, 0} ||
         dot(one.right - other.right, along) > 0.0 || dot(one.left - other.left, along) < 0.0) {
@@ -282,8 +282,8 @@ class MapSearch {
     return !(share > 0.0 && share < 1.0) || wins_at(other.right + along * share);
   }
 
-  void spread(const Lit& lit) {
-    if (is_outdone(lit)) return;
+  void spread(const ConeVisit& lit) {
+    if (is_dominated(lit)) return;
     const Beam& beam = lit.beam;
     const MeshCorner right_edge{lit.entry.triangle, next_of(lit.entry.corner)};
     const MeshCorner apex{lit.entry.triangle, previous_of(lit.entry.corner)};
@@ -299,9 +299,9 @@ class MapSearch {
   GoalTree collect() {
     GoalMaps map{std::vector<MapRegion>(in_exit_.size()), {}, {}};
     std::vector<bool> kept;
-    kept.reserve(lit_.size());
-    for (const Lit& lit : lit_) {
-      kept.push_back(!is_outdone(lit));
+    kept.reserve(cone_visits_.size());
+    for (const ConeVisit& lit : cone_visits_) {
+      kept.push_back(!is_dominated(lit));
       map.regions[lit.entry.triangle].count += kept.back() ? 1 : 0;
     }
     uint32_t first = 0;
@@ -312,7 +312,7 @@ class MapSearch {
     map.cones.resize(first);
     for (size_t i = 0; i < kept.size(); ++i) {
       if (!kept[i]) continue;
-      const Lit& lit = lit_[i];
+      const ConeVisit& lit = cone_visits_[i];
       MapRegion& region = map.regions[lit.entry.triangle];
       const auto& [right, left, source] = lit.beam;
       const double beyond =
@@ -323,7 +323,7 @@ class MapSearch {
       map.cones[region.first + region.count++] = {right, left, apex, source,
                                                   static_cast<float>(beyond)};
     }
-    lit_.clear();
+    cone_visits_.clear();
     map.corners = sources_;  // A copy has no spare capacity.
 
     std::vector<float> vertex_costs(vertex_count_);
@@ -339,7 +339,7 @@ class MapSearch {
   std::vector<uint32_t> latest_on_edge_;
   std::vector<Corner> sources_;
   std::vector<GoalTree::Branch> branches_;
-  std::deque<Lit> lit_;  ///< Most of the memory, which must not double as it grows.
+  std::deque<ConeVisit> cone_visits_;  ///< Most of the memory, which must not double as it grows.
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ class IntervalSearch {
     search_.label(start_node_, 0.0, kNoNode);
     add_root({start_, start_node_, 0.0, 0.0});
     mesh_.polygons_holding(start, memory_.start_polygons);
-    for (const uint32_t polygon : memory_.start_polygons) shine_within(polygon);
+    for (const uint32_t polygon : memory_.start_polygons) emit_cones_within(polygon);
 
     uint32_t end = kNoNode;
     while (end == kNoNode && !search_.frontier().empty()) {
@@ -130,10 +130,10 @@ class IntervalSearch {
     search_.frontier().push(goal_node_, cost, 0.0);
   }
 
-  void shine_within(uint32_t polygon) {
+  void emit_cones_within(uint32_t polygon) {
     rate_ = mesh_.cost_of(polygon);
     if (holds_goal(polygon)) see_goal();
-    shine_all_round(mesh_, root_.at, polygon, *this);
+    emit_cones_all_round(mesh_, root_.at, polygon, *this);
     open_passed();
   }
 
@@ -147,13 +147,13 @@ class IntervalSearch {
       const uint32_t polygon = mesh_.side(side).polygon;
       rate_ = mesh_.cost_of(polygon);
       if (mesh_.mesh().is_cost_portal(vertex)) {
-        shine_within(polygon);
+        emit_cones_within(polygon);
       } else if (holds_goal(polygon)) {
         see_goal();
       }
     }
     if (mesh_.mesh().is_cost_portal(vertex)) return;
-    shine_into_shadow(mesh_, vertex, at - point_of(search_.parent_of(vertex)), *this);
+    emit_cones_into_shadow(mesh_, vertex, at - point_of(search_.parent_of(vertex)), *this);
     open_passed();
   }
 

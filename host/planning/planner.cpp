@@ -42,7 +42,7 @@ void Route::conclude(const Search& search, uint32_t end, bool is_exact) {
   if (end != kNoNode) {
     verdict = Verdict::found;
     cost = search.cost_of(end);
-    shortest = is_exact && search.frontier().vouches_for(cost);
+    shortest = is_exact && search.frontier().proves_optimal(cost);
   } else if (search.frontier().has_forgotten()) {
     give_up("the open list was too short");
   } else if (search.frontier().was_cut_off()) {

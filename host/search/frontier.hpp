@@ -67,7 +67,9 @@ class Frontier {
   bool was_cut_off() const { return was_cut_off_; }
   bool has_forgotten() const { return least_forgotten_ < kNoWay; }
   /// Whether a path of this cost is proven optimal, given an admissible heuristic.
-  bool vouches_for(double cost) const { return effort_.weight <= 1.0 && cost <= least_forgotten_; }
+  bool proves_optimal(double cost) const {
+    return effort_.weight <= 1.0 && cost <= least_forgotten_;
+  }
 
  private:
   __extension__ using Key = unsigned __int128;

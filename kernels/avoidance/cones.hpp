@@ -96,7 +96,7 @@ class ConeSearch {
 
   VRIMMEL_HD void search(const HalfPlane<F>& border, int last, MaskOf<F> wanted,
                          Candidate& best) const {
-    Stretch<F> open(border, walls_.speed_limit);
+    BorderInterval<F> open(border, walls_.speed_limit);
     for (int i = 0; i < walls_.hard_count; ++i)
       open.clip({walls_.planes[i].normal, walls_.planes[i].least - kSlack});
     const F start = clamped(dot(open.direction, wanted_), open.low, open.high);
@@ -106,7 +106,7 @@ class ConeSearch {
     // Finds the interval that each cone covers, then grows their union outward from `start`.
     std::array<Pair<F>, MostCones> covered;
     for (int i = 0; i <= last; ++i) {
-      Stretch<F> inside = open;
+      BorderInterval<F> inside = open;
       inside.low = -kFar;
       inside.high = kFar;
       for (const HalfPlane<F>& side : cones_[i]) inside.clip({-side.normal, kSlack - side.least});

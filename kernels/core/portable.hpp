@@ -49,7 +49,7 @@ VRIMMEL_HD uint32_t lowest_bit(uint32_t word) {
 }
 
 /// Prefetches a cache line for reading. The address need not be valid.
-VRIMMEL_HD void expect_read([[maybe_unused]] const void* address) {
+VRIMMEL_HD void prefetch_read([[maybe_unused]] const void* address) {
 #ifndef __CUDA_ARCH__
   __builtin_prefetch(address);
 #endif

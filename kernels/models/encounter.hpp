@@ -11,7 +11,7 @@ namespace vrimmel {
 template <class F>
 using StepConstraints = Constraints<F, kMaxWallPlanes, kMaxNeighbours>;
 
-/// The base for a model's Outlook whose constraints are half-planes.
+/// The base for a model's NeighbourResponse whose constraints are half-planes.
 struct ByLinearProgram {
   template <class F>
   VRIMMEL_HD static Choice<F> choose(const StepConstraints<F>& all, Pair<F> preferred) {
@@ -27,20 +27,20 @@ struct WalkingDirection {
 };
 
 template <class Batch>
-struct Walker {
+struct AgentLanes {
   using F = typename Batch::Float;
 
   typename Batch::Int slot;
   BodyLanes<Batch> body;
   PreferredHeadingLanes<F> preferred;
-  PaceLanes<F> pace;
+  PreferredSpeedLanes<F> pace;
   AvoidanceParamsLanes<F> avoidance;
 
-  VRIMMEL_HD Walker(const World& world, const Batch& batch)
+  VRIMMEL_HD AgentLanes(const World& world, const Batch& batch)
       : slot(batch.slots()),
         body(own_bodies(batch, world.agents.body)),
         preferred(as_headings(batch.own_words(world.preferred_headings))),
-        pace(own_speed_factors(world, batch)),
+        pace(own_preferred_speeds(world, batch)),
         avoidance(load_avoidance_params<Batch>(world, slot)) {}
 };
 

@@ -19,7 +19,7 @@ struct Neighbourhood {
   std::array<Encounter<F>, kCapacity> pairs;
 
   /// At least one lane must have a neighbour of rank `first`.
-  VRIMMEL_HD Neighbourhood(const World& world, const Batch& batch, const Walker<Batch>& self,
+  VRIMMEL_HD Neighbourhood(const World& world, const Batch& batch, const AgentLanes<Batch>& self,
                            int first)
       : first_rank(first) {
     static_assert(kMaxNeighbours % kCapacity == 0);

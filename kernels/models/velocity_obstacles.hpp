@@ -17,13 +17,14 @@ struct VelocityObstacles {
   }
 
   template <class Batch>
-  class Outlook : public Orca::Outlook<Batch> {
+  class NeighbourResponse : public Orca::NeighbourResponse<Batch> {
    public:
     using F = typename Batch::Float;
 
-    VRIMMEL_HD explicit Outlook(const World& world) : Orca::Outlook<Batch>(world) {}
+    VRIMMEL_HD explicit NeighbourResponse(const World& world)
+        : Orca::NeighbourResponse<Batch>(world) {}
 
-    VRIMMEL_HD void meet(const World& world, const Batch& batch, const Walker<Batch>& /*self*/,
+    VRIMMEL_HD void meet(const World& world, const Batch& batch, const AgentLanes<Batch>& /*self*/,
                          const Neighbourhood<Batch>& near, HalfPlane<F>* planes) {
       const StepSettings& settings = world.settings;
       for (int i = 0; i < near.size(); ++i) {

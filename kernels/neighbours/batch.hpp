@@ -97,7 +97,7 @@ struct PreferredHeadingLanes {
 };
 
 template <class F>
-struct PaceLanes {
+struct PreferredSpeedLanes {
   F wanted;
   F free;
   F clearance_left;
@@ -141,8 +141,8 @@ VRIMMEL_HD PreferredHeadingLanes<typename Batch::Float> load_preferred_headings(
 }
 
 template <class Batch>
-VRIMMEL_HD PaceLanes<typename Batch::Float> own_speed_factors(const World& world,
-                                                              const Batch& batch) {
+VRIMMEL_HD PreferredSpeedLanes<typename Batch::Float> own_preferred_speeds(const World& world,
+                                                                           const Batch& batch) {
   const auto words = batch.own_words(world.preferred_speeds);
   return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
 }

@@ -105,10 +105,11 @@ struct MakeRoom : EachMovingAgent {
     const Vec2 offset = offset_from_goal(world, slot);
     if (!has_arrived(world, slot)) return approach(world, slot, *gathering, offset);
     if (Status& status = world.agents.nav[slot].status; status == Status::arrived) {
-      // An agent gives up the goal point itself once it is pushed off it, or blocks a doorway.
-      if (gathering->arrived < 2 || (gathering->doorway_near(offset).clearance > 0.0F &&
-                                     length(offset) < 2.0F * params.radius))
-        return;
+      // An agent gives up the goal point if it blocks a doorway there, or a crowd pushes it off.
+      constexpr uint32_t kCrowd = 16;
+      const bool blocks =
+          gathering->arrived > 1 && gathering->doorway_near(offset).clearance <= 0.0F;
+      if (!blocks && (gathering->arrived < kCrowd || length(offset) < 2.0F * params.radius)) return;
       status = Status::arrived_near;
     }
     const Vec2 shift = along_walls(world, slot, wanted_shift(world, slot, *gathering, offset));

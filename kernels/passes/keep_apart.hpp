@@ -10,7 +10,7 @@ struct KeepApart : EachMovingAgent {
   template <class Batch>
   VRIMMEL_HD static void run(const World& world, const Batch& batch) {
     using F = typename Batch::Float;
-    const Walker<Batch> self(world, batch);
+    const AgentLanes<Batch> self(world, batch);
     if (!any(self.avoidance.is_solid > 0.0F)) return;
     const Pair<F> chosen = load_bodies<Batch>(world.proposals, self.slot).velocity;
     StepConstraints<F> all;

@@ -71,11 +71,11 @@ struct Move : EachMovingAgent {
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {
-    expect_read(region_of(world, later));
+    prefetch_read(region_of(world, later));
     const NavState& nav = world.agents.nav[later];
-    expect_read(&world.plan[nav.triangle]);
+    prefetch_read(&world.plan[nav.triangle]);
     const Goal& goal = world.goals[world.agents.params[later].goal];
-    if (goal.is_routed()) expect_read(world.route_mesh(goal).data() + nav.route_triangle);
+    if (goal.is_routed()) prefetch_read(world.route_mesh(goal).data() + nav.route_triangle);
   }
 
  private:

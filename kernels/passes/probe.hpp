@@ -16,7 +16,7 @@ struct Probe {
 };
 
 /// Route following changes NavState, so a probe first saves it in the sort's spare column.
-struct KeepProgress : EachAgent {
+struct SaveNavState : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     world.sorted.nav[slot] = world.agents.nav[slot];
   }
@@ -33,8 +33,8 @@ struct FillProbe : EachAgent {
     if (world.settings.steering.steering) probe.state = world.poses[slot].state;
 
     const SingleAgent batch(slot);
-    const Walker<SingleAgent> self(world, batch);
-    typename Model::template Outlook<SingleAgent> outlook(world);
+    const AgentLanes<SingleAgent> self(world, batch);
+    typename Model::template NeighbourResponse<SingleAgent> outlook(world);
     gather_constraints<Model>(world, batch, self, outlook, probe.constraints);
     probe.preferred = outlook.preferred_velocity(world, self);
     outlook.choose(probe.constraints, probe.preferred);

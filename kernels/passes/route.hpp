@@ -111,15 +111,15 @@ struct FollowRoute : EachMovingAgent {
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {
-    expect_read(region_of(world, later));
-    expect_read(&world.agents.body[world.neighbour(later, 3)]);  // For pedestrian::company().
-    expect_read(world.wall_grid.near.data() + world.surroundings[later].near.first);
+    prefetch_read(region_of(world, later));
+    prefetch_read(&world.agents.body[world.neighbour(later, 3)]);  // For pedestrian::crowdedness().
+    prefetch_read(world.wall_grid.near.data() + world.surroundings[later].near.first);
     if (const MapRegion* region = region_of(world, soon)) {
       constexpr size_t kUsualCones = 12;  // A fixed count avoids an unpredictable branch.
       const VisibilityCone* first = world.maps.cones.data() + region->first;
       const size_t last = region->count;
       VRIMMEL_UNROLL
-      for (size_t i = 0; i < kUsualCones; i += 2) expect_read(first + (i < last ? i : last));
+      for (size_t i = 0; i < kUsualCones; i += 2) prefetch_read(first + (i < last ? i : last));
     }
   }
 

@@ -36,17 +36,17 @@ struct Steer : EachMovingAgent {
                        {},
                        {},
                        false};
-    const Vec2 last_override = steering_state.desired;
+    const Vec2 last_desired = steering_state.desired;
     const auto acceleration = [&](float elapsed, Vec2 drift, Vec2 velocity) {
       at.elapsed = elapsed;
       at.drift = drift;
       at.velocity = velocity;
       const SteeringOutput desired = combine(at, state);
       const Vec2 wanted = limited(desired.velocity(), params.speed) * (1.0F - state.keep) +
-                          last_override * state.keep;
+                          last_desired * state.keep;
       if (at.is_first_stage) steering_state.desired = wanted;
       at.is_first_stage = false;
-      return acceleration_toward(wanted, desired.keenness(), velocity, body, step);
+      return acceleration_toward(wanted, desired.total_weight(), velocity, body, step);
     };
     Stride stride =
         integrate(body.integrator, world.agents.body[slot].velocity + steering_state.velocity_lead,
@@ -54,7 +54,7 @@ struct Steer : EachMovingAgent {
     if (body.integrator == Integrator::direct)
       stride = {steering_state.desired, steering_state.desired};
 
-    const Going<float> going = turned(bearing.heading, stride.mean, body);
+    const HeadingAndSpeed<float> going = turned(bearing.heading, stride.mean, body);
     const bool is_held_back = going.speed < length(stride.mean);
     steering_state.velocity_lead = is_held_back ? Vec2{0.0F, 0.0F} : stride.end - stride.mean;
     set_going(world, slot, going);

@@ -31,7 +31,7 @@ struct SteerFlocks : EachMovingAgent {
     const Locomotion& body =
         world.program.groups[Batch::greatest(only(bearing[2] == I(index), bearing[3]))].locomotion;
     const Pair<F> heading{as_float(bearing[0]), as_float(bearing[1])};
-    const F speed = own_speed_factors(world, batch).free;
+    const F speed = own_preferred_speeds(world, batch).free;
 
     OutputOf<F> sum{{F(0.0F), F(0.0F)}, F(0.0F)};
     for (uint32_t i = state.rules.first; i < state.rules.end; ++i) {
@@ -50,13 +50,13 @@ struct SteerFlocks : EachMovingAgent {
         limited(sum.velocity(), load_avoidance_params<Batch>(world, slots).speed_limit);
     const Pair<F> velocity = load_bodies<Batch>(world.agents.body, slots).velocity;
     const float step = world.settings.time_step;
-    const Going<F> going =
-        turned(heading,
-               body.integrator == Integrator::direct
-                   ? wanted
-                   : velocity + acceleration_toward(wanted, sum.keenness(), velocity, body, step) *
-                                    F(step),
-               body);
+    const HeadingAndSpeed<F> going = turned(
+        heading,
+        body.integrator == Integrator::direct
+            ? wanted
+            : velocity +
+                  acceleration_toward(wanted, sum.total_weight(), velocity, body, step) * F(step),
+        body);
     batch.store(
         [&](Slot slot, int32_t its_state, float x, float y, float its_speed) {
           if (its_state == index) set_going(world, slot, {{x, y}, its_speed});

@@ -53,7 +53,7 @@ struct SenseWalls : EachMovingAgent {
     const WallGridView& grid = world.wall_grid;
     const Body body = world.agents.body[slot];
     const WallCell cell = grid.cell_at(body.position, world.access_class_of(slot));
-    Surroundings around{grid.reach, 0, {cell.first, cell.count, cell.is_lone}};
+    Surroundings around{grid.reach, 0, {cell.first, cell.count, cell.has_single_wall}};
     if (cell.count == 0) {
       world.surroundings[slot] = around;
       return;
@@ -90,7 +90,7 @@ struct SenseWalls : EachMovingAgent {
     const View<const WallCell> cells = world.wall_grid.cells;
     const Point cell =
         world.wall_grid.cell_of(world.agents.body[later].position, world.access_class_of(later));
-    expect_read(&cells[wall_cell_home(cells, cell)]);
+    prefetch_read(&cells[wall_cell_home(cells, cell)]);
   }
 };
 

@@ -30,7 +30,7 @@ template <class... Each>
 struct BehaviourList {
   /// Builds the rule's behaviour, whose members are its parameters in order, and evaluates it.
   VRIMMEL_HD static SteeringOutput output(SteeringContext& at) {
-    SteeringOutput answer = silence();
+    SteeringOutput answer = no_output();
     uint32_t index = 0;
     static_cast<void>(((index++ == at.rule->behaviour && (answer = ask<Each>(at), true)) || ...));
     return answer;
@@ -45,7 +45,7 @@ struct BehaviourList {
   template <class One>
   VRIMMEL_HD static SteeringOutput ask(SteeringContext& at) {
     if ((One::kInputs & kTarget) != 0 && !One::kActsWithoutTarget && !at.target.found)
-      return silence();
+      return no_output();
     One behaviour{};
     if constexpr (!std::is_empty_v<One>) {
       static_assert(sizeof(One) == std::tuple_size_v<decltype(One::kParameters)> * sizeof(float));

@@ -25,7 +25,7 @@ VRIMMEL_HD SteeringOutput combine(SteeringContext& at, const State& state) {
   const size_t memory =
       at.group.memory +
       size_t{static_cast<uint32_t>(at.id) - at.group.ids.first} * at.group.memory_stride;
-  SteeringOutput sum = silence();
+  SteeringOutput sum = no_output();
   float budget = 1.0F;
   for (uint32_t i = state.rules.first; i < state.rules.end && budget > 0.0F; ++i) {
     const Rule& rule = world.program.rules[i];
@@ -43,7 +43,7 @@ VRIMMEL_HD SteeringOutput combine(SteeringContext& at, const State& state) {
       budget -= cost;
     } else if (state.combining == Combining::dither) {
       // Each output replaces those that lost their draw, so the last one applies if none wins.
-      sum = silence();
+      sum = no_output();
       if (at.random(0) < rule.probability) budget = 0.0F;
     }
     sum = sum.with(own, weight);

@@ -19,13 +19,13 @@ struct OutputOf {
     return {pull + other.pull * F(weight), hold + other.hold * weight};
   }
   /// The total weight, at least 1. The reaction time is divided by it.
-  VRIMMEL_HD F keenness() const { return greater(hold, F(1.0F)); }
-  VRIMMEL_HD Pair<F> velocity() const { return pull * (1.0F / keenness()); }
+  VRIMMEL_HD F total_weight() const { return greater(hold, F(1.0F)); }
+  VRIMMEL_HD Pair<F> velocity() const { return pull * (1.0F / total_weight()); }
   VRIMMEL_HD bool is_silent() const { return hold == 0.0F && pull == Vec2{0.0F, 0.0F}; }
 };
 using SteeringOutput = OutputOf<float>;
 
-VRIMMEL_HD SteeringOutput silence() {
+VRIMMEL_HD SteeringOutput no_output() {
   return {{0.0F, 0.0F}, 0.0F};
 }
 
@@ -138,10 +138,10 @@ struct SteeringContext {
   /// The time to intercept a target of constant velocity, at most `longest`.
   VRIMMEL_HD float time_to_reach(Vec2 offset, Vec2 its_velocity, float longest) const {
     const float receding = dot(offset, its_velocity);
-    const float velocity_lead =
+    const float discriminant =
         receding * receding +
         (speed * speed - dot(its_velocity, its_velocity)) * dot(offset, offset);
-    const float closing = square_root(greater(velocity_lead, 0.0F)) - receding;
+    const float closing = square_root(greater(discriminant, 0.0F)) - receding;
     return lesser(dot(offset, offset) / greater(closing, kTiny), longest);
   }
 

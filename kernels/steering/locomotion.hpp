@@ -33,15 +33,15 @@ VRIMMEL_HD Stride integrate(Integrator method, Vec2 velocity, float step,
 }
 
 template <class F>
-VRIMMEL_HD Pair<F> acceleration_toward(Pair<F> wanted, F keenness, Pair<F> velocity,
+VRIMMEL_HD Pair<F> acceleration_toward(Pair<F> wanted, F total_weight, Pair<F> velocity,
                                        const Locomotion& body, float step) {
   // No faster than gets there in one step, or it would overshoot.
-  const F rate = lesser(keenness / body.reaction_time, F(1.0F / step));
+  const F rate = lesser(total_weight / body.reaction_time, F(1.0F / step));
   return limited((wanted - velocity) * rate, F(body.top_acceleration));
 }
 
 template <class F>
-struct Going {
+struct HeadingAndSpeed {
   Pair<F> heading;
   F speed;
 };
@@ -49,7 +49,7 @@ struct Going {
 /// Turns from `heading` toward `velocity` as far as one step allows. The speed is the velocity's
 /// projection onto the new heading.
 template <class F>
-VRIMMEL_HD Going<F> turned(Pair<F> heading, Pair<F> velocity, const Locomotion& body) {
+VRIMMEL_HD HeadingAndSpeed<F> turned(Pair<F> heading, Pair<F> velocity, const Locomotion& body) {
   const F speed = length(velocity);
   const Pair<F> way = select(speed > 0.0F, velocity * (1.0F / greater(speed, F(kTiny))), heading);
   const auto too_sharp = dot(heading, way) < body.sharpest_turn.x;
@@ -62,7 +62,7 @@ VRIMMEL_HD Going<F> turned(Pair<F> heading, Pair<F> velocity, const Locomotion& 
 }
 
 /// Writes the result as the agent's preferred heading and speed, which avoidance reads.
-VRIMMEL_HD void set_going(const World& world, Slot slot, Going<float> going) {
+VRIMMEL_HD void set_going(const World& world, Slot slot, HeadingAndSpeed<float> going) {
   world.program.steering_states[static_cast<uint32_t>(world.agents.params[slot].id) - 1].heading =
       going.heading;
   world.preferred_headings[slot].heading = going.speed > 0.0F ? going.heading : Vec2{0.0F, 0.0F};

@@ -190,7 +190,7 @@ class Stepper final : public Backend, Schedule<Executor> {
       for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours, Pass::sight}) {
         this->template run_with<Model>(pass);
       }
-      executor_.template for_each<KeepProgress>(world_, bound());
+      executor_.template for_each<SaveNavState>(world_, bound());
       if (world_.settings.journeys.trips)
         executor_.template for_each<RecallWaitState>(world_, bound());
       for (const Pass pass : {Pass::route, Pass::perceive, Pass::steer})

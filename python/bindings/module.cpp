@@ -19,7 +19,7 @@ void translate(const std::exception_ptr& thrown, void* input_error) {
 
 void bind_errors(nb::module_& module) {
   PyObject* const type = PyErr_NewExceptionWithDoc(
-      "vrimmel._core.InputError", "The input is at fault. The message is that of the command line.",
+      "vrimmel._core.InputError", "The input is invalid. The message says where, and what to do.",
       PyExc_ValueError, nullptr);
   module.attr("InputError") = nb::borrow(type);
   nb::register_exception_translator(translate, type);

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 def version() -> str: ...
 
 class InputError(ValueError):
-    """The input is at fault. The message is that of the command line."""
+    """The input is invalid. The message says where, and what to do."""
 
 class Starts:
     pass

@@ -177,10 +177,10 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
 
   const float wall_reach = fit_settings(baked.demands, scene);
   scene.extent = nearest_point(plan.bounds().size());
-  lay_out_ground(*baked.access_classes, wall_reach, baked.people, scene);
+  build_navmesh_and_walls(*baked.access_classes, wall_reach, baked.people, scene);
   baked.doors->lay_out(wall_reach, scene);
   if (scenario.measuring) set_up_measurements(scenario, *scenario.measuring, baked);
-  set_entrants_apart(scenario, scene);
+  split_off_entrants(scenario, scene);
   baked.router->plan_routes(scene);
   const auto warn_of = [&](size_t people, std::string_view fault) {
     if (people > 0)
@@ -200,7 +200,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   return baked;
 }
 
-void shed_loaded(Scene& scene) {
+void free_uploaded_arrays(Scene& scene) {
   const auto free = [](auto&... arrays) { ((arrays = std::decay_t<decltype(arrays)>()), ...); };
   free(scene.plan, scene.wall_grid, scene.door_grid, scene.route_meshes, scene.goals, scene.paths);
   free(scene.agents, scene.program.steering_states, scene.program.memories, scene.itineraries.trips,

@@ -30,7 +30,7 @@ struct Baked {
   std::vector<Exit> exits;
   std::vector<ExitGeometry> exit_parts;
   std::vector<Departure> departures;  ///< By id, in a scene with trips.
-  Demands demands;
+  CrowdBounds demands;
   Model model = Model::pedestrian;
   uint64_t seed = 0;
   double time_step = 0.0;
@@ -44,6 +44,6 @@ struct Baked {
 Baked bake(const Scenario& scenario, const Workers& workers);
 
 /// Frees the arrays that the backend has copied and that an edit can rebuild.
-void shed_loaded(Scene& scene);
+void free_uploaded_arrays(Scene& scene);
 
 }  // namespace vrimmel

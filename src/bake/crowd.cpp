@@ -157,7 +157,7 @@ class CrowdMaker {
         members.group.planner && members.group.planner->kind == PlannerKind::goal_map;
     if (known.shared && !needs_own_paths(members.group)) return *known.shared;
     const bool shared =
-        !needs_own_paths(members.group) && (wants_map || known.people >= kWorthAMap);
+        !needs_own_paths(members.group) && (wants_map || known.people >= kMinAgentsForGoalMap);
     const auto goal = router_.add_point(members.plan.locate(point).value_or(Place{}),
                                         class_of(members, row), {shared, is_on_journey});
     if (!goal) throw goal_error(members, row, no_space_at(point, agent.params.radius));
@@ -210,10 +210,11 @@ class CrowdMaker {
     return true;
   }
 
-  std::string no_way(const Members& members, size_t row, const std::string& from) const {
+  std::string unreachable_message(const Members& members, size_t row,
+                                  const std::string& from) const {
     const std::optional<Position> point = point_goal_of(members.group, row);
-    return vrimmel::no_way(point ? *point : members.group.goal, from,
-                           members.agents[row].params.radius, class_of(members, row));
+    return vrimmel::unreachable_message(point ? *point : members.group.goal, from,
+                                        members.agents[row].params.radius, class_of(members, row));
   }
 
   void place_given(const Members& members) {
@@ -226,8 +227,8 @@ class CrowdMaker {
                              access_classes_.why_outside(members.access_class, start)));
       }
       if (!stand_at(members, members.agents[row], *place)) {
-        throw members.messages.error_in_row(row,
-                                            no_way(members, row, "the start " + to_text(start)));
+        throw members.messages.error_in_row(
+            row, unreachable_message(members, row, "the start " + to_text(start)));
       }
     }
   }
@@ -280,7 +281,7 @@ class CrowdMaker {
     const std::string part =
         fmt::format("{:.3g} m2 of its area, near {},", cut_off, to_text(example));
     if (cut_off > kMostCutOff * eroded.square_metres()) {
-      throw members.messages.error("goal", no_way(members, largest, part));
+      throw members.messages.error("goal", unreachable_message(members, largest, part));
     }
     if (cut_off > 0.0) {
       warnings_.emplace_back(
@@ -313,7 +314,7 @@ class CrowdMaker {
       const Position position = members.plan.position_of(points[row]);
       if (!stand_at(members, members.agents[row],
                     members.plan.locate(position).value_or(Place{}))) {
-        throw members.messages.error("goal", no_way(members, row, to_text(position)));
+        throw members.messages.error("goal", unreachable_message(members, row, to_text(position)));
       }
     }
   }
@@ -358,8 +359,8 @@ std::string no_space_at(Position goal, float radius) {
       to_text(goal), radius);
 }
 
-std::string no_way(const Destination& goal, const std::string& from, float radius,
-                   RouteClass kind) {
+std::string unreachable_message(const Destination& goal, const std::string& from, float radius,
+                                RouteClass kind) {
   const auto* point = std::get_if<Position>(&goal);
   return fmt::format(
       "{} is unreachable from {} for a body of radius {:.3g} m. Open a way at least {:.3g} m "

@@ -5,7 +5,7 @@
 namespace vrimmel {
 
 /// From about this many agents on, one shared goal map costs less than a path per agent.
-inline constexpr size_t kWorthAMap = 32;
+inline constexpr size_t kMinAgentsForGoalMap = 32;
 
 double usual_radius(Model model);
 std::vector<float> radii_of(std::span<const Agent> agents);
@@ -16,7 +16,8 @@ uint32_t add_common_goal(const Destination& goal, std::span<const Exit> exits, R
 
 // Error messages, with their remedies.
 std::string no_space_at(Position goal, float radius);
-std::string no_way(const Destination& goal, const std::string& from, float radius, RouteClass kind);
+std::string unreachable_message(const Destination& goal, const std::string& from, float radius,
+                                RouteClass kind);
 
 /// All the scenario's agents in id order, each with a body, a position and a reachable goal. Throws
 /// InputError if an agent cannot be given these.

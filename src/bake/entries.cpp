@@ -99,7 +99,7 @@ void list_sources(Scene& scene) {
 
 }  // namespace
 
-void set_entrants_apart(const Scenario& scenario, Scene& scene) {
+void split_off_entrants(const Scenario& scenario, Scene& scene) {
   size_t kept = 0;
   size_t next = 0;
   for (const Group& group : scenario.groups) {

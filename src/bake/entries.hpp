@@ -6,7 +6,7 @@
 namespace vrimmel {
 
 /// Moves agents that enter later from the scene's agents, which are in id order, to its entrants.
-void set_entrants_apart(const Scenario& scenario, Scene& scene);
+void split_off_entrants(const Scenario& scenario, Scene& scene);
 
 /// Sorts the scene's entrants by entry step, queues those that share a spot, and gives each an
 /// initial velocity along its route. The routes must have been planned.

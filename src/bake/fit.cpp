@@ -12,7 +12,7 @@ namespace vrimmel {
 namespace {
 
 /// The neighbour range that agents in a queue or at a closed door need to see the agent ahead.
-float sight_on_trips(const Scene& scene) {
+float queue_sight_range(const Scene& scene) {
   constexpr float kBeyondTheNext = 1.0F;  // m
   if (!scene.settings.journeys.trips) return 0.0F;
   float spacing = 0.0F;
@@ -22,7 +22,7 @@ float sight_on_trips(const Scene& scene) {
 }
 
 template <class Walking>
-float fit_to_model(const Demands& demands, Scene& scene) {
+float fit_to_model(const CrowdBounds& demands, Scene& scene) {
   StepSettings& settings = scene.settings;
   const float radius = settings.greatest_radius = demands.greatest_radius;
   settings.least_radius = std::min(demands.least_radius, radius);
@@ -36,7 +36,7 @@ float fit_to_model(const Demands& demands, Scene& scene) {
   settings.longest_move = stride + (CorrectOverlaps::kLongestCorrection + 2.0F) * radius;
   // However large or fast two people are, they see each other before they touch.
   const float gap =
-      std::max({2.0F * stride, demands.reach.neighbours.value_or(0.0F), sight_on_trips(scene)});
+      std::max({2.0F * stride, demands.reach.neighbours.value_or(0.0F), queue_sight_range(scene)});
   constexpr float kLeastSearch = 0.01F;  // m; cells need a size, even with nobody in the run.
   settings.neighbour_distance =
       std::max({settings.neighbour_distance, 2.0F * radius + gap, kLeastSearch});
@@ -47,13 +47,13 @@ float fit_to_model(const Demands& demands, Scene& scene) {
 
 }  // namespace
 
-void Demands::include(float radius, float speed) {
+void CrowdBounds::include(float radius, float speed) {
   least_radius = std::min(least_radius, radius);
   greatest_radius = std::max(greatest_radius, radius);
   fastest = std::max(fastest, speed);
 }
 
-float fit_settings(const Demands& demands, Scene& scene) {
+float fit_settings(const CrowdBounds& demands, Scene& scene) {
   StepSettings& settings = scene.settings;
   settings.lists_neighbours = settings.model != WalkingModel::none || settings.with_goal > 0 ||
                               demands.reach.neighbours || settings.journeys.trips ||
@@ -62,8 +62,8 @@ float fit_settings(const Demands& demands, Scene& scene) {
                     [&]<class Walking>(Walking) { return fit_to_model<Walking>(demands, scene); });
 }
 
-void lay_out_ground(const AccessClasses& access_classes, float wall_reach, size_t people,
-                    Scene& scene) {
+void build_navmesh_and_walls(const AccessClasses& access_classes, float wall_reach, size_t people,
+                             Scene& scene) {
   std::vector<std::vector<Wall>> walls;
   scene.plan.clear();
   for (uint32_t access_class = 0; access_class < access_classes.count(); ++access_class) {

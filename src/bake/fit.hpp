@@ -7,7 +7,7 @@
 
 namespace vrimmel {
 
-struct Demands {
+struct CrowdBounds {
   float least_radius = INFINITY;
   float greatest_radius = 0.0F;
   float fastest = 0.0F;
@@ -18,11 +18,11 @@ struct Demands {
 };
 
 /// Sets the search ranges. Returns the distance within which agents must know of a wall.
-float fit_settings(const Demands& demands, Scene& scene);
+float fit_settings(const CrowdBounds& demands, Scene& scene);
 
 /// Builds the scene's navmesh and wall grid. `people` limits how fine the grid may be.
-void lay_out_ground(const AccessClasses& access_classes, float wall_reach, size_t people,
-                    Scene& scene);
+void build_navmesh_and_walls(const AccessClasses& access_classes, float wall_reach, size_t people,
+                             Scene& scene);
 
 /// Marks the cells in which measurement must track agents, and sizes the crossing log.
 void fit_active_cells(const Bounds& plan, Scene& scene);

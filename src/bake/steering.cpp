@@ -276,8 +276,7 @@ class Compiler {
 
   Span add_roadmap(const Behaviour& behaviour, float spacing, float radius) {
     constexpr size_t kMaxRoadmapNodes = 200'000;
-    constexpr float kClearance = 1.05F;  // In radii, as for routes.
-    const RouteClass kind{access_class_, kClearance * radius};
+    const RouteClass kind{access_class_, kClearancePerRadius * radius};
     const auto [known, is_new] =
         roadmap_.try_emplace({spacing, kind}, Span{size_of(program_.roadmap), 0});
     if (!is_new) return known->second;
@@ -286,7 +285,7 @@ class Compiler {
     if (made.empty()) {
       throw InputError(
           behaviour.origin,
-          fmt::format("{}: at spacing = {} the plan has no lookouts, or over {}. Give a "
+          fmt::format("{}: at spacing = {} the plan has no roadmap nodes, or over {}. Give a "
                       "wider spacing, or a smaller radius",
                       behaviour.kind, spacing, kMaxRoadmapNodes));
     }

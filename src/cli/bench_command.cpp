@@ -98,7 +98,7 @@ std::vector<Hardware> hardware_for(const BenchOptions& options,
                           .simd = options.simd,
                           .device = options.device};
     auto [hardware, reason] = choose_backend(wanted, people);
-    if (leaves_backend_open(wanted))
+    if (is_backend_automatic(wanted))
       fmt::print(stderr, "The backend is {}, because {}\n", name_of(hardware.backend), reason);
     for (const NeighbourSearch search : options.searches) {
       hardware.search = search;

@@ -42,7 +42,7 @@ void warn_of_other_rate(const Survey& survey, const RunOptions& options) {
 Scenario load(const RunOptions& options) {
   Scenario scenario = load_with_seed(options.scenario, options.overrides, options.seed);
   refuse_if_input(options.checkpoint);
-  protect_foreign(options.checkpoint);
+  require_checkpoint_or_absent(options.checkpoint);
   std::vector<fs::path> in_use{options.checkpoint, options.resume};
   protect_inputs(options.output, in_use);
   in_use.emplace_back(options.output);
@@ -156,7 +156,7 @@ Outcome run_command(const RunOptions& options) {
   std::optional<OutputFile> summary_file;
   if (!options.summary.empty() && options.summary != "-") summary_file.emplace(options.summary);
   print_warnings(simulation.warnings());
-  const bool was_chosen = leaves_backend_open(options.hardware);
+  const bool was_chosen = is_backend_automatic(options.hardware);
   fmt::print(stderr, "Running {} on {} ({}){}\n", counted(simulation.tally().agents, "agent"),
              simulation.backend(), simulation.hardware(),
              was_chosen ? ", because " + simulation.backend_reason() : "");

@@ -27,7 +27,7 @@ class Listing {
   std::vector<Figure>& figures_;
 };
 
-struct Travels {
+struct TravelTotals {
   size_t people = 0;
   size_t left = 0;
   size_t travellers = 0;
@@ -132,8 +132,8 @@ void list_maps(const Survey& survey, const Listing& listing) {
 }  // namespace
 
 std::vector<Figure> figures_of(const Survey& survey) {
-  Travels everybody;
-  std::vector<Travels> groups(survey.groups.size());
+  TravelTotals everybody;
+  std::vector<TravelTotals> groups(survey.groups.size());
   for (const PersonSurvey& person : survey.people) {
     everybody.include(person);
     if (person.group) groups[*person.group].include(person);

@@ -19,9 +19,9 @@ namespace {
 
 using namespace measuring;
 
-class Meter {
+class TrajectoryMeasurer {
  public:
-  Meter(const std::filesystem::path& file, const TrajectoryHints& hints)
+  TrajectoryMeasurer(const std::filesystem::path& file, const TrajectoryHints& hints)
       : where_{file.string()}, reader_(open_trajectory(file, hints)) {
     const TrajectoryFacts& facts = reader_->facts;
     if (facts.last_frame - facts.run.first_frame == UINT32_MAX)
@@ -122,7 +122,7 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
   Measuring measuring;
   if (request.line) measuring.lines.push_back({"", *request.line, request.window});
   if (request.area) measuring.areas.push_back({"", *request.area});
-  Meter meter(trajectory, hints);
+  TrajectoryMeasurer meter(trajectory, hints);
   // Agents cross a line at an exit after their last frame, so lines need the exits' geometry.
   if (!request.line) meter.run().exits.clear();
   if ((request.area || !meter.run().exits.empty()) && !meter.run().plan_wkt.empty())
@@ -164,7 +164,7 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
 Survey survey(const std::filesystem::path& trajectory, const Scenario& scenario,
               const TrajectoryHints& hints) {
   validate_venue(scenario);
-  Meter meter(trajectory, hints);
+  TrajectoryMeasurer meter(trajectory, hints);
   RunDescription& run = meter.run();
   if (run.exits.empty()) run.exits = scenario.exits;
   if (!run.plan_wkt.empty()) {

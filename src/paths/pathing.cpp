@@ -82,11 +82,11 @@ PathEnd Pathing::end_at(Position position) const {
   if (const std::optional<Place> place = eroded_->locate(point))
     return {PathStatus::found, position, *place};
 
-  const Plan& access_class = (*access_classes_)[access_class_];
-  if (const std::optional<Place> standing = access_class.locate(position)) {
+  const Plan& plan = (*access_classes_)[access_class_];
+  if (const std::optional<Place> standing = plan.locate(position)) {
     for (const Place& place :
          eroded_->places_near(standing->point, kLongestLead * radius_ + kRounding)) {
-      if (!in_sight(access_class.mesh().view(), *standing, place.point)) continue;
+      if (!in_sight(plan.mesh().view(), *standing, place.point)) continue;
       return {PathStatus::found, position, place,
               norm(to_coordinates(place.point) - ticks) / CoordinateFrame::kTicks};
     }

@@ -69,8 +69,8 @@ Conversion from_degrees(const Features& features, Bounds extent, const Source& s
 }
 
 /// Checks that the size is plausible, since many CAD users never change the default unit.
-void doubt_unit_of_drawing(const Features& features, const Bounds& extent, const Source& source,
-                           Conversion& conversion) {
+void check_drawing_unit(const Features& features, const Bounds& extent, const Source& source,
+                        Conversion& conversion) {
   const double metres = span_of(extent) * conversion.metres_per_unit;
   if (features.metres_per_unit) {
     conversion.note += ", as declared";
@@ -146,7 +146,7 @@ Conversion conversion_for(const Features& features, const Bounds& extent, const 
           size_text(extent, 1.0), likeliest_unit(source, extent));
     }
   } else if (!crs_of_plan) {
-    doubt_unit_of_drawing(features, extent, source, conversion);
+    check_drawing_unit(features, extent, source, conversion);
   }
   return conversion;
 }

@@ -41,12 +41,12 @@ bool Spline::is_whole() const {
          std::ranges::all_of(weights, [](double weight) { return weight > 1e-9; });
 }
 
-void Pen::line_to(Coordinates point) {
+void PolylineBuilder::line_to(Coordinates point) {
   budget_.spend(1);
   line_.push_back(point);
 }
 
-void Pen::bulge_to(Coordinates point, double bulge) {
+void PolylineBuilder::bulge_to(Coordinates point, double bulge) {
   const Coordinates from = line_.empty() ? point : line_.back();
   const Coordinates chord = point - from;
   if (0.5 * std::abs(bulge) * norm(chord) < 0.01 * tolerance_) return line_to(point);
@@ -59,7 +59,7 @@ void Pen::bulge_to(Coordinates point, double bulge) {
   line_.back() = point;
 }
 
-void Pen::draw(const Arc& arc) {
+void PolylineBuilder::draw(const Arc& arc) {
   constexpr double kFewestPerTurn = 32.0;
   constexpr double kMostPerTurn = 1024.0;
   const double radius = std::max(norm(arc.major), norm(arc.minor));
@@ -76,7 +76,7 @@ void Pen::draw(const Arc& arc) {
   if (turns > 1.0 - 1e-6) line_.back() = line_[start];
 }
 
-void Pen::draw(const Spline& spline) {
+void PolylineBuilder::draw(const Spline& spline) {
   constexpr int kMostPieces = 128;  // Between two knots.
   bool has_begun = false;
   for (size_t span = spline.degree; span < spline.controls.size(); ++span) {

@@ -28,9 +28,10 @@ struct Spline {
 };
 
 /// Builds a polyline. Each call appends to it, staying within `tolerance` of the true curve.
-class Pen {
+class PolylineBuilder {
  public:
-  Pen(double tolerance, VertexBudget& budget) : tolerance_(tolerance), budget_(budget) {}
+  PolylineBuilder(double tolerance, VertexBudget& budget)
+      : tolerance_(tolerance), budget_(budget) {}
 
   void line_to(Coordinates point);
   /// The bulge is the tangent of a quarter of the arc's angle, and positive counter-clockwise.

@@ -28,7 +28,7 @@ double sweep_between(double start, double end) {
   return sweep > 1e-9 ? sweep : sweep + kTurn;
 }
 
-void draw_vertices(std::span<const Groups> vertices, bool is_closed, Pen& pen) {
+void draw_vertices(std::span<const Groups> vertices, bool is_closed, PolylineBuilder& pen) {
   double bulge = 0.0;
   for (const Groups& vertex : vertices) {
     pen.bulge_to(vertex.point(10), bulge);
@@ -48,14 +48,14 @@ double width_of(std::span<const Groups> vertices, double usual) {
   return is_even ? std::abs(width) : 0.0;
 }
 
-Traced trace_light_polyline(const Groups& entity, Pen& pen) {
+Traced trace_light_polyline(const Groups& entity, PolylineBuilder& pen) {
   const std::vector<Groups> vertices = entity.split_at(10);
   draw_vertices(vertices, (entity.whole(70) & kClosed) != 0, pen);
   const double width = std::abs(entity.number(43));
   return {{pen.lift()}, width > 0.0 ? width : width_of(vertices, 0.0)};
 }
 
-Traced trace_polyline(const Groups& entity, Pen& pen) {
+Traced trace_polyline(const Groups& entity, PolylineBuilder& pen) {
   constexpr unsigned kMeshes = 16U | 64U;
   constexpr unsigned kSplineFrame = 16;
   const Groups head = entity.before(0);
@@ -89,7 +89,7 @@ Arc ellipse_of(const Groups& entity) {
           sweep_between(entity.number(41), entity.number(42, kTurn))};
 }
 
-bool draw_spline(const Groups& entity, int degree_code, int weight_code, Pen& pen) {
+bool draw_spline(const Groups& entity, int degree_code, int weight_code, PolylineBuilder& pen) {
   const Spline spline{entity.whole(degree_code), entity.numbers(40), entity.points(10),
                       entity.numbers(weight_code)};
   if (spline.is_whole()) pen.draw(spline);
@@ -112,7 +112,7 @@ Arc arc_of_hatch(const Groups& edge, bool is_ellipse) {
   return arc;
 }
 
-Traced trace_hatch(const Groups& entity, Pen& pen) {
+Traced trace_hatch(const Groups& entity, PolylineBuilder& pen) {
   constexpr unsigned kPolyline = 2;
   constexpr unsigned kAroundText = 8;
   enum EdgeType : std::uint8_t { line = 1, circle, ellipse };
@@ -141,7 +141,7 @@ Traced trace_hatch(const Groups& entity, Pen& pen) {
 }
 
 /// A triangle repeats its third corner, or leaves out the fourth.
-void draw_corners(const Groups& entity, std::initializer_list<int> codes, Pen& pen) {
+void draw_corners(const Groups& entity, std::initializer_list<int> codes, PolylineBuilder& pen) {
   std::optional<Coordinates> last;
   for (const int code : codes) {
     if (entity.find(code) == nullptr || last == entity.point(code)) continue;
@@ -149,7 +149,7 @@ void draw_corners(const Groups& entity, std::initializer_list<int> codes, Pen& p
   }
 }
 
-Traced trace_in_own_plane(std::string_view type, const Groups& entity, Pen& pen) {
+Traced trace_in_own_plane(std::string_view type, const Groups& entity, PolylineBuilder& pen) {
   if (type == "LWPOLYLINE") return trace_light_polyline(entity, pen);
   if (type == "POLYLINE") return trace_polyline(entity, pen);
   if (type == "HATCH") return trace_hatch(entity, pen);
@@ -165,7 +165,7 @@ Traced trace_in_own_plane(std::string_view type, const Groups& entity, Pen& pen)
 
 }  // namespace
 
-Placing plane_of(const Groups& entity) {
+Affine2 plane_of(const Groups& entity) {
   constexpr double kNearlyUpright = 1.0 / 64.0;
   const glm::dvec3 normal = normal_of(entity);
   const bool is_upright =
@@ -177,7 +177,7 @@ Placing plane_of(const Groups& entity) {
   return {{x.x, x.y}, {y.x, y.y}, {elevation * normal.x, elevation * normal.y}};
 }
 
-Traced trace(std::string_view type, const Groups& entity, Pen& pen) {
+Traced trace(std::string_view type, const Groups& entity, PolylineBuilder& pen) {
   constexpr unsigned kInSpace = 8;
   if (type == "POINT") {
     pen.line_to(entity.point(10));
@@ -194,7 +194,7 @@ Traced trace(std::string_view type, const Groups& entity, Pen& pen) {
     const Groups head = entity.before(0);
     if (traced.lines.empty() || (type == "POLYLINE" && (head.whole(70) & kInSpace) != 0))
       return traced;
-    const Placing plane = plane_of(head);
+    const Affine2 plane = plane_of(head);
     for (Ring& line : traced.lines) std::ranges::transform(line, line.begin(), plane);
     return traced;
   }

@@ -34,9 +34,9 @@ std::pair<unsigned, unsigned> copies_in(const Groups& insert) {
 }
 
 /// Computes how much text expanding all blocks would read, without expanding them.
-class Weigher {
+class ExpansionSizer {
  public:
-  explicit Weigher(const Records& records) : records_(records) {}
+  explicit ExpansionSizer(const Records& records) : records_(records) {}
 
   struct Weight {
     double bytes = 0.0;
@@ -88,13 +88,13 @@ class Weigher {
   std::map<const Block*, std::optional<Weight>> weights_;  ///< Empty while in progress.
 };
 
-class Unfolder {
+class BlockExpander {
  public:
-  Unfolder(const Records& records, double metres_per_unit)
+  BlockExpander(const Records& records, double metres_per_unit)
       : records_(records), metres_per_unit_(metres_per_unit) {}
 
   /// In a block, what is on layer "0" takes the layer of the INSERT.
-  void unfold(std::span<const Entity> entities, const Placing& placing, std::string_view outer) {
+  void unfold(std::span<const Entity> entities, const Affine2& placing, std::string_view outer) {
     for (const Entity& entity : entities) {
       const std::vector<Group> all = entity.groups();
       const Groups groups{all};
@@ -104,7 +104,7 @@ class Unfolder {
       if (entity.type == "INSERT") {
         insert(groups, placing, layer);
       } else {
-        Pen pen(kCurveTolerance / metres_per_unit_ / placing.stretch(), budget_);
+        PolylineBuilder pen(kCurveTolerance / metres_per_unit_ / placing.stretch(), budget_);
         if (Feature* feature = add(trace(entity.type, groups, pen), entity, placing, layer))
           note_origin(*feature, outer, groups, entity.type);
       }
@@ -146,7 +146,7 @@ class Unfolder {
   }
 
   /// Returns the feature that received the lines, or null if there were none.
-  Feature* add(Traced traced, const Entity& entity, const Placing& placing,
+  Feature* add(Traced traced, const Entity& entity, const Affine2& placing,
                std::string_view layer) {
     Feature* feature = nullptr;
     if (!traced.is_read) {
@@ -171,7 +171,7 @@ class Unfolder {
     return feature;
   }
 
-  void insert(const Groups& entity, const Placing& placing, std::string_view layer) {
+  void insert(const Groups& entity, const Affine2& placing, std::string_view layer) {
     const auto found = records_.blocks.find(lower_case(entity.text(2)));
     if (found == records_.blocks.end() || found->second.is_external) {
       feature_for(layer, 0.0).unread = fmt::format("the block \"{}\", which is not in this file",
@@ -181,9 +181,9 @@ class Unfolder {
     const Block& block = found->second;
     const double angle = entity.number(50) * std::numbers::pi / 180.0;
     const Coordinates ahead{std::cos(angle), std::sin(angle)};
-    const Placing turned =
+    const Affine2 turned =
         placing.after(plane_of(entity)).after({ahead, left_of(ahead), entity.point(10)});
-    const Placing scaled{{entity.number(41, 1.0), 0.0}, {0.0, entity.number(42, 1.0)}};
+    const Affine2 scaled{{entity.number(41, 1.0), 0.0}, {0.0, entity.number(42, 1.0)}};
     const Coordinates spacing{entity.number(44), entity.number(45)};
     // Only an INSERT with an extension dictionary (group 360) can be clipped.
     if (records_.has_clipping && entity.find(360) != nullptr)
@@ -219,9 +219,9 @@ Features read_dxf(std::string_view text, const std::string& file,
                   std::optional<double> metres_per_unit) {
   try {
     const dxf::Records records = dxf::records_in(text);
-    dxf::Weigher(records).weigh(records.entities, 0);
-    dxf::Unfolder unfolder(records,
-                           metres_per_unit.value_or(records.metres_per_unit.value_or(1.0)));
+    dxf::ExpansionSizer(records).weigh(records.entities, 0);
+    dxf::BlockExpander unfolder(records,
+                                metres_per_unit.value_or(records.metres_per_unit.value_or(1.0)));
     unfolder.unfold(records.entities, {}, "0");
     return {Format::dxf, std::move(unfolder).features(), records.metres_per_unit};
   } catch (const dxf::Fault& fault) {

@@ -139,7 +139,7 @@ class LiveFrameSource final : public FrameSource {
     }
     for (Tally tally = simulation_->tally(); tally.steps < std::min(frame, last_);) {
       simulation_->step_unless_finished(
-          std::min(std::min(frame, last_) - tally.steps, kStepsBetweenLooks));
+          std::min(std::min(frame, last_) - tally.steps, kStepsBetweenCounterReads));
       tally = simulation_->tally();
       if (tally.steps > farthest_) last_ = tally.finished ? tally.steps : simulation_->step_limit();
       farthest_ = std::max(farthest_, tally.steps);

@@ -28,8 +28,8 @@ bool leads_up_to(const Snapshot& frame, const Snapshot& now, double seconds_befo
 
 }  // namespace
 
-BegunTrajectory take_up_trajectory(const std::filesystem::path& file, double frames_per_second,
-                                   const Simulation& simulation) {
+BegunTrajectory resume_trajectory(const std::filesystem::path& file, double frames_per_second,
+                                  const Simulation& simulation) {
   RunDescription run = simulation.description();
   const std::uint32_t next = next_frame(simulation, frames_per_second);
   if (next == 0 || !std::filesystem::is_regular_file(file)) {
@@ -67,7 +67,7 @@ BegunTrajectory take_up_trajectory(const std::filesystem::path& file, double fra
 std::unique_ptr<TrajectoryWriter> continue_trajectory(const std::filesystem::path& file,
                                                       double frames_per_second,
                                                       const Simulation& simulation) {
-  return take_up_trajectory(file, frames_per_second, simulation).writer;
+  return resume_trajectory(file, frames_per_second, simulation).writer;
 }
 
 }  // namespace vrimmel

@@ -11,7 +11,7 @@ struct BegunTrajectory {
 };
 
 /// As continue_trajectory().
-BegunTrajectory take_up_trajectory(const std::filesystem::path& file, double frames_per_second,
-                                   const Simulation& simulation);
+BegunTrajectory resume_trajectory(const std::filesystem::path& file, double frames_per_second,
+                                  const Simulation& simulation);
 
 }  // namespace vrimmel

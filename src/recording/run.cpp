@@ -101,7 +101,7 @@ Tally drive(Simulation& simulation, Recorder* recorder, std::optional<std::uint3
   for (;; tally = simulation.tally()) {
     const double end = steps ? last : simulation.step_limit();
     if (tally.steps >= end || (!steps && tally.finished)) break;
-    double until = std::min(1.0 * tally.steps + kStepsBetweenLooks, end);
+    double until = std::min(1.0 * tally.steps + kStepsBetweenCounterReads, end);
     tally.finished = false;
     if (recorder != nullptr) {
       recorder->take(simulation, tally);
@@ -153,7 +153,7 @@ struct Recording::Parts {
 
   static BegunTrajectory begin(const Simulation& simulation, const std::filesystem::path& file,
                                double frames_per_second) {
-    if (simulation.is_resumed()) return take_up_trajectory(file, frames_per_second, simulation);
+    if (simulation.is_resumed()) return resume_trajectory(file, frames_per_second, simulation);
     RunDescription run = simulation.description();
     run.first_frame = next_frame(simulation, frames_per_second);
     return {create_trajectory(file, frames_per_second, run), run.first_frame};

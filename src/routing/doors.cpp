@@ -52,9 +52,9 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeo
                                    named("door", door.name)));
     }
     add_closable(door.name, door.timetable);
-    const double beats =
+    const double interval_substeps =
         door.max_flow ? std::ceil(kSubstepsPerStep / (*door.max_flow * scenario.time_step)) : 0.0;
-    states_.push_back({0, 0, static_cast<uint64_t>(beats), 0});
+    states_.push_back({0, 0, static_cast<uint64_t>(interval_substeps), 0});
   }
   for (const Exit& exit : scenario.exits) add_closable(exit.name, exit.timetable);
   for (size_t i = 0; i < lines_.size(); ++i) {

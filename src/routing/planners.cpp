@@ -68,7 +68,7 @@ std::unique_ptr<Planner> on_grid(const PlannerSettings& settings, Grid grid,
   return make_grid_planner(basis_of(settings, eroded), std::move(grid), how);
 }
 
-Grid grid_over(const Footing& footing, std::optional<double> cell, const Location& where) {
+Grid grid_over(const PlannerGeometry& footing, std::optional<double> cell, const Location& where) {
   constexpr double kUsualCell = 0.25;  // m: a body gets through a door of 0.7 m however it lies.
   const Plan& plan = footing.access_classes[footing.access_class];
   const double metres = cell.value_or(footing.cells != nullptr ? footing.cells->scale : kUsualCell);
@@ -90,7 +90,7 @@ Grid grid_over(const Footing& footing, std::optional<double> cell, const Locatio
 }
 
 /// A link through a wall is an error. A link that only this body cannot take is left out.
-std::vector<WaypointLink> links_of(const PlannerSettings& settings, const Footing& footing,
+std::vector<WaypointLink> links_of(const PlannerSettings& settings, const PlannerGeometry& footing,
                                    std::vector<std::string>& warnings) {
   const Plan& plan = footing.access_classes[0];
   std::optional<RouteMesh> whole;
@@ -134,8 +134,9 @@ std::vector<WaypointLink> links_of(const PlannerSettings& settings, const Footin
 
 }  // namespace
 
-std::unique_ptr<Planner> make_planner(const PlannerSettings& settings, const Footing& footing,
-                                      const Location& where, std::vector<std::string>& warnings) {
+std::unique_ptr<Planner> make_planner(const PlannerSettings& settings,
+                                      const PlannerGeometry& footing, const Location& where,
+                                      std::vector<std::string>& warnings) {
   const PlannerBasis basis = basis_of(settings, &footing.eroded);
   const bool estimates = settings.heuristic != Heuristic::zero;
   switch (settings.kind) {

@@ -8,7 +8,7 @@
 namespace vrimmel {
 
 /// The geometry that a planner is built on. `eroded` must outlive the planner.
-struct Footing {
+struct PlannerGeometry {
   const AccessClasses& access_classes;
   uint32_t access_class;
   const RouteMesh& eroded;         ///< The access class's plan, eroded for the body.
@@ -18,8 +18,9 @@ struct Footing {
 };
 
 /// Throws InputError, at `where`.
-std::unique_ptr<Planner> make_planner(const PlannerSettings& settings, const Footing& footing,
-                                      const Location& where, std::vector<std::string>& warnings);
+std::unique_ptr<Planner> make_planner(const PlannerSettings& settings,
+                                      const PlannerGeometry& footing, const Location& where,
+                                      std::vector<std::string>& warnings);
 
 /// A grid planner for a body of no radius on the map's own cells, which needs no navmesh.
 std::unique_ptr<Planner> make_planner(const PlannerSettings& settings, const CellMap& cells,

@@ -221,9 +221,9 @@ void Router::make_chosen_planner(uint32_t goal, std::vector<std::string>& warnin
   std::unique_ptr<Planner>& planner = mesh.chosen[targets_[goal].choice];
   if (planner) return;
   const PlannerChoice& choice = choices_[targets_[goal].choice];
-  const Footing footing{access_classes_, mesh.kind.access_class,
-                        mesh.mesh,       mesh.kind.clearance + 2.0 * kMetresPerTick,
-                        nullptr,         closed_doors_};
+  const PlannerGeometry footing{access_classes_, mesh.kind.access_class,
+                                mesh.mesh,       mesh.kind.clearance + 2.0 * kMetresPerTick,
+                                nullptr,         closed_doors_};
   planner = make_planner(choice.settings, footing, choice.origin, warnings);
 }
 

@@ -147,8 +147,8 @@ class Router {
   std::optional<uint32_t> add_late_point(Place point, RouteClass kind, bool is_shared);
   /// Nothing if the goal is unreachable, unless a closed door or exit might be the reason.
   std::optional<Place> late_anchor_for(const Agent& agent) const;
-  LateGoal recipe_of(uint32_t index) const;
-  uint32_t add_again(const LateGoal& recipe);
+  LateGoal describe_goal(uint32_t index) const;
+  uint32_t recreate_goal(const LateGoal& recipe);
   /// Drops the goals not marked `kept`, and what only they needed. Returns each goal's new index.
   std::vector<uint32_t> keep_goals(const std::vector<bool>& kept);
   /// Updates the scene's routes, and plans paths for the agents with new goals.

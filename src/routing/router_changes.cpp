@@ -21,11 +21,11 @@ std::optional<uint32_t> Router::add_late_point(Place point, RouteClass kind, boo
   const bool has_areas = meshes_.contains({kind, true}) && !meshes_.contains({kind, false});
   const std::optional<Place> place = nearest_fitting_place(mesh_for(kind, has_areas), point);
   if (!place) return std::nullopt;
-  return add_again(
+  return recreate_goal(
       {is_shared ? GoalKind::shared_point : GoalKind::own_point, kind, has_areas, place->point});
 }
 
-LateGoal Router::recipe_of(uint32_t index) const {
+LateGoal Router::describe_goal(uint32_t index) const {
   const Goal& goal = goals_[index];
   LateGoal recipe{goal.kind, {goal.access_class, goal.clearance}};
   recipe.direction = goal.direction;
@@ -37,7 +37,7 @@ LateGoal Router::recipe_of(uint32_t index) const {
   return recipe;
 }
 
-uint32_t Router::add_again(const LateGoal& recipe) {
+uint32_t Router::recreate_goal(const LateGoal& recipe) {
   if (recipe.kind < GoalKind::exits)
     return add_unrouted(recipe.kind, recipe.direction, recipe.route.access_class);
   if (recipe.kind == GoalKind::exits) return add_areas(recipe.exits, recipe.route, AreaUse::exit);

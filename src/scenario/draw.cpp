@@ -27,9 +27,9 @@ double power_of_e(double x) {
   return std::ldexp(series, static_cast<int>(twos));
 }
 
-class Dice {
+class RandomStream {
  public:
-  Dice(uint64_t seed, Purpose purpose, uint32_t id, uint32_t occasion)
+  RandomStream(uint64_t seed, Purpose purpose, uint32_t id, uint32_t occasion)
       : seed_(seed), purpose_(purpose), id_(id), draws_(uint64_t{occasion} << 32U) {}
 
   double operator()(const double& value) { return value; }
@@ -103,7 +103,7 @@ class Dice {
 
 double draw(const Distribution& distribution, uint64_t seed, Purpose purpose, uint32_t id,
             uint32_t occasion) {
-  return std::visit(Dice(seed, purpose, id, occasion), distribution);
+  return std::visit(RandomStream(seed, purpose, id, occasion), distribution);
 }
 
 Uniform span_of(const Distribution& distribution) {
@@ -124,7 +124,7 @@ Uniform span_of(const Distribution& distribution) {
 
 double share_within_bounds(const Distribution& distribution) {
   const auto share_of = []<class Kind>(const Kind& kind) {
-    Dice dice(0, Purpose::workload, 0, 0);
+    RandomStream dice(0, Purpose::workload, 0, 0);
     if constexpr (requires { dice.unbounded(kind); } && !std::is_same_v<Kind, double>) {
       constexpr int kTries = 1000;
       int within = 0;

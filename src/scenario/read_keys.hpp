@@ -49,21 +49,23 @@ void read_values(const Entry& table, T& owner) {
   });
 }
 
-/// The keys that are declared for a struct, after `others`.
+/// The keys that are declared for a struct, followed by `others`.
 template <class T>
-std::vector<std::string_view> key_names(std::vector<std::string_view> others = {}) {
+std::vector<std::string_view> key_names(const std::vector<std::string_view>& others = {}) {
+  std::vector<std::string_view> names;
   for_each_key<T>([&](const auto& key) {
     for (const std::string_view name : key.names) {
-      if (!name.empty()) others.push_back(name);
+      if (!name.empty()) names.push_back(name);
     }
   });
-  return others;
+  names.insert(names.end(), others.begin(), others.end());
+  return names;
 }
 
 /// As read_values(), but refuses keys that are neither declared nor among `others`.
 template <class T>
-T& read_keys(const Entry& table, T& owner, std::vector<std::string_view> others = {}) {
-  table.expect_keys(key_names<T>(std::move(others)));
+T& read_keys(const Entry& table, T& owner, const std::vector<std::string_view>& others = {}) {
+  table.expect_keys(key_names<T>(others));
   read_values(table, owner);
   return owner;
 }

@@ -7,7 +7,7 @@
 namespace vrimmel {
 
 /// How often a run reads its counters. Each read waits for the GPU.
-inline constexpr std::uint32_t kStepsBetweenLooks = 10;
+inline constexpr std::uint32_t kStepsBetweenCounterReads = 10;
 
 /// The first step at or after a time.
 inline std::uint32_t steps_until(double seconds, double time_step) {

@@ -23,7 +23,7 @@ std::vector<Hardware> hardware_without_gpu() {
   return all;
 }
 
-std::vector<Hardware> hardware_at_hand() {
+std::vector<Hardware> available_hardware() {
   std::vector<Hardware> all = hardware_without_gpu();
   if (!why_no_gpu()) all.push_back({BackendKind::cuda});
   return all;

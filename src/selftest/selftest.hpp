@@ -35,8 +35,8 @@ struct SelftestScene {
 std::vector<SelftestScene> selftest_scenes();
 
 /// Every backend and instruction set on this machine. The first is the reference.
-std::vector<Hardware> hardware_at_hand();
-/// As hardware_at_hand(), without `cuda`.
+std::vector<Hardware> available_hardware();
+/// As available_hardware(), without `cuda`.
 std::vector<Hardware> hardware_without_gpu();
 
 /// Why the `cuda` backend cannot be used here, or nothing if it can.

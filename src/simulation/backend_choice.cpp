@@ -18,7 +18,7 @@ BackendChoice choose_backend(const Hardware& wanted, size_t people, int turn) {
   };
   if (wanted.backend == BackendKind::cpu || wanted.backend == BackendKind::checked)
     return take(wanted.backend, "it was asked for");
-  const bool is_open = leaves_backend_open(wanted);
+  const bool is_open = is_backend_automatic(wanted);
   if (is_open && people < kFewestPeopleForGpu) {
     return take(BackendKind::cpu, fmt::format("the crowd is too small for a GPU (under {} people)",
                                               kFewestPeopleForGpu));
@@ -41,7 +41,7 @@ BackendChoice choose_backend(const Hardware& wanted, size_t people, int turn) {
       device);
 }
 
-bool leaves_backend_open(const Hardware& wanted) {
+bool is_backend_automatic(const Hardware& wanted) {
   return wanted.backend == BackendKind::automatic && !wanted.device;
 }
 

@@ -22,7 +22,7 @@ struct BackendChoice {
 BackendChoice choose_backend(const Hardware& wanted, std::size_t people, int turn = 0);
 
 /// Whether the choice between the CPU and a GPU is left to choose_backend().
-bool leaves_backend_open(const Hardware& wanted);
+bool is_backend_automatic(const Hardware& wanted);
 
 /// The CPU fallback for an automatic choice, when the GPU turns out to have too little memory.
 BackendChoice for_lack_of_gpu_memory(Hardware hardware);

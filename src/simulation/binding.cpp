@@ -59,7 +59,7 @@ class Binder {
   uint32_t point_goal(size_t row, Position point) {
     PointGoal& known = points_.at({point.x, point.y, classes_[row]});
     if (known.shared) return *known.shared;
-    const bool is_shared = known.people >= kWorthAMap;
+    const bool is_shared = known.people >= kMinAgentsForGoalMap;
     const Place place =
         router_.access_classes()[access_classes_[row]].locate(point).value_or(Place{});
     const std::optional<uint32_t> goal = router_.add_late_point(place, classes_[row], is_shared);
@@ -85,8 +85,8 @@ class Binder {
     const std::optional<Place> anchor = router_.late_anchor_for(agent);
     if (!anchor) {
       const Position from = router_.access_classes()[0].position_of(agent.body.position);
-      throw row_error_(row,
-                       no_way(goal_of(row), to_text(from), agent.params.radius, classes_[row]));
+      throw row_error_(row, unreachable_message(goal_of(row), to_text(from), agent.params.radius,
+                                                classes_[row]));
     }
     agent.anchor = anchor->point;
     agent.nav.route_triangle = anchor->triangle;
@@ -105,9 +105,9 @@ class Binder {
 
 }  // namespace
 
-void bind_to_goals(std::span<Agent> agents, std::span<const uint32_t> access_classes,
-                   std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
-                   const RowError& row_error) {
+void assign_goals(std::span<Agent> agents, std::span<const uint32_t> access_classes,
+                  std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
+                  const RowError& row_error) {
   Binder(agents, access_classes, goals, exits, router, row_error).bind();
 }
 

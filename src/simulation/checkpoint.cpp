@@ -135,8 +135,8 @@ void write_edits(const Edits& edits, FieldWriter& writer) {
   writer.add<AddedPerson>("edits.people", edits.people);
   writer.add<StoredGoal>("edits.goals", goals);
   writer.add<uint32_t>("edits.exits", exits);
-  writer.add<DoorOrder>("edits.doors", edits.orders);
-  writer.add<Rest>("edits.rests", edits.rests);
+  writer.add<DoorEdit>("edits.doors", edits.orders);
+  writer.add<IdleInterval>("edits.rests", edits.rests);
   writer.add<uint32_t>("edits.has_overrides", {&has_overrides, 1});
   writer.add<float>("edits.fastest_override", {&edits.fastest_override, 1});
 }
@@ -146,8 +146,8 @@ std::optional<Edits> read_edits(FieldReader& reader) {
   if (has_overrides.empty()) return std::nullopt;
   Edits edits{reader.part<AddedPerson>("edits.people"),
               {},
-              reader.part<DoorOrder>("edits.doors"),
-              reader.part<Rest>("edits.rests"),
+              reader.part<DoorEdit>("edits.doors"),
+              reader.part<IdleInterval>("edits.rests"),
               has_overrides.front() != 0};
   for (const float speed : reader.part<float>("edits.fastest_override"))
     edits.fastest_override = speed;

@@ -32,7 +32,7 @@ uint32_t Deadline::step(const Baked& baked, const Counters& counters, uint32_t l
   const StepSettings& settings = baked.scene.settings;
   if (counters.arrived == settings.with_goal) {
     // run() checks only every few steps, and must not find that the deadline has already passed.
-    const uint32_t done = std::max(counters.last_progress, last_entry_) + kStepsBetweenLooks;
+    const uint32_t done = std::max(counters.last_progress, last_entry_) + kStepsBetweenCounterReads;
     const bool is_endless = settings.with_goal == 0 || baked.has_endless_walkers;
     return std::min(std::max(done, is_endless ? endless_ : 0), latest_);
   }

@@ -88,7 +88,7 @@ void Editor::bind(std::span<Agent> agents, std::span<const uint32_t> access_clas
                   std::span<const Destination> goals, const RowError& row_error) {
   std::vector<bool> were_there(router_.goal_count(), true);
   try {
-    bind_to_goals(agents, access_classes, goals, baked_.exits, router_, row_error);
+    assign_goals(agents, access_classes, goals, baked_.exits, router_, row_error);
   } catch (...) {
     were_there.resize(router_.goal_count(), false);
     router_.keep_goals(were_there);
@@ -201,7 +201,7 @@ void Editor::clear_overrides(std::span<const uint32_t> ids) {
 }
 
 /// Enables trips, which agents need in order to wait at a closed door or exit.
-void Editor::expect_closures(Revision& revision) {
+void Editor::enable_closures(Revision& revision) {
   journeys::Needs& needs = scene_.settings.journeys;
   if (needs.timetables) return;
   needs.timetables = true;
@@ -211,7 +211,7 @@ void Editor::expect_closures(Revision& revision) {
   for (uint32_t id = 1; id <= people(); ++id) revision.give_plain_trip(AgentId{id});
 }
 
-bool Editor::order_doors(std::span<const std::string> names, Opening opening) {
+bool Editor::edit_doors(std::span<const std::string> names, Opening opening) {
   Doors& doors = *baked_.doors;
   const std::vector<uint32_t> closables = doors.closables_named(names);
   const uint32_t step = backend_.counters().step;
@@ -224,7 +224,7 @@ bool Editor::order_doors(std::span<const std::string> names, Opening opening) {
   }
   if (edits_.orders.size() == orders) return false;
   Revision revision = begin();
-  expect_closures(revision);
+  enable_closures(revision);
   commit(revision.state());
   return true;
 }
@@ -279,7 +279,7 @@ void Editor::load(const RunState& state, std::span<const Agent* const> newly_bou
   baked_.demands.fastest_override = edits_.fastest_override;
   const float wall_reach = fit_settings(baked_.demands, scene_);
   if (scene_.plan.empty() || wall_reach != scene_.wall_grid.reach) {
-    lay_out_ground(*baked_.access_classes, wall_reach, baked_.people, scene_);
+    build_navmesh_and_walls(*baked_.access_classes, wall_reach, baked_.people, scene_);
     baked_.doors->lay_out(wall_reach, scene_);
   }
   size_scene();
@@ -298,7 +298,7 @@ void Editor::commit(RunState& state, std::span<const Agent* const> newly_bound) 
 Edits Editor::edits() const {
   Edits edits = edits_;
   for (size_t goal = baked_goals_; goal < router_.goal_count(); ++goal)
-    edits.goals.push_back(router_.recipe_of(goal));
+    edits.goals.push_back(router_.describe_goal(goal));
   return edits;
 }
 
@@ -313,7 +313,7 @@ bool Editor::replay(const Edits& edits) {
            (goal.kind < GoalKind::exits || has_body) &&
            std::ranges::all_of(goal.exits, [&](size_t exit) { return exit < baked_.exits.size(); });
   };
-  const auto is_order = [&](const DoorOrder& order) {
+  const auto is_order = [&](const DoorEdit& order) {
     return order.closable < baked_.doors->closable_count() &&
            order.access <= static_cast<uint32_t>(Access::never);
   };
@@ -324,11 +324,11 @@ bool Editor::replay(const Edits& edits) {
   }
   Revision revision = begin();
   for (const AddedPerson& person : edits.people) note(person);
-  for (const DoorOrder& order : edits.orders) {
+  for (const DoorEdit& order : edits.orders) {
     baked_.doors->order(order.closable, order.step, static_cast<Access>(order.access));
-    expect_closures(revision);
+    enable_closures(revision);
   }
-  for (const LateGoal& goal : edits.goals) router_.add_again(goal);
+  for (const LateGoal& goal : edits.goals) router_.recreate_goal(goal);
   edits_.orders = edits.orders;
   edits_.rests = edits.rests;
   edits_.has_overrides = edits.has_overrides;
@@ -338,7 +338,7 @@ bool Editor::replay(const Edits& edits) {
   return true;
 }
 
-void Editor::take_up(const RunState& state) {
+void Editor::adopt_restored_state(const RunState& state) {
   std::ranges::copy(state.arrays.velocity_overrides, scene_.velocity_overrides.begin());
   load(state, {});
 }

@@ -23,15 +23,15 @@ class Editor {
   void set_velocity_overrides(std::span<const uint32_t> ids, std::span<const Direction> velocities);
   void clear_overrides(std::span<const uint32_t> ids);
   /// Returns whether anything has changed. If so, the caller must rebuild the routes.
-  bool order_doors(std::span<const std::string> names, Opening opening);
+  bool edit_doors(std::span<const std::string> names, Opening opening);
 
   const std::vector<AddedPerson>& added() const { return edits_.people; }
-  std::span<const Rest> rests() const { return edits_.rests; }
+  std::span<const IdleInterval> rests() const { return edits_.rests; }
   Edits edits() const;
   /// Reapplies a checkpoint's edits to an unedited run. False if they do not fit the scene.
   bool replay(const Edits& edits);
   /// Call this after the backend has restored a checkpoint's state.
-  void take_up(const RunState& state);
+  void adopt_restored_state(const RunState& state);
 
  private:
   size_t people() const { return baked_.people + edits_.people.size(); }
@@ -40,7 +40,7 @@ class Editor {
   void bind(std::span<Agent> agents, std::span<const uint32_t> access_classes,
             std::span<const Destination> goals, const RowError& row_error);
   void note(const AddedPerson& person);
-  void expect_closures(Revision& revision);
+  void enable_closures(Revision& revision);
   void drop_unused_goals(std::span<Agent> agents);
   void count_goals(const RunState& state);
   void size_scene();

@@ -14,7 +14,7 @@ struct AddedPerson {
   VRIMMEL_FIELDS(radius, speed, first_frame, step)
 };
 
-struct DoorOrder {
+struct DoorEdit {
   uint32_t closable;  ///< The index of a door or an exit in Doors.
   uint32_t step;
   uint32_t access;
@@ -23,7 +23,7 @@ struct DoorOrder {
 };
 
 /// The steps in which an agent stood at its goal, or had none, before it was given a new one.
-struct Rest {
+struct IdleInterval {
   uint32_t id;
   uint32_t begin;
   uint32_t end;
@@ -34,10 +34,10 @@ struct Rest {
 struct Edits {
   std::vector<AddedPerson> people;  ///< Their ids follow the scenario's.
   std::vector<LateGoal> goals;      ///< Their indices follow the scenario's goals.
-  std::vector<DoorOrder> orders;
-  std::vector<Rest> rests;
+  std::vector<DoorEdit> orders;
+  std::vector<IdleInterval> rests;
   bool has_overrides = false;
-  float fastest_override = 0.0F;  ///< As in Demands.
+  float fastest_override = 0.0F;  ///< As in CrowdBounds.
 };
 
 }  // namespace vrimmel

@@ -65,7 +65,7 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   radii_ = radii_in(baked_.scene);
   choose_backend_with_memory(hardware, baked_.scene, radii_.size(), 0);
   backend_->load(baked_.scene, cell_search(hardware.search));
-  shed_loaded(baked_.scene);
+  free_uploaded_arrays(baked_.scene);
 }
 
 void Engine::use(BackendChoice choice) {
@@ -86,7 +86,7 @@ void Engine::choose_backend_with_memory(const Hardware& wanted, const Scene& sce
   try {
     require_memory(*backend_, scene, people, host_bytes);
   } catch (const MemoryError& error) {
-    if (!error.is_on_gpu() || !leaves_backend_open(wanted)) throw;
+    if (!error.is_on_gpu() || !is_backend_automatic(wanted)) throw;
     use(for_lack_of_gpu_memory(wanted));
     require_memory(*backend_, scene, people, host_bytes);
   }
@@ -142,7 +142,7 @@ void Engine::run(Pass pass, WhenFinished then) {
   backend_->run(pass, then);
   if (pass != Pass::enter) return;
   const bool moves_doors = baked_.doors->switches_at(++steps_);
-  if (moves_doors || then == WhenFinished::stop) is_in_step_ = false;
+  if (moves_doors || then == WhenFinished::stop) is_synced_ = false;
   if (moves_doors && backend_->counters().finished == 0) {
     set_doors();
     baked_.router->reroute(*backend_);
@@ -165,7 +165,7 @@ Checkpoint Engine::save() const {
   return checkpoint;
 }
 
-void Engine::locate_anew(std::span<Agent> agents) const {
+void Engine::relocate_agents(std::span<Agent> agents) const {
   for (Agent& agent : agents) {
     const uint32_t access_class = router().goal(agent.params.goal).access_class;
     const Plan& ground = (*baked_.access_classes)[access_class];
@@ -188,15 +188,15 @@ bool Engine::restore(Checkpoint checkpoint) {
     return false;
   }
   // Doors do not switch at the step that ends a run.
-  is_in_step_ = false;
+  is_synced_ = false;
   steps_ = state.counters.step - (state.counters.finished != 0 ? 1 : 0);
   if (baked_.doors->has_timetables()) set_doors();
   steps_ = state.counters.step;
   // Another version, or another GEOS, may cut the same plan into other triangles.
   const bool has_other_meshes = checkpoint.meshes != router().mesh_checksum();
-  if (has_other_meshes) locate_anew(state.agents);
+  if (has_other_meshes) relocate_agents(state.agents);
   backend_->restore(state);
-  if (editor_) editor().take_up(state);
+  if (editor_) editor().adopt_restored_state(state);
   baked_.router->restore_paths(checkpoint.path_lengths, checkpoint.paths, *backend_);
   if (!has_other_meshes) return true;
   baked_.router->reroute(*backend_);
@@ -207,7 +207,7 @@ bool Engine::restore(Checkpoint checkpoint) {
 }
 
 void Engine::step(WhenFinished then) {
-  if (then == WhenFinished::go_on && !std::exchange(is_in_step_, true) &&
+  if (then == WhenFinished::go_on && !std::exchange(is_synced_, true) &&
       backend_->counters().finished != 0)
     reopen();
   for (size_t pass = 0; pass < kPassNames.size(); ++pass) run(static_cast<Pass>(pass), then);

@@ -28,8 +28,8 @@ class Engine {
   void settle(bool must_reroute = false);
   bool is_edited() const { return editor_ != nullptr; }
   std::span<const AddedPerson> added() const;
-  std::span<const Rest> rests() const {
-    return editor_ ? editor_->rests() : std::span<const Rest>();
+  std::span<const IdleInterval> rests() const {
+    return editor_ ? editor_->rests() : std::span<const IdleInterval>();
   }
 
   /// The caller must fill in Checkpoint::scenario.
@@ -67,7 +67,7 @@ class Engine {
   void choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
                                   size_t host_bytes);
   void set_doors();
-  void locate_anew(std::span<Agent> agents) const;
+  void relocate_agents(std::span<Agent> agents) const;
 
   Workers workers_;
   std::string backend_name_;
@@ -81,7 +81,7 @@ class Engine {
   uint32_t last_change_ = 0;
   /// False if the backend may have skipped steps, or the host a door switch, because the run had
   /// finished. Finding out means waiting for the backend.
-  bool is_in_step_ = true;
+  bool is_synced_ = true;
   Deadline deadline_;
 };
 

@@ -28,7 +28,7 @@ void prepare_tables(const fs::path& folder, const std::vector<fs::path>& inputs)
   create_folder(folder);
 }
 
-void protect_foreign(const std::string& checkpoint) {
+void require_checkpoint_or_absent(const std::string& checkpoint) {
   std::error_code ignored;
   if (!fs::is_regular_file(checkpoint, ignored) || fs::is_empty(checkpoint, ignored) ||
       is_checkpoint(checkpoint))

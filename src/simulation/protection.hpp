@@ -17,6 +17,6 @@ void prepare_tables(const std::filesystem::path& folder,
 
 /// Throws InputError if a file of that name exists and is not a checkpoint, since the name is then
 /// probably a mistake.
-void protect_foreign(const std::string& checkpoint);
+void require_checkpoint_or_absent(const std::string& checkpoint);
 
 }  // namespace vrimmel

@@ -53,14 +53,14 @@ struct Simulation::Parts {
   }
 
   /// Receives any frame in flight, because the backend sends one frame at a time.
-  void clear_the_way() {
+  void receive_pending_frame() {
     if (is_sending) receive(received.emplace());
   }
 
   /// Applies an edit that reloads the backend.
   template <class Change>
   void edit(Change change) {
-    clear_the_way();
+    receive_pending_frame();
     change(engine.editor());
     engine.settle();
   }
@@ -134,8 +134,8 @@ void Simulation::clear_preferred_velocities(std::span<const uint32_t> ids) {
 }
 
 void Simulation::set_doors(std::span<const std::string> names, Opening opening) {
-  parts_->clear_the_way();
-  parts_->engine.settle(parts_->engine.editor().order_doors(names, opening));
+  parts_->receive_pending_frame();
+  parts_->engine.settle(parts_->engine.editor().edit_doors(names, opening));
 }
 
 Tally Simulation::tally() const {
@@ -172,7 +172,7 @@ Snapshot Simulation::snapshot() const {
 }
 
 void Simulation::snapshot(Snapshot& into) const {
-  parts_->clear_the_way();
+  parts_->receive_pending_frame();
   parts_->engine.backend().send_frame();
   parts_->receive(into);
 }
@@ -225,7 +225,8 @@ Survey Simulation::survey() const {
 }
 
 void Simulation::save(const std::filesystem::path& checkpoint) const {
-  protect_foreign(checkpoint);
+  protect_inputs(checkpoint, {});
+  require_checkpoint_or_absent(checkpoint);
   Checkpoint saved = parts_->engine.save();
   saved.scenario = parts_->fingerprint;
   write_checkpoint(saved, checkpoint);
@@ -236,7 +237,7 @@ void Simulation::resume(const std::filesystem::path& checkpoint) {
   if (parts_->engine.is_edited())
     throw InputError(where, "this run has been changed. Resume in a new one of the scenario");
   Checkpoint saved = read_checkpoint(checkpoint);
-  parts_->clear_the_way();
+  parts_->receive_pending_frame();
   if (saved.scenario != parts_->fingerprint) {
     throw InputError(
         where,

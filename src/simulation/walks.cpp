@@ -25,7 +25,7 @@ class WalkFinder {
             [](HostArrays& all) -> auto& { return all.program.steering_states; })),
         rests_(engine.rests().begin(), engine.rests().end()),
         ends_(engine.agent_count()) {
-    std::ranges::stable_sort(rests_, {}, &Rest::id);
+    std::ranges::stable_sort(rests_, {}, &IdleInterval::id);
     for (const Entrant& entrant : engine.entrants()) {
       const size_t person = static_cast<size_t>(entrant.agent.params.id) - 1;
       if (!entries_[person] && engine.router().goal(entrant.agent.params.goal).is_routed())
@@ -94,7 +94,8 @@ class WalkFinder {
         start = wait.end == 0 ? end : wait.end;
       }
     }
-    for (const Rest& rest : std::ranges::equal_range(rests_, person + 1, {}, &Rest::id)) {
+    for (const IdleInterval& rest :
+         std::ranges::equal_range(rests_, person + 1, {}, &IdleInterval::id)) {
       if (rest.begin > start) add(person, start, rest.begin, Walk::End::pause);
       start = rest.end;
     }
@@ -121,7 +122,7 @@ class WalkFinder {
   std::vector<journeys::Wait> waits_;
   std::vector<journeys::Trip> trips_;
   std::vector<steering::SteeringState> steering_states_;
-  std::vector<Rest> rests_;
+  std::vector<IdleInterval> rests_;
   std::vector<std::optional<Walk::End>> ends_;  ///< How each agent's last walk ends, if any.
   std::vector<Walk> walks_;
 };

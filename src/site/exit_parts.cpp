@@ -53,7 +53,7 @@ class ExitInspector {
         entrances, [&](const Entrance& one) { return leads_into_passage(one); });
     // It closes a gap between two walls, unless it is a large area that happens to touch them.
     const bool closes_gap =
-        entrances.size() > 1 && is_between_like_walls() &&
+        entrances.size() > 1 && has_similar_wall_contacts() &&
         extent_along(left_of(narrowest.normal()), false) < 2.2 * narrowest.width();
     double width = is_in_passage ? widest.width() : std::min(narrowest.width(), neck());
     part.outward = -narrowest.normal();
@@ -127,7 +127,7 @@ class ExitInspector {
   }
 
   /// Whether the wall contacts are alike in length: true of door jambs, not of a wall and a pillar.
-  bool is_between_like_walls() const {
+  bool has_similar_wall_contacts() const {
     constexpr double kJamb = 0.5 * CoordinateFrame::kTicks;
     Bounds lengths;
     for (const std::vector<BorderPiece>& contact : contacts())

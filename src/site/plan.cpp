@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kWalkable = "the walkable area";
 
 template <class Drawn, class Work>
-auto blaming(const Drawn& drawn, std::string_view what, Work work) {
+auto with_error_location(const Drawn& drawn, std::string_view what, Work work) {
   try {
     return work();
   } catch (const ShapeError& error) {
@@ -20,7 +20,7 @@ auto blaming(const Drawn& drawn, std::string_view what, Work work) {
 }
 
 std::vector<Outline> outlines_of(const Area& area, std::string_view what) {
-  return blaming(area, what, [&] { return read_wkt(area.wkt); });
+  return with_error_location(area, what, [&] { return read_wkt(area.wkt); });
 }
 
 void require_near(const Ring& points, const CoordinateFrame& frame) {
@@ -33,7 +33,7 @@ void require_near(const Ring& points, const CoordinateFrame& frame) {
 
 Shape shape_from(const std::vector<Outline>& outlines, const CoordinateFrame& frame,
                  const Area& source, std::string_view what) {
-  return blaming(source, what, [&] {
+  return with_error_location(source, what, [&] {
     for (const Outline& outline : outlines) {
       require_near(outline.outer, frame);
       for (const Ring& hole : outline.holes) require_near(hole, frame);
@@ -64,7 +64,7 @@ Shape without_obstacles(const Shape& walkable, const std::vector<Area>& obstacle
 
 std::vector<Point> line_in_ticks(const Line& line, std::string_view what,
                                  const CoordinateFrame& frame) {
-  return blaming(line, what, [&] {
+  return with_error_location(line, what, [&] {
     const std::vector<Coordinates> drawn = read_wkt_line(line.wkt);
     require_near(drawn, frame);
     std::vector<Point> points;
@@ -86,7 +86,7 @@ Plan::Plan(const Area& walkable, const std::vector<Area>& obstacles)
 
 Plan::Plan(const std::vector<Outline>& walkable, const Area& source,
            const std::vector<Area>& obstacles)
-    : frame_(blaming(source, kWalkable, [&] { return frame_around(walkable); })),
+    : frame_(with_error_location(source, kWalkable, [&] { return frame_around(walkable); })),
       shape_(without_obstacles(shape_from(walkable, frame_, source, kWalkable), obstacles, frame_)),
       mesh_(shape_) {
   for (const MeshVertex& vertex : mesh_.vertices()) bounds_.include(to_coordinates(vertex.at));

@@ -70,8 +70,8 @@ RunResult result_in(const Message& message) {
 
 }  // namespace
 
-Dealer::Dealer(const Design& design, const Hardware& hardware, Capacity own, Ranks* ranks,
-               std::function<void()> meanwhile)
+JobDispatcher::JobDispatcher(const Design& design, const Hardware& hardware, Capacity own,
+                             Ranks* ranks, std::function<void()> meanwhile)
     : ranks_(ranks),
       meanwhile_(std::move(meanwhile)),
       capacities_(ranks != nullptr ? ranks->count() : 1, own),
@@ -87,7 +87,7 @@ Dealer::Dealer(const Design& design, const Hardware& hardware, Capacity own, Ran
   }
 }
 
-std::vector<Dealer::Seat> Dealer::seats_for(size_t runs) const {
+std::vector<JobDispatcher::RunSlot> JobDispatcher::slots_for(size_t runs) const {
   // Every rank gets one run before any gets a second, and spreads its threads over what it gets.
   std::vector<int> counts(capacities_.size());
   for (size_t before = 0; runs > 0 && runs != before;) {
@@ -98,7 +98,7 @@ std::vector<Dealer::Seat> Dealer::seats_for(size_t runs) const {
       --runs;
     }
   }
-  std::vector<Seat> seats;
+  std::vector<RunSlot> seats;
   for (int rank = 0; rank < std::ssize(counts); ++rank) {
     for (int i = 0; i < counts[rank]; ++i) {
       seats.push_back({rank, std::max((capacities_[rank].threads + i) / counts[rank], 1)});
@@ -107,20 +107,20 @@ std::vector<Dealer::Seat> Dealer::seats_for(size_t runs) const {
   return seats;
 }
 
-std::string Dealer::describe(size_t runs) const {
-  const std::vector<Seat> seats = seats_for(runs);
+std::string JobDispatcher::describe(size_t runs) const {
+  const std::vector<RunSlot> seats = slots_for(runs);
   int threads = 0;
-  for (const Seat& seat : seats) threads += seat.threads;
+  for (const RunSlot& seat : seats) threads += seat.threads;
   return fmt::format("{} at a time on {} thread{}{}", seats.size(), threads, threads > 1 ? "s" : "",
                      ranks_ != nullptr ? fmt::format(" of {} ranks", ranks_->count()) : "");
 }
 
-void Dealer::start(size_t run, Seat seat) {
+void JobDispatcher::start(size_t run, RunSlot seat) {
   if (seat.rank == 0) return runner_.start(run, seat.threads);
   ranks_->send({seat.rank, start_run, fmt::format("{} {}", run, seat.threads)});
 }
 
-std::optional<RunResult> Dealer::next_result() {
+std::optional<RunResult> JobDispatcher::next_result() {
   if (ranks_ == nullptr) return runner_.wait(kProgressInterval);
   // Check local results first, or many fast ranks could starve them.
   if (std::optional<RunResult> own = runner_.wait(0ms)) return own;
@@ -128,18 +128,19 @@ std::optional<RunResult> Dealer::next_result() {
   return runner_.wait(kPollInterval);
 }
 
-void Dealer::deal(const std::vector<size_t>& runs, const std::function<void(RunResult)>& deliver) {
-  std::map<size_t, Seat> running;
+void JobDispatcher::dispatch(const std::vector<size_t>& runs,
+                             const std::function<void(RunResult)>& deliver) {
+  std::map<size_t, RunSlot> running;
   auto next = runs.begin();
-  const auto fill = [&](Seat seat) {
+  const auto fill = [&](RunSlot seat) {
     if (next == runs.end()) return;
     start(*next, seat);
     running[*next++] = seat;
   };
-  std::ranges::for_each(seats_for(runs.size()), fill);
+  std::ranges::for_each(slots_for(runs.size()), fill);
   while (!running.empty()) {
     if (std::optional<RunResult> result = next_result()) {
-      const Seat seat = running.at(result->run);
+      const RunSlot seat = running.at(result->run);
       running.erase(result->run);
       fill(seat);
       deliver(std::move(*result));
@@ -151,7 +152,7 @@ void Dealer::deal(const std::vector<size_t>& runs, const std::function<void(RunR
   ranks_->finish();
 }
 
-void serve_dealer(const Design& design, const Hardware& hardware, Capacity own, Ranks& ranks) {
+void run_worker(const Design& design, const Hardware& hardware, Capacity own, Ranks& ranks) {
   ranks.send({0, hello,
               fmt::format("{} {} {} {}", version(), own.threads, own.runs_at_once,
                           digest_of_inputs(design))});

@@ -16,27 +16,28 @@
 namespace vrimmel {
 
 /// Rank 0's side of the protocol. With null `ranks`, it executes all runs itself.
-class Dealer {
+class JobDispatcher {
  public:
   /// Waits for the other ranks. Throws InputError if one has another version or other inputs.
   /// `meanwhile` is called whenever there is nothing to do, and may throw.
-  Dealer(const Design& design, const Hardware& hardware, Capacity own, Ranks* ranks,
-         std::function<void()> meanwhile);
+  JobDispatcher(const Design& design, const Hardware& hardware, Capacity own, Ranks* ranks,
+                std::function<void()> meanwhile);
 
   /// Describes the parallelism, as in "2 at a time on 2 threads".
   std::string describe(std::size_t runs) const;
   /// Returns once all results are delivered, in any order, and the other ranks are told to stop.
-  void deal(const std::vector<std::size_t>& runs, const std::function<void(RunResult)>& deliver);
+  void dispatch(const std::vector<std::size_t>& runs,
+                const std::function<void(RunResult)>& deliver);
 
  private:
   /// A slot on a rank that executes one run at a time.
-  struct Seat {
+  struct RunSlot {
     int rank = 0;
     int threads = 1;
   };
 
-  std::vector<Seat> seats_for(std::size_t runs) const;
-  void start(std::size_t run, Seat seat);
+  std::vector<RunSlot> slots_for(std::size_t runs) const;
+  void start(std::size_t run, RunSlot seat);
   std::optional<RunResult> next_result();
 
   Ranks* ranks_;
@@ -46,7 +47,7 @@ class Dealer {
 };
 
 /// The main loop of every rank other than 0.
-void serve_dealer(const Design& design, const Hardware& hardware, Capacity own, Ranks& ranks);
+void run_worker(const Design& design, const Hardware& hardware, Capacity own, Ranks& ranks);
 
 /// Sends the error to rank 0, so that one that all ranks hit is reported once. Returns if the
 /// launcher has not ended this process within 10 s.

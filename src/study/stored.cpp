@@ -83,29 +83,29 @@ Json list_of(const std::vector<Item>& items, Write write) {
 
 /// Reads an unsigned integer with a range check, which nlohmann::json's own conversion lacks.
 template <class Whole>
-void read_whole(const Json& json, Whole& number) {
+void read_unsigned(const Json& json, Whole& number) {
   if (!json.is_number_unsigned() || !std::in_range<Whole>(json.get<std::uint64_t>()))
     throw UnreadableFile("is damaged");
   json.get_to(number);
 }
 
 template <class Whole>
-void read_whole(const Json& json, std::vector<Whole>& numbers) {
-  for (const Json& item : json) read_whole(item, numbers.emplace_back());
+void read_unsigned(const Json& json, std::vector<Whole>& numbers) {
+  for (const Json& item : json) read_unsigned(item, numbers.emplace_back());
 }
 
 RunRecord record_from(const Json& json) {
   RunRecord record{json.at("version"), json.at("identity"), 0};
-  read_whole(json.at("seed"), record.seed);
+  read_unsigned(json.at("seed"), record.seed);
   json.at("state_hash").get_to(record.state_hash);
-  read_whole(json.at("agents"), record.agents);
-  read_whole(json.at("arrived"), record.arrived);
-  read_whole(json.at("remaining"), record.remaining);
+  read_unsigned(json.at("agents"), record.agents);
+  read_unsigned(json.at("arrived"), record.arrived);
+  read_unsigned(json.at("remaining"), record.remaining);
   json.at("simulated_s").get_to(record.time);
   json.at("max_overlap_m").get_to(record.max_overlap);
   for (const Json& row : json.at("stuck")) {
     record.stuck.push_back({0, {row.at(1), row.at(2)}});
-    read_whole(row.at(0), record.stuck.back().id);
+    read_unsigned(row.at(0), record.stuck.back().id);
   }
   for (const Json& row : json.at("figures")) {
     record.figures.push_back({row.at(0), row.at(1), row.at(2), std::nullopt});
@@ -117,10 +117,10 @@ RunRecord record_from(const Json& json) {
   }
   const Json& maps = json.at("maps");
   record.grid = {{maps.at("x"), maps.at("y")}, maps.at("spacing_m"), 0, 0};
-  read_whole(maps.at("columns"), record.grid.columns);
-  read_whole(maps.at("rows"), record.grid.rows);
-  read_whole(maps.at("peak_density"), record.peak_density);
-  read_whole(maps.at("time_above"), record.time_above);
+  read_unsigned(maps.at("columns"), record.grid.columns);
+  read_unsigned(maps.at("rows"), record.grid.rows);
+  read_unsigned(maps.at("peak_density"), record.peak_density);
+  read_unsigned(maps.at("time_above"), record.time_above);
   return record;
 }
 

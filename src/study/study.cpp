@@ -30,7 +30,7 @@ Preparation prepare(const StudyRequest& request, const Ranks* ranks,
   try {
     check_variants(design, choice.hardware, meanwhile);
   } catch (const MemoryError& error) {
-    if (!error.is_on_gpu() || !leaves_backend_open(request.hardware)) throw;
+    if (!error.is_on_gpu() || !is_backend_automatic(request.hardware)) throw;
     choice = for_lack_of_gpu_memory(choice.hardware);
     check_variants(design, choice.hardware, meanwhile);
   }
@@ -47,7 +47,8 @@ class Study {
         listener_(listener),
         backend_note_(fmt::format("The backend is {}, because {}",
                                   name_of(prepared.hardware.backend), prepared.backend_reason)),
-        dealer_(design_, prepared.hardware, prepared.capacity, ranks, [this] { show_progress(); }),
+        dispatcher_(design_, prepared.hardware, prepared.capacity, ranks,
+                    [this] { show_progress(); }),
         folder_(request.folder, design_, listener) {}
 
   StudyOutcome carry_out() {
@@ -103,11 +104,11 @@ class Study {
     std::string note = fmt::format("Kept {} of {} runs", done_, design_.runs());
     if (!missing.empty()) {
       const std::string running = fmt::format("Running {}, {}. {}", missing.size(),
-                                              dealer_.describe(missing.size()), backend_note_);
+                                              dispatcher_.describe(missing.size()), backend_note_);
       note = done_ > 0 ? note + ". " + running : running;
     }
     listener_.on_note(note);
-    dealer_.deal(missing, [&](RunResult result) {
+    dispatcher_.dispatch(missing, [&](RunResult result) {
       // Failures are not stored: they are quick to repeat, and their messages hold current paths.
       if (result.has_failed) {
         failures_[result.run] = std::move(result.bytes);
@@ -181,7 +182,7 @@ class Study {
   std::string backend_note_;
   size_t done_ = 0;
   std::map<size_t, std::string> failures_;
-  Dealer dealer_;  ///< Before folder_, which must not be touched unless the ranks agree.
+  JobDispatcher dispatcher_;  ///< Before folder_, which must not be touched unless the ranks agree.
   StudyFolder folder_;
 };
 
@@ -195,7 +196,7 @@ std::optional<StudyOutcome> run_study(const StudyRequest& request, const StudyLi
   }
   try {
     const Preparation prepared = prepare(request, ranks, [] {});
-    serve_dealer(prepared.design, prepared.hardware, prepared.capacity, *ranks);
+    run_worker(prepared.design, prepared.hardware, prepared.capacity, *ranks);
   } catch (const std::exception& error) {
     report_trouble(error, *ranks);
     throw;

@@ -40,7 +40,8 @@ std::vector<std::byte> packed(std::vector<std::byte> rows) {
 
 }  // namespace
 
-GrowingList::GrowingList(const Calls& calls, hid_t file, const char* name, const Handle& type)
+ChunkedDatasetWriter::ChunkedDatasetWriter(const Calls& calls, hid_t file, const char* name,
+                                           const Handle& type)
     : calls_(calls), filling_(kRowsPerChunk * H5Tget_size(type)) {
   const Handle layout = calls_.own(H5Pcreate(H5P_DATASET_CREATE));
   calls_.check(H5Pset_chunk(layout, 1, &kRowsPerChunk));
@@ -52,7 +53,7 @@ GrowingList::GrowingList(const Calls& calls, hid_t file, const char* name, const
   dataset_ = calls_.own(H5Dcreate2(file, name, type, space, H5P_DEFAULT, layout, H5P_DEFAULT));
 }
 
-void GrowingList::hand_over() {
+void ChunkedDatasetWriter::hand_over() {
   static const size_t kMostAtOnce = std::min(Workers(0).slots(), size_t{64});
   if (std::exchange(is_filling_plain_, false)) {
     write_next(filling_, true);
@@ -63,14 +64,14 @@ void GrowingList::hand_over() {
   packing_.push_back(std::async(packed, std::exchange(filling_, Bytes(filling_.size()))));
 }
 
-void GrowingList::write_oldest() {
+void ChunkedDatasetWriter::write_oldest() {
   const Bytes chunk = packing_.front().get();
   packing_.pop_front();
   write_next(chunk, false);
   written_ = std::min(written_ + kRowsPerChunk, size_);
 }
 
-void GrowingList::write_next(const Bytes& chunk, bool is_plain) {
+void ChunkedDatasetWriter::write_next(const Bytes& chunk, bool is_plain) {
   constexpr uint32_t kBothFilters = 0b11;
   const hsize_t end = std::min(written_ + kRowsPerChunk, size_);
   calls_.check(H5Dset_extent(dataset_, &end));
@@ -78,13 +79,13 @@ void GrowingList::write_next(const Bytes& chunk, bool is_plain) {
                               chunk.size(), chunk.data()));
 }
 
-void GrowingList::write_so_far() {
+void ChunkedDatasetWriter::write_so_far() {
   while (!packing_.empty()) write_oldest();
   is_filling_plain_ = size_ % kRowsPerChunk != 0;
   if (is_filling_plain_) write_next(filling_, true);
 }
 
-const std::vector<ByteRange>& GrowingList::full_chunks() {
+const std::vector<ByteRange>& ChunkedDatasetWriter::full_chunks() {
   for (hsize_t first = full_chunks_.size() * kRowsPerChunk; first < written_;
        first += kRowsPerChunk) {
     haddr_t address = 0;
@@ -95,7 +96,7 @@ const std::vector<ByteRange>& GrowingList::full_chunks() {
   return full_chunks_;
 }
 
-void GrowingList::close() {
+void ChunkedDatasetWriter::close() {
   if (size_ % kRowsPerChunk != 0) hand_over();
   while (!packing_.empty()) write_oldest();
   calls_.check(H5Dflush(dataset_));

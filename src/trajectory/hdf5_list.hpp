@@ -15,10 +15,10 @@
 
 namespace vrimmel::hdf5 {
 
-class GrowingList {
+class ChunkedDatasetWriter {
  public:
   /// `calls` must outlive it.
-  GrowingList(const Calls& calls, hid_t file, const char* name, const Handle& type);
+  ChunkedDatasetWriter(const Calls& calls, hid_t file, const char* name, const Handle& type);
 
   hid_t dataset() const { return dataset_; }
   std::int64_t size() const { return static_cast<std::int64_t>(size_); }

@@ -74,7 +74,7 @@ class Hdf5Writer final : public FileWriter {
     rows_.close();
     frame_ends_.close();
     if (walks) {
-      GrowingList list(calls_, root_, kWalksKey, calls_.walk_type());
+      ChunkedDatasetWriter list(calls_, root_, kWalksKey, calls_.walk_type());
       for (const Walk& walk : *walks) list.add(row_of(walk));
       list.close();
     }
@@ -98,8 +98,8 @@ class Hdf5Writer final : public FileWriter {
 
   Calls calls_;
   Handle root_;
-  GrowingList rows_;
-  GrowingList frame_ends_;
+  ChunkedDatasetWriter rows_;
+  ChunkedDatasetWriter frame_ends_;
   std::int64_t frame_;
   std::string description_;
 };

@@ -20,7 +20,7 @@ namespace vrimmel {
 namespace {
 
 /// The number of valid bytes. What a killed run wrote after its last checkpoint may be torn.
-size_t sound_bytes_of(const std::filesystem::path& file) {
+size_t valid_byte_count(const std::filesystem::path& file) {
   constexpr size_t kHeaderSize = 400;
   if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return SIZE_MAX;
   std::string header(kHeaderSize, '\0');
@@ -38,7 +38,7 @@ class TextReader final : public TrajectoryReader {
   TextReader(const std::filesystem::path& file, const TrajectoryHints& hints)
       : where_{file.string()}, file_(file), hints_(hints), spool_(where_) {
     for_each_line(
-        file, [&](std::string_view line) { read_line(trimmed(line)); }, sound_bytes_of(file));
+        file, [&](std::string_view line) { read_line(trimmed(line)); }, valid_byte_count(file));
     where_.line = 0;
     if (header_.rows && static_cast<double>(rows_) < *header_.rows) {
       throw InputError(where_,
@@ -66,7 +66,7 @@ class TextReader final : public TrajectoryReader {
         last > facts.last_frame && is_frame_or_id(last)) {
       facts.last_frame = static_cast<std::uint32_t>(last);
     }
-    close_up_frames();
+    renumber_strided_frames();
   }
 
   std::span<const Record> frame_from(std::uint64_t frame) override {
@@ -146,7 +146,7 @@ class TextReader final : public TrajectoryReader {
   }
 
   /// A recording may keep only every nth frame. Renumber it as a recording at a lower frame rate.
-  void close_up_frames() {
+  void renumber_strided_frames() {
     phase_ = facts.run.first_frame % stride_;
     facts.frames_per_second /= stride_;
     facts.run.first_frame /= stride_;

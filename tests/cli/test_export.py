@@ -173,7 +173,7 @@ def test_bad_requests_name_their_remedy(vrimmel, doorway):
         (["-o", "out.usdc"], "usdcat"),
         (["-o", "out.abc"], "End it in .usda"),
         (["-o", "out.txt", "--from", 999], "the run lasts"),
-        (["-o", "out.txt", "--from", 3, "--to", 2], "Give a later --to"),
+        (["-o", "out.txt", "--from", 3, "--to", 2], "Give a later end with --to"),
         (["-o", "out.txt", "--rate", "nan"], "out of range"),
     ]:
         assert remedy in vrimmel("export", "in.h5", *arguments, status=2).stderr

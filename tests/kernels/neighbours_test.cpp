@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "selftest/selftest.hpp"
+#include "selftest/state_dump.hpp"
 #include "simulation/engine.hpp"
 #include "support/plain_geometry.hpp"
 #include "support/runs.hpp"
@@ -12,8 +13,11 @@
 namespace vrimmel::test {
 namespace {
 
-const std::vector<uint32_t>& field(const StateDump& inspection, std::string_view name) {
-  return std::ranges::find(inspection.fields, name, &FieldCopy::name)->words;
+const std::vector<uint32_t>& field(const StateDump& dump, std::string_view name) {
+  return std::ranges::find_if(
+             dump.fields,
+             [&](const FieldCopy& one) { return one.scalars.front().name.starts_with(name); })
+      ->words;
 }
 
 /// Ids, nearest first and filled up with zeros. `walls` are in ticks.
@@ -44,7 +48,7 @@ std::vector<uint32_t> by_brute_force(const StateDump& state, const std::vector<L
 
 std::vector<Hardware> with_every_search() {
   std::vector<Hardware> all;
-  for (Hardware hardware : hardware_at_hand()) {
+  for (Hardware hardware : available_hardware()) {
     for (const NeighbourSearch search :
          {NeighbourSearch::adaptive, NeighbourSearch::uniform, NeighbourSearch::brute_force}) {
       hardware.search = search;
@@ -63,7 +67,7 @@ size_t expect_brute_force(const Scenario& scenario) {
     SCOPED_TRACE(engine.backend().description() + ", search " +
                  std::to_string(static_cast<int>(hardware.search)));
     for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours}) engine.run(pass);
-    const StateDump state = engine.backend().inspect(Pass::neighbours);
+    const StateDump state = dump_state(engine.backend(), Pass::neighbours);
     if (unhidden.empty()) {
       const double range = engine.settings().neighbour_distance;
       unhidden = by_brute_force(state, {}, range);
@@ -71,7 +75,7 @@ size_t expect_brute_force(const Scenario& scenario) {
     }
     EXPECT_EQ(field(state, "neighbours"), unhidden);
     engine.run(Pass::sight);
-    EXPECT_EQ(field(engine.backend().inspect(Pass::sight), "neighbours"), visible);
+    EXPECT_EQ(field(dump_state(engine.backend(), Pass::sight), "neighbours"), visible);
   }
   size_t changed = 0;
   for (size_t i = 0; i < visible.size(); ++i) changed += visible[i] != unhidden[i] ? 1 : 0;
@@ -198,9 +202,9 @@ TEST(Neighbours, NobodyProposesToGoFartherThanTheLongestProposal) {
     for (size_t pass = 0; pass < 40 * kPassNames.size(); ++pass) {
       engine.run(static_cast<Pass>(pass % kPassNames.size()));
       if (static_cast<Pass>(pass % kPassNames.size()) != Pass::overlaps) continue;
-      const StateDump state = engine.backend().inspect(Pass::avoid);
+      const StateDump state = dump_state(engine.backend(), Pass::avoid);
       const std::vector<uint32_t>& from = field(state, "body");
-      const std::vector<uint32_t>& to = field(state, "proposal");
+      const std::vector<uint32_t>& to = field(state, "proposals");
       for (size_t word = 0; word < from.size(); word += 4) {
         longest =
             std::max(longest, std::hypot(static_cast<int32_t>(to[word] - from[word]),

@@ -108,8 +108,9 @@ TEST(Changes, ANewGoalIsReachedAlsoAfterTheRunHasFinished) {
   Scenario scenario = two_rooms();
   add_people(scenario, {{3, 5}}, Position{6, 5});
   Simulation simulation(scenario, test_hardware());
-  const double first = run(simulation).time;
+  run(simulation);
   simulation.step(50);
+  const double first = simulation.tally().time;
   send(simulation, {1}, Position{15, 5});
   EXPECT_EQ(simulation.tally().remaining, 1U);
   const Tally tally = run(simulation);

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "files/archive.hpp"
 #include "selftest/selftest.hpp"
 #include "support/runs.hpp"
 #include "vrimmel/run.hpp"
@@ -23,6 +24,33 @@ class Checkpoints : public testing::Test {
   TemporaryFolder folder;
   std::filesystem::path file = folder.write("run.checkpoint", "");
 };
+
+TEST_F(Checkpoints, AMissingFieldIsZeroAndAnUnknownOneIsRefused) {
+  Simulation simulation(fair(), test_hardware());
+  simulation.step(40);
+  simulation.save(file);
+  const ArchiveReader whole(file, "vrimmel checkpoint", 2, "checkpoint");
+  const auto rename_field = [&](const std::string& to) {
+    ArchiveWriter changed(file, "vrimmel checkpoint", 2);
+    for (const std::string& name : whole.names()) {
+      const std::string written = name == "closest.step" ? to : name;
+      if (!written.empty()) changed.add<char>(written, whole.part<char>(name));
+    }
+    changed.commit();
+  };
+  const auto has_step = [&] {
+    return std::ranges::any_of(read_checkpoint(file).state.arrays.closest,
+                               &journeys::ClosestApproach::step);
+  };
+  EXPECT_TRUE(has_step());
+  rename_field("");
+  EXPECT_FALSE(has_step());
+  Simulation resumed(fair(), test_hardware());
+  resumed.resume(file);
+  EXPECT_EQ(resumed.state_hash(), simulation.state_hash());
+  rename_field("closest.mood");
+  EXPECT_THAT(refusal([&] { resumed.resume(file); }), HasSubstr("closest.mood"));
+}
 
 TEST_F(Checkpoints, EverySceneGoesOnAsIfUnbrokenOnAnotherBackend) {
   for (const SelftestScene& scene : selftest_scenes()) {
@@ -51,7 +79,7 @@ TEST_F(Checkpoints, ARunThatIsBrokenEveryFewStepsEndsInTheSameFile) {
     Simulation piece(fair(), test_hardware());
     piece.resume(file);
     const uint32_t steps = step < 260 ? std::array{1U, 18U, 1U}[turn % 3] : 217;
-    piece.step(steps);
+    piece.step_unless_finished(steps);
     piece.save(file);
     step += steps;
   }
@@ -119,7 +147,7 @@ TEST_F(Checkpoints, OneFromOtherMeshesGoesOnFromTheSamePositions) {
   Checkpoint stored = read_checkpoint(file);
   ++stored.meshes;
   for (Agent& agent : stored.state.agents)
-    agent.progress.triangle = agent.progress.route_triangle = 1'000'000;
+    agent.nav.triangle = agent.nav.route_triangle = 1'000'000;
   write_checkpoint(stored, file);
 
   Simulation second(fair(), {BackendKind::checked});

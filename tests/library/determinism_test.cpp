@@ -18,7 +18,7 @@ Scenario example(const std::vector<std::string>& overrides) {
 TEST(Determinism, OneHashForAnyBackendThreadCountAndInstructionSet) {
   for (const std::string model : {"pedestrian", "orca"}) {
     const Scenario scenario = example({"simulation.time_limit=8", "simulation.model=" + model});
-    std::vector<Hardware> all = hardware_at_hand();
+    std::vector<Hardware> all = available_hardware();
     for (const int threads : {1, 2, 7}) all.push_back({BackendKind::cpu, threads});
     const uint64_t expected = final_hash(scenario, all.front());
     for (size_t i = 1; i < all.size(); ++i)
@@ -33,7 +33,7 @@ TEST(Determinism, ACrowdedCityHasOneHash) {
     for (Group& group : scenario.groups) group.area = Area{box(55, 55, 90, 90)};
     scenario.time_limit = 2;
     std::set<uint64_t> hashes;
-    for (const Hardware& hardware : hardware_at_hand())
+    for (const Hardware& hardware : available_hardware())
       hashes.insert(final_hash(scenario, hardware));
     EXPECT_EQ(hashes.size(), 1U);
   }
@@ -65,7 +65,7 @@ TEST(Determinism, NeitherLookingNorSteppingPastTheEndChangesARun) {
   add_crowd(scenario, 20, box(0, 0, 8, 8), Position{18, 6});
   add_crowd(scenario, 20, box(11, 0, 20, 8), add_exit(scenario, box(0, 0, 1, 8)));
   Simulation blind(scenario, test_hardware());
-  blind.step(3000);
+  blind.step_unless_finished(3000);
   ASSERT_TRUE(blind.tally().finished);
   EXPECT_EQ(blind.state_hash(), final_hash(scenario, test_hardware()));
 }
@@ -88,7 +88,7 @@ TEST(Selftest, NamesTheFirstStepPassAgentAndFieldThatDiffer) {
   EXPECT_EQ(found.step, 31U);
   EXPECT_EQ(found.pass, "avoid");
   EXPECT_EQ(found.agent, 3U);
-  EXPECT_EQ(found.field, "proposal.position.x");
+  EXPECT_EQ(found.field, "proposals.position.x");
 }
 
 TEST(Selftest, NoticesOneBitAMissingAgentAndACounter) {

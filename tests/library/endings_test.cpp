@@ -43,6 +43,42 @@ TEST(Endings, NobodyArrivesOnTheWrongSideOfADoorLong) {
   }
 }
 
+TEST(Endings, AGatheringAtItsDoorLetsTheDoorFlowLong) {
+  const auto hall = [](double width) {
+    Scenario scenario =
+        on_plan(box(0, 0, 24, 13), {box(10, 0, 10.3, 5), box(10, 5 + width, 10.3, 13)});
+    scenario.time_limit = kNoTimeLimit;
+    return scenario;
+  };
+  for (const auto& [width, people] : {std::pair(0.9, 120U), std::pair(1.5, 240U)}) {
+    Scenario leaving = hall(width);
+    add_crowd(leaving, people, box(0, 0, 9.5, 13), add_exit(leaving, box(13, 1, 15, 12)));
+    const double door = end_of(leaving).time;
+    for (const Position goal : {Position{11, 5.5}, Position{12.5, 4}, Position{14, 7}}) {
+      Scenario scenario = hall(width);
+      add_crowd(scenario, people, box(0, 0, 9.5, 13), goal);
+      const Tally tally = end_of(scenario);
+      EXPECT_TRUE(tally.finished);
+      EXPECT_LT(tally.time, 1.2 * door) << width << " m, goal at " << goal.x;
+    }
+  }
+}
+
+TEST(Endings, AStuckAgentDoesNotDiluteADensity) {
+  Scenario scenario = on_plan(box(0, 0, 20, 10));
+  scenario.time_limit = kNoTimeLimit;
+  const ToExits exit = add_exit(scenario, box(19.5, 4, 20, 5));
+  add_crowd(scenario, 100, box(8, 0, 18, 10), exit);
+  scenario.measuring.emplace().areas = {{"front", {box(17, 3, 19.5, 6)}}};
+  const double alone = figure_in(surveyed(scenario), "area", "front", "density_per_m2").value_or(0);
+  add_people(scenario, {{1, 1}}, exit).speed = 0.0;
+  const Survey survey = surveyed(scenario);
+  EXPECT_EQ(survey.remaining, 1U);
+  EXPECT_GT(alone, 2.0);
+  EXPECT_NEAR(figure_in(survey, "area", "front", "density_per_m2").value_or(0), alone,
+              0.05 * alone);
+}
+
 TEST(Endings, AGatheringThatFillsItsRoomGoesOnOutside) {
   Scenario scenario = on_plan(box(0, 0, 11, 8), {box(8, 0, 11, 2.5), box(8, 5.5, 11, 8),
                                                  box(8, 2.5, 8.2, 3.5), box(8, 4.5, 8.2, 5.5)});

@@ -63,6 +63,24 @@ INSTANTIATE_TEST_SUITE_P(Crowds, ExitOnWall,
                                          WallExit{"orca", Model::orca, 1.8, 1.34, 0.2}),
                          [](const auto& one) { return one.param.name; });
 
+TEST(Exits, TheyFollowADoorWhoseFlowGrowsWithTheCrowdLong) {
+  for (const uint32_t people : {150U, 600U}) {
+    const auto time_to_leave = [&](Scenario scenario, const std::string& exit) {
+      scenario.model = Model::rvo;
+      add_crowd(scenario, people, box(0, 0, 12, 22), add_exit(scenario, exit)).speed = 1.3;
+      return watch(scenario).tally.time;
+    };
+    const double door =
+        time_to_leave(on_plan(box(0, 0, 20, 22), {box(13, 0, 13.2, 10.5), box(13, 11.5, 13.2, 22)}),
+                      box(14, 1, 16, 21));
+    // Such a door has no fixed capacity, so the manual states a wider range for these models.
+    const double share =
+        door / time_to_leave(on_plan(box(0, 0, 13, 22)), box(12.5, 10.5, 13, 11.5));
+    EXPECT_GT(share, 0.85) << people;
+    EXPECT_LT(share, 1.3) << people;
+  }
+}
+
 TEST(Exits, TheirWidthIsTheWallThatTheyCover) {
   const auto report_on = [](const std::string& plan, const std::string& exit,
                             const std::vector<std::string>& obstacles = {}) {

@@ -45,7 +45,7 @@ TEST(Scenario, MistakesAreRefusedWithFileLineValueAndRemedy) {
       {"time_step", "timestep",
        R"(:3: unknown key "timestep" in simulation. Did you mean "time_step"?)"},
       {"speed = 1.2", "colour = 1",
-       ":14: unknown key \"colour\" in group.1. Use one of: name, count"},
+       ":14: unknown key \"colour\" in group.1. Use one of: name, starts, count"},
       {"[[exit]]", "[exit]", "Begin each exit with [[exit]]"},
       {"0.1", "nan", ":3: simulation.time_step = nan is not a finite number"},
       {"0.1", "0", ":3: simulation.time_step = 0 is out of range. Give 0.001 to 0.5 s"},
@@ -115,9 +115,9 @@ TEST(Scenario, BadOverridesAreRefusedAsSuch) {
     return refusal([&] { parse_scenario(kGood, "s.toml", {change}); });
   };
   EXPECT_THAT(refused("simulation.seed"), HasSubstr("Write KEY=VALUE"));
-  EXPECT_THAT(refused("simulation.sed=1"), HasSubstr("--set: unknown key \"sed\""));
+  EXPECT_THAT(refused("simulation.sed=1"), HasSubstr("an override: unknown key \"sed\""));
   EXPECT_THAT(refused("simulation.time_step=9"),
-              HasSubstr("--set: simulation.time_step = 9 is out of range"));
+              HasSubstr("an override: simulation.time_step = 9 is out of range"));
   EXPECT_THAT(refused("group.visitor.speed=1"), HasSubstr("Did you mean \"visitors\"?"));
   EXPECT_THAT(refused("group.speed=1"), HasSubstr("as in group.visitors.speed"));
   EXPECT_THAT(refused("group.1.speed.mean=1"), HasSubstr("Set it as a whole"));

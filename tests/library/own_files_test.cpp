@@ -55,6 +55,13 @@ TEST_F(OwnFiles, NoWriterReplacesAnInputUnderAnyOfItsNames) {
   EXPECT_EQ(text_of("room.wkt"), kPlan);
 }
 
+TEST_F(OwnFiles, AStarterScenarioRunsOnItsPlan) {
+  const std::string text = starter_scenario(plan_, {}, plan_.parent_path());
+  Simulation simulation(load_scenario(folder_.write("starter.toml", text)), test_hardware());
+  EXPECT_GT(run(simulation).arrived, 0U);
+  EXPECT_EQ(text_of("room.wkt"), kPlan);
+}
+
 TEST_F(OwnFiles, TablesReplaceNoInputAfterTheSimulationIsGone) {
   const Survey survey = Simulation(scenario_with("people.csv"), test_hardware()).survey();
   expect_refusal([&] { write_tables(survey, folder_ / ""); });

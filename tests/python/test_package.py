@@ -34,9 +34,18 @@ PRINTED = {
 }
 
 
-@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/python/*.py")), ids=os.path.basename)
-def test_an_example_does_what_it_says(example):
-    assert re.search(PRINTED[example.name], python(example))
+RELEASED = "tests/stored/release-0.1.0"
+
+
+@pytest.mark.parametrize("folder", ["examples", RELEASED])
+@pytest.mark.parametrize("name", sorted(file.name for file in ROOT.glob("examples/python/*.py")))
+def test_an_example_does_what_it_says(folder, name):
+    assert re.search(PRINTED[name], python(ROOT / folder / "python" / name))
+
+
+@pytest.mark.parametrize("page", ["readme", "python", "from-rvo2", "from-jupedsim"])
+def test_the_code_of_a_released_page_runs(page):
+    assert python(ROOT / RELEASED / "manual" / f"{page}.txt")
 
 
 @pytest.mark.parametrize(

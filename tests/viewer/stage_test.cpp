@@ -44,9 +44,9 @@ TEST(DensityField, ItsImageCountsEverybodyAndKeepsPeaksFromAfar) {
   EXPECT_EQ(std::ranges::max(coarse.values), std::ranges::max(fine.values));
 }
 
-TEST(Lens, TheGroundUnderAPixelIsWhatProjectsOntoIt) {
+TEST(ViewProjection, TheGroundUnderAPixelIsWhatProjectsOntoIt) {
   for (const bool from_top : {true, false}) {
-    const Lens lens({from_top, {100, -50}, 30, 65, 35}, {800, 500});
+    const ViewProjection lens({from_top, {100, -50}, 30, 65, 35}, {800, 500});
     for (const glm::vec2 pixel : {glm::vec2(0, 0), {400, 250}, {790, 480}}) {
       EXPECT_LT(glm::distance(lens.project({lens.ground_at(pixel), 0}).pixel, pixel), 0.01F);
     }

@@ -25,7 +25,7 @@ std::string with_commas(size_t number) {
 
 class Sheet {
  public:
-  explicit Sheet(const Lens& lens)
+  explicit Sheet(const ViewProjection& lens)
       : lens_(lens),
         list_(*ImGui::GetBackgroundDrawList()),
         em_(ImGui::GetFontSize()),
@@ -41,7 +41,7 @@ class Sheet {
 
   void point_at(const Pose& pose) const {
     const bool from_top = lens_.camera().from_top;
-    const Lens::Spot spot = lens_.project({pose.x, pose.y, from_top ? 0.0F : 1.9F});
+    const ViewProjection::Spot spot = lens_.project({pose.x, pose.y, from_top ? 0.0F : 1.9F});
     const glm::vec2 tip =
         spot.pixel - glm::vec2(0.0F, from_top ? 1.5F * pose.radius * spot.pixels_per_metre : 0.0F);
     list_.AddTriangleFilled(to_im(tip), to_im(tip - glm::vec2(0.45F, 0.8F) * em_),
@@ -101,7 +101,8 @@ class Sheet {
     constexpr size_t kMostNames = 40;
     std::vector<std::pair<glm::vec2, glm::vec2>> taken;
     for (const Scenery::ExitPatch& exit : scenery.exits) {
-      const Lens::Spot spot = lens_.project({exit.middle, lens_.camera().from_top ? 0.0F : 2.2F});
+      const ViewProjection::Spot spot =
+          lens_.project({exit.middle, lens_.camera().from_top ? 0.0F : 2.2F});
       const std::string name = shortened(exit.name);
       const glm::vec2 half(0.5F * width_of(name) + 0.35F * em_, 0.62F * em_);
       if (spot.pixels_per_metre == 0.0F ||
@@ -144,7 +145,7 @@ class Sheet {
     return corner;
   }
 
-  const Lens& lens_;
+  const ViewProjection& lens_;
   ImDrawList& list_;
   float em_;
   float legend_top_;
@@ -152,8 +153,8 @@ class Sheet {
 
 }  // namespace
 
-void draw_captions(const Scenery& scenery, const Shot& shot, const Style& style, const Lens& lens,
-                   const Pose* marked) {
+void draw_captions(const Scenery& scenery, const Shot& shot, const Style& style,
+                   const ViewProjection& lens, const Pose* marked) {
   if (!style.shows(Layer::captions)) return;
   Sheet sheet(lens);
   if (style.shows(Layer::exits)) sheet.exit_names(scenery);

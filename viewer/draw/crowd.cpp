@@ -18,7 +18,7 @@ float height_of(const Pose& pose) {
 }
 
 /// Culling test, with a margin: a body or its shadow may be visible when the feet are not.
-bool may_show(const Pose& pose, const Lens::Spot& foot, const Lens& lens) {
+bool may_show(const Pose& pose, const ViewProjection::Spot& foot, const ViewProjection& lens) {
   const float reach = (2.0F + 6.0F * pose.radius) * foot.pixels_per_metre + 2.0F;
   return foot.pixels_per_metre > 0.0F && foot.pixel.x > -reach && foot.pixel.y > -reach &&
          foot.pixel.x < lens.size().x + reach && foot.pixel.y < lens.size().y + reach;
@@ -27,13 +27,13 @@ bool may_show(const Pose& pose, const Lens::Spot& foot, const Lens& lens) {
 }  // namespace
 
 void Crowd::arrange(std::span<const Pose> people, const Shot& shot, Colouring colouring,
-                    const Lens& lens) {
+                    const ViewProjection& lens) {
   for (auto* list : {&dots_, &bodies_, &footprints_, &shadows_}) list->clear();
   large_.clear();
   figures_.clear();
   const bool from_top = lens.camera().from_top;
   for (const Pose& pose : people) {
-    const Lens::Spot foot = lens.project({pose.x, pose.y, 0.0F});
+    const ViewProjection::Spot foot = lens.project({pose.x, pose.y, 0.0F});
     if (!may_show(pose, foot, lens)) continue;
     const Candidate person{&pose, foot, colour_of(pose, colouring, shot)};
     if (pose.radius * foot.pixels_per_metre >= (from_top ? kFigureFromAbove : kFigureFrom)) {
@@ -57,7 +57,7 @@ void Crowd::arrange(std::span<const Pose> people, const Shot& shot, Colouring co
   if (!from_top) std::ranges::sort(bodies_, std::greater{}, &Sprite::depth);
 }
 
-void Crowd::add_sprite(const Candidate& person, const Lens& lens) {
+void Crowd::add_sprite(const Candidate& person, const ViewProjection& lens) {
   const float radius = person.pose->radius * person.foot.pixels_per_metre;
   if (lens.camera().from_top) {
     if (radius >= kDiscFrom) return add_disc(person, lens, bodies_);
@@ -67,7 +67,7 @@ void Crowd::add_sprite(const Candidate& person, const Lens& lens) {
   } else {
     constexpr float kSeenFromTheSide = 2.0F;  // It covers about as much as the pawn would.
     const Pose& pose = *person.pose;
-    const Lens::Spot chest = lens.project({pose.x, pose.y, 0.7F * height_of(pose)});
+    const ViewProjection::Spot chest = lens.project({pose.x, pose.y, 0.7F * height_of(pose)});
     dots_.push_back({chest.pixel,
                      chest.depth,
                      std::max(kSeenFromTheSide * radius, kLeastDot),
@@ -76,7 +76,8 @@ void Crowd::add_sprite(const Candidate& person, const Lens& lens) {
   }
 }
 
-void Crowd::add_disc(const Candidate& person, const Lens& lens, std::vector<Sprite>& discs) {
+void Crowd::add_disc(const Candidate& person, const ViewProjection& lens,
+                     std::vector<Sprite>& discs) {
   const float radius = person.pose->radius * person.foot.pixels_per_metre;
   if (radius > Sprites::kLongestReach) return;
   const float heading = person.pose->heading + glm::radians(lens.camera().azimuth);
@@ -84,31 +85,32 @@ void Crowd::add_disc(const Candidate& person, const Lens& lens, std::vector<Spri
       {person.foot.pixel, -1.0F, radius, {std::cos(heading), -std::sin(heading)}, person.colour});
 }
 
-void Crowd::add_pawn(const Candidate& person, const Lens& lens) {
+void Crowd::add_pawn(const Candidate& person, const ViewProjection& lens) {
   const Pose& pose = *person.pose;
   const glm::vec2 foot = person.foot.pixel;
   const float radius = 1.1F * pose.radius * person.foot.pixels_per_metre;
   const float neck = 0.93F * height_of(pose);
-  const Lens::Spot head = lens.project({pose.x, pose.y, neck});
+  const ViewProjection::Spot head = lens.project({pose.x, pose.y, neck});
   if (head.pixels_per_metre == 0.0F) return;
   bodies_.push_back({0.5F * (foot + head.pixel), 0.5F * (person.foot.depth + head.depth), radius,
                      0.5F * (head.pixel - foot), person.colour});
   if (radius < kPawnShadowFrom) return;
-  const Lens::Spot tip = lens.project({glm::vec2(pose.x, pose.y) + kShadowPerMetre * neck, 0.0F});
+  const ViewProjection::Spot tip =
+      lens.project({glm::vec2(pose.x, pose.y) + kShadowPerMetre * neck, 0.0F});
   shadows_.push_back(
       {0.5F * (foot + tip.pixel), 0.0F, 0.7F * radius, 0.5F * (tip.pixel - foot), 0});
 }
 
-void Crowd::draw_shadows(const Lens& lens) const {
+void Crowd::draw_shadows(const ViewProjection& lens) const {
   figures_.draw_shadows(lens);
   sprites_.draw(Sprites::Shape::shadow, shadows_, lens);
 }
 
-void Crowd::draw_footprints(const Lens& lens) const {
+void Crowd::draw_footprints(const ViewProjection& lens) const {
   sprites_.draw(Sprites::Shape::disc, footprints_, lens);
 }
 
-void Crowd::draw_sprites(const Lens& lens) const {
+void Crowd::draw_sprites(const ViewProjection& lens) const {
   sprites_.draw(Sprites::Shape::dot, dots_, lens);
   sprites_.draw(lens.camera().from_top ? Sprites::Shape::disc : Sprites::Shape::pawn, bodies_,
                 lens);

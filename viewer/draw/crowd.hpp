@@ -12,27 +12,28 @@ class Crowd {
   explicit Crowd(size_t most_figures) : most_figures_(most_figures) {}
 
   void arrange(std::span<const Pose> people, const Shot& shot, Colouring colouring,
-               const Lens& lens);
+               const ViewProjection& lens);
 
   bool has_figures() const { return figure_count_ > 0; }
   bool has_sprites() const { return !dots_.empty() || !bodies_.empty(); }
   bool casts_shadows() const { return has_figures() || !shadows_.empty(); }
-  void draw_shadows(const Lens& lens) const;
+  void draw_shadows(const ViewProjection& lens) const;
   /// In a top view, draws a disc of each agent's true radius under its figure.
-  void draw_footprints(const Lens& lens) const;
-  void draw_figures(const Lens& lens) const { figures_.draw(lens); }
-  void draw_sprites(const Lens& lens) const;
+  void draw_footprints(const ViewProjection& lens) const;
+  void draw_figures(const ViewProjection& lens) const { figures_.draw(lens); }
+  void draw_sprites(const ViewProjection& lens) const;
 
  private:
   struct Candidate {
     const Pose* pose;
-    Lens::Spot foot;
+    ViewProjection::Spot foot;
     Rgba colour;
   };
 
-  static void add_disc(const Candidate& person, const Lens& lens, std::vector<Sprite>& discs);
-  void add_pawn(const Candidate& person, const Lens& lens);
-  void add_sprite(const Candidate& person, const Lens& lens);
+  static void add_disc(const Candidate& person, const ViewProjection& lens,
+                       std::vector<Sprite>& discs);
+  void add_pawn(const Candidate& person, const ViewProjection& lens);
+  void add_sprite(const Candidate& person, const ViewProjection& lens);
 
   size_t most_figures_;
   size_t figure_count_ = 0;

@@ -78,7 +78,7 @@ void Figures::add(const Pose& pose, Rgba colour) {
        colour});
 }
 
-void Figures::draw_with(const gl::Program& program, const Lens& lens) const {
+void Figures::draw_with(const gl::Program& program, const ViewProjection& lens) const {
   use_in_world(program, lens);
   program.set("trousers", channels(palette::kTrousers));
   program.set("head", channels(palette::kHead));

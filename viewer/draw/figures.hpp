@@ -13,8 +13,8 @@ class Figures {
   void clear();
   void add(const Pose& pose, Rgba colour);
 
-  void draw(const Lens& lens) const { draw_with(lit_program_, lens); }
-  void draw_shadows(const Lens& lens) const { draw_with(shadow_program_, lens); }
+  void draw(const ViewProjection& lens) const { draw_with(lit_program_, lens); }
+  void draw_shadows(const ViewProjection& lens) const { draw_with(shadow_program_, lens); }
 
  private:
   static constexpr size_t kPhases = 16;
@@ -25,7 +25,7 @@ class Figures {
     Rgba colour;
   };
 
-  void draw_with(const gl::Program& program, const Lens& lens) const;
+  void draw_with(const gl::Program& program, const ViewProjection& lens) const;
 
   std::array<std::vector<Instance>, kPhases> by_phase_;
   size_t pose_bytes_ = 0;

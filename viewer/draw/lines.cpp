@@ -74,7 +74,7 @@ void Lines::add_trails(const Shot& shot, Colouring colouring) {
   }
 }
 
-void Lines::draw(const Lens& lens, float width) {
+void Lines::draw(const ViewProjection& lens, float width) {
   if (vertices_.empty()) return;
   use_in_world(program_, lens);
   glBindVertexArray(layout_);

@@ -15,7 +15,7 @@ class Lines {
   void add_trails(const Shot& shot, Colouring colouring);
 
   /// Draws and clears the lines. `width` is in pixels at 720p, and grows with the picture.
-  void draw(const Lens& lens, float width);
+  void draw(const ViewProjection& lens, float width);
 
  private:
   struct Vertex {

@@ -73,7 +73,7 @@ float light(vec3 normal) {
 }
 )";
 
-inline void use_in_world(const gl::Program& program, const Lens& lens) {
+inline void use_in_world(const gl::Program& program, const ViewProjection& lens) {
   program.use();
   program.set("matrix", lens.matrix());
   program.set("centre", lens.camera().centre);
@@ -81,7 +81,7 @@ inline void use_in_world(const gl::Program& program, const Lens& lens) {
 }
 
 /// Line widths and lettering grow with the picture.
-inline float stroke_scale(const Lens& lens) {
+inline float stroke_scale(const ViewProjection& lens) {
   return std::max(1.0F, std::min(lens.size().x / 1280.0F, lens.size().y / 720.0F));
 }
 

@@ -23,7 +23,7 @@ void Renderer::resize(glm::ivec2 size, int samples) {
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, shadow_mask_, 0);
 }
 
-const gl::Target& Renderer::draw(const Shot& shot, const Style& style, const Lens& lens) {
+const gl::Target& Renderer::draw(const Shot& shot, const Style& style, const ViewProjection& lens) {
   const glm::ivec2 size(lens.size());
   resize(size, style.antialias);
   const bool from_top = lens.camera().from_top;
@@ -69,7 +69,7 @@ const gl::Target& Renderer::draw(const Shot& shot, const Style& style, const Len
   return *picture_;
 }
 
-void Renderer::resolve(const Lens& lens, float wall_height) {
+void Renderer::resolve(const ViewProjection& lens, float wall_height) {
   const glm::ivec2 size = picture_->size();
   const bool needs_depth = !lens.camera().from_top && crowd_.has_sprites();
   const bool copies_depth = needs_depth && crowd_.has_figures();
@@ -84,7 +84,7 @@ void Renderer::resolve(const Lens& lens, float wall_height) {
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-void Renderer::cast_shadows(const Lens& lens, float wall_height) {
+void Renderer::cast_shadows(const ViewProjection& lens, float wall_height) {
   const glm::ivec2 size = mask_size(lens.size());
   glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_);
   glViewport(0, 0, size.x, size.y);
@@ -98,7 +98,7 @@ void Renderer::cast_shadows(const Lens& lens, float wall_height) {
   glDisable(GL_CULL_FACE);
 }
 
-void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& lens) {
+void Renderer::paint_floor(const Shot& shot, const Style& style, const ViewProjection& lens) {
   site_.draw_floor(lens, style.shows(Layer::grid));
   if (style.shows(Layer::regions)) site_.draw_regions(lens);
   if (style.shows(Layer::heat) && shot.density) site_.draw_heat(lens, *shot.density);
@@ -109,7 +109,7 @@ void Renderer::paint_floor(const Shot& shot, const Style& style, const Lens& len
   lines_.draw(lens, 1.0F);
 }
 
-void Renderer::raise_walls(const Lens& lens, float height) {
+void Renderer::raise_walls(const ViewProjection& lens, float height) {
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 2.0F);  // Keeps the walls from hiding their edge lines.
   site_.draw_walls(lens, height);

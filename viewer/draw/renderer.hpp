@@ -13,17 +13,17 @@ class Renderer {
   Renderer(const Scenery& scenery, size_t most_figures);
 
   /// Draws all but the captions. The target stays bound, and is valid until the next call.
-  const gl::Target& draw(const Shot& shot, const Style& style, const Lens& lens);
+  const gl::Target& draw(const Shot& shot, const Style& style, const ViewProjection& lens);
 
  private:
   void resize(glm::ivec2 size, int samples);
-  void resolve(const Lens& lens, float wall_height);
-  void cast_shadows(const Lens& lens, float wall_height);
-  void paint_floor(const Shot& shot, const Style& style, const Lens& lens);
-  void raise_walls(const Lens& lens, float height);
+  void resolve(const ViewProjection& lens, float wall_height);
+  void cast_shadows(const ViewProjection& lens, float wall_height);
+  void paint_floor(const Shot& shot, const Style& style, const ViewProjection& lens);
+  void raise_walls(const ViewProjection& lens, float height);
 
   const Scenery& scenery_;
-  Site site_;
+  SceneryRenderer site_;
   Lines lines_;
   Crowd crowd_;
   int samples_ = 0;

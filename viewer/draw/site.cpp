@@ -106,7 +106,8 @@ Surface always_open(const Scenery& scenery) {
 
 }  // namespace
 
-Site::Mesh::Mesh(const Surface& surface) : count_(static_cast<GLsizei>(surface.indices.size())) {
+SceneryRenderer::Mesh::Mesh(const Surface& surface)
+    : count_(static_cast<GLsizei>(surface.indices.size())) {
   glBindVertexArray(layout_);
   vertices_.fill(GL_ARRAY_BUFFER, surface.vertices, GL_STATIC_DRAW);
   indices_.fill(GL_ELEMENT_ARRAY_BUFFER, surface.indices, GL_STATIC_DRAW);
@@ -114,12 +115,12 @@ Site::Mesh::Mesh(const Surface& surface) : count_(static_cast<GLsizei>(surface.i
   gl::attribute(1, 3, sizeof(Surface::Vertex), offsetof(Surface::Vertex, normal));
 }
 
-void Site::Mesh::draw() const {
+void SceneryRenderer::Mesh::draw() const {
   glBindVertexArray(layout_);
   glDrawElements(GL_TRIANGLES, count_, GL_UNSIGNED_INT, nullptr);
 }
 
-Site::Site(const Scenery& scenery)
+SceneryRenderer::SceneryRenderer(const Scenery& scenery)
     : floor_(scenery.floor),
       exits_(always_open(scenery)),
       first_time_(scenery.first_time),
@@ -143,7 +144,7 @@ Site::Site(const Scenery& scenery)
   }
 }
 
-void Site::draw_floor(const Lens& lens, bool with_grid) const {
+void SceneryRenderer::draw_floor(const ViewProjection& lens, bool with_grid) const {
   const gl::Program& program = with_grid ? grid_program_ : flat_program_;
   use_in_world(program, lens);
   program.set("colour", channels(palette::kFloor));
@@ -156,7 +157,7 @@ void Site::draw_floor(const Lens& lens, bool with_grid) const {
   glEnable(GL_BLEND);
 }
 
-void Site::draw_regions(const Lens& lens) const {
+void SceneryRenderer::draw_regions(const ViewProjection& lens) const {
   use_in_world(flat_program_, lens);
   for (const auto& [colour, mesh] : regions_) {
     flat_program_.set("colour", channels(colour, 0.8F));
@@ -164,7 +165,7 @@ void Site::draw_regions(const Lens& lens) const {
   }
 }
 
-void Site::draw_exits(const Lens& lens, double time) const {
+void SceneryRenderer::draw_exits(const ViewProjection& lens, double time) const {
   use_in_world(flat_program_, lens);
   flat_program_.set("colour", channels(palette::kExit, 0.55F));
   exits_.draw();
@@ -176,7 +177,7 @@ void Site::draw_exits(const Lens& lens, double time) const {
   }
 }
 
-void Site::draw_heat(const Lens& lens, const DensityField& density) const {
+void SceneryRenderer::draw_heat(const ViewProjection& lens, const DensityField& density) const {
   constexpr int kLongestSide = 2048;
   const auto [low, high] = visible_bounds(lens);
   const DensityField::Image image =
@@ -192,28 +193,28 @@ void Site::draw_heat(const Lens& lens, const DensityField& density) const {
   floor_.draw();
 }
 
-void Site::draw_shade(const Lens& lens, const gl::Texture& mask) const {
+void SceneryRenderer::draw_shade(const ViewProjection& lens, const gl::Texture& mask) const {
   glBindTexture(GL_TEXTURE_2D, mask);
   use_in_world(shade_program_, lens);
   shade_program_.set("pixel", 1.0F / lens.size());
   floor_.draw();
 }
 
-void Site::draw_walls(const Lens& lens, float height) const {
+void SceneryRenderer::draw_walls(const ViewProjection& lens, float height) const {
   use_in_world(wall_program_, lens);
   wall_program_.set("colour", channels(palette::kWall));
   wall_program_.set("height", height);
   walls_.draw();
 }
 
-void Site::draw_wall_shadows(const Lens& lens, float height) const {
+void SceneryRenderer::draw_wall_shadows(const ViewProjection& lens, float height) const {
   use_in_world(wall_shadow_program_, lens);
   wall_shadow_program_.set("colour", glm::vec4(1.0F));
   wall_shadow_program_.set("height", height);
   walls_.draw();
 }
 
-std::pair<glm::vec2, glm::vec2> Site::visible_bounds(const Lens& lens) const {
+std::pair<glm::vec2, glm::vec2> SceneryRenderer::visible_bounds(const ViewProjection& lens) const {
   glm::vec2 low(INFINITY);
   glm::vec2 high(-INFINITY);
   for (const glm::vec2 corner : {glm::vec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {

@@ -8,19 +8,19 @@
 namespace vrimmel::viewer {
 
 /// Draws the floor, what is painted on it, and the walls.
-class Site {
+class SceneryRenderer {
  public:
-  explicit Site(const Scenery& scenery);
+  explicit SceneryRenderer(const Scenery& scenery);
 
-  void draw_floor(const Lens& lens, bool with_grid) const;
-  void draw_regions(const Lens& lens) const;
+  void draw_floor(const ViewProjection& lens, bool with_grid) const;
+  void draw_regions(const ViewProjection& lens) const;
   /// Draws exits and doors, coloured by whether they are open at `time`.
-  void draw_exits(const Lens& lens, double time) const;
-  void draw_heat(const Lens& lens, const DensityField& density) const;
+  void draw_exits(const ViewProjection& lens, double time) const;
+  void draw_heat(const ViewProjection& lens, const DensityField& density) const;
   /// Darkens the floor by a mask that covers the picture.
-  void draw_shade(const Lens& lens, const gl::Texture& mask) const;
-  void draw_walls(const Lens& lens, float height) const;
-  void draw_wall_shadows(const Lens& lens, float height) const;
+  void draw_shade(const ViewProjection& lens, const gl::Texture& mask) const;
+  void draw_walls(const ViewProjection& lens, float height) const;
+  void draw_wall_shadows(const ViewProjection& lens, float height) const;
 
  private:
   class Mesh {
@@ -36,7 +36,7 @@ class Site {
   };
 
   /// The part of the plan's bounding box that may be in view.
-  std::pair<glm::vec2, glm::vec2> visible_bounds(const Lens& lens) const;
+  std::pair<glm::vec2, glm::vec2> visible_bounds(const ViewProjection& lens) const;
 
   glm::vec2 low_{INFINITY};
   glm::vec2 high_{-INFINITY};

@@ -76,7 +76,7 @@ Sprites::Sprites()
   gl::attribute(2, 0, sizeof(Sprite), offsetof(Sprite, colour));
 }
 
-void Sprites::draw(Shape shape, std::span<const Sprite> sprites, const Lens& lens) const {
+void Sprites::draw(Shape shape, std::span<const Sprite> sprites, const ViewProjection& lens) const {
   if (sprites.empty()) return;
   // GL clips a point by its centre, so extend the viewport beyond the picture.
   const glm::vec2 whole = lens.size() + 2.0F * kLongestReach;

@@ -29,7 +29,7 @@ class Sprites {
   Sprites();
 
   /// Leaves the viewport changed.
-  void draw(Shape shape, std::span<const Sprite> sprites, const Lens& lens) const;
+  void draw(Shape shape, std::span<const Sprite> sprites, const ViewProjection& lens) const;
 
  private:
   gl::VertexArray layout_;

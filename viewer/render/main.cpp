@@ -19,9 +19,9 @@ namespace {
 using cli::RenderOptions;
 
 /// Renders shots offscreen, and reads them back as RGB pixels.
-class Darkroom {
+class OffscreenRenderer {
  public:
-  Darkroom(const Scenery& scenery, glm::ivec2 size)
+  OffscreenRenderer(const Scenery& scenery, glm::ivec2 size)
       : scenery_(scenery),
         size_(size),
         renderer_(scenery, kMostFigures),
@@ -31,9 +31,9 @@ class Darkroom {
     ImGui::GetIO().DisplaySize = to_im(size);
   }
 
-  std::span<const char> develop(const Shot& shot, const Style& style, const Camera& camera,
-                                std::optional<std::uint32_t> followed) {
-    const Lens lens(camera, size_);
+  std::span<const char> render_pixels(const Shot& shot, const Style& style, const Camera& camera,
+                                      std::optional<std::uint32_t> followed) {
+    const ViewProjection lens(camera, size_);
     renderer_.draw(shot, style, lens);
     Gui::begin_frame();
     draw_captions(scenery_, shot, style, lens, followed ? shot.find(*followed) : nullptr);
@@ -130,7 +130,7 @@ cli::Outcome render(const RenderOptions& options) {
     }
   });
   CameraController camera_controller(options, stage.scenery(), size);
-  Darkroom darkroom(stage.scenery(), size);
+  OffscreenRenderer darkroom(stage.scenery(), size);
   cli::catch_interrupts();
   const std::unique_ptr<Output> output = open_output(options.output, size, options.rate);
 
@@ -144,7 +144,7 @@ cli::Outcome render(const RenderOptions& options) {
   size_t most_people = 0;
   for (;;) {
     const auto began = std::chrono::steady_clock::now();
-    const std::span<const char> pixels = darkroom.develop(
+    const std::span<const char> pixels = darkroom.render_pixels(
         shot, options.style, camera_controller.frame(shot), options.framing.follow);
     seconds.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());

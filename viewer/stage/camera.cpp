@@ -9,7 +9,7 @@ namespace {
 constexpr float kFieldOfView = glm::radians(30.0F);  // From top to bottom.
 
 /// The corners of the box of pixels that the plan covers.
-std::pair<glm::vec2, glm::vec2> covered(const Scenery& scenery, const Lens& lens) {
+std::pair<glm::vec2, glm::vec2> covered(const Scenery& scenery, const ViewProjection& lens) {
   constexpr float kHeadroom = 1.8F;  // m
   glm::vec2 low(INFINITY);
   glm::vec2 high(-INFINITY);
@@ -26,7 +26,8 @@ std::pair<glm::vec2, glm::vec2> covered(const Scenery& scenery, const Lens& lens
 
 }  // namespace
 
-Lens::Lens(const Camera& camera, glm::ivec2 size) : camera_(camera), size_(size) {
+ViewProjection::ViewProjection(const Camera& camera, glm::ivec2 size)
+    : camera_(camera), size_(size) {
   const float azimuth = glm::radians(camera.azimuth);
   const float elevation = glm::radians(camera.from_top ? 90.0F : camera.elevation);
   const glm::vec3 onward{std::sin(azimuth), std::cos(azimuth), 0.0F};
@@ -51,7 +52,7 @@ Lens::Lens(const Camera& camera, glm::ivec2 size) : camera_(camera), size_(size)
   matrix_ = projection * glm::lookAt(looked_at - distance_ * ahead_, looked_at, up_);
 }
 
-glm::vec2 Lens::ground_at(glm::vec2 pixel) const {
+glm::vec2 ViewProjection::ground_at(glm::vec2 pixel) const {
   const glm::vec2 across = (pixel - 0.5F * size_) / pixels_per_metre();
   const glm::vec3 target = right_ * across.x - up_ * across.y;
   if (camera_.from_top) return camera_.centre + glm::vec2(target);
@@ -63,8 +64,10 @@ glm::vec2 Lens::ground_at(glm::vec2 pixel) const {
 
 Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size) {
   // Start far enough away that the whole plan is in front of the camera.
-  const auto [low, high] = covered(scenery, Lens({.span = static_cast<float>(size.x)}, size));
-  camera.centre = Lens({.span = static_cast<float>(size.x)}, size).ground_at(0.5F * (low + high));
+  const auto [low, high] =
+      covered(scenery, ViewProjection({.span = static_cast<float>(size.x)}, size));
+  camera.centre =
+      ViewProjection({.span = static_cast<float>(size.x)}, size).ground_at(0.5F * (low + high));
   camera.span =
       (glm::distance(low, high) + 4.0F) * std::max(1.0F, static_cast<float>(size.x) / size.y);
 
@@ -72,7 +75,7 @@ Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size) {
       glm::vec2(size) * (camera.from_top ? glm::vec2(0.9F, 0.84F) : glm::vec2(0.94F, 0.9F));
   // Each move changes the perspective, so iterate.
   for (int round = 0; round < (camera.from_top ? 1 : 16); ++round) {
-    const Lens lens(camera, size);
+    const ViewProjection lens(camera, size);
     const auto [first, last] = covered(scenery, lens);
     const glm::vec2 share = (last - first) / room;
     camera.centre = lens.ground_at(0.5F * (first + last));
@@ -82,7 +85,7 @@ Camera fitted(Camera camera, const Scenery& scenery, glm::ivec2 size) {
 }
 
 bool shows_whole_plan(const Camera& camera, const Scenery& scenery, glm::ivec2 size) {
-  const auto [low, high] = covered(scenery, Lens(camera, size));
+  const auto [low, high] = covered(scenery, ViewProjection(camera, size));
   return glm::all(glm::greaterThan(low, glm::vec2(0.0F))) &&
          glm::all(glm::lessThan(high, glm::vec2(size)));
 }

@@ -19,7 +19,7 @@ struct Camera {
 };
 
 /// A camera's projection onto a picture of a given size. Pixel (0, 0) is the top left corner.
-class Lens {
+class ViewProjection {
  public:
   struct Spot {
     glm::vec2 pixel;
@@ -27,7 +27,7 @@ class Lens {
     float depth;             ///< From -1 to 1.
   };
 
-  Lens(const Camera& camera, glm::ivec2 size);
+  ViewProjection(const Camera& camera, glm::ivec2 size);
 
   const Camera& camera() const { return camera_; }
   glm::vec2 size() const { return size_; }

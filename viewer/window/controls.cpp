@@ -147,7 +147,7 @@ void Controls::drag(glm::vec2 to) {
     if (!camera.from_top)
       camera.elevation = within(camera.elevation + degrees.y, cli::kElevationRange);
   } else {
-    const Lens lens(camera, picture_size);
+    const ViewProjection lens(camera, picture_size);
     camera.centre += lens.ground_at(dragged_to_) - lens.ground_at(to);
     is_following = false;
   }
@@ -157,20 +157,20 @@ void Controls::drag(glm::vec2 to) {
 void Controls::zoom(glm::vec2 toward, float notches) {
   const float span = within(camera.span * std::pow(0.8F, notches), cli::kSpanRange);
   if (!is_following) {
-    camera.centre =
-        glm::mix(Lens(camera, picture_size).ground_at(toward), camera.centre, span / camera.span);
+    camera.centre = glm::mix(ViewProjection(camera, picture_size).ground_at(toward), camera.centre,
+                             span / camera.span);
   }
   camera.span = span;
 }
 
 void Controls::select(glm::vec2 place) {
   constexpr float kNearMiss = 8.0F;  // Pixels.
-  const Lens lens(camera, picture_size);
+  const ViewProjection lens(camera, picture_size);
   orders.selected.reset();
   // Pick the agent under the pointer that is nearest to the camera, or else the closest miss.
   std::pair best(kNearMiss, 0.0F);
   for (const Pose& pose : shot->crowd.poses) {
-    const Lens::Spot foot = lens.project({pose.x, pose.y, 0.0F});
+    const ViewProjection::Spot foot = lens.project({pose.x, pose.y, 0.0F});
     if (foot.pixels_per_metre == 0.0F) continue;
     const glm::vec2 spine = lens.project({pose.x, pose.y, 1.6F}).pixel - foot.pixel;
     const float along = std::clamp(

@@ -27,7 +27,7 @@ class Controls {
   const Scenery& scenery;
   const bool is_live;
   std::shared_ptr<const Shot> shot = std::make_shared<Shot>();
-  Orders orders;
+  PlaybackRequest orders;
   Camera camera;
   glm::ivec2 picture_size;  ///< The picture lies in the window's top left corner.
   bool is_following;

@@ -55,7 +55,7 @@ class Viewer {
 
  private:
   void draw() {
-    const Lens lens(controls_.camera, controls_.picture_size);
+    const ViewProjection lens(controls_.camera, controls_.picture_size);
     const Style style = controls_.orders.style;
     const Drawn wanted{controls_.shot, lens.camera(), controls_.picture_size, style};
     if (picture_ == nullptr || !(wanted == drawn_))
@@ -81,7 +81,7 @@ class Viewer {
   }
 
   std::string title() const {
-    const Orders& orders = controls_.orders;
+    const PlaybackRequest& orders = controls_.orders;
     if (controls_.shot->duration == 0.0 && controls_.shot->crowd.poses.empty())
       return name_ + " - Vrimmel";
     return fmt::format("{} at {:.2f} s{}{} - Vrimmel", name_, controls_.shot->crowd.time,

@@ -12,7 +12,7 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-bool ask_the_same(const Orders& a, const Orders& b) {
+bool ask_the_same(const PlaybackRequest& a, const PlaybackRequest& b) {
   return a.paused == b.paused && a.speed == b.speed && a.selected == b.selected &&
          a.style == b.style;
 }
@@ -45,7 +45,7 @@ void Player::stop() {
   if (thread_.joinable()) thread_.join();
 }
 
-void Player::order(Orders& orders) {
+void Player::order(PlaybackRequest& orders) {
   const std::scoped_lock lock(mutex_);
   if (!orders.seek && orders.steps == 0 && ask_the_same(orders, orders_)) return;
   // Keep one-shot requests that the player has not handled yet, unless a new seek overrides them.
@@ -67,7 +67,7 @@ std::shared_ptr<const Shot> Player::take_shot() {
   return std::exchange(shot_, nullptr);
 }
 
-double Player::next_time(const Orders& orders, double elapsed) const {
+double Player::next_time(const PlaybackRequest& orders, double elapsed) const {
   constexpr double kRounding = 1e-6;
   const double rate = stage_.frames_per_second();
   const double time = orders.seek.value_or(time_);
@@ -88,7 +88,7 @@ void Player::play(const std::function<void()>& on_shot) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return stopping_ || has_new_orders_ || (was_playing && !shot_); });
     if (stopping_) return;
-    const Orders orders = orders_;
+    const PlaybackRequest orders = orders_;
     orders_.seek.reset();
     orders_.steps = 0;
     has_new_orders_ = false;

@@ -10,7 +10,7 @@
 namespace vrimmel::viewer {
 
 /// The playback requests that the window sends to the Player.
-struct Orders {
+struct PlaybackRequest {
   Style style;
   bool paused = false;
   double speed = 1.0;
@@ -38,13 +38,13 @@ class Player {
   void stop();
 
   /// Sends `orders` to the player's thread, and clears the one-shot requests in it.
-  void order(Orders& orders);
+  void order(PlaybackRequest& orders);
   /// Returns null if there is no new shot. Rethrows any exception from the player's thread.
   std::shared_ptr<const Shot> take_shot();
 
  private:
   void play(const std::function<void()>& on_shot);
-  double next_time(const Orders& orders, double elapsed) const;
+  double next_time(const PlaybackRequest& orders, double elapsed) const;
 
   std::atomic<bool> stopping_ = false;
   Stage stage_;
@@ -53,7 +53,7 @@ class Player {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  Orders orders_;
+  PlaybackRequest orders_;
   bool has_new_orders_ = false;
   std::shared_ptr<const Shot> shot_;
   std::exception_ptr failure_;

@@ -19,9 +19,10 @@ glm::vec2 to_glm(Direction direction) {
   return {direction.x, direction.y};
 }
 
-void line_on_ground(const Lens& lens, glm::vec2 from, glm::vec2 to, Rgba colour, float width) {
-  Lens::Spot start = lens.project({from, 0.0F});
-  Lens::Spot end = lens.project({to, 0.0F});
+void line_on_ground(const ViewProjection& lens, glm::vec2 from, glm::vec2 to, Rgba colour,
+                    float width) {
+  ViewProjection::Spot start = lens.project({from, 0.0F});
+  ViewProjection::Spot end = lens.project({to, 0.0F});
   if (start.pixels_per_metre == 0.0F) {
     std::swap(start, end);
     std::swap(from, to);
@@ -108,7 +109,7 @@ void describe(const AgentReport& report, float azimuth) {
 
 }  // namespace
 
-void mark_selection(const Controls& controls, const Lens& lens) {
+void mark_selection(const Controls& controls, const ViewProjection& lens) {
   const Shot& shot = *controls.shot;
   const Pose* pose = controls.orders.selected ? shot.find(*controls.orders.selected) : nullptr;
   if (pose == nullptr) return;

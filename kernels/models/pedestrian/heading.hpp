@@ -16,7 +16,7 @@ VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
 }
 
 /// How crowded it is, from the distance to the fourth neighbour: 0 alone, and 1 in a crowd.
-VRIMMEL_HD float company(const World& world, Slot slot) {
+VRIMMEL_HD float crowdedness(const World& world, Slot slot) {
   const Slot fourth = world.neighbour(slot, 3);
   if (fourth == slot) return 0.0F;
   const float distance =
@@ -25,21 +25,21 @@ VRIMMEL_HD float company(const World& world, Slot slot) {
 }
 
 /// Where a bend is too wide for its walls to guide them, a crowd takes it on a wider arc.
-VRIMMEL_HD float turn_out_in_wide_bend(const Leg& leg, float company) {
+VRIMMEL_HD float turn_out_in_wide_bend(const Leg& leg, float crowdedness) {
   const float width = magnitude(leg.passage);
   const float wideness = clamped(width / kRange - 1.0F, 0.0F, 1.0F);
   const float nearness = greater(1.0F - leg.length / (kDetourReach * width + kTiny), 0.0F);
-  const float turn = kDetour * company * wideness * nearness;
+  const float turn = kDetour * crowdedness * wideness * nearness;
   return leg.passage > 0.0F ? -turn : turn;
 }
 
-VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float company) {
+VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float crowdedness) {
   const float farness = wall.distance / kRange;
   const float before_turn =
       clamped(lesser(leg.length + kLaneBeyond, leg.remaining) - wall.distance, 0.0F, 1.0F);
   const float closing_in = greater(wall.bearing.x, 0.0F);
   const float keep_lane =
-      kLaneKeeping * company * before_turn * (1.0F - farness * farness) * closing_in;
+      kLaneKeeping * crowdedness * before_turn * (1.0F - farness * farness) * closing_in;
   // A goal may lie by the wall, so the last metre is walked straight.
   const float wall_repulsion = kWallRepulsion *
                                greater(1.0F - wall.distance / kWallRepulsionRange, 0.0F) *
@@ -52,11 +52,11 @@ VRIMMEL_HD float clearance_toward(const SideWall& wall) {
   return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
 }
 
-VRIMMEL_HD WalkingDirection course_for(const World& world, Slot slot, const Leg& leg) {
+VRIMMEL_HD WalkingDirection direction_among_walls(const World& world, Slot slot, const Leg& leg) {
   WalkingDirection walking_direction{{}, kRange, kRange};
   const Surroundings around = world.surroundings[slot];
   const bool is_unguided = around.clearance >= kRange && leg.passage == 0.0F;
-  const float crowd = is_unguided ? 0.0F : company(world, slot);
+  const float crowd = is_unguided ? 0.0F : crowdedness(world, slot);
   float turn = turn_wide_of_corner(leg) + turn_out_in_wide_bend(leg, crowd);
   if (around.clearance < kRange) {
     const SideWalls walls = side_walls_of(world.wall_grid, around.near,

@@ -20,7 +20,7 @@ struct Explore : Behaviour {
   VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const RoadmapFollower follower(at);
     uint32_t& is_done = at.memory[RoadmapFollower::kWords];
-    if (is_done == 0 && !follower.join()) return silence();
+    if (is_done == 0 && !follower.join()) return no_output();
     if (is_done == 0 && at.is_first_stage) {
       const View<uint32_t> seen = at.memory.from(RoadmapFollower::kWords + 1);
       const auto is_unseen = [&](uint32_t i) { return (seen[i / 32] >> (i % 32) & 1U) == 0; };
@@ -40,7 +40,7 @@ struct Explore : Behaviour {
       follower.advance();
     }
     at.has_arrived = at.has_arrived || is_done != 0;
-    return is_done != 0 ? silence() : go(follower.velocity());
+    return is_done != 0 ? no_output() : go(follower.velocity());
   }
 };
 

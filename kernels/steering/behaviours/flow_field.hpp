@@ -19,7 +19,7 @@ struct FlowField : Behaviour {
     const Vec2 last{to_float(field.columns - 1), to_float(field.rows - 1)};
     // A node stands for half a cell around it, so the field ends that far beyond the outer ones.
     if (place.x < -0.5F || place.y < -0.5F || place.x > last.x + 0.5F || place.y > last.y + 0.5F)
-      return silence();
+      return no_output();
     const int32_t column = truncated(clamped(place.x, 0.0F, last.x - 1.0F));
     const int32_t row = truncated(clamped(place.y, 0.0F, last.y - 1.0F));
     const float across = clamped(place.x - to_float(column), 0.0F, 1.0F);

@@ -18,7 +18,7 @@ struct Hide : Behaviour {
 
   VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const RoadmapFollower follower(at);
-    if (!follower.join()) return silence();
+    if (!follower.join()) return no_output();
     const Point threat = at.target.place.point;
     const auto is_hidden = [&](uint32_t node) {
       const Point spot = follower.point(node);
@@ -39,7 +39,7 @@ struct Hide : Behaviour {
       follower.choose(cost, is_hidden);
     }
     if (follower.aim() == RoadmapFollower::kNowhere)
-      return at.target.found ? go(at.full_speed(-at.target.offset)) : silence();
+      return at.target.found ? go(at.full_speed(-at.target.offset)) : no_output();
     if (at.is_first_stage) follower.advance();
     at.has_arrived = at.has_arrived || follower.distance(follower.aim()) < at.radius + margin;
     return go(follower.velocity());

@@ -13,7 +13,7 @@ struct Interpose : Behaviour {
 
   VRIMMEL_HD SteeringOutput output(SteeringContext& at) const {
     const Sighting other = at.sight(at.rule->other);
-    if (!other.found) return silence();
+    if (!other.found) return no_output();
     return go(at.keep_station(at.target.offset * (1.0F - share) + other.offset * share,
                               at.target.velocity * (1.0F - share) + other.velocity * share));
   }
