@@ -1,18 +1,23 @@
 // A scenario as the tables and keys of its file, for programs that build or change one and save it.
 #pragma once
 
-#include <utility>
-
 #include "vrimmel/scenario.hpp"
 
 namespace vrimmel {
 
+struct DocumentEntry;
+
 /// Any value that a scenario's file can hold.
 struct DocumentValue {
   using List = std::vector<DocumentValue>;
-  using Table = std::vector<std::pair<std::string, DocumentValue>>;
+  using Table = std::vector<DocumentEntry>;
 
   std::variant<bool, std::int64_t, double, std::string, List, Table> value;
+};
+
+struct DocumentEntry {
+  std::string key;
+  DocumentValue value;
 };
 
 struct ScenarioDocument {

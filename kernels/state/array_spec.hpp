@@ -48,6 +48,12 @@ struct ArraySpec {
     return (writers >> static_cast<uint32_t>(pass) & 1U) != 0;
   }
 
+  template <class T>
+  constexpr ArraySpec with(T ArraySpec::* member, T value) const {
+    ArraySpec changed = *this;
+    changed.*member = value;
+    return changed;
+  }
   constexpr ArraySpec of_length(size_t count) const { return with(&ArraySpec::length, count); }
   constexpr ArraySpec by_id() const { return with(&ArraySpec::index, ArrayIndex::id); }
   constexpr ArraySpec by_slot(int count = 1) const {
@@ -67,14 +73,16 @@ struct ArraySpec {
     if (index == ArrayIndex::id) spec.length = sizes.people;
     return is_needed ? spec : spec.of_length(0);
   }
-
- private:
-  template <class T>
-  constexpr ArraySpec with(T ArraySpec::* member, T value) const {
-    ArraySpec changed = *this;
-    changed.*member = value;
-    return changed;
-  }
 };
+
+namespace lifetimes {
+inline constexpr ArraySpec kConstant{Lifetime::constant};
+inline constexpr ArraySpec kRoutes{Lifetime::route};
+inline constexpr ArraySpec kState{Lifetime::state};
+inline constexpr ArraySpec kResult{Lifetime::result};
+inline constexpr ArraySpec kScratch{Lifetime::scratch};
+inline constexpr ArraySpec kZeroed{Lifetime::zeroed};
+inline constexpr ArraySpec kOverlay{Lifetime::overlay};
+}  // namespace lifetimes
 
 }  // namespace vrimmel

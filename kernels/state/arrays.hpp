@@ -77,124 +77,120 @@ struct ArraysOf {
   Array<FrameEntry> frame;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-function-size): one table of members.
 /// Calls `visit(spec, array...)` for each array, with that array of every argument. The state hash
 /// takes the `state` arrays in this order.
 template <class Visit, class... Alike>
 constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&... all) {
   using enum Pass;
+  using namespace lifetimes;
   const StepSettings& settings = sizes.settings;
   const steering::Needs& steers = settings.steering;
-  constexpr ArraySpec constant{Lifetime::constant};
-  constexpr ArraySpec routes{Lifetime::route};
-  constexpr ArraySpec state{Lifetime::state};
-  constexpr ArraySpec result{Lifetime::result};
-  constexpr ArraySpec scratch{Lifetime::scratch};
-  constexpr ArraySpec zeroed{Lifetime::zeroed};
-  constexpr ArraySpec overlay{Lifetime::overlay};
 #define VRIMMEL_ARRAY(member, spec) visit((spec).named(#member, sizes), all.member...)
 #define VRIMMEL_POLYGONS(member, spec)     \
   VRIMMEL_ARRAY(member.polygons, spec);    \
   VRIMMEL_ARRAY(member.band_starts, spec); \
   VRIMMEL_ARRAY(member.edges, spec)
-#define VRIMMEL_WALL_GRID(member)        \
-  VRIMMEL_ARRAY(member.walls, constant); \
-  VRIMMEL_ARRAY(member.cells, constant); \
-  VRIMMEL_ARRAY(member.near, constant);  \
-  VRIMMEL_ARRAY(member.listed, constant)
+#define VRIMMEL_WALL_GRID(member)         \
+  VRIMMEL_ARRAY(member.walls, kConstant); \
+  VRIMMEL_ARRAY(member.cells, kConstant); \
+  VRIMMEL_ARRAY(member.near, kConstant);  \
+  VRIMMEL_ARRAY(member.listed, kConstant)
 
-  VRIMMEL_ARRAY(counter_cell, zeroed.of_length(1));
-  VRIMMEL_ARRAY(plan, constant);
+  VRIMMEL_ARRAY(counter_cell, kZeroed.of_length(1));
+  VRIMMEL_ARRAY(plan, kConstant);
   VRIMMEL_WALL_GRID(wall_grid);
   VRIMMEL_WALL_GRID(door_grid);
 
-  VRIMMEL_ARRAY(route_meshes, routes);
-  VRIMMEL_ARRAY(maps.regions, routes);
-  VRIMMEL_ARRAY(maps.cones, routes);
-  VRIMMEL_ARRAY(maps.corners, routes);
-  VRIMMEL_ARRAY(goals, routes);
-  VRIMMEL_ARRAY(paths, routes);
-  VRIMMEL_ARRAY(exit_lists, routes);
-  VRIMMEL_ARRAY(gatherings, routes);
-  VRIMMEL_POLYGONS(rooms, routes);
+  VRIMMEL_ARRAY(route_meshes, kRoutes);
+  VRIMMEL_ARRAY(maps.regions, kRoutes);
+  VRIMMEL_ARRAY(maps.cones, kRoutes);
+  VRIMMEL_ARRAY(maps.corners, kRoutes);
+  VRIMMEL_ARRAY(goals, kRoutes);
+  VRIMMEL_ARRAY(paths, kRoutes);
+  VRIMMEL_ARRAY(exit_lists, kRoutes);
+  VRIMMEL_ARRAY(gatherings, kRoutes);
+  VRIMMEL_POLYGONS(rooms, kRoutes);
 
   const size_t claims = std::min(16 * sizes.entrants, size_t{1} << 20U);
-  VRIMMEL_ARRAY(entrants, routes);  // Their anchors are on the route meshes.
-  VRIMMEL_ARRAY(entrant_lists, constant);
-  VRIMMEL_ARRAY(entry_places, scratch.of_length(sizes.entrants));
-  VRIMMEL_ARRAY(entry_claims, zeroed.of_length(claims == 0 ? 0 : std::bit_ceil(claims)));
-  VRIMMEL_ARRAY(entry_step, result.of_length(sizes.entrants));
+  VRIMMEL_ARRAY(entrants, kRoutes);  // Their anchors are on the route meshes.
+  VRIMMEL_ARRAY(entrant_lists, kConstant);
+  VRIMMEL_ARRAY(entry_places, kScratch.of_length(sizes.entrants));
+  VRIMMEL_ARRAY(entry_claims, kZeroed.of_length(claims == 0 ? 0 : std::bit_ceil(claims)));
+  VRIMMEL_ARRAY(entry_step, kResult.of_length(sizes.entrants));
 
-  VRIMMEL_ARRAY(cell_starts, scratch.of_length(sizes.cell_words));
-  VRIMMEL_ARRAY(crowded_keys, scratch.of_length(sizes.people / kCrowdedCell));
-  VRIMMEL_ARRAY(neighbours, scratch.by_slot(kMaxNeighbours).written_by(neighbours, sight));
-  VRIMMEL_ARRAY(surroundings, scratch.by_slot().written_by(walls));
-  VRIMMEL_ARRAY(wall_planes, scratch.by_slot(kMaxWallPlanes).written_by(walls));
-  VRIMMEL_ARRAY(preferred_headings, overlay.by_slot().written_by(route, steer));
-  VRIMMEL_ARRAY(preferred_speeds, overlay.by_slot().written_by(route, steer));
-  VRIMMEL_ARRAY(proposals, overlay.by_slot().written_by(avoid, overlaps));
-  VRIMMEL_ARRAY(targets, overlay.by_slot().written_by(overlaps).when(settings.model ==
-                                                                     WalkingModel::pedestrian));
+  VRIMMEL_ARRAY(cell_starts, kScratch.of_length(sizes.cell_words));
+  VRIMMEL_ARRAY(crowded_keys, kScratch.of_length(sizes.people / kCrowdedCell));
+  VRIMMEL_ARRAY(neighbours, kScratch.by_slot(kMaxNeighbours).written_by(neighbours, sight));
+  VRIMMEL_ARRAY(surroundings, kScratch.by_slot().written_by(walls));
+  VRIMMEL_ARRAY(wall_planes, kScratch.by_slot(kMaxWallPlanes).written_by(walls));
+  VRIMMEL_ARRAY(preferred_headings, kOverlay.by_slot().written_by(route, steer));
+  VRIMMEL_ARRAY(preferred_speeds, kOverlay.by_slot().written_by(route, steer));
+  VRIMMEL_ARRAY(proposals, kOverlay.by_slot().written_by(avoid, overlaps));
+  VRIMMEL_ARRAY(targets, kOverlay.by_slot().written_by(overlaps).when(settings.model ==
+                                                                      WalkingModel::pedestrian));
 
-  VRIMMEL_ARRAY(program.groups, constant);
-  VRIMMEL_ARRAY(program.states, constant);
-  VRIMMEL_ARRAY(program.rules, constant);
-  VRIMMEL_ARRAY(program.switches, constant);
-  VRIMMEL_ARRAY(program.circles, constant);
-  VRIMMEL_ARRAY(program.waypoints, constant);
-  VRIMMEL_ARRAY(program.roadmap, constant);
-  VRIMMEL_ARRAY(program.fields, constant);
-  VRIMMEL_ARRAY(program.field_values, constant);
-  VRIMMEL_ARRAY(program.memories, state);
-  VRIMMEL_ARRAY(program.steering_states, state.by_id().when(steers.has_avoidance_params));
-  VRIMMEL_ARRAY(slots_by_id, zeroed.of_length(sizes.slots()).when(steers.steering));
-  VRIMMEL_ARRAY(poses, scratch.by_slot().written_by(perceive).when(steers.steering));
+  VRIMMEL_ARRAY(program.groups, kConstant);
+  VRIMMEL_ARRAY(program.states, kConstant);
+  VRIMMEL_ARRAY(program.rules, kConstant);
+  VRIMMEL_ARRAY(program.switches, kConstant);
+  VRIMMEL_ARRAY(program.circles, kConstant);
+  VRIMMEL_ARRAY(program.waypoints, kConstant);
+  VRIMMEL_ARRAY(program.roadmap, kConstant);
+  VRIMMEL_ARRAY(program.fields, kConstant);
+  VRIMMEL_ARRAY(program.field_values, kConstant);
+  VRIMMEL_ARRAY(program.memories, kState);
+  VRIMMEL_ARRAY(program.steering_states, kState.by_id().when(steers.has_avoidance_params));
+  VRIMMEL_ARRAY(slots_by_id, kZeroed.of_length(sizes.slots()).when(steers.steering));
+  VRIMMEL_ARRAY(poses, kScratch.by_slot().written_by(perceive).when(steers.steering));
   VRIMMEL_ARRAY(avoidance_params,
-                scratch.by_slot().written_by(perceive).when(steers.has_avoidance_params));
-  VRIMMEL_ARRAY(flocks, scratch.by_slot().written_by(perceive).when(steers.flocks));
+                kScratch.by_slot().written_by(perceive).when(steers.has_avoidance_params));
+  VRIMMEL_ARRAY(flocks, kScratch.by_slot().written_by(perceive).when(steers.flocks));
 
-  VRIMMEL_ARRAY(itineraries.stages, constant);
-  VRIMMEL_ARRAY(itineraries.options, constant);
-  VRIMMEL_ARRAY(itineraries.durations, constant);
-  VRIMMEL_ARRAY(itineraries.service_points, constant);
-  VRIMMEL_ARRAY(itineraries.queue_points, constant);
-  VRIMMEL_ARRAY(itineraries.zone_factors, constant);
-  VRIMMEL_POLYGONS(itineraries.zones, constant);
-  VRIMMEL_ARRAY(itineraries.trips, state.by_id().when(settings.journeys.trips));
-  VRIMMEL_ARRAY(itineraries.service_point_states, state);
-  VRIMMEL_ARRAY(itineraries.nearer_than, state);
-  VRIMMEL_ARRAY(itineraries.waits, result);
-  VRIMMEL_ARRAY(wait_states, scratch.by_slot().when(settings.journeys.trips));
-  VRIMMEL_ARRAY(doors, state);
-  VRIMMEL_ARRAY(velocity_overrides, state.by_id().when_given());
+  VRIMMEL_ARRAY(itineraries.stages, kConstant);
+  VRIMMEL_ARRAY(itineraries.options, kConstant);
+  VRIMMEL_ARRAY(itineraries.durations, kConstant);
+  VRIMMEL_ARRAY(itineraries.service_points, kConstant);
+  VRIMMEL_ARRAY(itineraries.queue_points, kConstant);
+  VRIMMEL_ARRAY(itineraries.zone_factors, kConstant);
+  VRIMMEL_POLYGONS(itineraries.zones, kConstant);
+  VRIMMEL_ARRAY(itineraries.trips, kState.by_id().when(settings.journeys.trips));
+  VRIMMEL_ARRAY(itineraries.service_point_states, kState);
+  VRIMMEL_ARRAY(itineraries.nearer_than, kState);
+  VRIMMEL_ARRAY(itineraries.waits, kResult);
+  VRIMMEL_ARRAY(wait_states, kScratch.by_slot().when(settings.journeys.trips));
+  VRIMMEL_ARRAY(doors, kState);
+  VRIMMEL_ARRAY(velocity_overrides, kState.by_id().when_given());
 
-  VRIMMEL_ARRAY(exits.first_parts, constant);
-  VRIMMEL_ARRAY(exits.parts, constant);
-  VRIMMEL_ARRAY(exits.edges, constant);
-  VRIMMEL_ARRAY(exits.flow_limits, constant);
-  VRIMMEL_ARRAY(exits.next_substeps, state);
-  VRIMMEL_ARRAY(exits.bids, zeroed);
-  VRIMMEL_ARRAY(arrivals, result.by_id().when(settings.keeps_arrivals));
-  VRIMMEL_ARRAY(closest, result.by_id().when(settings.keeps_arrivals));
+  VRIMMEL_ARRAY(exits.first_parts, kConstant);
+  VRIMMEL_ARRAY(exits.parts, kConstant);
+  VRIMMEL_ARRAY(exits.edges, kConstant);
+  VRIMMEL_ARRAY(exits.flow_limits, kConstant);
+  VRIMMEL_ARRAY(exits.next_substeps, kState);
+  VRIMMEL_ARRAY(exits.bids, kZeroed);
+  VRIMMEL_ARRAY(arrivals, kResult.by_id().when(settings.keeps_arrivals));
+  VRIMMEL_ARRAY(closest, kResult.by_id().when(settings.keeps_arrivals));
 
-  VRIMMEL_ARRAY(measurements.lines, constant);
-  VRIMMEL_ARRAY(measurements.line_points, constant);
-  VRIMMEL_POLYGONS(measurements.areas, constant);
-  VRIMMEL_ARRAY(measurements.active_cell_mask, constant);
-  VRIMMEL_ARRAY(measurements.tracks, result.by_id().when_given());
-  VRIMMEL_ARRAY(measurements.trails, result.by_id().when_given());
-  VRIMMEL_ARRAY(measurements.crossings, result);
-  VRIMMEL_ARRAY(measurements.counted, scratch);
-  VRIMMEL_ARRAY(measurements.occupancies, result);
-  VRIMMEL_ARRAY(measurements.nodes, result);
-  VRIMMEL_ARRAY(stripes, zeroed.of_length(measuring::kStripes * sizes.measured_areas));
+  VRIMMEL_ARRAY(measurements.lines, kConstant);
+  VRIMMEL_ARRAY(measurements.line_points, kConstant);
+  VRIMMEL_POLYGONS(measurements.areas, kConstant);
+  VRIMMEL_ARRAY(measurements.active_cell_mask, kConstant);
+  VRIMMEL_ARRAY(measurements.tracks, kResult.by_id().when_given());
+  VRIMMEL_ARRAY(measurements.trails, kResult.by_id().when_given());
+  VRIMMEL_ARRAY(measurements.crossings, kResult);
+  VRIMMEL_ARRAY(measurements.counted, kScratch);
+  VRIMMEL_ARRAY(measurements.occupancies, kResult);
+  VRIMMEL_ARRAY(measurements.nodes, kResult);
+  VRIMMEL_ARRAY(stripes, kZeroed.of_length(measuring::kStripes * sizes.measured_areas));
 
-  VRIMMEL_ARRAY(route_requests, scratch);
-  VRIMMEL_ARRAY(route_updates, scratch);
-  VRIMMEL_ARRAY(frame, scratch);
+  VRIMMEL_ARRAY(route_requests, kScratch);
+  VRIMMEL_ARRAY(route_updates, kScratch);
+  VRIMMEL_ARRAY(frame, kScratch);
 #undef VRIMMEL_WALL_GRID
 #undef VRIMMEL_POLYGONS
 #undef VRIMMEL_ARRAY
 }
+// NOLINTEND(bugprone-macro-parentheses, readability-function-size)
 
 template <class>
 using OneWord = uint64_t;

@@ -41,7 +41,7 @@ DocumentValue document_value(nb::handle given) {
   }
   DocumentValue::Table table;
   for (const auto [key, item] : nb::cast<nb::dict>(given))
-    table.emplace_back(nb::cast<std::string>(key), document_value(item));
+    table.push_back({nb::cast<std::string>(key), document_value(item)});
   return {std::move(table)};
 }
 
@@ -53,7 +53,7 @@ nb::object python_value(const DocumentValue& given) {
           for (const DocumentValue& item : value) items.append(python_value(item));
           return items;
         } else if constexpr (std::is_same_v<T, DocumentValue::Table>) {
-          const nb::dict table;
+          nb::dict table;
           for (const auto& [key, item] : value) table[text_of(key)] = python_value(item);
           return table;
         } else {
@@ -68,9 +68,9 @@ void make_document(ScenarioDocument* place, const nb::bytes& text,
                    const Entries& overrides, const std::map<std::string, const Starts*>& starts) {
   ScenarioDocument document{{text.c_str(), text.size()}, file};
   for (const auto& [key, value] : additions)
-    document.additions.emplace_back(key, document_value(value));
+    document.additions.push_back({key, document_value(value)});
   for (const auto& [key, value] : overrides)
-    document.overrides.emplace_back(key, document_value(value));
+    document.overrides.push_back({key, document_value(value)});
   for (const auto& [name, given] : starts) document.starts[name] = given->rows;
   new (place) ScenarioDocument(std::move(document));
 }

@@ -45,7 +45,8 @@ void append_value(const DocumentValue& given, toml::array& list) {
 DocumentValue value_in(const toml::node& node) {
   if (const toml::table* table = node.as_table()) {
     DocumentValue::Table entries;
-    for (const auto& [key, item] : *table) entries.emplace_back(key.str(), value_in(item));
+    for (const auto& [key, item] : *table)
+      entries.push_back({std::string(key.str()), value_in(item)});
     return {std::move(entries)};
   }
   if (const toml::array* list = node.as_array()) {

@@ -16,7 +16,7 @@ class Digest {
     requires requires { keys_of(Of<T>{}); }
   void add(const T& owner) {
     for_each_key<T>([&]<class AnyKey>(const AnyKey& key) {
-      if constexpr (AnyKey::is_in_fingerprint) {
+      if constexpr (AnyKey::kIsHashed) {
         const auto& value = owner.*key.member;
         if (!key.is_added_later) return this->add(value);
         static const T kDefaults{};

@@ -14,8 +14,8 @@ namespace vrimmel {
 template <class Owner, class Value, bool kIsRead, bool kIsInFingerprint = true>
 struct Key {
   /// Whether read_keys() reads it. If not, the reader of its table does.
-  static constexpr bool is_read = kIsRead;
-  static constexpr bool is_in_fingerprint = kIsInFingerprint;
+  static constexpr bool kReadsItself = kIsRead;
+  static constexpr bool kIsHashed = kIsInFingerprint;
 
   Value Owner::* member;
   std::array<std::string_view, 3> names = {};  ///< The keys in a file that give it, if any.

@@ -42,7 +42,7 @@ void read_value(const Entry& entry, const AnyKey& key, T& value) {
 template <class T>
 void read_values(const Entry& table, T& owner) {
   for_each_key<T>([&]<class AnyKey>(const AnyKey& key) {
-    if constexpr (AnyKey::is_read) {
+    if constexpr (AnyKey::kReadsItself) {
       if (!key.example.empty()) table.require(key.names[0], key.example);
       if (const auto entry = table.find(key.names[0])) read_value(*entry, key, owner.*key.member);
     }

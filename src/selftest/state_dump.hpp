@@ -44,12 +44,13 @@ void list_scalars(const Record& record, const Value& value, const std::string& n
 
 template <class Record>
 FieldCopy field_copy(const std::string& name, const std::vector<Record>& records) {
-  FieldCopy field{{}, sizeof(Record) / sizeof(uint32_t), {}};
+  constexpr size_t kBytes = sizeof(Record);
+  FieldCopy field{{}, (kBytes + 3) / 4, {}};
   const Record sample{};
   list_scalars(sample, sample, name, field.scalars);
   field.words.resize(records.size() * field.words_per_agent);
   if (!field.words.empty())
-    std::memcpy(field.words.data(), records.data(), std::span(field.words).size_bytes());
+    std::memcpy(field.words.data(), records.data(), records.size() * kBytes);
   return field;
 }
 
