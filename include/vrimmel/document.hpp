@@ -43,8 +43,8 @@ Scenario scenario_of(const ScenarioDocument& document);
 DocumentValue tables_of(const ScenarioDocument& document);
 
 /// Writes a file that loads as the same scenario. Paths of other files are made relative to it, and
-/// each table of starts is written beside it as NAME.starts-N.csv. Comments are lost, so a file
-/// that this process has read is never replaced.
+/// each table of starts is written beside it as NAME.starts-N.csv, with an N that is free. Comments
+/// are lost, so a file that this process has read is never replaced.
 void save_document(const ScenarioDocument& document, const std::filesystem::path& file);
 
 }  // namespace vrimmel

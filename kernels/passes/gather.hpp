@@ -47,8 +47,10 @@ struct SampleGatherings : EachMovingAgent {
     Gathering* gathering = gathering_for(world, slot);
     if (gathering == nullptr) return;
     if (!has_arrived(world, slot)) {
-      if (gathering->doorway_near(offset_from_goal(world, slot)).clearance < 0.0F)
-        atomic_add(gathering->sample.entering, 1);
+      for (uint32_t i = 0; i < gathering->doorway_count; ++i) {
+        if (gathering->clearance_from(i, offset_from_goal(world, slot)) < 0.0F)
+          atomic_add(gathering->sample.entering[i], 1);
+      }
       return;
     }
     if ((world.person_at(slot) + world.counters().step) % (gathering->arrived / kSampleSize + 1) !=
@@ -77,7 +79,12 @@ struct CentreGatherings : EachGathering {
     gathering.extent_of_crowd = 0.0F;
     gathering.reach = 0.0F;
     constexpr float kFullStream = 6.0F;  // Agents at a doorway.
-    gathering.inflow = lesser(static_cast<float>(sample.entering) / kFullStream, 1.0F);
+    gathering.inflow = 0.0F;
+    VRIMMEL_UNROLL
+    for (uint32_t i = 0; i < Gathering::kMaxDoorways; ++i) {
+      gathering.inflows[i] = lesser(static_cast<float>(sample.entering[i]) / kFullStream, 1.0F);
+      gathering.inflow = greater(gathering.inflow, gathering.inflows[i]);
+    }
     if (sample.people == 0) return;
     const float each = 1.0F / static_cast<float>(sample.people);
     const Vec2 sum{to_float(static_cast<int32_t>(sample.x_sum)),
@@ -108,7 +115,7 @@ struct MakeRoom : EachMovingAgent {
       // An agent gives up the goal point if it blocks a doorway there, or a crowd pushes it off.
       constexpr uint32_t kCrowd = 16;
       const bool blocks =
-          gathering->arrived > 1 && gathering->doorway_near(offset).clearance <= 0.0F;
+          gathering->arrived > 1 && gathering->clearance_from_doorways(offset) <= 0.0F;
       if (!blocks && (gathering->arrived < kCrowd || length(offset) < 2.0F * params.radius)) return;
       status = Status::arrived_near;
     }
@@ -127,7 +134,7 @@ struct MakeRoom : EachMovingAgent {
     const Point position = world.agents.body[slot].position;
     const float radius = world.agents.params[slot].radius;
     if (gathering.arrived > 0 &&
-        gathering.doorway_near({0.0F, 0.0F}).clearance < 1.5F * gathering.extent_of_crowd &&
+        gathering.clearance_from_doorways({0.0F, 0.0F}) < 1.5F * gathering.extent_of_crowd &&
         gathering.reaches(offset, radius) && is_in_room_of(world, goal, position) &&
         is_in_room_of(world, goal, shifted(position, unit(offset) * radius))) {
       world.agents.nav[slot].steps_held_up = static_cast<uint16_t>(world.settings.patience_steps);

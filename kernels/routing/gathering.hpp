@@ -41,30 +41,27 @@ struct Gathering {
     uint32_t radius_sum;  ///< In ticks.
     uint32_t x_sum;       ///< Of offsets from the goal in centimetres, in two's complement.
     uint32_t y_sum;
-    uint32_t entering;  ///< Agents at a doorway that have yet to arrive.
+    std::array<uint32_t, kMaxDoorways> entering;  ///< Agents at each doorway, yet to arrive.
   } sample;
   Vec2 drift;             ///< How far the crowd must move to be centred on its standing area.
   Vec2 middle;            ///< The crowd's centroid, relative to the goal.
   float extent_of_crowd;  ///< How far the crowd reaches from the goal.
-  float inflow;  ///< From 0 while no agent comes through a doorway, to 1 for a full stream.
+  /// By doorway, from 0 while no agent comes through it to 1 for a full stream.
+  std::array<float, kMaxDoorways> inflows;
+  float inflow;  ///< The greatest of those.
   float reach;   ///< The radius of a disc with the crowd's area.
 
-  struct NearestDoorway {
-    Vec2 away;        ///< The offset from the doorway's middle.
-    float clearance;  ///< Distance to the keep-clear zone at the doorway; negative inside it.
-    float width;
-  };
-
-  VRIMMEL_HD NearestDoorway doorway_near(Vec2 offset) const {
+  /// The distance from the area before a doorway that agents keep clear. It is negative inside.
+  VRIMMEL_HD float clearance_from(uint32_t doorway, Vec2 offset) const {
     constexpr float kKeptClear = 1.2F;  // m, beyond the jambs.
-    NearestDoorway nearest{offset, 1e9F, 0.0F};
+    return length(offset - doorways[doorway]) - 0.5F * doorway_widths[doorway] - kKeptClear;
+  }
+
+  VRIMMEL_HD float clearance_from_doorways(Vec2 offset) const {
+    float least = 1e9F;
     VRIMMEL_NO_UNROLL
-    for (uint32_t i = 0; i < doorway_count; ++i) {
-      const Vec2 away = offset - doorways[i];
-      const float clearance = length(away) - 0.5F * doorway_widths[i] - kKeptClear;
-      if (clearance < nearest.clearance) nearest = {away, clearance, doorway_widths[i]};
-    }
-    return nearest;
+    for (uint32_t i = 0; i < doorway_count; ++i) least = lesser(least, clearance_from(i, offset));
+    return least;
   }
 
   /// People walk slowly toward a dense crowd, so a doorway passes its full flow only if the crowd
@@ -72,9 +69,15 @@ struct Gathering {
   /// distance.
   VRIMMEL_HD Vec2 push_from_doorway(Vec2 offset) const {
     constexpr float kFade = 4.0F;  // m, plus the doorway's width.
-    const NearestDoorway doorway = doorway_near(offset);
-    const float fade = 0.01F + inflow * lesser(kFade + doorway.width, 1.5F * extent_of_crowd);
-    return unit(doorway.away) * clamped(1.0F - doorway.clearance / fade, 0.0F, 1.0F);
+    Vec2 push{0.0F, 0.0F};
+    VRIMMEL_NO_UNROLL
+    for (uint32_t i = 0; i < doorway_count; ++i) {
+      const float fade =
+          0.01F + inflows[i] * lesser(kFade + doorway_widths[i], 1.5F * extent_of_crowd);
+      push = push + unit(offset - doorways[i]) *
+                        clamped(1.0F - clearance_from(i, offset) / fade, 0.0F, 1.0F);
+    }
+    return push;
   }
 
   VRIMMEL_HD bool holds(Vec2 offset) const {

@@ -70,7 +70,9 @@ class PathPlanner:
             self._planner = _core.PathPlanner(scenario._read(), radius, group, threads)
         except _core.InputError as error:
             # That group only carries the settings to the reader.
-            raise _core.InputError(re.sub(r"\bgroup\.\d+\.(?=planner)", "", str(error))) from None
+            raise _core.InputError(
+                re.sub(r"\bgroup\.\d+\.(?=planner)|^group \d+: ", "", str(error))
+            ) from None
         warn_of(self._planner.warnings())
 
     def find(self, starts: ArrayLike, goals: ArrayLike) -> Paths:

@@ -50,17 +50,45 @@ struct Doorway {
   Vec2 right;
   Vec2 left;
 
+  Vec2 middle() const { return (left + right) * 0.5F; }
+  float width() const { return length(left - right); }
   Vec2 outward() const { return unit(left_of(right - left)); }
   float distance() const { return dot(outward(), right); }
 };
 
-/// Finds doorways where the ray lengths jump up past one jamb, and drop again at the other.
-std::vector<Doorway> doorways_among(std::span<const Vec2> ends) {
+/// The ends of rays in all directions, relative to the viewpoint.
+std::vector<Vec2> view_from(const Navmesh& mesh, Place viewpoint) {
+  constexpr Vec2 kTurn{0.99879546F, 0.049067674F};  // From one fine ray to the next.
+  static_assert(kFineRays == 128);
+  std::vector<Vec2> ends;
+  for (Vec2 direction{1.0F, 0.0F}; ends.size() < kFineRays;
+       direction = out_of_frame(kTurn, direction))
+    ends.push_back(direction * distance_to_wall(mesh, viewpoint, direction));
+  return ends;
+}
+
+/// Rays that graze a wall also differ much in length. Only at a protruding corner does the
+/// difference remain when the angle between the rays is halved again and again.
+bool has_corner_between(const Navmesh& mesh, Place viewpoint, Vec2 near, Vec2 far) {
+  constexpr int kHalvings = 6;
+  constexpr float kLeastLeap = 0.3F;  // m
+  for (int i = 0; i < kHalvings; ++i) {
+    const Vec2 direction = unit(unit(near) + unit(far));
+    const float distance = distance_to_wall(mesh, viewpoint, direction);
+    (distance - length(near) < length(far) - distance ? near : far) = direction * distance;
+  }
+  return length(far) > 1.05F * length(near) + kLeastLeap;
+}
+
+/// At a doorway the rays get longer at one jamb, and shorter again at the other.
+std::vector<Doorway> doorways_among(const Navmesh& mesh, Place viewpoint,
+                                    std::span<const Vec2> ends) {
   constexpr float kWidest = 5.0F;  // m
   constexpr int kMostRays = 2 * kFineRays / 5;
   const auto end_at = [&](int ray) { return ends[ray % kFineRays]; };
   const auto leaps = [&](int from, int to) {
-    return length(end_at(to)) > 1.25F * length(end_at(from)) + 0.3F;
+    return length(end_at(to)) > 1.25F * length(end_at(from)) + 0.3F &&
+           has_corner_between(mesh, viewpoint, end_at(from), end_at(to));
   };
   std::vector<Doorway> doorways;
   for (int right = 0; right < kFineRays; ++right) {
@@ -75,6 +103,56 @@ std::vector<Doorway> doorways_among(std::span<const Vec2> ends) {
     if (narrowest) doorways.push_back(*narrowest);
   }
   return doorways;
+}
+
+/// A door cannot be made out from close to its own wall. So the search also looks from more open
+/// places nearby, and from points around those. The jambs are relative to the goal.
+std::vector<Doorway> doorways_around(const Navmesh& mesh, Place goal) {
+  constexpr float kNear = 5.0F;      // m
+  constexpr float kLongest = 30.0F;  // m
+  std::vector<Doorway> found;
+  const auto look_from = [&](Place viewpoint) {
+    const std::vector<Vec2> ends = view_from(mesh, viewpoint);
+    const Vec2 shift = offset_between(goal.point, viewpoint.point);
+    for (const Doorway& seen : doorways_among(mesh, viewpoint, ends)) {
+      const Doorway doorway{seen.right + shift, seen.left + shift};
+      const auto is_same = [&](const Doorway& other) {
+        return length(other.middle() - doorway.middle()) <
+               0.5F * std::max(other.width(), doorway.width());
+      };
+      const auto known = std::ranges::find_if(found, is_same);
+      if (known == found.end()) {
+        found.push_back(doorway);
+      } else if (doorway.width() < known->width() &&
+                 dot(doorway.outward(), known->outward()) > 0.0F) {
+        *known = doorway;
+      }
+    }
+    return ends;
+  };
+  const auto place_inside = [&](Place from, Vec2 way) -> std::optional<Place> {
+    const Point to = shifted(from.point, way);
+    const auto is_crossed = [&](const Doorway& one) {
+      return crosses(shifted(goal.point, one.right), shifted(goal.point, one.left), from.point, to);
+    };
+    if (!in_sight(mesh.view(), from, to) || std::ranges::any_of(found, is_crossed))
+      return std::nullopt;
+    return mesh.locate(to);
+  };
+
+  Place centre = goal;
+  std::vector<Vec2> ends = look_from(centre);
+  for (int round = 0; round < 2; ++round) {
+    Vec2 sum{0.0F, 0.0F};
+    for (const Vec2 end : ends) sum = sum + limited(end, kNear);
+    centre = place_inside(centre, sum * (1.0F / kFineRays)).value_or(centre);
+    ends = look_from(centre);
+  }
+  for (int ray = 0; ray < kFineRays; ray += kFineRays / 8) {
+    if (length(ends[ray]) < kNear || length(ends[ray]) > kLongest) continue;
+    if (const auto viewpoint = place_inside(centre, ends[ray] * 0.6F)) look_from(*viewpoint);
+  }
+  return found;
 }
 
 /// The piece of the plan round the goal that the doorways cut off.
@@ -102,33 +180,33 @@ std::optional<Shape> room_within(const Plan& plan, Point goal, std::span<const D
 }  // namespace
 
 GatheringGround gathering_at(const Plan& plan, Place goal) {
-  constexpr float kClearOfDoorway = 1.2F;           // m
-  constexpr Vec2 kTurn{0.99879546F, 0.049067674F};  // From one fine ray to the next.
-  static_assert(kFineRays == 128);
-  std::vector<Vec2> ends;
-  for (Vec2 direction{1.0F, 0.0F}; ends.size() < kFineRays;
-       direction = out_of_frame(kTurn, direction))
-    ends.push_back(direction * distance_to_wall(plan.mesh(), goal, direction));
-  std::vector<Doorway> doorways = doorways_among(ends);
+  constexpr float kClearOfDoorway = 1.2F;  // m
+  const std::vector<Vec2> ends = view_from(plan.mesh(), goal);
+  std::vector<Doorway> doorways = doorways_around(plan.mesh(), goal);
+  std::vector<Doorway> visible = doorways;
+  std::erase_if(visible, [&](const Doorway& one) {
+    return one.distance() <= 0.0F ||
+           !in_sight(plan.mesh().view(), goal,
+                     shifted(goal.point, one.middle() - one.outward() * 0.3F));
+  });
 
   GatheringGround ground{};
   Gathering& gathering = ground.gathering;
   for (int i = 0; i < Gathering::kRays; ++i) {
     Vec2& ray = gathering.rays[i] = ends[i * kFineRays / Gathering::kRays];
     // The crowd is centred on ground that ends short of each doorway's wall.
-    for (const Doorway& doorway : doorways) {
+    for (const Doorway& doorway : visible) {
       const float most = std::max(doorway.distance() - kClearOfDoorway, 0.5F * doorway.distance());
       if (const float toward = dot(ray, doorway.outward()); toward > most)
         ray = ray * (most / toward);
     }
   }
   gathering.area = gathering.area_within(kFarthest);
-  std::ranges::stable_sort(doorways, {},
-                           [](const Doorway& one) { return length(one.left + one.right); });
+  std::ranges::stable_sort(doorways, {}, [](const Doorway& one) { return length(one.middle()); });
   gathering.doorway_count = std::min(size_of(doorways), Gathering::kMaxDoorways);
   for (uint32_t i = 0; i < gathering.doorway_count; ++i) {
-    gathering.doorways[i] = (doorways[i].left + doorways[i].right) * 0.5F;
-    gathering.doorway_widths[i] = length(doorways[i].left - doorways[i].right);
+    gathering.doorways[i] = doorways[i].middle();
+    gathering.doorway_widths[i] = doorways[i].width();
   }
   if (!doorways.empty()) ground.room = room_within(plan, goal.point, doorways);
   gathering.room_area =

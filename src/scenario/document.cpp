@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <fstream>
 #include <sstream>
 
 #include "files/output_file.hpp"
@@ -97,6 +98,23 @@ bool may_name_file(std::string_view key) {
   return std::ranges::count(kKeys, key) > 0;
 }
 
+/// Returns the name of a file beside `file` with that text. One with other text is never replaced,
+/// because another scenario may refer to it.
+std::string table_beside(const fs::path& file, const std::string& text,
+                         std::deque<OutputFile>& outputs, int& number) {
+  for (;;) {
+    const fs::path table =
+        fs::path(file).replace_extension(fmt::format(".starts-{}.csv", ++number));
+    if (fs::exists(table)) {
+      std::ifstream stream(table, std::ios::binary);
+      if (std::string(std::istreambuf_iterator<char>(stream), {}) != text) continue;
+    } else {
+      outputs.emplace_back(table).write(text);
+    }
+    return table.filename().string();
+  }
+}
+
 }  // namespace
 
 ScenarioDocument read_document(const fs::path& file) {
@@ -113,22 +131,29 @@ DocumentValue tables_of(const ScenarioDocument& document) {
 
 void save_document(const ScenarioDocument& document, const fs::path& file) {
   const std::vector<fs::path> named_files = scenario_of(document).files;
+  if (file.empty()) throw InputError("the file to save to has no name. Give one");
   std::deque<OutputFile> outputs;
+  int tables = 0;
   outputs.emplace_back(file);
   toml::table root = root_of(document);
+  // A file of starts needs a row, so an empty table is written as an empty list.
+  for (size_t i = 0; toml::table* group = root["group"][i].as_table(); ++i) {
+    const auto given = document.starts.find((*group)["starts"].value_or(""));
+    if (given != document.starts.end() && given->second.empty())
+      group->insert_or_assign("starts", toml::array());
+  }
   for_each_text(root, "", [&](std::string_view key, std::string& text) {
     const fs::path named = document.file.parent_path() / text;
     if (key == "starts" && document.starts.contains(text)) {
-      const fs::path table =
-          fs::path(file).replace_extension(fmt::format(".starts-{}.csv", outputs.size()));
-      outputs.emplace_back(table).write(starts_as_csv(document.starts.at(text)));
-      text = table.filename().string();
+      text = table_beside(file, starts_as_csv(document.starts.at(text)), outputs, tables);
     } else if (may_name_file(key) && std::ranges::count(named_files, named) > 0) {
       text = fs::proximate(named, fs::absolute(file).parent_path()).string();
     }
   });
   std::ostringstream written;
-  written << root << '\n';
+  // Literal and multi-line strings cannot hold every text.
+  written << toml::toml_formatter(root, toml::format_flags::allow_unicode_strings) << '\n';
+  parse_toml(written.view(), file);  // Refuses a file name that is not UTF-8.
   outputs.front().write(written.view());
   for (; !outputs.empty(); outputs.pop_back()) outputs.back().commit();
 }

@@ -71,7 +71,8 @@ void validate_group(const Scenario& scenario, size_t index) {
                          *fault);
   if (const auto fault = key_fault(group)) throw messages.error(fault->key, fault->message);
   if (group.planner) {
-    validate(*group.planner, messages.origin("planner"));
+    const Location where = messages.origin("planner");
+    validate(*group.planner, where.file.empty() ? Location{messages.name()} : where);
     if (!group.has_goal() || std::holds_alternative<Direction>(group.goal)) {
       throw messages.error("planner",
                            "a planner has no use without a goal. Give one, or remove the planner");

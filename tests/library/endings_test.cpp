@@ -64,6 +64,23 @@ TEST(Endings, AGatheringAtItsDoorLetsTheDoorFlowLong) {
   }
 }
 
+TEST(Endings, DoorsThatTheGoalSeesAtAShallowAngleBoundItsRoomLong) {
+  const std::vector two_doors{box(12, 0, 12.2, 2), box(12, 3.1, 12.2, 8), box(12, 9, 12.2, 11)};
+  const std::vector one_door{box(12, 0, 12.2, 5), box(12, 6, 12.2, 11)};
+  const std::vector corridor{box(12, -6, 12.2, 5), box(12, 6, 12.2, 16)};
+  for (const auto& [plan, goal] :
+       {std::pair(on_plan(box(0, 0, 21, 11), two_doors), Position{13.1, 2.6}),
+        std::pair(on_plan(box(0, 0, 21, 11), one_door), Position{12.5, 0.4}),
+        std::pair(on_plan(box(0, -6, 14.6, 16), corridor), Position{13.4, 5.5})}) {
+    Scenario scenario = plan;
+    scenario.time_limit = kNoTimeLimit;
+    add_crowd(scenario, 110, box(0, 0, 11, 11), goal);
+    Simulation simulation(scenario, test_hardware());
+    EXPECT_TRUE(run(simulation).finished) << goal.x;
+    for (const Walk& walk : simulation.walks()) EXPECT_GT(walk.position.x, 12.0) << goal.x;
+  }
+}
+
 TEST(Endings, AStuckAgentDoesNotDiluteADensity) {
   Scenario scenario = on_plan(box(0, 0, 20, 10));
   scenario.time_limit = kNoTimeLimit;

@@ -72,3 +72,23 @@ def test_messages_name_settings_and_the_command_names_flags(command):
     with pytest.raises(InputError, match=r"with the setting fps$"):
         vrimmel.load_trajectory("t.txt", unit="m")
     assert "with --fps" in command("measure", "t.txt", "--unit=m", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["\na", "a'''\nb", "\t\r"])
+def test_any_name_and_an_empty_array_come_back(corridor, name):
+    corridor.add_group(name, starts=np.zeros((0, 2)), goal="east")
+    corridor.save("s.toml")
+    assert Scenario.load("s.toml").to_dict()["group"] == [
+        {"name": name, "starts": [], "goal": "east"}
+    ]
+
+
+def test_a_table_of_starts_never_replaces_another(corridor):
+    other = corridor.copy()
+    corridor.add_group(starts=np.array([(2, 2)]), goal="east")
+    other.add_group(starts=np.array([(3, 1), (3, 3)]), goal="east")
+    for _ in range(2):
+        corridor.save("s.toml")
+        other.save("s.bak")
+    assert len(list(Path().glob("*.csv"))) == 2
+    assert [len(Simulation(Scenario.load(name)).ids) for name in ("s.toml", "s.bak")] == [1, 2]
