@@ -64,12 +64,16 @@ TEST(Endings, AGatheringAtItsDoorLetsTheDoorFlowLong) {
   }
 }
 
-TEST(Endings, DoorsThatTheGoalSeesAtAShallowAngleBoundItsRoomLong) {
+TEST(Endings, ARoomIsBoundedByItsDoorsAndNotByItsFurnitureLong) {
   const std::vector two_doors{box(12, 0, 12.2, 2), box(12, 3.1, 12.2, 8), box(12, 9, 12.2, 11)};
+  // The pier between these doors is as small as the two tables are.
+  const std::vector furnished{box(12, 0, 12.4, 3), box(12, 4, 12.4, 5.5), box(12, 7.3, 12.4, 11),
+                              box(15.5, 1, 16.3, 3), box(14, 4, 16, 4.8)};
   const std::vector one_door{box(12, 0, 12.2, 5), box(12, 6, 12.2, 11)};
   const std::vector corridor{box(12, -6, 12.2, 5), box(12, 6, 12.2, 16)};
   for (const auto& [plan, goal] :
        {std::pair(on_plan(box(0, 0, 21, 11), two_doors), Position{13.1, 2.6}),
+        std::pair(on_plan(box(0, 0, 21, 11), furnished), Position{13.6, 2}),
         std::pair(on_plan(box(0, 0, 21, 11), one_door), Position{12.5, 0.4}),
         std::pair(on_plan(box(0, -6, 14.6, 16), corridor), Position{13.4, 5.5})}) {
     Scenario scenario = plan;
