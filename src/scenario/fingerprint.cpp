@@ -3,10 +3,21 @@
 #include <bit>
 
 #include "core/random.hpp"
+#include "geometry/wkt.hpp"
 #include "scenario/keys.hpp"
 
 namespace vrimmel {
 namespace {
+
+/// The key `at` gives a waypoint an octagon around its centre, so the area already tells the
+/// centre.
+bool is_centre_implied(const Waypoint& waypoint, Position centre) {
+  constexpr size_t kPointsOfOctagon = 9;
+  const std::vector<Outline> outlines = read_wkt(waypoint.area.wkt);
+  if (outlines.size() != 1 || outlines.front().outer.size() != kPointsOfOctagon) return false;
+  const Ring& ring = outlines.front().outer;
+  return norm((ring[0] + ring[4]) * 0.5 - Coordinates{centre.x, centre.y}) < 1e-6;
+}
 
 class Digest {
  public:
@@ -66,6 +77,10 @@ class Digest {
   template <class First, class Second>
   void add(const std::pair<First, Second>& pair) {
     each(pair.first, pair.second);
+  }
+  void add(const Waypoint& waypoint) {
+    add<Waypoint>(waypoint);
+    if (waypoint.centre && !is_centre_implied(waypoint, *waypoint.centre)) add(waypoint.centre);
   }
   void add(std::monostate /*nothing*/) {}
 

@@ -116,7 +116,7 @@ inline auto keys_of(Of<Stop> /*tag*/) {
   return keys(custom(&Stop::name), custom(&Stop::kind));
 }
 
-/// In a file, the area follows from the centre.
+/// The fingerprint adds the centre only where the area does not imply it.
 inline auto keys_of(Of<Waypoint> /*tag*/) {
   return keys(custom(&Waypoint::area, "area", "radius"),
               custom(&Waypoint::centre, "at").not_in_fingerprint());

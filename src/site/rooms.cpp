@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace vrimmel {
 namespace {
@@ -28,39 +29,53 @@ std::optional<Shape> piece_at(const Shape& shape, Point point) {
   return std::nullopt;
 }
 
-/// Whether an edge of a ring continues an edge of a wall nearby, as a pier between two doors does.
+/// Whether two faces of an obstacle continue walls nearby, as those of a pier between two doors do.
 bool is_in_line_with(const Ring& ring, std::span<const Ring> walls) {
   constexpr double kSlack = 0.03 * CoordinateFrame::kTicks;
-  constexpr double kReach = 12.0 * CoordinateFrame::kTicks;
+  constexpr double kReach = 5.0 * CoordinateFrame::kTicks;
   const auto continues = [&](Coordinates start, Coordinates end, const Ring& wall) {
     const auto is_on_line = [&](Coordinates point) {
       return std::abs(cross(end - start, point - start)) < kSlack * norm(end - start);
     };
     return std::ranges::adjacent_find(wall, [&](Coordinates a, Coordinates b) {
              return is_on_line(a) && is_on_line(b) &&
-                    norm(nearest_on_segment(a, b, start) - start) < kReach;
+                    std::min(norm(nearest_on_segment(a, b, start) - start),
+                             norm(nearest_on_segment(a, b, end) - end)) < kReach;
            }) != wall.end();
   };
-  return std::ranges::adjacent_find(ring, [&](Coordinates start, Coordinates end) {
-           return std::ranges::any_of(
-               walls, [&](const Ring& wall) { return continues(start, end, wall); });
-         }) != ring.end();
+  int faces = 0;
+  for (size_t i = 1; i < ring.size(); ++i) {
+    const auto is_continued = [&](const Ring& wall) {
+      return continues(ring[i - 1], ring[i], wall);
+    };
+    faces += std::ranges::any_of(walls, is_continued) ? 1 : 0;
+  }
+  return faces >= 2;
 }
 
 /// Fills in pillars and tables, because the gaps among them are no doorways.
 Shape without_furniture(const Shape& floor, const CoordinateFrame& frame) {
-  constexpr double kLongestOutline = 8.0 * CoordinateFrame::kTicks;
+  constexpr double kLargestPiece = 6.0 * CoordinateFrame::kTicks;  // From end to end.
   const Outline outline = floor.outlines().front();
   std::vector<Ring> walls{outline.outer};
   std::vector<Ring> small;
   for (const Ring& hole : outline.holes) {
-    double length = 0.0;
-    for (size_t i = 1; i < hole.size(); ++i) length += norm(hole[i] - hole[i - 1]);
-    (length < kLongestOutline ? small : walls).push_back(hole);
+    const auto is_far = [&](Coordinates corner) {
+      return std::ranges::any_of(
+          hole, [&](Coordinates other) { return norm(other - corner) > kLargestPiece; });
+    };
+    (std::ranges::any_of(hole, is_far) ? walls : small).push_back(hole);
+  }
+  // A pier is a wall too, and the next pier may be in line only with it.
+  for (size_t before = 0; std::exchange(before, walls.size()) != walls.size();) {
+    std::erase_if(small, [&](const Ring& hole) {
+      if (!is_in_line_with(hole, walls)) return false;
+      walls.push_back(hole);
+      return true;
+    });
   }
   std::vector<Outline> furniture;
   for (const Ring& hole : small) {
-    if (is_in_line_with(hole, walls)) continue;
     Ring& ring = furniture.emplace_back().outer;
     for (const Coordinates corner : hole) ring.push_back(frame.to_metres(nearest_point(corner)));
   }

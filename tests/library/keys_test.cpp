@@ -53,6 +53,16 @@ TEST(Keys, EveryRangeIsCheckedAndEveryNumberIsInTheFingerprint) {
   EXPECT_GE(fingerprints.size(), 25U);
 }
 
+TEST(Keys, AWaypointsCentreIsInTheFingerprint) {
+  Scenario scenario = on_plan(box(0, 0, 9, 9));
+  scenario.stops = {{"stop", Waypoint{{box(2, 2, 6, 6)}}}};
+  std::set fingerprints{fingerprint(scenario)};
+  for (const Position centre : {Position{4, 4}, Position{3, 4}}) {
+    std::get<Waypoint>(scenario.stops[0].kind).centre = centre;
+    EXPECT_TRUE(fingerprints.insert(fingerprint(scenario)).second);
+  }
+}
+
 TEST(Keys, TheTimeLimitAndOriginsAreNotInTheFingerprint) {
   Scenario scenario = on_plan(box(0, 0, 5, 5));
   add_exit(scenario, box(4, 0, 5, 5));
