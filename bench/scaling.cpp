@@ -49,6 +49,21 @@ Entry stepping(std::string name, Scenario scenario, const Hardware& hardware = k
           }};
 }
 
+void routing() {
+  Scenario quickest = city(100'000, 1.0, Model::pedestrian);
+  Scenario shortest = quickest;
+  shortest.routing = Routing::shortest;
+  // The steps span two whole seconds, because agents choose their aims once a second.
+  const auto entry = [](std::string name, Scenario scenario) {
+    return Entry{std::move(name), [scenario = std::move(scenario)] {
+                   Simulation simulation(scenario, kOneThread);
+                   return time_steps(simulation, 40, 40).seconds_per_step;
+                 }};
+  };
+  take_turns(7, {entry("city, pedestrian, shortest routes", std::move(shortest)),
+                 entry("city, pedestrian, quickest routes", std::move(quickest))});
+}
+
 void threads() {
   for (const uint32_t agents : {100'000U, 1'000'000U}) {
     const std::string name = fmt::format("open-field, {} agents, ", agents);
@@ -157,13 +172,14 @@ void writing() {
 int main(int count, char** words) try {
   using namespace vrimmel;
   using Part = std::pair<std::string_view, void (*)()>;
-  const std::vector<Part> parts{{"threads", threads}, {"city", streets},      {"size", size},
-                                {"area", area},       {"long-run", long_run}, {"writing", writing}};
+  const std::vector<Part> parts{{"threads", threads}, {"routing", routing}, {"city", streets},
+                                {"size", size},       {"area", area},       {"long-run", long_run},
+                                {"writing", writing}};
   std::vector<Part> chosen;
   for (const std::string_view name : std::span(words, count).subspan(1)) {
     const auto found = std::ranges::find(parts, name, &Part::first);
     if (found == parts.end())
-      throw InputError("the parts are threads, city, size, area, long-run and writing");
+      throw InputError("the parts are threads, routing, city, size, area, long-run and writing");
     chosen.push_back(*found);
   }
   for (const auto& [name, measure] : chosen.empty() ? parts : chosen) {

@@ -4,6 +4,7 @@ include(GoogleTest)
 add_executable(vrimmel_tests
   host/navmesh_test.cpp
   host/piecewise_test.cpp
+  host/portal_graph_test.cpp
   host/routes_test.cpp
   kernels/neighbours_test.cpp
   kernels/orca_reference_test.cpp
@@ -32,9 +33,11 @@ add_executable(vrimmel_tests
   library/properties_test.cpp
   library/recording_test.cpp
   library/regions_test.cpp
+  library/routing_test.cpp
   library/scale_test.cpp
   library/steering_test.cpp
   library/survey_test.cpp
+  library/trips_test.cpp
   library/walking_test.cpp
   support/paths.cpp
   support/plain_geometry.cpp

@@ -126,9 +126,12 @@ VRIMMEL_HD Mask fast_path(Move<Model> /*pass*/, const World& world, Slot first) 
   if (any(to_exits)) {
     const PreferredHeadingLanes<Float> preferred =
         as_headings(load_adjacent_records(&world.preferred_headings[first]));
-    const Int in_exit = WideBatch<Order::adjacent>::each(
-        only(to_exits, goal.map + nav[1]),
-        [&](uint32_t region) { return int32_t{world.maps.regions[region].in_exit != 0}; });
+    Int in_exit = only(!(preferred.remaining > far_from_exit(world.settings)), Int(1));
+    if (!world.settings.routing.uses_graphs) {
+      in_exit = WideBatch<Order::adjacent>::each(
+          only(to_exits, goal.map + nav[1]),
+          [&](uint32_t region) { return int32_t{world.maps.regions[region].in_exit != 0}; });
+    }
     to_exits = to_exits && in_exit == 0 &&
                preferred.remaining - dot(offset_between(from, to), preferred.heading) > 0.0F &&
                surely_holds(world.route_meshes, only(to_exits, goal.mesh + nav[1]), to);

@@ -124,8 +124,48 @@ struct Shape::Data {
     return prepared;
   }
 
+  /// The same within a box, without the rings that lie outside it. Null if that saves little. An
+  /// overlay takes time for every ring, and a town's plan is clipped thousands of times.
+  Geometry rings_near(const Bounds& box) {
+    constexpr size_t kFewRings = 32;
+    if (rings.empty()) list_rings();
+    if (rings.size() <= kFewRings) return nullptr;
+    const auto is_near = [&](const RingBox& ring) {
+      return ring.box.low.x <= box.high.x + kOneTick && ring.box.high.x >= box.low.x - kOneTick &&
+             ring.box.low.y <= box.high.y + kOneTick && ring.box.high.y >= box.low.y - kOneTick;
+    };
+    std::vector<Geometry> polygons;
+    for (auto outer = rings.begin(); outer != rings.end(); outer += 1 + outer->holes) {
+      if (!is_near(*outer)) continue;
+      std::vector<Ring> holes;
+      for (const RingBox& hole : std::span(outer + 1, outer->holes)) {
+        if (is_near(hole)) holes.push_back(geos::points_of(hole.ring));
+      }
+      polygons.push_back(geos::polygon_of(geos::points_of(outer->ring), holes));
+    }
+    return geos::multipolygon_of(std::move(polygons));
+  }
+
+  struct RingBox {
+    Bounds box;
+    const GEOSGeometry* ring;
+    int holes;  ///< They follow an outer ring.
+  };
+
+  void list_rings() {
+    for (const GEOSGeometry* polygon : geos::leaves_of(geometry.get())) {
+      const int holes = GEOSGetNumInteriorRings_r(context(), polygon);
+      rings.push_back({geos::bounds_of(polygon), GEOSGetExteriorRing_r(context(), polygon), holes});
+      for (int i = 0; i < holes; ++i) {
+        const GEOSGeometry* hole = GEOSGetInteriorRingN_r(context(), polygon, i);
+        rings.push_back({geos::bounds_of(hole), hole, 0});
+      }
+    }
+  }
+
   Geometry geometry;
   const GEOSPreparedGeometry* prepared = nullptr;
+  std::vector<RingBox> rings;
 };
 
 Shape Shape::covering(std::span<const Outline> outlines, const CoordinateFrame& frame) {
@@ -159,8 +199,11 @@ Shape Shape::without(const Shape& other) const {
 }
 
 Shape Shape::within(const Shape& other) const {
-  return Shape(std::make_shared<Data>(polygons_in(own(GEOSIntersectionPrec_r(
-      context(), data_->geometry.get(), other.data_->geometry.get(), kOneTick)))));
+  const Geometry mine = data_->rings_near(other.bounds());
+  const Geometry theirs = other.data_->rings_near(bounds());
+  return Shape(std::make_shared<Data>(polygons_in(
+      own(GEOSIntersectionPrec_r(context(), (mine ? mine : data_->geometry).get(),
+                                 (theirs ? theirs : other.data_->geometry).get(), kOneTick)))));
 }
 
 Shape Shape::grown(double metres, int steps_per_right_angle) const {
@@ -229,7 +272,8 @@ std::vector<Outline> Shape::outlines() const {
 }
 
 std::vector<Segment> Shape::borders_with(std::span<const Shape> cuts,
-                                         std::span<const Shape> divided, double metres) const {
+                                         std::span<const Shape> divided, double metres,
+                                         std::span<const Segment> segments) const {
   std::vector<Ring> lines;
   const auto add = [&](const Geometry& border) {
     for (const GEOSGeometry* line : geos::leaves_of(border.get()))
@@ -242,10 +286,12 @@ std::vector<Segment> Shape::borders_with(std::span<const Shape> cuts,
   for (const Shape& cut : cuts) add(border_of(cut));
   for (const Shape& cut : divided)
     add(own(GEOSDensify_r(context(), border_of(cut).get(), metres * CoordinateFrame::kTicks)));
-  if (!cuts.empty() || !divided.empty()) lines = geos::noded(std::move(lines));
-  std::vector<Segment> segments;
-  for (const Ring& line : lines) add_segments(line, divided.empty(), segments);
-  return segments;
+  for (const auto [start, end] : segments)
+    lines.push_back({to_coordinates(start), to_coordinates(end)});
+  if (!cuts.empty() || !divided.empty() || !segments.empty()) lines = geos::noded(std::move(lines));
+  std::vector<Segment> borders;
+  for (const Ring& line : lines) add_segments(line, divided.empty(), borders);
+  return borders;
 }
 
 }  // namespace vrimmel

@@ -72,9 +72,10 @@ class Shape {
   std::vector<Shape> pieces() const;
 
   /// The borders of this shape and of `cuts`, split where they cross. Those of `divided` are
-  /// added in pieces of at most `metres`.
+  /// added in pieces of at most `metres`, and `segments` as they are.
   std::vector<Segment> borders_with(std::span<const Shape> cuts,
-                                    std::span<const Shape> divided = {}, double metres = 0.0) const;
+                                    std::span<const Shape> divided = {}, double metres = 0.0,
+                                    std::span<const Segment> segments = {}) const;
 
  private:
   struct Data;

@@ -77,6 +77,21 @@ double square_metres(const Triangle& triangle) {
   return 0.5 * static_cast<double>(twice) / (CoordinateFrame::kTicks * CoordinateFrame::kTicks);
 }
 
+std::pair<double, double> span_at(const Triangle& triangle, double y) {
+  double west = Bounds::kInfinity;
+  double east = -Bounds::kInfinity;
+  for (int edge = 0; edge < 3; ++edge) {
+    Coordinates a = to_coordinates(triangle.corner[edge]);
+    Coordinates b = to_coordinates(triangle.corner[next_of(edge)]);
+    if (a.y > b.y) std::swap(a, b);  // Both triangles at an edge must round alike.
+    if (y < a.y || y >= b.y) continue;
+    const double x = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
+    west = std::min(west, x);
+    east = std::max(east, x);
+  }
+  return {west, east};
+}
+
 Navmesh::Navmesh(std::span<const Segment> borders, const Shape& area) {
   const Triangulation all = triangulate(borders);
   region_samples_ = region_samples(all);
@@ -157,14 +172,24 @@ void Navmesh::number_pieces() {
   }
 }
 
+std::vector<int32_t> Navmesh::triangles_near(const Bounds& box) const {
+  const auto reach = static_cast<int32_t>(0.5 * std::max(box.size().x, box.size().y)) + 2;
+  const std::span<const int32_t> near =
+      index_->near(nearest_point((box.low + box.high) * 0.5), reach);
+  std::vector<int32_t> found(near.begin(), near.end());
+  std::ranges::sort(found);
+  return found;
+}
+
 std::vector<int32_t> Navmesh::triangles_in(const Shape& cut) const {
-  std::vector<std::optional<bool>> inside(region_samples_.size());
-  std::vector<int32_t> found;
-  for (int32_t triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
-    std::optional<bool>& known = inside[regions_[triangle]];
-    if (!known) known = cut.contains(region_samples_[regions_[triangle]]);
-    if (*known) found.push_back(triangle);
-  }
+  if (cut.empty()) return {};
+  std::unordered_map<uint32_t, bool> inside;
+  std::vector<int32_t> found = triangles_near(cut.bounds());
+  std::erase_if(found, [&](int32_t triangle) {
+    const auto [known, is_new] = inside.try_emplace(regions_[triangle]);
+    if (is_new) known->second = cut.contains(region_samples_[known->first]);
+    return !known->second;
+  });
   return found;
 }
 

@@ -77,7 +77,11 @@ class Navmesh {
   uint32_t piece_of(int32_t triangle) const { return pieces_[triangle]; }
   uint32_t piece_count() const { return piece_count_; }
 
-  /// `cut` is one of those that the mesh was made with.
+  /// Triangles have the same region if no border of a cut lies between them.
+  uint32_t region_of(int32_t triangle) const { return regions_[triangle]; }
+  /// At least the triangles that meet a box, in order.
+  std::vector<int32_t> triangles_near(const Bounds& box) const;
+  /// `cut` is one of those that the mesh was made with. The triangles are in order.
   std::vector<int32_t> triangles_in(const Shape& cut) const;
 
   std::optional<Place> locate(Point point) const;
@@ -105,5 +109,7 @@ class Navmesh {
 /// Point-in-triangle test, edges included.
 bool holds(const Triangle& triangle, Point point);
 double square_metres(const Triangle& triangle);
+/// The x interval in which the horizontal line at `y` crosses a triangle. It is reversed if none.
+std::pair<double, double> span_at(const Triangle& triangle, double y);
 
 }  // namespace vrimmel

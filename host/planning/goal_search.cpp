@@ -39,22 +39,24 @@ class MapSearch {
         const Point right = mesh_.point_at(end);
         const Point outward = left_of(right - left);
         const Vec2 inward = direction_of(-to_coordinates(outward));
-        cross_edge({right, left, add_source({left, outward, inward, 0.0F, 0.0F}, kAtGoal)},
-                   *outside);
+        cross_edge(
+            {right, left, add_source({left, outward, inward, 0.0F, 0.0F}, at_goal(triangle))},
+            *outside);
         for (const MeshCorner& corner : {*outside, end}) {
           const uint32_t vertex = mesh_.vertex_at(corner);
           if (search_.is_closed(vertex)) continue;
           search_.label(vertex, 0.0, kNoNode);
           search_.close(vertex);
-          emit_cones_all_round(vertex,
-                               add_source({mesh_.point_at(corner), {0, 0}, inward, 0, 0}, kAtGoal));
+          emit_cones_all_round(vertex, add_source({mesh_.point_at(corner), {0, 0}, inward, 0, 0},
+                                                  at_goal(triangle)));
         }
       }
     }
   }
 
   void start_from_point(Place goal) {
-    const uint32_t source = add_source({goal.point, {0, 0}, {0.0F, 0.0F}, 0.0F, 0.0F}, kAtGoal);
+    const uint32_t source =
+        add_source({goal.point, {0, 0}, {0.0F, 0.0F}, 0.0F, 0.0F}, at_goal(goal.triangle));
     std::vector<int32_t> holding;
     mesh_.triangles_holding(goal, holding);
     for (const int32_t index : holding) {
@@ -82,7 +84,7 @@ class MapSearch {
   }
 
  private:
-  static constexpr GoalTree::Branch kAtGoal{0.0, kNoNode, kNoNode};
+  static GoalTree::Branch at_goal(int32_t triangle) { return {0.0, kNoNode, kNoNode, triangle}; }
 
   struct Beam {
     Point right;
@@ -173,7 +175,7 @@ class MapSearch {
     Corner corner = mesh_.corner_at(index, -to_coordinates(ray), hand < 0, metres);
     if (hand == 0 || (mesh_.is_cost_portal(index) && mesh_.passage_at(index) == 0.0F))
       corner.passage = 0.0F;
-    const uint32_t source = add_source(corner, {cost, parent, index});
+    const uint32_t source = add_source(corner, {cost, parent, index, branches_[parent].end});
     if (mesh_.is_cost_portal(index)) return emit_cones_all_round(index, source);
 
     emit_cones_into_shadow(index, source, edge_of_shadow(ray, hand), hand);
@@ -297,7 +299,7 @@ class MapSearch {
   }
 
   GoalTree collect() {
-    GoalMaps map{std::vector<MapRegion>(in_exit_.size()), {}, {}};
+    GoalMaps map{std::vector<MapRegion>(in_exit_.size()), {}, {}, {}};
     std::vector<bool> kept;
     kept.reserve(cone_visits_.size());
     for (const ConeVisit& lit : cone_visits_) {

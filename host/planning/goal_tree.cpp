@@ -24,7 +24,7 @@ void GoalTree::find(Place start, Route& route) const {
   route.turns.push_back({from});
   if (region.in_exit != 0) return;
 
-  // Chooses as leg_on_map() does, but in double precision.
+  // Chooses as best_cone() does, but in double precision.
   uint32_t best = map_.cones[region.first].corner;
   route.cost = kNoWay;
   for (const VisibilityCone& sight : std::span(map_.cones).subspan(region.first, region.count)) {
@@ -69,28 +69,6 @@ void GoalTree::warm_up(std::span<const Place> starts) const {
 size_t GoalTree::bytes() const {
   return bytes_in(map_.regions) + bytes_in(map_.cones) + bytes_in(map_.corners) +
          bytes_in(branches_) + bytes_in(vertex_costs_);
-}
-
-uint32_t append_map(GoalMaps& pool, const GoalMaps& map, size_t expected) {
-  // Doubling would hold up to three times the memory. The maps of one mesh differ little in size.
-  const auto reserve_for = [expected](auto& all, const auto& more) {
-    if (all.size() + more.size() > all.capacity())
-      all.reserve(all.size() + more.size() * (expected + expected / 4));
-  };
-  reserve_for(pool.regions, map.regions);
-  reserve_for(pool.cones, map.cones);
-  reserve_for(pool.corners, map.corners);
-  const auto first_region = static_cast<uint32_t>(pool.regions.size());
-  for (MapRegion region : map.regions) {
-    region.first += pool.cones.size();
-    pool.regions.push_back(region);
-  }
-  for (VisibilityCone sightline : map.cones) {
-    sightline.corner += pool.corners.size();
-    pool.cones.push_back(sightline);
-  }
-  pool.corners.insert(pool.corners.end(), map.corners.begin(), map.corners.end());
-  return first_region;
 }
 
 }  // namespace vrimmel

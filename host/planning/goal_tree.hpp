@@ -16,6 +16,7 @@ class GoalTree : public GoalField {
     double cost;      ///< To the goal.
     uint32_t next;    ///< The corner after it; kNoNode at the goal.
     uint32_t vertex;  ///< kNoNode at a point goal and at the edge of an exit.
+    int32_t end;      ///< The triangle in which the route ends.
   };
 
   GoalTree(const RouteMesh& mesh, GoalMaps map, std::vector<Branch> branches,
@@ -26,6 +27,7 @@ class GoalTree : public GoalField {
         vertex_costs_(std::move(vertex_costs)) {}
 
   const GoalMaps& map() const { return map_; }
+  const std::vector<Branch>& branches() const { return branches_; }
   /// Infinite for a vertex that is cut off.
   const std::vector<float>& vertex_costs() const { return vertex_costs_; }
 
@@ -44,9 +46,5 @@ class GoalTree : public GoalField {
 GoalTree map_to_exits(const RouteMesh& mesh, std::span<const int32_t> exit_triangles);
 
 GoalTree map_to_point(const RouteMesh& mesh, Place goal);
-
-/// Adds one map to a pool of them, and returns the index of its first region there. A pool
-/// that has to grow makes room for `expected` such maps.
-uint32_t append_map(GoalMaps& pool, const GoalMaps& map, size_t expected);
 
 }  // namespace vrimmel

@@ -55,24 +55,26 @@ bool is_nearly_straight(const MeshVertex& vertex) {
 }
 
 std::vector<Segment> borders_with_portals(const Shape& area, std::span<const Shape> cuts,
-                                          std::span<const CostRegion> regions) {
+                                          std::span<const CostRegion> regions,
+                                          std::span<const Segment> lines) {
   constexpr double kClosestPortals = 0.5;  // m
   constexpr double kMaxPortals = 2000.0;   // The work of a search grows with their square.
-  if (regions.empty() || area.empty()) return area.borders_with(cuts);
+  if (regions.empty() || area.empty()) return area.borders_with(cuts, {}, 0.0, lines);
   const Shape near = area.box(1.0);
   std::vector<Shape> shapes;
   double metres = 0.0;
   for (const CostRegion& region : regions) {
     metres += shapes.emplace_back(region.shape.within(near)).metres_around();
   }
-  return area.borders_with(cuts, shapes, std::max(kClosestPortals, metres / kMaxPortals));
+  return area.borders_with(cuts, shapes, std::max(kClosestPortals, metres / kMaxPortals), lines);
 }
 
 }  // namespace
 
 RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts,
-                     std::span<const CostRegion> regions)
-    : Navmesh(borders_with_portals(area, cuts, regions), area), passages_(vertices().size(), 0.0F) {
+                     std::span<const CostRegion> regions, std::span<const Segment> lines)
+    : Navmesh(borders_with_portals(area, cuts, regions, lines), area),
+      passages_(vertices().size(), 0.0F) {
   price(regions);
   PassageSearch search(*this);
   for (uint32_t vertex = 0; vertex < passages_.size(); ++vertex) {

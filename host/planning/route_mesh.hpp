@@ -17,9 +17,9 @@ class RouteMesh : public Navmesh {
   /// Passages are measured up to this width, in metres.
   static constexpr double kWidestPassage = 20.0;
 
-  /// Where regions overlap, the last counts.
+  /// Where regions overlap, the last counts. No triangle straddles one of `lines`.
   explicit RouteMesh(const Shape& area, std::span<const Shape> cuts = {},
-                     std::span<const CostRegion> regions = {});
+                     std::span<const CostRegion> regions = {}, std::span<const Segment> lines = {});
 
   bool has_costs() const { return !costs_.empty(); }
   float cost_of(int32_t triangle) const { return has_costs() ? costs_[triangle] : 1.0F; }

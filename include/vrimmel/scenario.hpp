@@ -54,11 +54,24 @@ struct Start {
   std::optional<float> priority = {};
 };
 
-/// Has either `starts`, or a `count` of people who are placed at random.
+/// One row of a table of trips: agents who go from one origin to one destination.
+struct TripBatch {
+  /// The name of a region or an exit, or the centre of a circle. The group's area by default.
+  std::variant<std::monostate, std::string, Position> origin;
+  double origin_radius = 5.0;
+  Destination destination = {};  ///< The group's goal by default.
+  std::uint32_t count = 0;
+  /// The agents enter evenly between these times. If both are 0, they are there from the start.
+  double start = 0.0;
+  double end = 0.0;
+  std::uint32_t line = 0;  ///< Line number in Group::starts_file.
+};
+
+/// Has either `starts`, or `trips`, or a `count` of people who are placed at random.
 struct Group {
   std::string name;
   std::vector<Start> starts;
-  std::string starts_file;  ///< Where the starts were read, for messages.
+  std::string starts_file;  ///< Where the starts or the trips were read, for messages.
   std::uint32_t count = 0;
   std::optional<Area> area;  ///< The whole plan if absent.
   Destination goal;
@@ -77,9 +90,11 @@ struct Group {
   Distribution pre_movement = 0.0;  ///< How long each agent stands still after entering.
   Journey journey;                  ///< The stops visited before the goal.
   ExitChoice exit_choice = ExitChoice::nearest;
+  double informed = 0.0;         ///< The share of agents who know of jams beyond their sight.
+  std::vector<TripBatch> trips;  ///< Ids follow their order.
 
-  std::size_t size() const { return starts.size() + count; }
-  /// Whether the group, or any of its starts, has a goal or a direction.
+  std::size_t size() const;
+  /// Whether the group, or any of its starts or trips, has a goal or a direction.
   bool has_goal() const;
 };
 
@@ -92,6 +107,11 @@ struct Exit {
 };
 
 enum class Model : std::uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
+
+enum class Routing : std::uint8_t {
+  quickest,  ///< Agents go round crowds, queues and slow ground where that saves time.
+  shortest,  ///< Agents ignore the crowd.
+};
 
 /// Read by `orca`, `vo`, `rvo` and `hrvo`.
 struct OrcaSettings {
@@ -128,6 +148,9 @@ struct Scenario {
   std::map<std::string, Location> origins;
   /// The files that the scenario was read from.
   std::vector<std::filesystem::path> files;
+
+  /// If absent, `quickest` with the pedestrian model and `shortest` with the others.
+  std::optional<Routing> routing;
 };
 
 /// Each override is KEY=VALUE, as in "group.visitors.speed=1.0". Throws InputError, also if the

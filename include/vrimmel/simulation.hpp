@@ -89,6 +89,9 @@ struct AgentReport {
   double speed_limit = 0.0;
   std::vector<VelocityLimit> limits;  ///< Walls first, then neighbours from the nearest.
   std::string state;                  ///< Empty unless their group has states.
+  /// The point beside its route that the agent heads for to avoid a crowd, if any. `route` then
+  /// leads through it.
+  std::optional<Position> aim = std::nullopt;
 };
 
 struct PassTime {

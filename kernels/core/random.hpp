@@ -33,6 +33,8 @@ enum class Purpose : uint8_t {
   branch = 12,
   duration = 13,
   spot = 14,
+  aim = 15,
+  informed = 16,
 };
 
 /// `draw` is the step, or the attempt number in rejection sampling.

@@ -21,16 +21,17 @@ VRIMMEL_HD float people_nearer(const World& world, uint32_t service_point, float
          static_cast<float>(counts[bin] - before) * (place - to_float(bin));
 }
 
-inline constexpr float kOutOfReach = 1e30F;
+inline constexpr float kOutOfReach = RouteEstimate::kUnreachable;
 
-/// The route length to an option's exit, or to the head of its queue.
+/// The route length to an option's exit, or to the head of its queue. An option that is cut off
+/// counts only if its door will open within the hour.
 VRIMMEL_HD float distance_by(const World& world, const Option& option, Place anchor) {
+  constexpr float kAnHoursWalk = 4800.0F;  // m
   const Goal& goal = world.goals[option.goal];
-  const MapRegion region = world.maps.regions[goal.map + anchor.triangle];
-  if (region.access() != Access::open || (region.count == 0 && region.in_exit == 0))
-    return kOutOfReach;
-  return leg_on_map(world.maps, goal, anchor).remaining +
-         world.itineraries.service_points[option.service_point].length;
+  const float distance = world.distance_to(goal, anchor);
+  const bool is_open = world.access_at(goal, anchor.triangle) == Access::open;
+  if (distance >= (is_open ? kOutOfReach : kAnHoursWalk)) return kOutOfReach;
+  return distance + world.itineraries.service_points[option.service_point].length;
 }
 
 VRIMMEL_HD float seconds_by(const World& world, const Option& option, Place anchor, float speed) {

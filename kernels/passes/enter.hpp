@@ -185,7 +185,7 @@ struct AppendEntrants : EachEntrant {
       agent.body.velocity = unit(peer.body.velocity) * length(agent.body.velocity);
       agent.anchor = peer.anchor;
       agent.nav.route_triangle = peer.nav.route_triangle;
-      agent.nav.wants_route = world.goals[agent.params.goal].has_path() ? 1 : 0;
+      agent.nav.wants_route = world.goals[agent.params.goal].has_path ? 1 : 0;
     }
     Counters& counters = world.counters();
     world.entry_step[index] = counters.step + 1;

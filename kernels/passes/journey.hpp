@@ -15,7 +15,7 @@ VRIMMEL_HD journeys::WaitState wait_state_of(const World& world, Slot slot,
     return {trip.phase == Phase::approaching ? WaitMode::joining : WaitMode::in_line,
             world.itineraries.options[trip.option].service_point};
   }
-  return {world.access_of(slot) == Access::open ? WaitMode::free : WaitMode::barred, 0};
+  return {world.is_barred(slot) ? WaitMode::barred : WaitMode::free, 0};
 }
 
 /// Recomputes the wait states without advancing any trip, for Backend::probe().
@@ -57,7 +57,7 @@ struct AdvanceTrip : EachMovingAgent {
     NavState& nav = world.agents.nav[slot];
     nav.corner = 0;
     // An unplanned path is a straight line, which is good enough within a waiting area.
-    nav.wants_route = world.goals[goal].has_path() && !world.goals[goal].is_stop ? 1 : 0;
+    nav.wants_route = world.goals[goal].has_path && !world.goals[goal].is_stop ? 1 : 0;
   }
 
   VRIMMEL_HD static void begin(const World& world, Slot slot, const Stage& stage, Trip& trip) {
@@ -94,7 +94,7 @@ struct AdvanceTrip : EachMovingAgent {
   VRIMMEL_HD static bool is_within(const World& world, Slot slot, float metres) {
     const Goal& goal = world.goals[world.agents.params[slot].goal];
     return world.access_of(slot) == Access::open &&
-           leg_on_map(world.maps, goal, world.anchor_of(slot)).remaining <= metres;
+           world.distance_to(goal, world.anchor_of(slot)) <= metres;
   }
 
   VRIMMEL_HD static bool has_waited(const World& world, Slot slot, const Stage& stage, Trip& trip) {

@@ -51,6 +51,11 @@ VRIMMEL_HD bool doors_allow(const World& world, AgentId id, Point from, Point to
   return allow;
 }
 
+/// An agent with more metres to go is spared the costly test for an exit on the portal graph.
+VRIMMEL_HD float far_from_exit(const StepSettings& settings) {
+  return settings.longest_move + 3.0F;
+}
+
 template <class Model>
 struct Move : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
@@ -84,9 +89,11 @@ struct Move : EachMovingAgent {
     NavState& nav = world.agents.nav[slot];
     // Looking at every triangle on the way catches an exit that is thinner than one step.
     bool entered_exit = false;
+    const bool may_enter =
+        goal.is_exits() && !(goal.on_graph && world.preferred_headings[slot].remaining >
+                                                  far_from_exit(world.settings));
     const auto enter = [&](int32_t triangle) {
-      entered_exit =
-          entered_exit || (goal.is_exits() && world.maps.regions[goal.map + triangle].in_exit != 0);
+      entered_exit = entered_exit || (may_enter && world.is_in_goal(goal, triangle));
     };
     enter(nav.route_triangle);
     const Place anchor = follow(world.route_mesh(goal),
@@ -103,7 +110,8 @@ struct Move : EachMovingAgent {
     const PreferredHeading preferred = world.preferred_headings[slot];
     const float remaining = preferred.remaining - dot(moved, preferred.heading);
     if (goal.is_exits()) {
-      if ((entered_exit && !is_off_navmesh(goal, position, anchor.point)) || remaining <= 0.0F)
+      if ((entered_exit && !is_off_navmesh(goal, position, anchor.point)) ||
+          (remaining <= 0.0F && !world.is_barred(slot)))
         reach_exit(world, slot, goal);
       return;
     }

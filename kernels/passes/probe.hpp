@@ -9,6 +9,7 @@ struct Probe {
   AgentId id;
   uint32_t found;
   Agent agent;
+  Aim aim;
   uint32_t state;
   Vec2 preferred;
   StepConstraints<float> constraints;
@@ -30,6 +31,7 @@ struct FillProbe : EachAgent {
     probe.found = 1;
     probe.agent = agent_at(world.agents, slot);
     if (world.counters().finished != 0) return;
+    if (world.aims.size() > 0) probe.aim = world.aims[world.person_at(slot)];
     if (world.settings.steering.steering) probe.state = world.poses[slot].state;
 
     const SingleAgent batch(slot);

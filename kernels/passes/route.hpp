@@ -1,21 +1,14 @@
-// Computes each agent's preferred heading and speed from its route, afresh in every step.
+// Computes each agent's preferred heading and speed from its route or its aim.
 #pragma once
 
 #include "models/encounter.hpp"
+#include "passes/aim.hpp"
 #include "routing/own_path.hpp"
-#include "state/world.hpp"
 
 namespace vrimmel {
 
 /// The `remaining` distance of an agent without a route, which yields to all agents with one.
 inline constexpr float kNoRightOfWay = 1e9F;
-
-/// In multiples of Goal::clearance: farther from the anchor than a room's corner can explain.
-inline constexpr float kOffNavmesh = 1.5F;
-
-VRIMMEL_HD bool is_off_navmesh(const Goal& goal, Point position, Point anchor) {
-  return distance_between(position, anchor) > kOffNavmesh * goal.clearance;
-}
 
 /// Whether an arrived neighbour blocks the way, standing on the goal or in the crowd around it.
 VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
@@ -79,7 +72,7 @@ VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
 /// The agent's region in its shortest path map, or null if it follows none.
 VRIMMEL_HD const MapRegion* region_of(const World& world, Slot slot) {
   const Goal& goal = world.goals[world.agents.params[slot].goal];
-  if (!goal.is_exits() && goal.kind != GoalKind::shared_point) return nullptr;
+  if (!goal.has_map()) return nullptr;
   return &world.maps.regions[goal.map + world.agents.nav[slot].route_triangle];
 }
 
@@ -111,9 +104,11 @@ struct FollowRoute : EachMovingAgent {
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {
-    prefetch_read(region_of(world, later));
+    prefetch_read(world.aims.data() + world.person_at(later));
     prefetch_read(&world.agents.body[world.neighbour(later, 3)]);  // For pedestrian::crowdedness().
     prefetch_read(world.wall_grid.near.data() + world.surroundings[later].near.first);
+    if (!is_refresh_step(world)) return;
+    prefetch_read(region_of(world, later));
     if (const MapRegion* region = region_of(world, soon)) {
       constexpr size_t kUsualCones = 12;  // A fixed count avoids an unpredictable branch.
       const VisibilityCone* first = world.maps.cones.data() + region->first;
@@ -128,10 +123,13 @@ struct FollowRoute : EachMovingAgent {
     const Place anchor = world.anchor_of(slot);
     bool on_route = true;
     Leg leg{};
-    // The last leg to an exit is the map's, which leads to the nearest part of it.
-    const bool on_path = goal.has_path() && (goal.is_point() || nav.corner + 1 < goal.count) &&
-                         world.access_of(slot) == Access::open;
-    if (on_path) {
+    Aim& aim = world.aims[world.person_at(slot)];
+    // The last leg to an exit is the shared route's, which leads to the nearest part of it.
+    const bool on_path =
+        goal.has_path && (goal.is_point() || nav.corner + 1 < goal.count) && !world.is_barred(slot);
+    const bool keeps_aim = may_keep(world, slot, aim);
+    if (on_path && !(keeps_aim && aim.is_detour != 0)) {
+      if (aim.is_detour != 0) aim = {};
       const View<const Corner> path = world.paths.from(goal.first);
       const AgentParams params = world.agents.params[slot];
       const float near = params.radius + params.speed * world.settings.time_step;
@@ -143,7 +141,9 @@ struct FollowRoute : EachMovingAgent {
       on_route = next.in_sight && nav.wants_route == 0;
       leg = leg_to(path[next.corner], anchor.point);
     } else {
-      leg = eased_at_cost_portal(leg_on_map(world.maps, goal, anchor));
+      // AimOnGraph has already renewed the aims on the portal graph.
+      if (!keeps_aim && !goal.on_graph) aim_on_map(world, slot, goal, aim);
+      leg = eased_at_cost_portal(aim.leg_from(anchor.point));
     }
 
     const Point position = world.agents.body[slot].position;
@@ -200,8 +200,9 @@ struct ApplyRouteUpdates {
     nav.route_triangle = update.anchor.triangle;
     nav.corner = 0;
     nav.wants_route = 0;
+    world.aims[world.person_at(update.slot)].goal = 0;
     Goal& goal = world.goals[world.agents.params[update.slot].goal];
-    if (goal.has_path()) {
+    if (goal.has_path) {
       goal.first = update.first_corner;
       goal.count = update.corner_count;
     }

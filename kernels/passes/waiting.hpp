@@ -7,6 +7,14 @@
 
 namespace vrimmel {
 
+VRIMMEL_HD float zone_factor(const World& world, Point position) {
+  for (auto zone = static_cast<uint32_t>(world.itineraries.zone_factors.size()); zone-- > 0;) {
+    if (contains(world.itineraries.zones, zone, position))
+      return world.itineraries.zone_factors[zone];
+  }
+  return 1.0F;
+}
+
 /// Runs after FollowRoute, and rewrites only the agent's own preferred heading and speed.
 struct ApplyWaitMode : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
@@ -45,7 +53,7 @@ struct ApplyWaitMode : EachMovingAgent {
     const Place anchor = world.anchor_of(slot);
     const WalkEnd end =
         walk(world.route_mesh(goal), anchor, shifted(anchor.point, unit(push) * params.radius));
-    const bool stays_in = end.reached() && world.maps.regions[goal.map + end.triangle].in_exit != 0;
+    const bool stays_in = end.reached() && world.is_in_goal(goal, end.triangle);
     return push * (stays_in ? 1.0F : 0.0F);
   }
 };
@@ -73,14 +81,6 @@ struct ApplySpeedFactors : EachMovingAgent {
   }
 
  private:
-  VRIMMEL_HD static float zone_factor(const World& world, Point position) {
-    for (auto zone = static_cast<uint32_t>(world.itineraries.zone_factors.size()); zone-- > 0;) {
-      if (contains(world.itineraries.zones, zone, position))
-        return world.itineraries.zone_factors[zone];
-    }
-    return 1.0F;
-  }
-
   /// Calls `visit(other, lead)` for each neighbour that waits for the same thing and is ahead. That
   /// is a strict order, so no two agents wait for each other.
   template <class Visit>

@@ -12,32 +12,45 @@ namespace vrimmel {
 enum class GoalKind : uint8_t {
   none,
   direction,     ///< Walk in a fixed direction for ever.
-  exits,         ///< Follow a shared map, and leave the run on entering an exit.
-  own_exits,     ///< Follow a per-agent path, and leave the run on entering an exit.
-  shared_point,  ///< Follow a shared map, and stay at its end.
-  own_point,     ///< Follow a per-agent path, and stay at its end.
+  exits,         ///< Leave the run on entering an exit.
+  own_exits,     ///< The same for one agent, whose group has a planner.
+  shared_point,  ///< Stay at a point.
+  own_point,     ///< The same for one agent.
 };
 
+inline constexpr uint32_t kNoIndex = ~0U;
+
 struct Goal {
-  GoalKind kind;
-  bool is_stop;     ///< An intermediate stop of a journey, which does not count as arrival.
-  float clearance;  ///< By how much the route mesh is shrunk.
-  uint32_t mesh;    ///< The route mesh's first triangle.
-  uint32_t map;     ///< The map's first region.
-  uint32_t first;   ///< The path's first corner.
-  uint32_t count;   ///< The path's corners, the goal included.
-  Point point;
-  Vec2 direction;
-  uint32_t access_class;  ///< Selects the navmesh: there is one for each set of closed regions.
+  GoalKind kind = GoalKind::none;
+  bool is_stop = false;    ///< An intermediate stop of a journey, which does not count as arrival.
+  bool on_graph = false;   ///< It has cost tables on the portal graph, and no shortest path map.
+  bool has_path = false;   ///< Its one agent follows a list of corners.
+  float clearance = 0.0F;  ///< By how much the route mesh is shrunk.
+  uint32_t mesh = 0;       ///< The route mesh's first triangle.
+  uint32_t map = 0;        ///< The map's first region, or the first page of the cost tables.
+  uint32_t first = 0;      ///< The path's first corner.
+  uint32_t count = 0;      ///< The path's corners, the goal included.
+  Point point = {0, 0};
+  Vec2 direction = {0.0F, 0.0F};
+  uint32_t access_class = 0;  ///< Selects the navmesh: there is one for each set of closed regions.
   /// For exits, where their list begins in World::exit_lists. For a point, its gathering.
-  uint32_t destination;
+  uint32_t destination = kNoIndex;
+  uint32_t graph = 0;    ///< The route mesh's portal graph.
+  int32_t triangle = 0;  ///< The one that holds `point`.
 
   VRIMMEL_HD bool is_routed() const { return kind >= GoalKind::exits; }
   VRIMMEL_HD bool is_point() const { return kind >= GoalKind::shared_point; }
   VRIMMEL_HD bool is_exits() const { return is_routed() && !is_point(); }
-  VRIMMEL_HD bool has_path() const {
-    return kind == GoalKind::own_exits || kind == GoalKind::own_point;
+  VRIMMEL_HD bool has_map() const {
+    return is_routed() && !on_graph && kind != GoalKind::own_point;
   }
+};
+
+/// Whether a goal can be reached, given what is closed.
+enum class Access : uint8_t {
+  open,
+  later,  ///< Only after a door or an exit has opened.
+  never,
 };
 
 /// Somewhere to head for in a straight line: a corner of the route mesh, or the goal.
@@ -63,6 +76,22 @@ struct Leg {
   Vec2 onward;
 };
 
+/// What a map, a path or the portal graph knows of the route from a place.
+struct RouteEstimate {
+  static constexpr float kUnreachable = 1e30F;
+
+  float cost = kUnreachable;  ///< In metres of the ground that the place is on.
+  float remaining = 0.0F;     ///< In metres, to the goal or to the first closed door.
+  uint32_t first = kNoIndex;  ///< The corner or node that it leads to. There is none at the goal.
+  uint32_t exit = 0;          ///< Tells apart the areas of a goal that has several.
+  bool waits = false;         ///< It leads to a closed door or exit.
+
+  VRIMMEL_HD bool is_found() const { return cost < kUnreachable; }
+};
+
+/// Nearer to a corner than this many metres, the direction to it is mostly rounding.
+inline constexpr float kOnTheCorner = 0.005F;
+
 VRIMMEL_HD Vec2 offset_to(const Corner& corner, Point from) {
   const Point normal = corner.edge_normal;
   if (normal == Point{0, 0}) return offset_between(from, corner.at);
@@ -71,12 +100,29 @@ VRIMMEL_HD Vec2 offset_to(const Corner& corner, Point from) {
   return offset_between(Point{0, 0}, normal) * share;
 }
 
+/// The corner itself, or the nearest point of an exit's edge.
+VRIMMEL_HD Point point_reached(const Corner& corner, Point from) {
+  return corner.edge_normal == Point{0, 0} ? corner.at : shifted(from, offset_to(corner, from));
+}
+
 VRIMMEL_HD Leg leg_to(const Corner& corner, Point from) {
-  constexpr float kOnTheCorner = 0.005F;  // Nearer, the direction to it is mostly rounding.
   const Vec2 offset = offset_to(corner, from);
   const float distance = length(offset);
   return {distance > kOnTheCorner ? offset * (1.0F / distance) : corner.onward, distance,
           distance + corner.remaining, corner.passage, corner.onward};
+}
+
+/// A straight walk that stays on ground of one cost. Returns the triangle in which it ends, or
+/// kNone if it meets a wall or other ground. `costs` has one for each triangle, or is empty.
+template <class Enter>
+VRIMMEL_HD int32_t walk_on_same_ground(MeshView mesh, View<const float> costs, Place from, Point to,
+                                       Enter&& enter) {
+  bool is_same = true;
+  const WalkEnd end = walk(mesh, from, to, [&](int32_t triangle) {
+    is_same = is_same && (costs.size() == 0 || costs[triangle] == costs[from.triangle]);
+    enter(triangle);
+  });
+  return is_same && end.reached() ? end.triangle : kNone;
 }
 
 }  // namespace vrimmel

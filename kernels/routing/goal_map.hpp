@@ -19,21 +19,17 @@ struct alignas(16) VisibilityCone {
   float beyond;  ///< Cost from the corner to the goal, in metres at this triangle's cost.
 };
 
-/// Whether the goal can be reached, given what is closed.
-enum class Access : uint8_t {
-  open,
-  later,  ///< The map leads to the door or the exit that will open.
-  never,
-};
-
 /// A triangle's visibility cones. It has none if it is in the goal area, or cut off from it.
 struct alignas(8) MapRegion {
   uint32_t first;
-  uint32_t count : 29;
+  uint32_t count : 31;
   uint32_t in_exit : 1;
-  uint32_t access_code : 2 = 0;
+};
 
-  VRIMMEL_HD Access access() const { return static_cast<Access>(access_code); }
+/// How the route goes on from a corner of the map.
+struct alignas(8) CornerLink {
+  uint32_t next;  ///< kNoIndex at the goal.
+  uint32_t exit;  ///< As in RouteEstimate.
 };
 
 VRIMMEL_HD Point ray_through(const Corner& corner, Point point) {
@@ -69,33 +65,71 @@ struct GoalMapsOf {
   Array<const MapRegion> regions;
   Array<const VisibilityCone> cones;
   Array<const Corner> corners;
+  Array<const CornerLink> links;  ///< One for each corner.
 };
 
 using GoalMapView = GoalMapsOf<View>;
 
-VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor) {
-  const MapRegion region = map.regions[goal.map + anchor.triangle];
-  if (region.count == 0) return {};
+/// The cone whose corner comes next. The region must have one.
+VRIMMEL_HD const VisibilityCone& best_cone(const GoalMapView& map, MapRegion region, Point point) {
   const View<const VisibilityCone> sights = map.cones.from(region.first);
-  uint32_t best = sights[0].corner;
+  uint32_t best = 0;
   float least = 1e30F;
   // Few cones hold the point, and a branch could not predict which. So they are first marked in a
   // bit mask.
   for (uint32_t first = 0; region.count > 1 && first < region.count; first += 32) {
     uint32_t visible = 0;
     for (uint32_t i = region.count - first < 32 ? region.count : first + 32; i-- > first;)
-      visible = 2 * visible + (is_visible(map.corners, sights[i], anchor.point) ? 1 : 0);
+      visible = 2 * visible + (is_visible(map.corners, sights[i], point) ? 1 : 0);
     for (; visible != 0; visible &= visible - 1) {
-      const VisibilityCone& sight = sights[first + lowest_bit(visible)];
+      const uint32_t index = first + lowest_bit(visible);
+      const VisibilityCone& sight = sights[index];
       const Vec2 offset = sight.apex.x == VisibilityCone::kNowhere
-                              ? offset_to(map.corners[sight.corner], anchor.point)
-                              : offset_between(anchor.point, sight.apex);
+                              ? offset_to(map.corners[sight.corner], point)
+                              : offset_between(point, sight.apex);
       const float cost = length(offset) + sight.beyond;
-      best = cost < least ? sight.corner : best;
+      best = cost < least ? index : best;
       least = lesser(cost, least);
     }
   }
-  return leg_to(map.corners[best], anchor.point);
+  return sights[best];
 }
+
+VRIMMEL_HD Leg leg_on_map(const GoalMapView& map, const Goal& goal, Place anchor) {
+  const MapRegion region = map.regions[goal.map + anchor.triangle];
+  if (region.count == 0) return {};
+  return leg_to(map.corners[best_cone(map, region, anchor.point).corner], anchor.point);
+}
+
+/// The routes of one goal's map. PathRoutes and portals::GraphRoutes have the same functions.
+class MapRoutes {
+ public:
+  VRIMMEL_HD MapRoutes(const GoalMapView& maps, const Goal& goal) : maps_(maps), map_(goal.map) {}
+
+  VRIMMEL_HD RouteEstimate from(Place place) const {
+    const MapRegion region = maps_.regions[map_ + place.triangle];
+    if (region.count == 0) return {region.in_exit != 0 ? 0.0F : RouteEstimate::kUnreachable};
+    const VisibilityCone& cone = best_cone(maps_, region, place.point);
+    const Corner& corner = maps_.corners[cone.corner];
+    const float metres = length(offset_to(corner, place.point));
+    return {metres + cone.beyond, metres + corner.remaining, cone.corner,
+            maps_.links[cone.corner].exit};
+  }
+
+  /// Calls `visit(point, passage)` for each corner of a route, for as long as that returns true.
+  template <class Visit>
+  VRIMMEL_HD void trace(Place place, const RouteEstimate& route, Visit&& visit) const {
+    Point at = place.point;
+    for (uint32_t index = route.first; index != kNoIndex; index = maps_.links[index].next) {
+      const Corner& corner = maps_.corners[index];
+      at = point_reached(corner, at);
+      if (!visit(at, corner.passage)) return;
+    }
+  }
+
+ private:
+  GoalMapView maps_;
+  uint32_t map_;
+};
 
 }  // namespace vrimmel

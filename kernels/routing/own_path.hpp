@@ -64,4 +64,53 @@ VRIMMEL_HD PathProgress advance_on_path(MeshView mesh, View<const Corner> path, 
   return {before, false};
 }
 
+/// The routes that join an agent's path from places near it, with the functions of MapRoutes.
+class PathRoutes {
+ public:
+  /// `corner` is the one that the agent heads for. `costs` may be empty.
+  VRIMMEL_HD PathRoutes(MeshView mesh, View<const float> costs, View<const Corner> path,
+                        uint32_t corner, Point position)
+      : mesh_(mesh), costs_(costs), path_(path), last_(corner) {
+    constexpr uint32_t kMostCorners = 10;  // About three corners of the plan, rounded off.
+    first_ = corner > kMostCorners ? corner - kMostCorners : 0;
+    while (last_ + 1 < path.size() && last_ < corner + kMostCorners &&
+           distance_between(position, path[last_].at) < kRange)
+      ++last_;
+  }
+
+  /// Joins the path at the last corner that is in sight.
+  VRIMMEL_HD RouteEstimate from(Place place) const {
+    for (uint32_t index = last_ + 1; index-- > first_;) {
+      const Corner& corner = path_[index];
+      if (!is_in_plain_sight(mesh_, costs_, place, corner.at)) continue;
+      const float metres = distance_between(place.point, corner.at) + corner.remaining;
+      return {metres, metres, index};
+    }
+    return {};
+  }
+
+  template <class Visit>
+  VRIMMEL_HD void trace(Place /*place*/, const RouteEstimate& route, Visit&& visit) const {
+    for (uint32_t index = route.first; index < path_.size(); ++index) {
+      if (!visit(path_[index].at, path_[index].passage)) return;
+    }
+  }
+
+ private:
+  static constexpr float kRange = 30.0F;  // m
+
+  /// A corner is a vertex of the mesh, at which a walk may count as stopped.
+  VRIMMEL_HD static bool is_in_plain_sight(MeshView mesh, View<const float> costs, Place from,
+                                           Point corner) {
+    const Point short_of_it = shifted(corner, unit(offset_between(corner, from.point)) * 0.01F);
+    return walk_on_same_ground(mesh, costs, from, short_of_it, IgnoreTriangles{}) != kNone;
+  }
+
+  MeshView mesh_;
+  View<const float> costs_;
+  View<const Corner> path_;
+  uint32_t first_;
+  uint32_t last_;
+};
+
 }  // namespace vrimmel

@@ -8,7 +8,7 @@ namespace vrimmel {
 
 enum class Lifetime : uint8_t {
   constant,  ///< Comes from the scene.
-  route,     ///< Comes from the scene, and is replaced when a door opens or closes.
+  route,     ///< Comes from the scene, and is replaced when the costs of routes change.
   state,     ///< Later steps depend on it. It is in checkpoints and in the state hash.
   result,    ///< Gathers results over the run. It is in checkpoints.
   scratch,   ///< Is written before it is read in each step, and starts uninitialised.
@@ -25,6 +25,7 @@ struct ArraySizes {
   size_t entrants = 0;
   size_t measured_areas = 0;
   size_t cell_words = 0;
+  size_t doors = 0;
 
   /// Whole blocks and one to spare, so that the CPU may load a full vector from any slot.
   constexpr size_t slots() const { return (people / kListBlock + 2) * kListBlock; }
@@ -39,6 +40,7 @@ struct ArraySpec {
   int items = 1;  ///< For each slot. Lists are laid out as list_index() says.
   size_t length = 0;
   bool is_needed = true;
+  bool is_kept_by_host = false;
   uint32_t writers = 0;  ///< A bit for each pass after which the self-test compares it.
 
   constexpr bool is_persistent() const {
@@ -62,6 +64,8 @@ struct ArraySpec {
   constexpr ArraySpec when(bool condition) const { return with(&ArraySpec::is_needed, condition); }
   /// The array exists only if the scene supplies it.
   constexpr ArraySpec when_given() const { return when(false); }
+  /// The scene keeps the array for as long as it is loaded, so the CPU backend needs no copy.
+  constexpr ArraySpec kept_by_host() const { return with(&ArraySpec::is_kept_by_host, true); }
   template <class... Passes>
   constexpr ArraySpec written_by(Passes... passes) const {
     return with(&ArraySpec::writers, ((1U << static_cast<uint32_t>(passes)) | ...));

@@ -30,13 +30,24 @@ struct ArraysOf {
   journeys::ExitsOf<Array> exits;
 
   Array<const Triangle> route_meshes;
+  Array<const float> route_costs;  ///< Per metre in each of those triangles, unless all are 1.
   GoalMapsOf<Array> maps;
+  portals::GraphsOf<Array> graphs;
+  portals::TablesOf<Array> tables;
   Array<Goal> goals;
   Array<const Corner> paths;
   /// Each list is its length, followed by open exits. The first list has all of them.
   Array<const uint32_t> exit_lists;
   Array<Gathering> gatherings;
   PolygonsOf<Array> rooms;
+
+  Array<Aim> aims;
+  Array<uint32_t> awaited_nodes;  ///< By id: portals::TableUse::awaited, counted from 1.
+  Array<const RouteHabit> route_habits;
+  delays::GridOf<Array> delay_grid;
+  Array<uint32_t> door_queues;  ///< The number of agents, by door and distance bin.
+  Array<PortalTraffic> portal_traffic;
+  Array<uint32_t> jam_costs;  ///< By class of informed agents, by portal and by distance bin.
 
   Array<const Entrant> entrants;  ///< Ordered by step, then by id.
   Array<const uint32_t> entrant_lists;
@@ -102,18 +113,48 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_WALL_GRID(wall_grid);
   VRIMMEL_WALL_GRID(door_grid);
 
-  VRIMMEL_ARRAY(route_meshes, kRoutes);
-  VRIMMEL_ARRAY(maps.regions, kRoutes);
-  VRIMMEL_ARRAY(maps.cones, kRoutes);
-  VRIMMEL_ARRAY(maps.corners, kRoutes);
-  VRIMMEL_ARRAY(goals, kRoutes);
-  VRIMMEL_ARRAY(paths, kRoutes);
+  constexpr ArraySpec kShared = kConstant.kept_by_host();
+  VRIMMEL_ARRAY(route_meshes, kShared);
+  VRIMMEL_ARRAY(route_costs, kShared);
+  VRIMMEL_ARRAY(maps.regions, kShared);
+  VRIMMEL_ARRAY(maps.cones, kShared);
+  VRIMMEL_ARRAY(maps.corners, kShared);
+  VRIMMEL_ARRAY(maps.links, kShared);
+  VRIMMEL_ARRAY(graphs.layouts, kShared);
+  VRIMMEL_ARRAY(graphs.triangles, kShared);
+  VRIMMEL_ARRAY(graphs.clusters, kShared);
+  VRIMMEL_ARRAY(graphs.nodes, kShared);
+  VRIMMEL_ARRAY(graphs.portals, kShared);
+  VRIMMEL_ARRAY(graphs.arcs, kShared);
+  VRIMMEL_ARRAY(tables.pages, kRoutes.kept_by_host());
+  VRIMMEL_ARRAY(tables.labels, kRoutes.kept_by_host());
+  VRIMMEL_ARRAY(tables.details, kRoutes.kept_by_host());
   VRIMMEL_ARRAY(exit_lists, kRoutes);
-  VRIMMEL_ARRAY(gatherings, kRoutes);
-  VRIMMEL_POLYGONS(rooms, kRoutes);
+  VRIMMEL_ARRAY(goals, kConstant);
+  VRIMMEL_ARRAY(paths, kConstant);
+  VRIMMEL_ARRAY(gatherings, kConstant);
+  VRIMMEL_POLYGONS(rooms, kConstant);
+
+  const RoutingNeeds& routes = settings.routing;
+  const size_t tiles = size_t{routes.delay_grid.columns} * routes.delay_grid.rows;
+  // An agent has weight on at most four tiles.
+  const size_t crowded_tiles = std::min(tiles, 4 * sizes.people / delays::kFewestInTile);
+  const size_t jam_bins = routes.jam_steps > 0 ? size_t{routes.portals} * portals::kJamBins : 0;
+  VRIMMEL_ARRAY(aims, kState.by_id().when(settings.keeps_arrivals || settings.journeys.timetables));
+  VRIMMEL_ARRAY(awaited_nodes, kState.by_id().when(settings.journeys.timetables));
+  VRIMMEL_ARRAY(route_habits, kConstant.by_id().when(routes.has_habits));
+  VRIMMEL_ARRAY(delay_grid.tiles, kZeroed.of_length(tiles));
+  VRIMMEL_ARRAY(delay_grid.crowded_tiles, kZeroed.of_length(crowded_tiles + 1).when(tiles > 0));
+  VRIMMEL_ARRAY(delay_grid.heads, kScratch.of_length(crowded_tiles * delays::kTileNodes));
+  VRIMMEL_ARRAY(delay_grid.walled_tiles, kShared);
+  VRIMMEL_ARRAY(delay_grid.walkable_shares, kShared);
+  VRIMMEL_ARRAY(door_queues, kScratch.of_length(sizes.doors * kDoorQueueBins)
+                                 .when(routes.by_time && settings.journeys.capped_doors));
+  VRIMMEL_ARRAY(portal_traffic, kScratch.of_length(jam_bins));
+  VRIMMEL_ARRAY(jam_costs, kState.of_length(portals::kInformedClasses * jam_bins));
 
   const size_t claims = std::min(16 * sizes.entrants, size_t{1} << 20U);
-  VRIMMEL_ARRAY(entrants, kRoutes);  // Their anchors are on the route meshes.
+  VRIMMEL_ARRAY(entrants, kConstant);
   VRIMMEL_ARRAY(entrant_lists, kConstant);
   VRIMMEL_ARRAY(entry_places, kScratch.of_length(sizes.entrants));
   VRIMMEL_ARRAY(entry_claims, kZeroed.of_length(claims == 0 ? 0 : std::bit_ceil(claims)));

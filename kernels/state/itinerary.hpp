@@ -115,7 +115,7 @@ struct ItinerariesOf {
 /// The journey features that a scene uses. Unused ones launch and allocate nothing.
 struct Needs {
   bool trips;
-  bool timetables;  ///< Goals may be cut off, and every one has a map that says so.
+  bool timetables;  ///< Goals may be cut off, which their cost tables then say.
   bool queues;
   bool capped_doors;
   uint32_t exit_load_steps;  ///< Steps between load counts; 0 if no agent chooses by time.

@@ -26,4 +26,18 @@ struct Scene : HostArrays {
   std::vector<Agent> agents;  ///< The agents that are present from the start.
 };
 
+/// Lets host code call the kernels' functions on a scene. The agents are left out.
+inline World world_of(const Scene& scene) {
+  World world{};
+  world.settings = scene.settings;
+  for_each_array(
+      {},
+      []<class T>(const ArraySpec&, View<T>& view, const auto& values) {
+        // NOLINTNEXTLINE(*-const-cast): a World cannot say that it is only read.
+        view = {ResidentMemory{}, const_cast<T*>(values.data()), values.size()};
+      },
+      world, scene);
+  return world;
+}
+
 }  // namespace vrimmel

@@ -6,6 +6,7 @@
 
 #include "measuring/buffers.hpp"
 #include "state/itinerary.hpp"
+#include "state/route_choice.hpp"
 #include "state/steering_program.hpp"
 
 namespace vrimmel {
@@ -53,6 +54,7 @@ struct StepSettings {
   bool ends_on_arrival;     ///< Every agent has a goal.
   bool lists_neighbours;
   float greatest_entry_gap;
+  RoutingNeeds routing;
   steering::Needs steering;
   journeys::Needs journeys;
   measuring::Needs measuring;

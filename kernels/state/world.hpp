@@ -3,6 +3,7 @@
 // order of the passes matters.
 #pragma once
 
+#include "routing/graph_routes.hpp"
 #include "state/arrays.hpp"
 
 namespace vrimmel {
@@ -25,6 +26,7 @@ struct World : ArraysOf<View> {
   View<CellRank> cell_ranks;
   View<Slot> infeasible;
   View<Slot> waiting_at_exits;
+  View<float> delays;  ///< Per metre. They replace the delay grid's heads.
 
   VRIMMEL_HD Counters& counters() const { return counter_cell[0]; }
   VRIMMEL_HD uint32_t& crowded_count() const { return cell_starts[grid.size + 1]; }
@@ -32,6 +34,10 @@ struct World : ArraysOf<View> {
     return neighbours[list_index(slot, rank, kMaxNeighbours)];
   }
   VRIMMEL_HD MeshView route_mesh(const Goal& goal) const { return route_meshes.from(goal.mesh); }
+  /// By triangle of the goal's route mesh. It is empty if all are 1.
+  VRIMMEL_HD View<const float> ground_costs(const Goal& goal) const {
+    return route_costs.size() > 0 ? route_costs.from(goal.mesh) : route_costs;
+  }
   VRIMMEL_HD uint32_t access_class_of(Slot slot) const {
     return wall_grid.access_classes > 1 ? goals[agents.params[slot].goal].access_class : 0;
   }
@@ -41,11 +47,42 @@ struct World : ArraysOf<View> {
   VRIMMEL_HD Place anchor_of(Slot slot) const {
     return {agents.anchor[slot], agents.nav[slot].route_triangle};
   }
+  VRIMMEL_HD Access access_at(const Goal& goal, int32_t triangle) const {
+    if (!settings.journeys.timetables || !goal.on_graph) return Access::open;
+    return portals::label_at(graphs, tables, goal, triangle).access();
+  }
   VRIMMEL_HD Access access_of(Slot slot) const {
     if (!settings.journeys.timetables) return Access::open;
-    const Goal& goal = goals[agents.params[slot].goal];
-    if (!goal.is_routed()) return Access::open;
-    return maps.regions[goal.map + agents.nav[slot].route_triangle].access();
+    return access_at(goals[agents.params[slot].goal], agents.nav[slot].route_triangle);
+  }
+  /// Whether the agent heads for a closed door or exit, because it must or because that is
+  /// quickest.
+  VRIMMEL_HD bool is_barred(Slot slot) const {
+    if (!settings.journeys.timetables) return false;
+    const Aim& aim = aims[person_at(slot)];
+    return access_of(slot) != Access::open ||
+           (aim.goal == agents.params[slot].goal + 1 && aim.waits != 0);
+  }
+  /// Whether a triangle of the route mesh is in an open area of a goal of areas.
+  VRIMMEL_HD bool is_in_goal(const Goal& goal, int32_t triangle) const {
+    if (!goal.on_graph) return maps.regions[goal.map + triangle].in_exit != 0;
+    return portals::label_at(graphs, tables, goal, triangle).has(portals::Label::kInGoal);
+  }
+  VRIMMEL_HD portals::GraphRoutes graph_routes(const Goal& goal, portals::TableUse use = {}) const {
+    View<const uint32_t> jams;
+    if (use.kind >= portals::kWithJams)
+      jams = jam_costs.from(size_t{use.kind - portals::kWithJams} * settings.routing.portals *
+                            portals::kJamBins);
+    return {route_meshes, graphs, tables, jams, goal, use};
+  }
+  /// The metres to a goal that has a map or tables. A wait at a closed door counts as a distance.
+  VRIMMEL_HD float distance_to(const Goal& goal, Place anchor) const {
+    const RouteEstimate route =
+        goal.on_graph ? graph_routes(goal).from(anchor) : MapRoutes(maps, goal).from(anchor);
+    return route.waits || !route.is_found() ? route.cost : route.remaining;
+  }
+  VRIMMEL_HD RouteHabit habit_of(Slot slot) const {
+    return settings.routing.has_habits ? route_habits[person_at(slot)] : RouteHabit::usual;
   }
   /// The agent's index in the arrays that are indexed by id.
   VRIMMEL_HD uint32_t person_at(Slot slot) const {

@@ -50,6 +50,7 @@ class Backend {
   /// Empty if the backend works in host memory.
   virtual std::optional<size_t> bytes_free() const = 0;
 
+  /// The scene must keep the arrays that are marked kept_by_host() until it is loaded again.
   virtual void load(const Scene& scene, CellSearch search) = 0;
 
   /// May return before the work is done; whatever reads a result waits for it.
@@ -114,8 +115,9 @@ class Backend {
   virtual void update_paths(std::span<const Corner> paths, size_t unchanged) = 0;
   virtual void update_goals(std::span<const Goal> goals) = 0;
   virtual void update_routes(std::span<const RouteUpdate> updates) = 0;
-  /// Replaces the route meshes, maps, goals, paths and entrants with the scene's.
-  virtual void reload_routes(const Scene& scene) = 0;
+  /// Replaces the cost tables and the lists of open exits with the scene's.
+  virtual void update_route_costs(const Scene& scene) = 0;
+  /// Agents look up their routes again in the next step.
   virtual void close_doors(const std::vector<bool>& closed) = 0;
 
   /// Times on the executor's own clock. Reading the stopwatch waits for all queued work.

@@ -20,9 +20,11 @@
 #include "models/models.hpp"
 #include "passes/avoid.hpp"
 #include "passes/bin.hpp"
+#include "passes/choose_aim.hpp"
 #include "passes/doors.hpp"
 #include "passes/enter.hpp"
 #include "passes/exit_load.hpp"
+#include "passes/jams.hpp"
 #include "passes/keep_apart.hpp"
 #include "passes/measure.hpp"
 #include "passes/move.hpp"
@@ -126,8 +128,39 @@ class Schedule {
     executor_.template for_each<Reconsider>(world_, bound());
   }
 
+  void choose_aims() {
+    const RoutingNeeds& needs = world_.settings.routing;
+    if (world_.delay_grid.tiles.size() == 0 || steps_launched_ % needs.refresh_steps != 0) return;
+    const size_t most_tiles = world_.delay_grid.crowded_tiles.size() - 1;
+    executor_.template for_each<FindCrowdedTiles>(world_, bound());
+    executor_.template for_each<CountHeads>(world_, bound());
+    executor_.template for_each<HeadsToDelays>(world_, most_tiles * delays::kTileSide);
+    if (world_.door_queues.size() > 0) {
+      executor_.zero(world_.door_queues);
+      executor_.template for_each<CountDoorQueues>(world_, bound());
+    }
+    if (needs.uses_maps) executor_.template for_each<ChooseAim<MapRoutes>>(world_, bound());
+    if (needs.uses_paths) executor_.template for_each<ChooseAim<PathRoutes>>(world_, bound());
+    if (needs.uses_graphs)
+      executor_.template for_each<ChooseAim<portals::GraphRoutes>>(world_, bound());
+    executor_.template for_each<ClearTiles>(world_, bound());
+  }
+
+  /// It follows all that reads the jams in this step, so they always match the host's tables.
+  void estimate_jams() {
+    const RoutingNeeds& needs = world_.settings.routing;
+    if (world_.portal_traffic.size() == 0 || steps_launched_ % needs.jam_steps != 0) return;
+    executor_.zero(world_.portal_traffic.template reused_as<uint32_t>());
+    executor_.template for_each<CountTraffic>(world_, bound());
+    executor_.template for_each<UpdateJams>(world_, needs.portals);
+  }
+
   template <class Model>
   void route() {
+    choose_aims();
+    if (world_.settings.routing.uses_graphs)
+      executor_.template for_each<AimOnGraph>(world_, bound());
+    estimate_jams();
     const size_t gatherings = world_.gatherings.size();
     if (gatherings > 0) {
       executor_.template for_each<SampleGatherings>(world_, bound());

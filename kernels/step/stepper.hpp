@@ -184,8 +184,11 @@ class Stepper final : public Backend, Schedule<Executor> {
     world_.probe = storage_.fill(executor_, storage_.probe, std::vector{probe});
     Counters kept = counters();
     world_.reopens = false;
-    const auto steering_states = copy_of(world_.program.steering_states);
-    const auto memories = copy_of(world_.program.memories);
+    const auto is_state = [](const ArraySpec& spec, const void*) {
+      return spec.lifetime == Lifetime::state;
+    };
+    HostArrays before;
+    read_arrays(before, is_state);
     with_model(world_.settings.model, [&]<class Model>(Model) {
       for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours, Pass::sight}) {
         this->template run_with<Model>(pass);
@@ -199,8 +202,7 @@ class Stepper final : public Backend, Schedule<Executor> {
       reuse_unsorted(world_);
       executor_.template for_each<FillProbe<Model>>(world_, bound());
     });
-    executor_.upload(std::span(steering_states), world_.program.steering_states);
-    executor_.upload(std::span(memories), world_.program.memories);
+    upload_persistent(before, is_state);
     kept.slots = counters().slots;
     executor_.upload(std::span<const Counters>(&kept, 1), world_.counter_cell);
     executor_.download(View<const Probe>(world_.probe), std::span(&probe, 1));
@@ -241,17 +243,17 @@ class Stepper final : public Backend, Schedule<Executor> {
     executor_.template for_each<ApplyRouteUpdates>(world_, updates.size());
   }
 
-  void reload_routes(const Scene& scene) override {
+  void update_route_costs(const Scene& scene) override {
     storage_.load_arrays(executor_, scene, world_,
                          [](Lifetime kind) { return kind == Lifetime::route; });
-    executor_.zero(words_of(world_.closest));
-    count_gatherings();
   }
 
   void close_doors(const std::vector<bool>& closed) override {
     std::vector<DoorState> doors = copy_of(world_.doors);
     for (size_t i = 0; i < doors.size(); ++i) doors[i].is_closed = closed[i] ? 1 : 0;
     executor_.upload(std::span<const DoorState>(doors), world_.doors);
+    executor_.zero(words_of(world_.closest));
+    executor_.template for_each<ForgetCorners>(world_, world_.aims.size());
   }
 
   void start_stopwatch() override { executor_.start_stopwatch(); }

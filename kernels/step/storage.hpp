@@ -59,8 +59,12 @@ struct Storage {
   /// Loads all but the agents' values, with space for `people` and for cells up to `grid`.
   void load(Executor& executor, const Scene& scene, size_t people, const CellGrid& grid,
             World& world) {
-    sizes = {scene.settings, people, scene.entrants.size(),
-             scene.measurements.areas.polygons.size(), words_of_cells(grid, people)};
+    sizes = {scene.settings,
+             people,
+             scene.entrants.size(),
+             scene.measurements.areas.polygons.size(),
+             words_of_cells(grid, people),
+             scene.doors.size()};
     load_arrays(executor, scene, world, [](Lifetime kind) { return kind != Lifetime::overlay; });
     const auto copy_layout = [](const WallGrid& from, WallGridView& to) {
       to.reach = from.reach;
@@ -75,6 +79,7 @@ struct Storage {
     for_each_column(allocate_column, agents, world.agents);
     for_each_column(allocate_column, sorted, world.sorted);
     reuse_unsorted(world);
+    world.delays = world.delay_grid.heads.reused_as<float>();
     // The sort is over before the walls are sensed.
     world.cell_ranks = world.surroundings.reused_as<CellRank>();
     // The walls' half-planes have been used before any agent moves.
@@ -85,8 +90,15 @@ struct Storage {
                    bool (*is_wanted)(Lifetime)) {
     for_each_array(
         sizes,
-        [&](const ArraySpec& spec, auto& buffer, auto& view, const auto& values) {
-          if (is_wanted(spec.lifetime)) view = this->fill(executor, buffer, values, spec);
+        [&]<class T>(const ArraySpec& spec, auto& buffer, View<T>& view, const auto& values) {
+          if (!is_wanted(spec.lifetime)) return;
+          if constexpr (std::is_const_v<T> && requires { Executor::kReadsHostMemory; }) {
+            if (spec.is_kept_by_host) {
+              view = {ResidentMemory{}, values.data(), values.size()};
+              return;
+            }
+          }
+          view = this->fill(executor, buffer, values, spec);
         },
         arrays, world, scene);
   }

@@ -7,11 +7,13 @@
 #include "bake/crowd.hpp"
 #include "bake/entries.hpp"
 #include "bake/journeys.hpp"
+#include "bake/routes.hpp"
 #include "bake/steering.hpp"
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
 #include "models/models.hpp"
 #include "scenario/limits.hpp"
+#include "scenario/trips.hpp"
 
 namespace vrimmel {
 namespace {
@@ -82,7 +84,10 @@ StepSettings settings_of(const Scenario& scenario) {
 
 /// Whether agents may switch state and move on after arriving. Only an exit is sure to be final.
 bool goes_on_after_arriving(const Group& group) {
-  return group.states.size() > 1 && !std::holds_alternative<ToExits>(group.goal);
+  return group.states.size() > 1 &&
+         !std::ranges::all_of(parts_of(group), [](const GroupPart& part) {
+           return std::holds_alternative<ToExits>(*part.goal);
+         });
 }
 
 bool walks_without_end(const Group& group) {
@@ -152,13 +157,14 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.exit_parts = exit_geometries(plan, areas);
   baked.doors = std::make_unique<Doors>(scenario, plan, baked.exit_parts, baked.warnings);
   std::ranges::move(stop_shapes(scenario, plan), std::back_inserter(areas));
-  baked.router =
-      std::make_unique<Router>(*baked.access_classes, std::move(areas), *baked.doors, workers);
+  baked.router = std::make_unique<Router>(*baked.access_classes, std::move(areas),
+                                          priced_zones(scenario, plan), *baked.doors, workers);
 
   Scene& scene = baked.scene;
   scene.agents = make_crowd(scenario, *baked.router, baked.warnings);
   scene.settings = settings_of(scenario);
   baked.people = scene.agents.size();
+  bake_route_choice(scenario, scene, baked.warnings);
   baked.demands.reach = bake_steering(scenario, plan, *baked.router, scene);
   baked.memory_words = scene.program.memories.size();
   bake_journeys(scenario, *baked.router, scene);
@@ -167,7 +173,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   lay_out_exits(baked.exit_parts, scenario.exits.size(), scene);
   for (const Agent& agent : scene.agents) {
     baked.demands.include(agent.params.radius, agent.params.speed);
-    if (baked.router->goal(agent.params.goal).is_routed()) ++scene.settings.with_goal;
+    if (baked.router->goals()[agent.params.goal].is_routed()) ++scene.settings.with_goal;
   }
   baked.goes_on_after_arriving = std::ranges::any_of(scenario.groups, goes_on_after_arriving);
   baked.has_endless_walkers = std::ranges::any_of(scenario.groups, walks_without_end);
@@ -181,16 +187,13 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.doors->lay_out(wall_reach, scene);
   if (scenario.measuring) set_up_measurements(scenario, *scenario.measuring, baked);
   split_off_entrants(scenario, scene);
-  baked.router->plan_routes(scene);
   const auto warn_of = [&](size_t people, std::string_view fault) {
     if (people > 0)
       baked.warnings.push_back(
           fmt::format("{} {} {}", people, people == 1 ? "person is" : "people are", fault));
   };
-  if (baked.doors->has_timetables()) {
-    warn_of(baked.router->close_at_start(scene),
-            "shut in by doors or exits that never open, and will stand until the run ends");
-  }
+  warn_of(plan_first_routes(*baked.router, scene),
+          "shut in by doors or exits that never open, and will stand until the run ends");
   schedule_entries(scene);
   const uint32_t step_limit =
       steps_until(std::min(scenario.time_limit, kTimeRange.most), scenario.time_step);
@@ -202,7 +205,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
 
 void free_uploaded_arrays(Scene& scene) {
   const auto free = [](auto&... arrays) { ((arrays = std::decay_t<decltype(arrays)>()), ...); };
-  free(scene.plan, scene.wall_grid, scene.door_grid, scene.route_meshes, scene.goals, scene.paths);
+  free(scene.plan, scene.wall_grid, scene.door_grid, scene.goals, scene.paths);
   free(scene.agents, scene.program.steering_states, scene.program.memories, scene.itineraries.trips,
        scene.measurements);
 }

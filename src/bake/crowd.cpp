@@ -4,13 +4,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
-#include "bake/placement.hpp"
+#include "bake/start_ground.hpp"
 #include "models/orca.hpp"
 #include "models/pedestrian/model.hpp"
 #include "scenario/draw.hpp"
 #include "scenario/messages.hpp"
+#include "scenario/trips.hpp"
 
 namespace vrimmel {
 namespace {
@@ -40,7 +42,7 @@ std::vector<Agent> draw_bodies(const Scenario& scenario) {
   std::vector<Agent> agents(total);
   uint32_t id = 0;
   for (const Group& group : scenario.groups) {
-    for (size_t row = 0; row < group.size(); ++row) {
+    for (size_t row = 0, rows = group.size(); row < rows; ++row) {
       AgentParams& params = agents[id++].params;
       params.id = AgentId{id};
       params.radius = static_cast<float>(
@@ -52,12 +54,6 @@ std::vector<Agent> draw_bodies(const Scenario& scenario) {
     }
   }
   return agents;
-}
-
-std::optional<Position> point_goal_of(const Group& group, size_t row) {
-  if (!group.starts.empty() && group.starts[row].goal) return group.starts[row].goal;
-  const auto* point = std::get_if<Position>(&group.goal);
-  return point != nullptr ? std::optional(*point) : std::nullopt;
 }
 
 /// Goal maps give the same routes as the exact navmesh planners, and are cheaper to follow.
@@ -84,7 +80,9 @@ class CrowdMaker {
     for_each_group(&CrowdMaker::give_goals);
     for_each_group(&CrowdMaker::give_planners);
     for_each_group(&CrowdMaker::place_given);
-    if (std::ranges::any_of(scenario_.groups, [](const Group& group) { return group.count > 0; })) {
+    if (std::ranges::any_of(scenario_.groups, [](const Group& group) {
+          return group.size() > group.starts.size();
+        })) {
       Placer placer(scenario_.seed, std::ranges::max(radii_of(agents_)));
       for_each_group(&CrowdMaker::occupy_given, placer);
       for_each_group(&CrowdMaker::place_at_random, placer);
@@ -93,12 +91,25 @@ class CrowdMaker {
   }
 
  private:
+  /// The agents of one part of a group.
   struct Members {
     const Group& group;
+    GroupPart part;
     GroupMessages messages;
     std::span<Agent> agents;
     uint32_t access_class;
     const Plan& plan;  ///< The plan of that access class.
+
+    std::optional<Position> point_goal(size_t row) const {
+      if (!group.starts.empty() && group.starts[row].goal) return group.starts[row].goal;
+      const auto* point = std::get_if<Position>(part.goal);
+      return point != nullptr ? std::optional(*point) : std::nullopt;
+    }
+    InputError error(std::string_view key, const std::string& message) const {
+      return part.trip != nullptr ? messages.error_in_trip(*part.trip, message)
+                                  : messages.error(key, message);
+    }
+    const char* area_word() const { return part.trip != nullptr ? "origin" : "area"; }
   };
 
   struct PointGoal {
@@ -111,16 +122,17 @@ class CrowdMaker {
     size_t first = 0;
     for (size_t i = 0; i < scenario_.groups.size(); ++i) {
       const Group& group = scenario_.groups[i];
-      if (group.size() > 0) {
+      for (const GroupPart& part : parts_of(group)) {
         const uint32_t access_class = access_classes_.class_for(group.name);
         (this->*work)({group,
+                       part,
                        {scenario_, i},
-                       std::span(agents_).subspan(first, group.size()),
+                       std::span(agents_).subspan(first, part.size),
                        access_class,
                        access_classes_[access_class]},
                       more...);
+        first += part.size;
       }
-      first += group.size();
     }
   }
 
@@ -130,13 +142,12 @@ class CrowdMaker {
 
   static InputError goal_error(const Members& members, size_t row, const std::string& message) {
     const bool is_own = !members.group.starts.empty() && members.group.starts[row].goal;
-    return is_own ? members.messages.error_in_row(row, message)
-                  : members.messages.error("goal", message);
+    return is_own ? members.messages.error_in_row(row, message) : members.error("goal", message);
   }
 
   void count_point_goals(const Members& members) {
     for (size_t row = 0; row < members.agents.size(); ++row) {
-      const std::optional<Position> point = point_goal_of(members.group, row);
+      const std::optional<Position> point = members.point_goal(row);
       if (!point) continue;
       if (!members.plan.locate(*point)) {
         throw goal_error(members, row,
@@ -158,8 +169,8 @@ class CrowdMaker {
     if (known.shared && !needs_own_paths(members.group)) return *known.shared;
     const bool shared =
         !needs_own_paths(members.group) && (wants_map || known.people >= kMinAgentsForGoalMap);
-    const auto goal = router_.add_point(members.plan.locate(point).value_or(Place{}),
-                                        class_of(members, row), {shared, is_on_journey});
+    const auto goal = router_.goals().add_point(members.plan.locate(point).value_or(Place{}),
+                                                class_of(members, row), {shared, is_on_journey});
     if (!goal) throw goal_error(members, row, no_space_at(point, agent.params.radius));
     if (shared) known.shared = goal;
     return *goal;
@@ -169,13 +180,13 @@ class CrowdMaker {
     std::map<RouteClass, uint32_t> common;
     for (size_t row = 0; row < members.agents.size(); ++row) {
       Agent& agent = members.agents[row];
-      if (const std::optional<Position> point = point_goal_of(members.group, row)) {
+      if (const std::optional<Position> point = members.point_goal(row)) {
         agent.params.goal = goal_at(members, row, *point);
         continue;
       }
       const auto [known, is_new] = common.try_emplace(class_of(members, row), 0);
       if (is_new)
-        known->second = add_common_goal(members.group.goal, scenario_.exits, known->first, router_);
+        known->second = add_common_goal(*members.part.goal, scenario_.exits, known->first, router_);
       agent.params.goal = known->second;
     }
   }
@@ -183,18 +194,21 @@ class CrowdMaker {
   void give_planners(const Members& members) {
     const std::optional<PlannerSettings>& settings = members.group.planner;
     if (!settings || !needs_own_paths(members.group)) return;
-    if (settings->kind == PlannerKind::grid_dfs && !settings->smooth) {
+    if (members.part.first == 0 && settings->kind == PlannerKind::grid_dfs && !settings->smooth) {
       warnings_.emplace_back(members.messages
                                  .error("planner",
                                         "the paths of grid-dfs can wind through every cell. Add "
                                         "smooth = true, or choose another planner")
                                  .what());
     }
-    const uint32_t choice = router_.add_choice(
-        {*settings, members.messages.name(), members.messages.origin("planner")});
+    if (members.part.first == 0) {
+      planner_ = router_.replanner().add_planner(
+          {*settings, members.messages.name(), members.messages.origin("planner")});
+    }
     for (Agent& agent : members.agents) {
-      if (router_.goal(agent.params.goal).is_routed())
-        agent.params.goal = router_.with_planner(agent.params.goal, choice, warnings_);
+      if (!router_.goals()[agent.params.goal].is_routed()) continue;
+      agent.params.goal = router_.goals().with_planner(agent.params.goal, planner_);
+      router_.replanner().prepare(agent.params.goal, warnings_);
     }
   }
 
@@ -202,18 +216,17 @@ class CrowdMaker {
   bool stand_at(const Members& members, Agent& agent, Place place) const {
     agent.body.position = place.point;
     agent.nav.triangle = access_classes_.first_triangle(members.access_class) + place.triangle;
-    if (!router_.goal(agent.params.goal).is_routed()) return true;
-    const std::optional<Place> anchor = router_.anchor_for(place, agent.params.goal);
+    if (!router_.goals()[agent.params.goal].is_routed()) return true;
+    const std::optional<Place> anchor = router_.anchors().find(place, agent.params.goal);
     if (!anchor) return false;
-    agent.anchor = anchor->point;
-    agent.nav.route_triangle = anchor->triangle;
+    put_anchor(*anchor, agent);
     return true;
   }
 
   std::string unreachable_message(const Members& members, size_t row,
                                   const std::string& from) const {
-    const std::optional<Position> point = point_goal_of(members.group, row);
-    return vrimmel::unreachable_message(point ? *point : members.group.goal, from,
+    const std::optional<Position> point = members.point_goal(row);
+    return vrimmel::unreachable_message(point ? *point : *members.part.goal, from,
                                         members.agents[row].params.radius, class_of(members, row));
   }
 
@@ -242,66 +255,99 @@ class CrowdMaker {
     }
   }
 
-  /// The triangles where the group's largest body fits and can reach the goal.
-  std::vector<Triangle> ground_for(const Members& members) {
+  /// Where the agents may start, as a key for the cache of grounds. It is empty for the whole plan.
+  static std::string start_key(const Members& members) {
+    const TripBatch* trip = members.part.trip;
+    if (trip == nullptr || trip->origin.index() == 0)
+      return members.group.area ? "=" + members.group.area->wkt : "";
+    const auto* centre = std::get_if<Position>(&trip->origin);
+    return centre != nullptr ? fmt::format("@{} {} {}", centre->x, centre->y, trip->origin_radius)
+                             : "#" + std::get<std::string>(trip->origin);
+  }
+
+  /// The part of the eroded plan on which the agents may start.
+  Shape start_shape(const Members& members, RouteClass kind) {
+    const Shape& eroded = router_.meshes().eroded_area(kind);
+    const TripBatch* trip = members.part.trip;
+    if (trip == nullptr || trip->origin.index() == 0) {
+      if (!members.group.area) return eroded;
+      return eroded.within(
+          members.plan.shape_of(*members.group.area, "the area of " + members.messages.name()));
+    }
+    if (const auto* name = std::get_if<std::string>(&trip->origin)) {
+      const Shape area =
+          members.plan.shape_of(*area_named(scenario_, *name), named("origin", *name));
+      return eroded.within(reach_of(area, members.plan.shape(), eroded, kind.clearance));
+    }
+    const Position centre = std::get<Position>(trip->origin);
+    if (!members.plan.frame().can_hold({centre.x, centre.y}))
+      throw members.error("trips", fmt::format("the origin {} {}", to_text(centre),
+                                               members.plan.why_outside(centre)));
+    return ground_around(members.plan, eroded, centre, trip->origin_radius);
+  }
+
+  StartGround& ground_of(const Members& members, size_t row) {
+    const RouteClass kind = class_of(members, row);
+    const std::pair key(kind, start_key(members));
+    if (const auto known = grounds_.find(key); known != grounds_.end()) return known->second;
+    // Triangulating the whole of a large plan again would take long.
+    const uint32_t goal = members.agents[row].params.goal;
+    if (key.second.empty() && router_.goals()[goal].is_routed())
+      return grounds_.emplace(key, router_.goals().mesh_of(goal).mesh).first->second;
+    return grounds_.emplace(key, start_shape(members, kind)).first->second;
+  }
+
+  /// Where the largest of the bodies fits and can reach the goal.
+  const Floor& floor_for(const Members& members) {
     const size_t largest = std::ranges::max_element(
                                members.agents, {}, [](const Agent& a) { return a.params.radius; }) -
                            members.agents.begin();
     Agent probe = members.agents[largest];
-    Shape eroded = router_.eroded_area(class_of(members, largest));
-    if (members.group.area) {
-      eroded = eroded.within(
-          members.plan.shape_of(*members.group.area, "the area of " + members.messages.name()));
+    StartGround& whole = ground_of(members, largest);
+    if (whole.empty()) {
+      throw members.error(
+          "area", fmt::format("its {} has no walkable room for a body of radius {:.3g} m. Move it "
+                              "onto the plan{}, or widen it",
+                              members.area_word(), probe.params.radius,
+                              members.access_class != 0 ? " and out of closed regions" : ""));
     }
-    if (eroded.empty()) {
-      throw members.messages.error(
-          "area",
-          fmt::format("its area has no walkable room for a body of radius {:.3g} m. Move it "
-                      "onto the plan{}, or widen it",
-                      probe.params.radius,
-                      members.access_class != 0 ? " and out of closed regions" : ""));
-    }
-
-    const Navmesh mesh(eroded);
-    std::vector<std::optional<bool>> has_way(mesh.piece_count());
-    std::vector<Triangle> ground;
-    double cut_off = 0.0;
-    Position example;
-    for (int32_t i = 0; i < std::ssize(mesh.triangles()); ++i) {
-      const Triangle& triangle = mesh.triangles()[i];
-      std::optional<bool>& known = has_way[mesh.piece_of(i)];
-      if (!known) {
-        const Position corner = members.plan.position_of(triangle.corner[0]);
-        known = stand_at(members, probe, members.plan.locate(corner).value_or(Place{}));
-        if (!*known) example = corner;
-      }
-      if (*known) ground.push_back(triangle);
-      cut_off += *known ? 0.0 : square_metres(triangle);
-    }
+    const StartGround::Reachable& ground = whole.reachable([&](Point point) {
+      return stand_at(members, probe,
+                      members.plan.locate(members.plan.position_of(point)).value_or(Place{}));
+    });
+    if (ground.cut_off == 0.0) return ground.floor;
     const std::string part =
-        fmt::format("{:.3g} m2 of its area, near {},", cut_off, to_text(example));
-    if (cut_off > kMostCutOff * eroded.square_metres()) {
-      throw members.messages.error("goal", unreachable_message(members, largest, part));
-    }
-    if (cut_off > 0.0) {
+        fmt::format("{:.3g} m2 of its {}, near {},", ground.cut_off, members.area_word(),
+                    to_text(members.plan.position_of(ground.example)));
+    if (ground.cut_off > kMostCutOff * ground.square_metres)
+      throw members.error("goal", unreachable_message(members, largest, part));
+    // Thousands of trips may share an origin.
+    if (warned_.emplace(&members.group, &ground).second)
       warnings_.emplace_back(
-          members.messages.error("area", part + " has no way to the goal. Nobody starts there")
-              .what());
-    }
-    return ground;
+          members.error("area", part + " has no way to the goal. Nobody starts there").what());
+    return ground.floor;
   }
 
   void place_at_random(const Members& members, Placer& placer) {
-    if (members.group.count == 0) return;
+    if (!members.group.starts.empty()) return;
     const std::vector<float> radii = radii_of(members.agents);
     const auto first_id = static_cast<uint32_t>(members.agents.front().params.id);
+    const Floor& floor = floor_for(members);
     std::vector<Point> points;
-    if (members.group.source) {
-      const Floor floor(ground_for(members));
+    if (members.group.source || members.part.is_later_trip()) {
       for (uint32_t row = 0; row < radii.size(); ++row)
         points.push_back(random_start(floor, scenario_.seed, 0, first_id + row));
     } else {
-      points = placer.place(ground_for(members), radii, first_id);
+      points = placer.place(floor, radii, first_id);
+    }
+    if (points.size() < radii.size() && members.part.trip != nullptr) {
+      throw members.error(
+          "count",
+          fmt::format(
+              "count = {} is more people than fit at its origin at once, which has room for "
+              "{} beside earlier trips. Give an end time, so that they enter one after "
+              "another, or enlarge the origin",
+              radii.size(), points.size()));
     }
     if (points.size() < radii.size()) {
       throw members.messages.error(
@@ -314,7 +360,7 @@ class CrowdMaker {
       const Position position = members.plan.position_of(points[row]);
       if (!stand_at(members, members.agents[row],
                     members.plan.locate(position).value_or(Place{}))) {
-        throw members.messages.error("goal", unreachable_message(members, row, to_text(position)));
+        throw members.error("goal", unreachable_message(members, row, to_text(position)));
       }
     }
   }
@@ -326,6 +372,9 @@ class CrowdMaker {
   std::vector<Agent> agents_;
   RadiusClasses classes_;
   std::map<std::tuple<double, double, RouteClass, bool>, PointGoal> point_goals_;
+  uint32_t planner_ = 0;  ///< That of the group in hand.
+  std::map<std::pair<RouteClass, std::string>, StartGround> grounds_;
+  std::set<std::pair<const Group*, const StartGround::Reachable*>> warned_;
 };
 
 }  // namespace
@@ -345,12 +394,13 @@ uint32_t add_common_goal(const Destination& goal, std::span<const Exit> exits, R
                          Router& router) {
   if (const auto* way = std::get_if<Direction>(&goal)) {
     const double scale = std::max(std::abs(way->x), std::abs(way->y));
-    return router.add_unrouted(GoalKind::direction, direction_of({way->x / scale, way->y / scale}),
-                               kind.access_class);
+    return router.goals().add_unrouted(
+        GoalKind::direction, direction_of({way->x / scale, way->y / scale}), kind.access_class);
   }
   const auto* named = std::get_if<ToExits>(&goal);
-  if (named == nullptr) return router.add_unrouted(GoalKind::none, {0.0F, 0.0F}, kind.access_class);
-  return router.add_areas(exit_indices(exits, named->names), kind, AreaUse::exit);
+  if (named == nullptr)
+    return router.goals().add_unrouted(GoalKind::none, {0.0F, 0.0F}, kind.access_class);
+  return router.goals().add_areas(exit_indices(exits, named->names), kind, AreaUse::exit);
 }
 
 std::string no_space_at(Position goal, float radius) {

@@ -5,7 +5,9 @@
 
 #include "core/random.hpp"
 #include "navmesh/navmesh.hpp"
+#include "routing/shared_route.hpp"
 #include "scenario/time_steps.hpp"
+#include "scenario/trips.hpp"
 
 namespace vrimmel {
 namespace {
@@ -27,13 +29,13 @@ std::vector<double> due_times(const Source& source, uint64_t seed, size_t first_
   return times;
 }
 
-Vec2 first_direction(const Scene& scene, const Agent& agent) {
-  const Goal& goal = scene.goals[agent.params.goal];
+Vec2 first_direction(const World& world, const Agent& agent) {
+  const Goal& goal = world.goals[agent.params.goal];
   if (!goal.is_routed()) return goal.direction;
-  if (goal.has_path()) return leg_to(scene.paths[goal.first], agent.anchor).direction;
-  const GoalMapView maps{host_view(scene.maps.regions), host_view(scene.maps.cones),
-                         host_view(scene.maps.corners)};
-  return leg_on_map(maps, goal, {agent.anchor, agent.nav.route_triangle}).direction;
+  if (goal.has_path) return leg_to(world.paths[goal.first], agent.anchor).direction;
+  const std::vector<Point> route =
+      shared_route_from(world, goal, {agent.anchor, agent.nav.route_triangle}, 1);
+  return route.empty() ? Vec2{0.0F, 0.0F} : unit(offset_between(agent.anchor, route.front()));
 }
 
 void queue_on_shared_spots(Scene& scene) {
@@ -103,22 +105,26 @@ void split_off_entrants(const Scenario& scenario, Scene& scene) {
   size_t kept = 0;
   size_t next = 0;
   for (const Group& group : scenario.groups) {
-    const std::vector<double> due =
-        group.source ? due_times(*group.source, scenario.seed, next + 1) : std::vector<double>{};
-    for (size_t row = 0; row < group.size(); ++row) {
-      const Agent& agent = scene.agents[next++];
-      const uint32_t step =
-          group.starts.empty() ? 0 : steps_until(group.starts[row].time, scenario.time_step);
-      if (group.source) {
-        scene.entrants.push_back(
-            {agent, std::max(1U, steps_until(due[row], scenario.time_step)), 0, 0, kGapAtSources,
-             static_cast<uint32_t>(next - row),
-             group.count});  // Until list_sources(), the first id stands for the list.
-        scene.settings.greatest_entry_gap = kGapAtSources;
-      } else if (step > 0) {
-        scene.entrants.push_back({agent, step, 0, 0, 0.0F});
-      } else {
-        scene.agents[kept++] = agent;
+    for (const GroupPart& part : parts_of(group)) {
+      const auto size = static_cast<uint32_t>(part.size);
+      std::optional<Source> source = group.source;
+      if (part.is_later_trip()) source = Source{{{part.trip->start, part.trip->end, size}}};
+      const std::vector<double> due =
+          source ? due_times(*source, scenario.seed, next + 1) : std::vector<double>{};
+      for (size_t row = 0; row < size; ++row) {
+        const Agent& agent = scene.agents[next++];
+        const uint32_t step =
+            group.starts.empty() ? 0 : steps_until(group.starts[row].time, scenario.time_step);
+        if (source) {
+          // Until list_sources(), the first id stands for the list.
+          scene.entrants.push_back({agent, std::max(1U, steps_until(due[row], scenario.time_step)),
+                                    0, 0, kGapAtSources, static_cast<uint32_t>(next - row), size});
+          scene.settings.greatest_entry_gap = kGapAtSources;
+        } else if (step > 0) {
+          scene.entrants.push_back({agent, step, 0, 0, 0.0F});
+        } else {
+          scene.agents[kept++] = agent;
+        }
       }
     }
   }
@@ -129,6 +135,7 @@ void schedule_entries(Scene& scene) {
   std::ranges::stable_sort(scene.entrants, {}, &Entrant::step);
   queue_on_shared_spots(scene);
   list_sources(scene);
+  const World world = world_of(scene);
   for (Entrant& entrant : scene.entrants) {
     const AgentParams& params = entrant.agent.params;
     const auto& trips = scene.itineraries.trips;
@@ -138,7 +145,7 @@ void schedule_entries(Scene& scene) {
                              ? params.speed
                              : steering_states[static_cast<size_t>(params.id) - 1].cruise;
     entrant.agent.body.velocity =
-        first_direction(scene, entrant.agent) * std::min(cruise, params.speed);
+        first_direction(world, entrant.agent) * std::min(cruise, params.speed);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "scenario/draw.hpp"
 #include "scenario/messages.hpp"
 #include "scenario/time_steps.hpp"
+#include "scenario/trips.hpp"
 
 namespace vrimmel {
 namespace {
@@ -115,7 +116,9 @@ class TripMaker {
     add_service_points();
     auto agent = scene_.agents.begin();
     for (size_t index = 0; index < scenario_.groups.size(); ++index) {
-      for (size_t row = 0; row < scenario_.groups[index].size(); ++row) add_trip(index, *agent++);
+      for (const GroupPart& part : parts_of(scenario_.groups[index])) {
+        for (size_t row = 0; row < part.size; ++row) add_trip(index, *part.goal, *agent++);
+      }
     }
     Needs& needs = scene_.settings.journeys;
     needs.trips = true;
@@ -149,7 +152,7 @@ class TripMaker {
       const auto* queue = std::get_if<Queue>(&stop.kind);
       if (queue == nullptr) continue;
       const std::vector<Point> line = line_of(stop, *queue, router_.access_classes()[0]);
-      router_.tie_to_line(static_cast<uint32_t>(i), line);
+      router_.tables().tie_to_line(static_cast<uint32_t>(i), line);
       ServicePoint& service_point = all_.service_points[i];
       service_point = {size_of(all_.queue_points), size_of(line), 0.0F,
                        static_cast<float>(queue->spacing)};
@@ -169,10 +172,10 @@ class TripMaker {
     return static_cast<float>(std::max(sum / kSamples, kSingleFile));
   }
 
-  void add_trip(size_t index, Agent& agent) {
+  void add_trip(size_t index, const Destination& destination, Agent& agent) {
     const Group& group = scenario_.groups[index];
-    const Goal goal = router_.goal(agent.params.goal);
-    const auto* exits = std::get_if<ToExits>(&group.goal);
+    const Goal goal = router_.goals()[agent.params.goal];
+    const auto* exits = std::get_if<ToExits>(&destination);
     Traveller traveller{index,
                         agent,
                         {goal.access_class, goal.clearance},
@@ -229,7 +232,7 @@ class TripMaker {
       areas.push_back(size_of(scenario_.exits) + stops_.at(name));
     const Stop& first = stop_at(areas.front());
     Stage stage{};
-    stage.goal = router_.add_areas(areas, traveller.kind, AreaUse::stop);
+    stage.goal = router_.goals().add_areas(areas, traveller.kind, AreaUse::stop);
     require_way(stage.goal, named(kind_of(first), first.name), traveller);
     stage.first_duration = size_of(all_.durations);
     if (const auto* waiting = std::get_if<WaitingArea>(&first.kind)) {
@@ -258,7 +261,7 @@ class TripMaker {
     if (!has_changed && !counts_exits_) return stage;
     const std::vector<uint32_t> exits = exit_indices(scenario_.exits, *traveller.exits);
     if (has_changed) {
-      stage.goal = router_.add_areas(exits, traveller.kind, AreaUse::exit);
+      stage.goal = router_.goals().add_areas(exits, traveller.kind, AreaUse::exit);
       require_way(stage.goal, named("exit", traveller.exits->front()), traveller);
     }
     stage.chooses = scenario_.groups[traveller.group].exit_choice == ExitChoice::quickest;
@@ -269,14 +272,14 @@ class TripMaker {
   void offer(const std::vector<uint32_t>& areas, RouteClass kind, AreaUse use, Stage& stage) {
     const auto [known, is_new] = offers_.try_emplace({areas, kind}, size_of(all_.options));
     for (size_t i = 0; is_new && i < areas.size(); ++i)
-      all_.options.push_back({router_.add_areas({areas[i]}, kind, use), areas[i]});
+      all_.options.push_back({router_.goals().add_areas({areas[i]}, kind, use), areas[i]});
     stage.first_option = known->second;
     stage.option_count = size_of(areas);
   }
 
   void require_way(uint32_t goal, const std::string& what, const Traveller& traveller) const {
     const Agent& agent = traveller.agent;
-    if (router_.leads_to(goal, {agent.anchor, agent.nav.route_triangle})) return;
+    if (router_.goals().leads_to(goal, {agent.anchor, agent.nav.route_triangle})) return;
     throw GroupMessages(scenario_, traveller.group)
         .error(
             "journey",
@@ -302,16 +305,19 @@ class TripMaker {
 
   /// Adds a goal at a random point of a waiting area, in the agent's piece of the navmesh.
   uint32_t spot_in(uint32_t goal, Traveller& traveller) {
-    const uint32_t piece = router_.mesh_of(goal).piece_of(traveller.agent.nav.route_triangle);
+    const uint32_t piece =
+        router_.goals().mesh_of(goal).mesh.piece_of(traveller.agent.nav.route_triangle);
     auto floor = floors_.find({goal, piece});
     if (floor == floors_.end())
-      floor = floors_.emplace(std::pair(goal, piece), Floor(router_.ground_of(goal, piece))).first;
+      floor = floors_.emplace(std::pair(goal, piece), Floor(router_.goals().ground_of(goal, piece)))
+                  .first;
     const std::array shares{uniform(Purpose::spot, traveller), uniform(Purpose::spot, traveller),
                             uniform(Purpose::spot, traveller)};
     const Plan& plan = router_.access_classes()[traveller.kind.access_class];
     const Place place =
         plan.locate(plan.position_of(floor->second.point_at(shares))).value_or(Place{});
-    return router_.add_point(place, traveller.kind, {.is_on_journey = true, .is_stop = true})
+    return router_.goals()
+        .add_point(place, traveller.kind, {.is_on_journey = true, .is_stop = true})
         .value_or(goal);
   }
 
@@ -344,7 +350,7 @@ void bake_journeys(const Scenario& scenario, Router& router, Scene& scene) {
                 scene.itineraries.zones);
     scene.itineraries.zone_factors.push_back(static_cast<float>(*region.speed_factor));
   }
-  scene.settings.journeys.timetables = router.doors().has_timetables();
+  scene.settings.journeys.timetables = router.meshes().doors().has_timetables();
   const auto needs_trips = [](const Group& group) {
     return has_pre_movement(group) || !group.journey.empty() ||
            group.exit_choice == ExitChoice::quickest;

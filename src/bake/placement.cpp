@@ -15,27 +15,13 @@ uint64_t key_of(Point cell) {
   return std::bit_cast<uint64_t>(cell);
 }
 
-/// The x interval in which the horizontal line at `y` crosses a triangle.
-std::pair<double, double> span_at(const Triangle& triangle, double y) {
-  double west = Bounds::kInfinity;
-  double east = -Bounds::kInfinity;
-  for (int edge = 0; edge < 3; ++edge) {
-    Coordinates a = to_coordinates(triangle.corner[edge]);
-    Coordinates b = to_coordinates(triangle.corner[next_of(edge)]);
-    if (a.y > b.y) std::swap(a, b);  // Both triangles at an edge must round alike.
-    if (y < a.y || y >= b.y) continue;
-    const double x = a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
-    west = std::min(west, x);
-    east = std::max(east, x);
-  }
-  return {west, east};
-}
-
 }  // namespace
 
-Floor::Floor(std::span<const Triangle> triangles) : triangles_(triangles.begin(), triangles.end()) {
+Floor::Floor(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+  area_up_to_.reserve(triangles_.size());
   double area = 0.0;
-  for (const Triangle& triangle : triangles) area_up_to_.push_back(area += square_metres(triangle));
+  for (const Triangle& triangle : triangles_)
+    area_up_to_.push_back(area += square_metres(triangle));
 }
 
 Point Floor::point_at(const std::array<double, 3>& shares) const {
@@ -88,24 +74,23 @@ void Placer::forget_all_from(size_t first) {
   }
 }
 
-std::vector<Point> Placer::place(std::span<const Triangle> ground, std::span<const float> radii,
+std::vector<Point> Placer::place(const Floor& ground, std::span<const float> radii,
                                  uint32_t first_id) {
   const size_t before = discs_.size();
   std::vector<Point> scattered = scatter(ground, radii, first_id);
   if (scattered.size() == radii.size()) return scattered;
   forget_all_from(before);
-  std::vector<Point> packed = pack(ground, radii, first_id);
+  std::vector<Point> packed = pack(ground.triangles(), radii, first_id);
   return packed.size() > scattered.size() ? packed : scattered;
 }
 
 /// Rejection sampling, which saturates when about half of the floor is covered.
-std::vector<Point> Placer::scatter(std::span<const Triangle> ground, std::span<const float> radii,
+std::vector<Point> Placer::scatter(const Floor& ground, std::span<const float> radii,
                                    uint32_t first_id) {
   constexpr uint64_t kMostTries = 2000;
-  const Floor floor(ground);
   std::vector<Point> points;
   for (uint64_t tries = 0; points.size() < radii.size() && tries < kMostTries;) {
-    const Point point = random_start(floor, seed_, tries++, first_id + points.size());
+    const Point point = random_start(ground, seed_, tries++, first_id + points.size());
     if (!is_free(point, radii[points.size()])) continue;
     occupy(point, radii[points.size()]);
     points.push_back(point);

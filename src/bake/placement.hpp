@@ -11,7 +11,9 @@ namespace vrimmel {
 /// Triangles to pick random points in.
 class Floor {
  public:
-  explicit Floor(std::span<const Triangle> triangles);
+  explicit Floor(std::vector<Triangle> triangles);
+
+  const std::vector<Triangle>& triangles() const { return triangles_; }
 
   /// Uniform over the floor, for three numbers that are uniform in [0, 1).
   Point point_at(const std::array<double, 3>& shares) const;
@@ -33,8 +35,7 @@ class Placer {
 
   /// Places one person for each of `radii` with their centre in `ground`. If they do not fit, it
   /// returns as many points as do. Their ids, from `first_id`, key the random numbers.
-  std::vector<Point> place(std::span<const Triangle> ground, std::span<const float> radii,
-                           uint32_t first_id);
+  std::vector<Point> place(const Floor& ground, std::span<const float> radii, uint32_t first_id);
 
  private:
   struct Disc {
@@ -46,8 +47,7 @@ class Placer {
   Point cell_of(Point point) const;
   bool is_free(Point point, float radius) const;
   void forget_all_from(size_t first);
-  std::vector<Point> scatter(std::span<const Triangle> ground, std::span<const float> radii,
-                             uint32_t first_id);
+  std::vector<Point> scatter(const Floor& ground, std::span<const float> radii, uint32_t first_id);
   std::vector<Point> free_lattice_points(std::span<const Triangle> ground, double spacing,
                                          float radius) const;
   std::vector<Point> pack(std::span<const Triangle> ground, std::span<const float> radii,

@@ -281,7 +281,7 @@ class Compiler {
         roadmap_.try_emplace({spacing, kind}, Span{size_of(program_.roadmap), 0});
     if (!is_new) return known->second;
     const std::vector<steering::RoadmapNode> made =
-        make_roadmap(router_.eroded_area(kind), spacing, kMaxRoadmapNodes);
+        make_roadmap(router_.meshes().eroded_area(kind), spacing, kMaxRoadmapNodes);
     if (made.empty()) {
       throw InputError(
           behaviour.origin,

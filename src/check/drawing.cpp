@@ -151,6 +151,10 @@ std::string draw_plan(const Scenario& scenario) {
     if (group.area) artist.add_area(*group.area, kStart, "start");
     for (size_t i = 0; i < std::min(group.starts.size(), kMostStarts); ++i)
       starts.push_back(group.starts[i].position);
+    for (const TripBatch& trip :
+         std::span(group.trips).first(std::min(group.trips.size(), kMostStarts))) {
+      if (const auto* centre = std::get_if<Position>(&trip.origin)) starts.push_back(*centre);
+    }
   }
   artist.add_walls();
   for (const Exit& exit : scenario.exits) artist.add_area(exit.area, kExit, "exit");

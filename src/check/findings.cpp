@@ -6,7 +6,7 @@
 #include "files/text_file.hpp"
 #include "plans/assembly.hpp"
 #include "plans/contents.hpp"
-#include "routing/router.hpp"
+#include "routing/route_meshes.hpp"
 #include "scenario/draw.hpp"
 
 namespace vrimmel {
@@ -18,7 +18,7 @@ double widest_radius(const Scenario& scenario) {
   double widest = 0.0;
   for (const Group& group : scenario.groups) {
     const double usual = span_of(group.radius.value_or(usual_radius(scenario.model))).max;
-    if (group.count > 0) widest = std::max(widest, usual);
+    if (group.size() > group.starts.size()) widest = std::max(widest, usual);
     for (const Start& start : group.starts)
       widest = std::max(widest, start.radius ? double{*start.radius} : usual);
   }

@@ -45,6 +45,11 @@ bool nearly_names(const Title& heading, const ColumnSpec& spec) {
          edit_distance(excerpt(heading.name), name) <= (name.size() > 5 ? 2 : 1);
 }
 
+bool is_label(const std::string& heading) {
+  constexpr std::array kLabels{"", "id", "name", "label", "note", "notes", "comment", "z"};
+  return std::ranges::find(kLabels, lower_case(heading)) != kLabels.end();
+}
+
 /// Whether `mark` could be a thousands separator, as in "12,500", which may also mean 12.5.
 bool may_mark_thousands(std::string_view number, char mark) {
   if (number.starts_with('-')) number.remove_prefix(1);
@@ -142,6 +147,15 @@ void TableReader::list_other_columns() {
                                    spec.unit.empty() ? "" : " and give it in ", spec.unit));
     }
   }
+}
+
+void TableReader::warn_of_other_columns(std::vector<std::string>& warnings) const {
+  const auto other = std::ranges::find_if_not(other_columns_, is_label);
+  if (other == other_columns_.end()) return;
+  std::vector<std::string_view> known(columns_.size());
+  std::ranges::transform(columns_, known.begin(), &ColumnSpec::name);
+  warnings.push_back(fmt::format("{}: the column \"{}\" is ignored. Those that are read are {}",
+                                 file_, excerpt(*other), fmt::join(known, ", ")));
 }
 
 bool TableReader::find_heading() {

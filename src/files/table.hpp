@@ -17,7 +17,7 @@ struct ColumnSpec {
   bool required;
 };
 
-/// Reads numbers row by row from a text table, as spreadsheets and people save it. Accepts commas,
+/// Reads values row by row from a text table, as spreadsheets and people save it. Accepts commas,
 /// semicolons, tabs, bars or spaces as delimiters, decimal points or commas, quotes, blank rows and
 /// a title. Ambiguous input throws InputError.
 class TableReader {
@@ -33,8 +33,15 @@ class TableReader {
   bool next_row();
   /// Empty if the column is absent or the cell is blank. For a required column, that is an error.
   std::optional<double> number(size_t column);
+  /// Empty if the column is absent or the cell is blank.
+  std::string_view text(size_t column) const {
+    const std::optional<size_t> cell = cell_of_column_[column];
+    return cell ? cells_[*cell] : std::string_view();
+  }
   /// The headings of the columns that are not read.
   const std::vector<std::string>& other_columns() const { return other_columns_; }
+  /// Warns of the first of them that is not a label, such as "id" or "name".
+  void warn_of_other_columns(std::vector<std::string>& warnings) const;
   Location location() const { return {file_, row_line_}; }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "files/text_file.hpp"
 #include "navmesh/wall_grid.hpp"
@@ -37,7 +38,7 @@ void warn(const Door& door, const std::string& fault, std::vector<std::string>& 
 
 Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
              std::vector<std::string>& warnings)
-    : plan_(plan), time_step_(scenario.time_step) {
+    : plan_(plan), time_step_(scenario.time_step), wait_period_(steps_until(2.0, time_step_)) {
   const auto add_closable = [&](const std::string& name, const Timetable& timetable) {
     Closable& closable = closables_.emplace_back(Closable{name, timetable, {}});
     for (const double time : timetable.switches)
@@ -46,7 +47,7 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeo
   };
   for (const Door& door : scenario.doors) {
     lines_.push_back(line_of(door, plan));
-    if (strip(lines_.size() - 1, 0.001).within(plan.shape()).empty()) {
+    if (strip(lines_.back(), 0.001).within(plan.shape()).empty()) {
       throw InputError(door.line.origin,
                        fmt::format("{} lies outside the walkable area. Draw it across an opening",
                                    named("door", door.name)));
@@ -118,7 +119,26 @@ Access Doors::Closable::at(uint32_t step) const {
   return next == steps.end() ? at_last : Access::later;
 }
 
-bool Doors::switches_at(uint32_t step) const {
+Closure Doors::Closable::closure_at(uint32_t step, uint32_t wait_period) const {
+  constexpr int kSignificantBits = 3;
+  const Access access = at(step);
+  if (access != Access::later) return {access};
+  const auto next = std::ranges::upper_bound(steps, step);
+  if (next == steps.end()) return {access, Closure::kUnknown, Closure::kUnknown};
+  const uint32_t since = std::max(step - step % wait_period, next == steps.begin() ? 0 : next[-1]);
+  const uint32_t wait = *next - since;
+  const uint32_t unit =
+      1U << std::max(static_cast<int>(std::bit_width(wait)) - kSignificantBits, 0);
+  return {access, *next, (wait + unit - 1) / unit * unit};
+}
+
+bool Closures::has_same_access(const Closures& other) const {
+  return std::ranges::equal(doors, other.doors, {}, &Closure::access, &Closure::access) &&
+         std::ranges::equal(exits, other.exits, {}, &Closure::access, &Closure::access);
+}
+
+bool Doors::may_change_at(uint32_t step) const {
+  if (has_timetables_ && step % wait_period_ == 0) return true;
   return std::ranges::any_of(closables_, [step](const Closable& closable) {
     return std::ranges::binary_search(closable.steps, step);
   });
@@ -135,7 +155,7 @@ Closures Doors::closures_at(uint32_t step) const {
   Closures closures;
   for (size_t closable = 0; closable < closables_.size(); ++closable)
     (closable < lines_.size() ? closures.doors : closures.exits)
-        .push_back(closables_[closable].at(step));
+        .push_back(closables_[closable].closure_at(step, wait_period_));
   for (size_t door = 0; door < exits_.size(); ++door) {
     if (const std::optional<uint32_t> exit = exits_[door])
       closures.exits[*exit] = std::max(closures.exits[*exit], closures.doors[door]);
@@ -144,8 +164,8 @@ Closures Doors::closures_at(uint32_t step) const {
 }
 
 Closures Doors::all_open() const {
-  return {std::vector(lines_.size(), Access::open),
-          std::vector(closables_.size() - lines_.size(), Access::open)};
+  return {std::vector<Closure>(lines_.size()),
+          std::vector<Closure>(closables_.size() - lines_.size())};
 }
 
 std::vector<uint32_t> Doors::closables_named(std::span<const std::string> names) const {
@@ -187,9 +207,20 @@ bool Doors::order(uint32_t index, uint32_t step, Access access) {
   return true;
 }
 
-Shape Doors::strip(size_t door, double metres) const {
-  const Coordinates start = plan_.frame().to_metres(lines_[door].start);
-  const Coordinates end = plan_.frame().to_metres(lines_[door].end);
+std::vector<Segment> Doors::lines_extended_by(double metres) const {
+  std::vector<Segment> extended;
+  extended.reserve(lines_.size());
+  for (const auto [start, end] : lines_) {
+    const Coordinates span = to_coordinates(end - start);
+    const Point more = nearest_point(span * (metres * CoordinateFrame::kTicks / norm(span)));
+    extended.push_back({start - more, end + more});
+  }
+  return extended;
+}
+
+Shape Doors::strip(Segment door, double metres) const {
+  const Coordinates start = plan_.frame().to_metres(door.start);
+  const Coordinates end = plan_.frame().to_metres(door.end);
   const Coordinates aside = left_of(end - start) * (metres / norm(end - start));
   const Outline outline{{start - aside, end - aside, end + aside, start + aside, start - aside},
                         {}};

@@ -6,12 +6,25 @@
 
 namespace vrimmel {
 
-/// For each door and exit: whether it is open, will open, or stays closed.
+/// The state of a door or an exit at one step.
+struct Closure {
+  static constexpr uint32_t kUnknown = ~0U;
+
+  Access access = Access::open;
+  uint32_t opening_step = 0;  ///< If it opens later. It is kUnknown if no timetable says when.
+  /// The steps until then, rounded up so that they change only now and then.
+  uint32_t wait_steps = 0;
+
+  auto operator<=>(const Closure&) const = default;
+};
+
 struct Closures {
-  std::vector<Access> doors;
-  std::vector<Access> exits;
+  std::vector<Closure> doors;
+  std::vector<Closure> exits;
 
   bool operator==(const Closures&) const = default;
+  /// Whether the same doors and exits are open, and the same ones will open.
+  bool has_same_access(const Closures& other) const;
 };
 
 class Doors {
@@ -22,7 +35,8 @@ class Doors {
 
   /// Whether anything is ever closed.
   bool has_timetables() const { return has_timetables_; }
-  bool switches_at(uint32_t step) const;
+  /// False if closures_at() is sure to be the same as in the step before.
+  bool may_change_at(uint32_t step) const;
   /// 0 if nothing ever opens or closes.
   uint32_t last_switch() const;
   Closures closures_at(uint32_t step) const;
@@ -39,9 +53,17 @@ class Doors {
   /// The exit that a door closes and limits, if agents leave by it before passing the door.
   std::optional<uint32_t> exit_of(size_t door) const { return exits_[door]; }
 
+  size_t door_count() const { return lines_.size(); }
   Segment line(size_t door) const { return lines_[door]; }
+  /// The lines, each made longer by `metres` at both ends.
+  std::vector<Segment> lines_extended_by(double metres) const;
+  /// The seconds between two agents at the door's flow limit, or 0 if it has none.
+  double headway(size_t door) const {
+    return static_cast<double>(states_[door].interval) / kSubstepsPerStep * time_step_;
+  }
+  double time_step() const { return time_step_; }
   /// A rectangle as long as the door, reaching `metres` to either side of it.
-  Shape strip(size_t door, double metres) const;
+  Shape strip(Segment door, double metres) const;
 
   /// Adds the doors to the scene. `reach` is the distance within which agents must know of a door.
   void lay_out(float reach, Scene& scene) const;
@@ -54,6 +76,7 @@ class Doors {
     Access at_last = Access::never;  ///< Applies if the last switch leaves it closed.
 
     Access at(uint32_t step) const;
+    Closure closure_at(uint32_t step, uint32_t wait_period) const;
   };
 
   void warn_of_open_ends(const Door& door, Segment ends, std::vector<std::string>& warnings) const;
@@ -67,6 +90,7 @@ class Doors {
   std::vector<DoorState> states_;
   std::vector<Closable> closables_;
   double time_step_;
+  uint32_t wait_period_;  ///< The steps between updates of the waits.
   bool has_timetables_ = false;
 };
 

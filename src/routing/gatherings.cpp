@@ -1,10 +1,11 @@
 #include "routing/gatherings.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "geometry/polygon_bands.hpp"
 #include "mesh/rays.hpp"
 #include "site/rooms.hpp"
-#include "state/scene.hpp"
 
 namespace vrimmel {
 namespace {
@@ -65,8 +66,6 @@ std::vector<GoalDoorway> openings_of(const Room& room, Point goal) {
   return openings;
 }
 
-}  // namespace
-
 GatheringGround gathering_at(const Plan& plan, Place goal) {
   constexpr float kClearOfDoorway = 1.2F;          // m
   constexpr Vec2 kTurn{0.98078528F, 0.19509032F};  // From one ray to the next.
@@ -105,6 +104,46 @@ GatheringGround gathering_at(const Plan& plan, Place goal) {
   gathering.room_area = room ? static_cast<float>(room->shape.square_metres()) : gathering.area;
   gathering.room = kNoRoom;
   return {gathering, room ? std::optional(room->shape) : std::nullopt};
+}
+
+}  // namespace
+
+/// Agents of any size share a gathering if their goal is the same point.
+void Gatherings::lay_out(const AccessClasses& access_classes, std::span<Goal> goals, Scene& scene) {
+  constexpr std::ptrdiff_t kFewest = 4;
+  std::vector<Goal*> points;
+  for (Goal& goal : goals) {
+    if (goal.is_point() && !goal.is_stop) points.push_back(&goal);
+  }
+  const auto key_of = [](const Goal* goal) {
+    return std::tuple(goal->access_class, goal->point.x, goal->point.y);
+  };
+  std::ranges::sort(points, {}, key_of);
+  scene.gatherings.clear();
+  scene.rooms = {};
+  auto known = std::exchange(grounds_, {});
+  for (auto first = points.begin(); first != points.end();) {
+    const auto key = key_of(*first);
+    const auto end =
+        std::find_if(first, points.end(), [&](const Goal* goal) { return key_of(goal) != key; });
+    uint32_t gathering = kNoGathering;
+    if (end - first >= kFewest || std::any_of(first, end, [](const Goal* goal) {
+          return goal->kind == GoalKind::shared_point;
+        })) {
+      const Plan& plan = access_classes[(*first)->access_class];
+      if (const std::optional<Place> place = plan.mesh().locate((*first)->point)) {
+        const GatheringGround& ground = grounds_[key] =
+            known.contains(key) ? known.at(key) : gathering_at(plan, *place);
+        gathering = size_of(scene.gatherings);
+        scene.gatherings.push_back(ground.gathering);
+        if (ground.room) {
+          scene.gatherings.back().room = size_of(scene.rooms.polygons);
+          add_polygon(*ground.room, scene.rooms);
+        }
+      }
+    }
+    for (; first != end; ++first) (*first)->destination = gathering;
+  }
 }
 
 }  // namespace vrimmel

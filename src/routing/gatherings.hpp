@@ -1,16 +1,26 @@
+// Where agents gather round a point goal that they share.
 #pragma once
 
-#include "routing/gathering.hpp"
-#include "site/plan.hpp"
+#include <map>
+
+#include "site/access_classes.hpp"
+#include "state/scene.hpp"
 
 namespace vrimmel {
 
-/// The ground on which a crowd can gather round a point.
 struct GatheringGround {
-  Gathering gathering;        ///< With no agents counted, and no room index set.
-  std::optional<Shape> room;  ///< The room that the point is in, if doorways bound one.
+  Gathering gathering;
+  std::optional<Shape> room;  ///< Nothing for a goal in the open.
 };
 
-GatheringGround gathering_at(const Plan& plan, Place goal);
+class Gatherings {
+ public:
+  /// Writes the scene's gatherings and rooms, and the `destination` of each point goal.
+  void lay_out(const AccessClasses& access_classes, std::span<Goal> goals, Scene& scene);
+
+ private:
+  /// By access class and point.
+  std::map<std::tuple<uint32_t, int32_t, int32_t>, GatheringGround> grounds_;
+};
 
 }  // namespace vrimmel

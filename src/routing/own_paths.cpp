@@ -32,12 +32,17 @@ void OwnPaths::replace(Goal& goal, std::span<const Corner> path) {
   corners_.insert(corners_.end(), path.begin(), path.end());
 }
 
+void OwnPaths::recount(std::span<const Goal> goals) {
+  in_use_ = 0;
+  for (const Goal& goal : goals) in_use_ += goal.count;
+}
+
 bool OwnPaths::compact(std::span<Goal> goals) {
   if (corners_.size() <= 2 * in_use_) return false;
   std::vector<Corner> kept;
   kept.reserve(in_use_);
   for (Goal& goal : goals) {
-    if (!goal.has_path()) continue;
+    if (!goal.has_path) continue;
     const auto first = corners_.begin() + std::exchange(goal.first, kept.size());
     kept.insert(kept.end(), first, first + goal.count);
   }

@@ -18,6 +18,9 @@ class OwnPaths {
   /// Appends the goal's new path. Its old one stays in the array until compact().
   void replace(Goal& goal, std::span<const Corner> path);
 
+  /// Call it after goals have been dropped, or have lost their paths.
+  void recount(std::span<const Goal> goals);
+
   /// Drops the paths that have been replaced, if they are most of the array.
   bool compact(std::span<Goal> goals);
 

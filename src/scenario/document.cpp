@@ -93,8 +93,8 @@ void for_each_text(toml::node& node, std::string_view key, const Visit& visit) {
 }
 
 bool may_name_file(std::string_view key) {
-  constexpr std::array kKeys{"area", "field",     "file",   "graph",
-                             "line", "obstacles", "starts", "walkable"};
+  constexpr std::array kKeys{"area",      "field",  "file",  "graph",   "line",
+                             "obstacles", "starts", "trips", "walkable"};
   return std::ranges::count(kKeys, key) > 0;
 }
 

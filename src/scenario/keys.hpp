@@ -11,6 +11,7 @@ namespace vrimmel {
 inline constexpr std::array<std::string_view, 6> kModelNames{"pedestrian", "orca", "rvo",
                                                              "hrvo",       "vo",   "none"};
 inline constexpr std::array<std::string_view, 2> kExitChoiceNames{"nearest", "quickest"};
+inline constexpr std::array<std::string_view, 2> kRoutingNames{"quickest", "shortest"};
 inline constexpr std::array<std::string_view, 3> kCombiningNames{"sum", "priority", "dither"};
 inline constexpr std::array<std::string_view, 2> kIntegratorNames{"euler", "rk4"};
 inline constexpr std::string_view kNameExample = R"(name = "north")";
@@ -27,7 +28,8 @@ inline auto keys_of(Of<Scenario> /*tag*/) {
               custom(&Scenario::groups), custom(&Scenario::doors), custom(&Scenario::stops),
               custom(&Scenario::measuring), custom(&Scenario::reading).not_in_fingerprint(),
               custom(&Scenario::origins).not_in_fingerprint(),
-              custom(&Scenario::files).not_in_fingerprint());
+              custom(&Scenario::files).not_in_fingerprint(),
+              key(&Scenario::routing, "routing").one_of(kRoutingNames).added_later());
 }
 
 inline auto keys_of(Of<OrcaSettings> /*tag*/) {
@@ -78,7 +80,18 @@ inline auto keys_of(Of<Group> /*tag*/) {
                   .within(kTimeRange)
                   .or_preset(pre_movement_presets()),
               custom(&Group::journey, "journey"),
-              key(&Group::exit_choice, "exit_choice").one_of(kExitChoiceNames));
+              key(&Group::exit_choice, "exit_choice").one_of(kExitChoiceNames),
+              key(&Group::informed, "informed").within({0.0, 1.0, ""}).added_later(),
+              custom(&Group::trips, "trips").added_later());
+}
+
+inline auto keys_of(Of<TripBatch> /*tag*/) {
+  return keys(custom(&TripBatch::origin),
+              custom(&TripBatch::origin_radius, "origin_radius").within({0.1, 10'000.0, "m"}),
+              custom(&TripBatch::destination), custom(&TripBatch::count),
+              custom(&TripBatch::start, "start").within(kTimeRange),
+              custom(&TripBatch::end, "end").within(kTimeRange),
+              custom(&TripBatch::line).not_in_fingerprint());
 }
 
 inline auto keys_of(Of<Start> /*tag*/) {

@@ -11,6 +11,7 @@
 #include "scenario/messages.hpp"
 #include "scenario/read_keys.hpp"
 #include "scenario/starts_file.hpp"
+#include "scenario/trips.hpp"
 
 namespace vrimmel {
 namespace {
@@ -96,13 +97,18 @@ class ScenarioReader {
     Group& group = read_keys(table, scenario_.groups.emplace_back(), {"combine", "smoothing"});
     const auto count = table.find("count");
     const auto starts = table.find("starts");
-    if (count.has_value() == starts.has_value() && (count || !table.find("source"))) {
+    const auto trips = table.find("trips");
+    if (!trips && count.has_value() == starts.has_value() && (count || !table.find("source"))) {
       throw InputError(table.location(),
                        fmt::format("a group has {} \"starts\". Give one of the two",
                                    count ? "both \"count\" and" : "neither \"count\" nor"));
     }
     if (count) group.count = static_cast<std::uint32_t>(count->whole_number(0, kMaxAgents));
     if (starts) read_group_starts(*starts, group);
+    if (trips) {
+      group.starts_file = file_named_by(*trips).string();
+      group.trips = read_trips(group.starts_file, trips->location(), scenario_.reading.warnings);
+    }
     if (const auto area = table.find("area"))
       group.area = shapes_.area(*area, plans::Purpose::start);
     if (const auto goal = table.find("goal")) group.goal = read_goal(*goal);
@@ -155,7 +161,7 @@ bool Region::admits(std::string_view group) const {
 }
 
 bool Group::has_goal() const {
-  return goal.index() != 0 ||
+  return goal.index() != 0 || !trips.empty() ||
          std::ranges::any_of(starts, [](const Start& start) { return start.goal.has_value(); });
 }
 

@@ -78,4 +78,10 @@ InputError GroupMessages::error_in_row(size_t row, std::string_view message) con
   return {where, fmt::format("{}, row {}: {}", name(), row + 1, message)};
 }
 
+InputError GroupMessages::error_in_trip(const TripBatch& trip, std::string_view message) const {
+  const Group& group = scenario_.groups[index_];
+  return {group.starts_file.empty() ? origin("trips") : Location{group.starts_file, trip.line},
+          fmt::format("{}, trip {}: {}", name(), &trip - group.trips.data() + 1, message)};
+}
+
 }  // namespace vrimmel

@@ -37,6 +37,8 @@ class GroupMessages {
   InputError error(std::string_view key, std::string_view message) const;
   /// `row` counts from 0.
   InputError error_in_row(size_t row, std::string_view message) const;
+  /// `trip` is one of the group's.
+  InputError error_in_trip(const TripBatch& trip, std::string_view message) const;
 
   Location origin(std::string_view key) const;
 

@@ -1,7 +1,6 @@
 #include "scenario/starts_file.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -22,11 +21,6 @@ constexpr std::array<ColumnSpec, 8> kColumns{{{"x", "m", true},
                                               {"goal_x", "m", false},
                                               {"goal_y", "m", false},
                                               {"priority", "", false}}};
-
-bool is_label(const std::string& heading) {
-  constexpr std::array kLabels{"", "id", "name", "label", "note", "notes", "comment", "z"};
-  return std::ranges::find(kLabels, lower_case(heading)) != kLabels.end();
-}
 
 std::optional<float> narrowed(std::optional<double> value) {
   constexpr double kLargest = 1e38;  // Whatever is this large is refused later, by its range.
@@ -54,13 +48,7 @@ std::vector<Start> read_starts(const std::filesystem::path& file, const Location
                                std::vector<std::string>& warnings) {
   const std::string text = read_text_file(file, named_at);
   TableReader table(text, file.string(), kColumns);
-  if (const auto other = std::ranges::find_if_not(table.other_columns(), is_label);
-      other != table.other_columns().end()) {
-    std::array<std::string_view, kColumns.size()> known;
-    std::ranges::transform(kColumns, known.begin(), &ColumnSpec::name);
-    warnings.push_back(fmt::format("{}: the column \"{}\" is ignored. Those that are read are {}",
-                                   file.string(), excerpt(*other), fmt::join(known, ", ")));
-  }
+  table.warn_of_other_columns(warnings);
   std::vector<Start> starts;
   while (table.next_row()) {
     Start& start = starts.emplace_back();

@@ -7,6 +7,7 @@
 #include "scenario/behaviour_kinds.hpp"
 #include "scenario/check_keys.hpp"
 #include "scenario/messages.hpp"
+#include "scenario/trips.hpp"
 #include "scenario/validate_journeys.hpp"
 
 namespace vrimmel {
@@ -78,6 +79,7 @@ void validate_group(const Scenario& scenario, size_t index) {
                            "a planner has no use without a goal. Give one, or remove the planner");
     }
   }
+  validate_trips(scenario, index);
   validate_journey_of(scenario, index);
   validate_steering(scenario, index);
   for (size_t row = 0; row < group.starts.size(); ++row) {

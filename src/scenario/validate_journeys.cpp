@@ -184,7 +184,7 @@ void validate_journey_of(const Scenario& scenario, size_t index) {
 
   const bool has_exits = std::holds_alternative<ToExits>(group.goal);
   const bool all_have_goals =
-      has_exits || std::holds_alternative<Position>(group.goal) ||
+      has_exits || !group.trips.empty() || std::holds_alternative<Position>(group.goal) ||
       (!group.starts.empty() && std::ranges::all_of(group.starts, [](const Start& start) {
         return start.goal.has_value();
       }));

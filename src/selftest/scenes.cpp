@@ -138,7 +138,7 @@ Scenario park() {
 }
 
 /// A source, every kind of stop, branches, doors with timetables or flow limits, a speed zone, the
-/// quickest exit and measurements.
+/// quickest exit, informed agents and measurements.
 Scenario fair(Model model) {
   Scenario scenario = parse_scenario(R"toml(
     format = 1
@@ -161,6 +161,7 @@ Scenario fair(Model model) {
     count = 90
     goal = ["east", "far"]
     exit_choice = "quickest"
+    informed = 0.5
     pre_movement = { distribution = "gamma", shape = 2, scale = 1 }
     [[group]]
     area = "POLYGON ((0 3, 1 3, 1 7, 0 7, 0 3))"
@@ -172,6 +173,7 @@ Scenario fair(Model model) {
     goal = [13, 5]
   )toml");
   scenario.model = model;
+  scenario.routing = Routing::quickest;
   return scenario;
 }
 

@@ -51,7 +51,8 @@ class Binder {
     for (size_t row = 0; row < agents_.size(); ++row) {
       const float radius = agents_[row].params.radius;
       classes_.push_back(
-          router_.class_near(access_classes_[row], radius)
+          router_.meshes()
+              .class_near(access_classes_[row], radius)
               .value_or(RouteClass{access_classes_[row], own.clearance_for(radius)}));
     }
   }
@@ -62,7 +63,8 @@ class Binder {
     const bool is_shared = known.people >= kMinAgentsForGoalMap;
     const Place place =
         router_.access_classes()[access_classes_[row]].locate(point).value_or(Place{});
-    const std::optional<uint32_t> goal = router_.add_late_point(place, classes_[row], is_shared);
+    const std::optional<uint32_t> goal =
+        router_.goals().add_late_point(place, classes_[row], is_shared);
     if (!goal) throw row_error_(row, no_space_at(point, agents_[row].params.radius));
     if (is_shared) known.shared = goal;
     return *goal;
@@ -81,15 +83,14 @@ class Binder {
     agent.params.goal = goal_for(row);
     agent.anchor = {0, 0};
     agent.nav = {agent.nav.triangle, 0, 0, 0, Status::walking, 0};
-    if (!router_.goal(agent.params.goal).is_routed()) return;
-    const std::optional<Place> anchor = router_.late_anchor_for(agent);
+    if (!router_.goals()[agent.params.goal].is_routed()) return;
+    const std::optional<Place> anchor = router_.anchors().find(agent);
     if (!anchor) {
       const Position from = router_.access_classes()[0].position_of(agent.body.position);
       throw row_error_(row, unreachable_message(goal_of(row), to_text(from), agent.params.radius,
                                                 classes_[row]));
     }
-    agent.anchor = anchor->point;
-    agent.nav.route_triangle = anchor->triangle;
+    put_anchor(*anchor, agent);
   }
 
   std::span<Agent> agents_;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "simulation/edits.hpp"
+#include "step/backend.hpp"
 
 namespace vrimmel {
 

@@ -46,7 +46,7 @@ Editor::Editor(Baked& baked, Backend& backend)
       scene_(baked.scene),
       router_(*baked.router),
       backend_(backend),
-      baked_goals_(router_.goal_count()),
+      baked_goals_(router_.goals().size()),
       newcomers_class_(baked.access_classes->class_for("")) {
   scene_.itineraries.stages.push_back({journeys::StageKind::finish, false, 0, 0, 0, 0, 0, 0});
   if (!scene_.settings.steering.has_avoidance_params) return;
@@ -86,12 +86,12 @@ std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const RowError&
 
 void Editor::bind(std::span<Agent> agents, std::span<const uint32_t> access_classes,
                   std::span<const Destination> goals, const RowError& row_error) {
-  std::vector<bool> were_there(router_.goal_count(), true);
+  std::vector<bool> were_there(router_.goals().size(), true);
   try {
     assign_goals(agents, access_classes, goals, baked_.exits, router_, row_error);
   } catch (...) {
-    were_there.resize(router_.goal_count(), false);
-    router_.keep_goals(were_there);
+    were_there.resize(router_.goals().size(), false);
+    router_.goals().keep(were_there);
     throw;
   }
 }
@@ -147,14 +147,14 @@ void Editor::set_goals(std::span<const uint32_t> ids, std::span<const Destinatio
   std::vector<uint32_t> access_classes;
   for (const Agent* agent : agents) {
     bound.push_back(*agent);
-    access_classes.push_back(router_.goal(agent->params.goal).access_class);
+    access_classes.push_back(router_.goals()[agent->params.goal].access_class);
   }
   bind(bound, access_classes, goals, [&](size_t row, const std::string& fault) {
     return InputError(fmt::format("person {}: {}", ids[row], fault));
   });
   const auto is_idle = [&](const Agent& agent) {
     return agent.nav.status != Status::walking ||
-           (router_.goal(agent.params.goal).kind == GoalKind::none &&
+           (router_.goals()[agent.params.goal].kind == GoalKind::none &&
             !scene_.settings.steering.steering);
   };
   const uint32_t now = revision.state().counters.step;
@@ -205,7 +205,7 @@ void Editor::enable_closures(Revision& revision) {
   journeys::Needs& needs = scene_.settings.journeys;
   if (needs.timetables) return;
   needs.timetables = true;
-  router_.forget_preprocessing();
+  router_.replanner().forget_planners();
   if (needs.queues) needs.exit_load_steps = steps_between_load_counts(baked_.time_step);
   if (std::exchange(needs.trips, true)) return;
   for (uint32_t id = 1; id <= people(); ++id) revision.give_plain_trip(AgentId{id});
@@ -230,13 +230,17 @@ bool Editor::edit_doors(std::span<const std::string> names, Opening opening) {
 }
 
 /// Exit goals are kept, because they are few and their maps are costly.
-void Editor::drop_unused_goals(std::span<Agent> agents) {
-  std::vector<bool> kept(router_.goal_count(), true);
+void Editor::drop_unused_goals(RunState& state) {
+  const std::span<Agent> agents = state.agents;
+  std::vector<bool> kept(router_.goals().size(), true);
   for (size_t goal = baked_goals_; goal < kept.size(); ++goal)
-    kept[goal] = router_.goal(goal).is_exits();
+    kept[goal] = router_.goals()[goal].is_exits();
   for (const Agent& agent : agents) kept[agent.params.goal] = true;
-  const std::vector<uint32_t> renumbered = router_.keep_goals(kept);
+  const std::vector<uint32_t> renumbered = router_.goals().keep(kept);
   for (Agent& agent : agents) agent.params.goal = renumbered[agent.params.goal];
+  for (Aim& aim : state.arrays.aims) {
+    if (aim.goal != 0) aim.goal = aim.goal <= renumbered.size() ? renumbered[aim.goal - 1] + 1 : 0;
+  }
 }
 
 void Editor::count_goals(const RunState& state) {
@@ -244,9 +248,9 @@ void Editor::count_goals(const RunState& state) {
   settings.with_goal = state.counters.arrived;
   settings.ends_on_arrival = !baked_.goes_on_after_arriving;
   const auto count = [&](const Agent& agent) {
-    if (!router_.goal(agent.params.goal).is_routed()) {
+    if (!router_.goals()[agent.params.goal].is_routed()) {
       settings.ends_on_arrival = false;
-      baked_.has_endless_walkers |= router_.goal(agent.params.goal).kind == GoalKind::direction;
+      baked_.has_endless_walkers |= router_.goals()[agent.params.goal].kind == GoalKind::direction;
     } else if (agent.nav.status == Status::walking) {
       ++settings.with_goal;
     }
@@ -273,7 +277,7 @@ void Editor::size_scene() {
   }
 }
 
-void Editor::load(const RunState& state, std::span<const Agent* const> newly_bound) {
+void Editor::load(RunState& state, std::span<const Agent* const> newly_bound) {
   count_goals(state);
   scene_.settings.keeps_arrivals = true;
   baked_.demands.fastest_override = edits_.fastest_override;
@@ -283,12 +287,14 @@ void Editor::load(const RunState& state, std::span<const Agent* const> newly_bou
     baked_.doors->lay_out(wall_reach, scene_);
   }
   size_scene();
-  router_.publish(newly_bound, scene_);
+  const uint32_t portals = scene_.settings.routing.portals;
+  router_.publish(newly_bound, scene_, false);
+  if (scene_.settings.routing.portals != portals) forget_portals(state);
   backend_.reload(scene_, people(), state);
 }
 
 void Editor::commit(RunState& state, std::span<const Agent* const> newly_bound) {
-  drop_unused_goals(state.agents);
+  drop_unused_goals(state);
   state.counters.slots = static_cast<uint32_t>(state.agents.size());
   state.counters.finished = 0;
   state.arrays.closest.clear();  // It refers to the old goal indices.
@@ -297,8 +303,8 @@ void Editor::commit(RunState& state, std::span<const Agent* const> newly_bound) 
 
 Edits Editor::edits() const {
   Edits edits = edits_;
-  for (size_t goal = baked_goals_; goal < router_.goal_count(); ++goal)
-    edits.goals.push_back(router_.describe_goal(goal));
+  for (size_t goal = baked_goals_; goal < router_.goals().size(); ++goal)
+    edits.goals.push_back(router_.goals().describe(goal));
   return edits;
 }
 
@@ -328,7 +334,7 @@ bool Editor::replay(const Edits& edits) {
     baked_.doors->order(order.closable, order.step, static_cast<Access>(order.access));
     enable_closures(revision);
   }
-  for (const LateGoal& goal : edits.goals) router_.recreate_goal(goal);
+  for (const LateGoal& goal : edits.goals) router_.goals().recreate(goal);
   edits_.orders = edits.orders;
   edits_.rests = edits.rests;
   edits_.has_overrides = edits.has_overrides;
@@ -338,7 +344,7 @@ bool Editor::replay(const Edits& edits) {
   return true;
 }
 
-void Editor::adopt_restored_state(const RunState& state) {
+void Editor::adopt_restored_state(RunState& state) {
   std::ranges::copy(state.arrays.velocity_overrides, scene_.velocity_overrides.begin());
   load(state, {});
 }

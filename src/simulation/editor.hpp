@@ -31,7 +31,7 @@ class Editor {
   /// Reapplies a checkpoint's edits to an unedited run. False if they do not fit the scene.
   bool replay(const Edits& edits);
   /// Call this after the backend has restored a checkpoint's state.
-  void adopt_restored_state(const RunState& state);
+  void adopt_restored_state(RunState& state);
 
  private:
   size_t people() const { return baked_.people + edits_.people.size(); }
@@ -41,11 +41,11 @@ class Editor {
             std::span<const Destination> goals, const RowError& row_error);
   void note(const AddedPerson& person);
   void enable_closures(Revision& revision);
-  void drop_unused_goals(std::span<Agent> agents);
+  void drop_unused_goals(RunState& state);
   void count_goals(const RunState& state);
   void size_scene();
   void commit(RunState& state, std::span<const Agent* const> newly_bound = {});
-  void load(const RunState& state, std::span<const Agent* const> newly_bound);
+  void load(RunState& state, std::span<const Agent* const> newly_bound);
 
   Baked& baked_;
   Scene& scene_;

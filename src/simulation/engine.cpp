@@ -39,6 +39,15 @@ size_t bytes_to_bake(const Scenario& scenario) {
   return people_in(scenario) * sizeof(Agent) + own_goals * kBytesPerOwnGoal;
 }
 
+/// Whether a group's planner has made the goal's path, which closed doors may then block.
+bool has_planned_path(const Goal& goal) {
+  return goal.has_path && goal.on_graph;
+}
+
+uint64_t mesh_checksum(const Router& router) {
+  return router.meshes().checksum(router.goals().size());
+}
+
 std::vector<float> radii_in(const Scene& scene) {
   std::vector<float> radii(scene.agents.size() + scene.entrants.size());
   const auto note = [&](const AgentParams& params) {
@@ -122,52 +131,100 @@ void Engine::settle(bool must_reroute) {
   const Counters counters = backend_->counters();
   if (counters.finished != 0) return;
   steps_ = counters.step;
-  if (!must_reroute && doors().closures_at(steps_) == router().closures()) return;
-  set_doors();
-  baked_.router->reroute(*backend_);
+  if (set_doors() || must_reroute) reroute(has_planned_path);
 }
 
-/// Applies this step's closures. Agents' anchors then refer to stale meshes until reroute().
-void Engine::set_doors() {
-  const Closures closures = baked_.doors->closures_at(steps_);
-  baked_.router->close(closures, baked_.scene);
-  backend_->reload_routes(baked_.scene);
+bool Engine::set_doors() {
+  const Closures closures = doors().closures_at(steps_);
+  if (closures == router().closures()) return false;
+  const bool has_switched = !closures.has_same_access(router().closures());
+  baked_.router->set_closures(closures, baked_.scene);
+  backend_->update_route_costs(baked_.scene);
+  if (!has_switched) return false;
   std::vector<bool> closed;
   closed.reserve(closures.doors.size());
-  for (const Access door : closures.doors) closed.push_back(door != Access::open);
+  for (const Closure& door : closures.doors) closed.push_back(door.access != Access::open);
   backend_->close_doors(closed);
+  return true;
+}
+
+void Engine::update_jams(std::vector<uint32_t> costs) {
+  if (baked_.router->tables().set_jam_costs(std::move(costs), baked_.scene))
+    backend_->update_route_costs(baked_.scene);
+}
+
+void Engine::deliver(std::span<const RouteRequest> requests) {
+  if (requests.empty()) return;
+  Replanner& replanner = baked_.router->replanner();
+  const ReplanResult result = replanner.answer(requests, baked_.scene);
+  backend_->update_paths(replanner.paths().corners(), result.unchanged_corners);
+  if (result.have_paths_moved) backend_->update_goals(router().goals().all());
+  backend_->update_routes(result.routes);
+}
+
+void Engine::replan() {
+  std::vector<RouteRequest> requests = backend_->route_requests();
+  for (auto& [slot, agent] : requests) {
+    // Somebody squeezed into a pocket with no way out keeps their anchor, and heads back to it.
+    if (const std::optional<Place> anchor = router().anchors().find(agent))
+      put_anchor(*anchor, agent);
+  }
+  deliver(requests);
+}
+
+void Engine::reroute(bool (*is_wanted)(const Goal&)) {
+  const GoalTable& goals = router().goals();
+  if (std::ranges::none_of(goals.all(), is_wanted)) return;
+  std::vector<RouteRequest> requests;
+  Slot slot = 0;
+  backend_->read_agents([&](const Agent& agent) {
+    if (agent.nav.status != Status::left && is_wanted(goals[agent.params.goal]))
+      requests.push_back({slot, agent});
+    ++slot;
+  });
+  workers_.for_ranges(requests.size(), 256, [&](size_t begin, size_t end) {
+    for (auto& [at, agent] : std::span(requests).subspan(begin, end - begin)) {
+      const std::optional<Place> anchor = router().anchors().find(agent);
+      put_anchor(anchor ? *anchor
+                        : nearest_place(goals.mesh_of(agent.params.goal).mesh, agent.body.position),
+                 agent);
+    }
+  });
+  deliver(requests);
 }
 
 void Engine::run(Pass pass, WhenFinished then) {
   backend_->run(pass, then);
   if (pass != Pass::enter) return;
-  const bool moves_doors = baked_.doors->switches_at(++steps_);
-  if (moves_doors || then == WhenFinished::stop) is_synced_ = false;
-  if (moves_doors && backend_->counters().finished == 0) {
-    set_doors();
-    baked_.router->reroute(*backend_);
-  } else if (steps_ % steps_between_plans_ == 0 && baked_.router->has_routes()) {
-    baked_.router->replan(*backend_);
-  } else if (steps_ % steps_between_plans_ == 0 && measurement_setup() &&
-             measurement_setup()->has_lines()) {
-    backend_->counters();  // Empties the log of crossings, as the other two branches do.
+  if (const uint32_t period = settings().routing.jam_steps; period > 0 && steps_ % period == 0)
+    update_jams(backend_->read(&HostArrays::jam_costs));
+  ++steps_;
+  const bool changes_doors =
+      doors().may_change_at(steps_) && doors().closures_at(steps_) != router().closures();
+  if (changes_doors || then == WhenFinished::stop) is_synced_ = false;
+  if (changes_doors && backend_->counters().finished == 0 && set_doors()) reroute(has_planned_path);
+  if (steps_ % steps_between_plans_ != 0) return;
+  if (!router().meshes().all().empty()) {
+    replan();
+  } else if (measurement_setup() && measurement_setup()->has_lines()) {
+    backend_->counters();  // Empties the log of crossings, as replanning does.
   }
 }
 
 Checkpoint Engine::save() const {
-  Checkpoint checkpoint{0, router().mesh_checksum(), backend_->save(), {}, {}, {}};
+  Checkpoint checkpoint{0, mesh_checksum(router()), backend_->save(), {}, {}, {}};
   if (editor_) checkpoint.edits = editor_->edits();
-  for (uint32_t index = 0; index < router().goal_count(); ++index) {
-    const Goal& goal = router().goal(index);
+  for (uint32_t index = 0; index < router().goals().size(); ++index) {
+    const Goal& goal = router().goals()[index];
     checkpoint.path_lengths.push_back(goal.count);
-    std::ranges::copy(router().path_to(goal), std::back_inserter(checkpoint.paths));
+    std::ranges::copy(router().replanner().paths().of(goal), std::back_inserter(checkpoint.paths));
   }
   return checkpoint;
 }
 
 void Engine::relocate_agents(std::span<Agent> agents) const {
   for (Agent& agent : agents) {
-    const uint32_t access_class = router().goal(agent.params.goal).access_class;
+    const uint32_t access_class = router().goals()[agent.params.goal].access_class;
     const Plan& ground = (*baked_.access_classes)[access_class];
     const Place place = ground.locate(ground.position_of(agent.body.position))
                             .value_or(Place{ground.mesh().triangles().front().corner[0], 0});
@@ -181,25 +238,29 @@ bool Engine::restore(Checkpoint checkpoint) {
   if (checkpoint.edits && !editor().replay(*checkpoint.edits)) return false;
   const auto is_known = [&](const Agent& agent) {
     return static_cast<uint32_t>(agent.params.id) - 1 < agent_count() &&
-           agent.params.goal < router().goal_count();
+           agent.params.goal < router().goals().size();
   };
-  if (checkpoint.path_lengths.size() != router().goal_count() || !backend_->can_restore(state) ||
+  // Another version, or another GEOS, may cut the same plan into other triangles.
+  const bool has_other_meshes = checkpoint.meshes != mesh_checksum(router());
+  if (has_other_meshes) forget_portals(state);
+  if (checkpoint.path_lengths.size() != router().goals().size() || !backend_->can_restore(state) ||
       !std::ranges::all_of(state.agents, is_known)) {
     return false;
   }
   // Doors do not switch at the step that ends a run.
   is_synced_ = false;
   steps_ = state.counters.step - (state.counters.finished != 0 ? 1 : 0);
-  if (baked_.doors->has_timetables()) set_doors();
+  set_doors();
+  update_jams(state.arrays.jam_costs);
   steps_ = state.counters.step;
-  // Another version, or another GEOS, may cut the same plan into other triangles.
-  const bool has_other_meshes = checkpoint.meshes != router().mesh_checksum();
   if (has_other_meshes) relocate_agents(state.agents);
   backend_->restore(state);
   if (editor_) editor().adopt_restored_state(state);
-  baked_.router->restore_paths(checkpoint.path_lengths, checkpoint.paths, *backend_);
+  baked_.router->replanner().restore(checkpoint.path_lengths, checkpoint.paths);
+  backend_->update_paths(router().replanner().paths().corners(), 0);
+  backend_->update_goals(router().goals().all());
   if (!has_other_meshes) return true;
-  baked_.router->reroute(*backend_);
+  reroute([](const Goal& goal) { return goal.is_routed(); });
   baked_.warnings.emplace_back(
       "the checkpoint was saved on other meshes than this program makes of the plan. Everybody "
       "goes on from where they were, but not with the very bits of an unbroken run");

@@ -54,7 +54,6 @@ class Engine {
   const std::optional<MeasurementSetup>& measurement_setup() const {
     return baked_.measurement_setup;
   }
-  const GoalMaps& maps() const { return baked_.scene.maps; }
   const Doors& doors() const { return *baked_.doors; }
   const std::vector<Exit>& exits() const { return baked_.exits; }
   /// In order of id.
@@ -66,7 +65,14 @@ class Engine {
   /// Falls back to the CPU if the GPU is too small and the choice is automatic. Throws MemoryError.
   void choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
                                   size_t host_bytes);
-  void set_doors();
+  /// Returns whether a door or an exit has opened or closed.
+  bool set_doors();
+  void update_jams(std::vector<uint32_t> costs);
+  /// Answers the agents that have lost their route.
+  void replan();
+  /// Gives a new anchor and path to each agent for which `is_wanted` holds.
+  void reroute(bool (*is_wanted)(const Goal&));
+  void deliver(std::span<const RouteRequest> requests);
   void relocate_agents(std::span<Agent> agents) const;
 
   Workers workers_;

@@ -8,6 +8,7 @@
 
 #include "bake/crowd.hpp"
 #include "scenario/draw.hpp"
+#include "scenario/trips.hpp"
 #include "simulation/engine.hpp"
 
 namespace vrimmel {
@@ -21,16 +22,24 @@ bool leads_to(const Journey& journey, const std::string& exit) {
   });
 }
 
-/// The groups that may take an exit.
-std::vector<const Group*> groups_bound_for(const Scenario& scenario, const std::string& exit) {
-  std::vector<const Group*> groups;
+/// Agents of one group who may take an exit.
+struct Takers {
+  const Group* group;
+  size_t people;
+  size_t exits;  ///< How many they choose from.
+};
+
+std::vector<Takers> takers_of(const Scenario& scenario, const std::string& exit) {
+  std::vector<Takers> all;
   for (const Group& group : scenario.groups) {
-    const auto* own = std::get_if<ToExits>(&group.goal);
-    if (group.size() > 0 && ((own != nullptr && std::ranges::count(own->names, exit) > 0) ||
-                             leads_to(group.journey, exit)))
-      groups.push_back(&group);
+    const bool may_branch = leads_to(group.journey, exit);
+    for (const GroupPart& part : parts_of(group)) {
+      const auto* own = std::get_if<ToExits>(part.goal);
+      if (!may_branch && (own == nullptr || std::ranges::count(own->names, exit) == 0)) continue;
+      all.push_back({&group, part.size, own != nullptr ? own->names.size() : 1});
+    }
   }
-  return groups;
+  return all;
 }
 
 /// The velocity obstacle models let bodies overlap when a crowd presses, so their doors pass more
@@ -44,11 +53,8 @@ uint32_t pressing_crowd(const Scenario& scenario, const std::string& exit) {
   constexpr double kSmallestTrial = 40.0;
   constexpr double kLargestTrial = 2000.0;
   double people = 0.0;
-  for (const Group* group : groups_bound_for(scenario, exit)) {
-    const auto* own = std::get_if<ToExits>(&group->goal);
-    people += static_cast<double>(group->size()) /
-              static_cast<double>(own != nullptr ? own->names.size() : 1);
-  }
+  for (const Takers& takers : takers_of(scenario, exit))
+    people += static_cast<double>(takers.people) / static_cast<double>(takers.exits);
   return static_cast<uint32_t>(std::clamp(people, kSmallestTrial, kLargestTrial));
 }
 
@@ -57,9 +63,9 @@ uint32_t pressing_crowd(const Scenario& scenario, const std::string& exit) {
 std::vector<Start> sample_of_crowd(const Scenario& scenario, const std::string& exit,
                                    uint32_t count) {
   constexpr double kSlowest = 0.2;  // m/s. An agent that never moves says nothing of a door.
-  const std::vector<const Group*> groups = groups_bound_for(scenario, exit);
+  const std::vector<Takers> groups = takers_of(scenario, exit);
   size_t people = 0;
-  for (const Group* group : groups) people += group->size();
+  for (const Takers& takers : groups) people += takers.people;
   const Group usual;
   const Start plain{};
   std::vector<Start> sample(count);
@@ -67,8 +73,8 @@ std::vector<Start> sample_of_crowd(const Scenario& scenario, const std::string& 
   size_t before = 0;
   for (uint32_t i = 0; i < count; ++i) {
     const size_t person = (2 * size_t{i} + 1) * people / (2 * size_t{count});
-    while (people > 0 && person >= before + (*next)->size()) before += (*next++)->size();
-    const Group& group = people > 0 ? **next : usual;
+    while (people > 0 && person >= before + next->people) before += (next++)->people;
+    const Group& group = people > 0 ? *next->group : usual;
     const Start& own = group.starts.empty() ? plain : group.starts[person - before];
     sample[i].speed =
         std::max<double>(own.speed.value_or(draw(group.speed, 0, Purpose::speed, i)), kSlowest);
@@ -109,6 +115,7 @@ Scenario door_trial(const Scenario& scenario, std::vector<Start> people, double 
   }
   Scenario trial;
   trial.model = scenario.model;
+  trial.routing = Routing::shortest;
   trial.time_step = scenario.time_step;
   trial.orca = scenario.orca;
   trial.walkable.wkt = rectangle(-2.0 * half, -half, 20.0 * spacing, half);

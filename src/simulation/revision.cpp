@@ -78,6 +78,7 @@ void Revision::remove(std::span<Agent* const> agents) {
 uint32_t Revision::redirect(Agent& agent, const Agent& bound, bool was_idle, bool is_idle) {
   if (agent.nav.status != Status::walking) --state_.counters.arrived;
   agent = bound;
+  element_at(state_.arrays.aims, index_of(id_of(agent))) = {};
   journeys::Arrival& arrival = element_at(state_.arrays.arrivals, index_of(id_of(agent)));
   const uint32_t since = std::max(arrival.end_step, 1U) - 1;
   if (!is_idle) arrival = {};
@@ -103,6 +104,11 @@ void Revision::leave_queue(AgentId id) {
   for (journeys::ServicePointState& queue : state_.arrays.itineraries.service_point_states) {
     if (AgentId{queue.serving} == id) queue.serving = 0;
   }
+}
+
+void forget_portals(RunState& state) {
+  state.arrays.awaited_nodes.clear();
+  state.arrays.jam_costs.clear();
 }
 
 }  // namespace vrimmel

@@ -32,4 +32,7 @@ class Revision {
 /// Throws InputError unless the id belongs, or belonged, to an agent.
 void require_id(uint32_t id, size_t people);
 
+/// Clears what refers to portals, when those have been renumbered.
+void forget_portals(RunState& state);
+
 }  // namespace vrimmel

@@ -1,43 +1,47 @@
 #include "simulation/route_tracer.hpp"
 
-namespace vrimmel {
-namespace {
+#include "passes/aim.hpp"
+#include "routing/shared_route.hpp"
 
-/// A goal map gives only the next corner, so it is queried again from just beyond each corner.
-template <class Visit>
-void follow_map(const GoalMaps& maps, const Goal& goal, const RouteMesh& mesh, Place place,
-                Visit visit) {
-  constexpr float kBeyond = 0.01F;  // m
-  const GoalMapView view{host_view(maps.regions), host_view(maps.cones), host_view(maps.corners)};
-  for (float remaining = 1e30F;;) {
-    const Leg leg = leg_on_map(view, goal, place);
-    if (leg.remaining >= remaining) return;
-    remaining = leg.remaining;
-    const Point corner = shifted(place.point, leg.direction * leg.length);
-    visit(corner);
-    if (leg.remaining <= leg.length) return;
-    const std::vector<Place> beyond =
-        mesh.places_near(shifted(corner, leg.onward * kBeyond), kBeyond);
-    if (beyond.empty()) return;
-    place = beyond.front();
-  }
+namespace vrimmel {
+
+bool is_on_detour(const Agent& agent, const Aim& aim) {
+  return agent.nav.status == Status::walking && aim.is_detour != 0 &&
+         aim.goal == agent.params.goal + 1;
 }
 
-}  // namespace
+RouteTracer::RouteTracer(const Engine& engine)
+    : engine_(engine),
+      world_(world_of(engine.baked().scene)),
+      step_(engine.backend().counters().step) {}
 
-std::vector<Position> trace_route(const Engine& engine, const Agent& agent) {
-  const Router& router = engine.router();
-  const Goal& goal = router.goal(agent.params.goal);
+std::vector<Position> RouteTracer::trace(const Agent& agent, const Aim& aim) const {
+  const GoalTable& goals = engine_.router().goals();
+  const Goal& goal = goals[agent.params.goal];
   if (!goal.is_routed() || agent.nav.status != Status::walking) return {};
 
   std::vector<Position> route;
-  const auto add = [&](Point point) { route.push_back(engine.plan().position_of(point)); };
+  const auto add = [&](Point point) { route.push_back(engine_.plan().position_of(point)); };
   add(agent.body.position);
-  if (goal.has_path()) {
-    for (const Corner& corner : router.path_to(goal).subspan(agent.nav.corner)) add(corner.at);
+  const Place anchor{agent.anchor, agent.nav.route_triangle};
+  Place from = anchor;
+  if (is_on_detour(agent, aim)) {
+    from = nearest_place(goals.mesh_of(agent.params.goal).mesh, aim.at);
+    add(from.point);
+  }
+  if (goal.has_path && aim.waits == 0) {
+    for (const Corner& corner :
+         engine_.router().replanner().paths().of(goal).subspan(agent.nav.corner))
+      add(corner.at);
+  } else if (goal.on_graph) {
+    const size_t person = static_cast<size_t>(agent.params.id) - 1;
+    const RouteHabit habit =
+        person < world_.route_habits.size() ? world_.route_habits[person] : RouteHabit::usual;
+    const GraphChoice choice =
+        choose_table(world_, goal, anchor, {habit, agent.params.speed, step_, kNoIndex});
+    std::ranges::for_each(corners_from(world_.graph_routes(goal, choice.use), from), add);
   } else {
-    follow_map(engine.maps(), goal, router.mesh_of(agent.params.goal),
-               {agent.anchor, agent.nav.route_triangle}, add);
+    std::ranges::for_each(corners_from(MapRoutes(world_.maps, goal), from), add);
   }
   return route;
 }

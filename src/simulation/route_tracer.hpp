@@ -1,10 +1,24 @@
+// The route that an agent would follow from where it is, for display.
 #pragma once
 
 #include "simulation/engine.hpp"
 
 namespace vrimmel {
 
-/// The corners of the agent's route, from its position to its goal. Empty if it has no route.
-std::vector<Position> trace_route(const Engine& engine, const Agent& agent);
+bool is_on_detour(const Agent& agent, const Aim& aim);
+
+/// It is valid until the next step or edit.
+class RouteTracer {
+ public:
+  explicit RouteTracer(const Engine& engine);
+
+  /// From the agent's position on, up to its goal or a closed door. Empty if it has no route.
+  std::vector<Position> trace(const Agent& agent, const Aim& aim) const;
+
+ private:
+  const Engine& engine_;
+  World world_;
+  uint32_t step_;
+};
 
 }  // namespace vrimmel

@@ -196,7 +196,7 @@ std::vector<Straggler> Simulation::stragglers(size_t most) const {
   std::vector<Straggler> found;
   const auto consider = [&](const Agent& agent) {
     if (agent.nav.status == Status::walking &&
-        engine.router().goal(agent.params.goal).is_routed()) {
+        engine.router().goals()[agent.params.goal].is_routed()) {
       found.push_back(
           {static_cast<uint32_t>(agent.params.id), engine.plan().position_of(agent.body.position)});
     }
@@ -271,11 +271,12 @@ std::optional<AgentReport> Simulation::inspect(uint32_t id) {
                      .radius = agent.params.radius,
                      .free_speed = agent.params.speed,
                      .has_arrived = agent.nav.status != Status::walking,
-                     .route = trace_route(engine, agent),
+                     .route = RouteTracer(engine).trace(agent, probe.aim),
                      .preferred_velocity = {probe.preferred.x, probe.preferred.y},
                      .speed_limit = probe.constraints.speed_limit,
                      .limits = {},
                      .state = parts_->state_names.at(probe.state)};
+  if (is_on_detour(agent, probe.aim)) report.aim = engine.plan().position_of(probe.aim.at);
   for (int i = 0; i < probe.constraints.count; ++i) {
     const HalfPlane<float> plane = probe.constraints.planes[i];
     report.limits.push_back({{plane.normal.x, plane.normal.y}, plane.least, {}});
@@ -290,9 +291,12 @@ std::vector<std::vector<Position>> Simulation::routes(size_t most) const {
   std::map<AgentId, std::vector<Position>> by_id;
   const size_t stride =
       (std::max(parts_->engine.agent_count(), 1U) - 1) / std::max<size_t>(most, 1) + 1;
+  const RouteTracer tracer(parts_->engine);
+  const std::vector<Aim> aims = parts_->engine.backend().read(&HostArrays::aims);
   parts_->for_each_present([&](const Agent& agent) {
     if (most == 0 || static_cast<size_t>(agent.params.id) % stride != 0) return;
-    by_id[agent.params.id] = trace_route(parts_->engine, agent);
+    by_id[agent.params.id] =
+        tracer.trace(agent, aims.empty() ? Aim{} : aims[static_cast<size_t>(agent.params.id) - 1]);
   });
   std::vector<std::vector<Position>> routes;
   for (auto& [id, route] : by_id) {

@@ -28,7 +28,7 @@ class WalkFinder {
     std::ranges::stable_sort(rests_, {}, &IdleInterval::id);
     for (const Entrant& entrant : engine.entrants()) {
       const size_t person = static_cast<size_t>(entrant.agent.params.id) - 1;
-      if (!entries_[person] && engine.router().goal(entrant.agent.params.goal).is_routed())
+      if (!entries_[person] && engine.router().goals()[entrant.agent.params.goal].is_routed())
         ends_[person] = Walk::End::pause;
     }
     for (size_t person = 0; person < arrivals_.size(); ++person) {
@@ -55,7 +55,7 @@ class WalkFinder {
     if (agent.nav.status != Status::walking) return Walk::End::arrival;
     const bool waits = !trips_.empty() && (trips_[person].pause_steps > 0 ||
                                            trips_[person].phase == journeys::Phase::settled);
-    const Goal& goal = engine_.router().goal(agent.params.goal);
+    const Goal& goal = engine_.router().goals()[agent.params.goal];
     if (goal.is_routed()) return waits ? Walk::End::pause : Walk::End::underway;
     const std::vector<VelocityOverride>& velocity_overrides = baked_.scene.velocity_overrides;
     const bool moves =

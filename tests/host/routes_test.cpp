@@ -36,8 +36,8 @@ bool has_pinch(const Navmesh& mesh) {
 }
 
 Leg leg_at(const GoalMaps& map, Place place) {
-  return leg_on_map({host_view(map.regions), host_view(map.cones), host_view(map.corners)}, Goal{},
-                    place);
+  return leg_on_map({host_view(map.regions), host_view(map.cones), host_view(map.corners), {}},
+                    Goal{}, place);
 }
 
 void expect_exact(const GoalMaps& map, const VisibilityOracle& oracle, Place place,
@@ -141,7 +141,7 @@ TEST(GoalMap, WithCostsLeadsEverywhereAsTheSearchBetweenGatesDoes) {
 TEST(GoalMap, TheCheapestLitSightlineWinsWhereverItStandsInALongList) {
   constexpr uint32_t kCount = 70;
   for (uint32_t cheapest = 0; cheapest < kCount; ++cheapest) {
-    GoalMaps map{{{0, kCount, 0}}, {}, {}};
+    GoalMaps map{{{0, kCount, 0}}, {}, {}, {}};
     for (uint32_t i = 0; i < kCount; ++i) {
       // Every third cone misses the origin, and would be the cheapest.
       const bool misses = i % 3 == 0 && i != cheapest;

@@ -88,6 +88,16 @@ void draw_half_planes(const AgentReport& report, float azimuth) {
   ImGui::NewLine();
 }
 
+void ring_on_ground(const ViewProjection& lens, glm::vec2 centre, float radius, ImU32 colour) {
+  constexpr int kSides = 32;
+  const auto on_ring = [&](int side) {
+    const float angle = glm::two_pi<float>() * static_cast<float>(side) / kSides;
+    return centre + radius * glm::vec2(std::cos(angle), std::sin(angle));
+  };
+  for (int side = 0; side < kSides; ++side)
+    line_on_ground(lens, on_ring(side), on_ring(side + 1), colour, 3.0F);
+}
+
 void describe(const AgentReport& report, float azimuth) {
   double length = 0.0;
   for (size_t i = 1; i < report.route.size(); ++i) {
@@ -103,6 +113,11 @@ void describe(const AgentReport& report, float azimuth) {
   row("Route", report.has_arrived     ? "arrived"
                : report.route.empty() ? "none"
                                       : fmt::format("{:.1f} m to go", length));
+  if (report.aim) {
+    const double metres =
+        std::hypot(report.aim->x - report.position.x, report.aim->y - report.position.y);
+    row("Aim", fmt::format("{:.1f} m ahead, round the crowd", metres));
+  }
   row("Neighbours", neighbours.empty() ? "none" : fmt::format("{}", fmt::join(neighbours, ", ")));
   if (report.speed_limit > 0.0) draw_half_planes(report, azimuth);
 }
@@ -125,15 +140,11 @@ void mark_selection(const Controls& controls, const ViewProjection& lens) {
       line_on_ground(lens, controls.scenery.local(route[i - 1]), controls.scenery.local(route[i]),
                      rgba(kMark), 2.0F);
     }
+    if (const std::optional<Position>& aim = shot.report->aim)
+      ring_on_ground(lens, controls.scenery.local(*aim), 7.0F / lens.pixels_per_metre(),
+                     rgba(kPreferred));
   }
-  constexpr int kSides = 32;
-  const float radius = 1.3F * pose->radius + 4.0F / lens.pixels_per_metre();
-  const auto on_ring = [&](int side) {
-    const float angle = glm::two_pi<float>() * static_cast<float>(side) / kSides;
-    return place + radius * glm::vec2(std::cos(angle), std::sin(angle));
-  };
-  for (int side = 0; side < kSides; ++side)
-    line_on_ground(lens, on_ring(side), on_ring(side + 1), rgba(kMark), 3.0F);
+  ring_on_ground(lens, place, 1.3F * pose->radius + 4.0F / lens.pixels_per_metre(), rgba(kMark));
 }
 
 void describe_selection(Controls& controls) {

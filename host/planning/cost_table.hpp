@@ -1,0 +1,62 @@
+// The costs from all nodes of a portal graph to one goal, by Dijkstra's algorithm.
+#pragma once
+
+#include "planning/portal_layout.hpp"
+
+namespace vrimmel {
+
+/// What a door or an exit adds to a route. The default is an open one.
+struct Barrier {
+  uint32_t cost = 0;  ///< portals::kInfinite if it never opens.
+  uint32_t opening_step = 0;
+  bool is_closed = false;
+};
+
+struct TargetArea {
+  std::vector<uint32_t> clusters;
+  uint32_t exit;  ///< As in RouteEstimate.
+  Barrier barrier;
+};
+
+struct HostTable {
+  std::vector<portals::Label> labels;
+  std::vector<portals::Detail> details;
+};
+
+/// The spans may be empty.
+struct TableRequest {
+  uint32_t kind = portals::kWithWaits;
+  std::optional<Place> point;
+  std::vector<TargetArea> areas;
+  std::span<const TargetArea> other_areas;  ///< For where the goal can never be reached from.
+  std::span<const Barrier> doors;           ///< By portal.
+  View<const uint32_t> jam_costs;           ///< As for portals::jam_cost().
+  /// By cluster: its connected component while the closed doors stay closed.
+  std::span<const uint32_t> components;
+  /// Each node must lead to the same exit as in these.
+  std::span<const portals::Detail> same_exits;
+  bool has_details = false;
+};
+
+HostTable solve_table(const GraphView& graph, const TableRequest& request);
+
+/// A table that has its own costs only near its goal. Elsewhere it leads toward a nearby goal.
+struct PartialTable {
+  std::vector<uint32_t> pages;         ///< Its own, sorted.
+  std::vector<portals::Label> labels;  ///< Theirs, each page filled up to the full size.
+  uint32_t added_cost = 0;             ///< For the other goal's pages.
+};
+
+/// `hub` is the nearby goal, which must be reachable. The table has its own costs out to `reach`
+/// times the cost between the two. Neither request may have closures or details.
+PartialTable solve_near(const GraphView& graph, const TableRequest& request,
+                        const TableRequest& hub, std::span<const portals::Label> hub_labels,
+                        uint32_t reach);
+
+/// The clusters in which a request's routes end.
+std::vector<uint32_t> target_clusters(const GraphView& graph, const TableRequest& request);
+
+/// For TableRequest::components.
+std::vector<uint32_t> components_of(const GraphView& graph, std::span<const Barrier> doors);
+
+}  // namespace vrimmel

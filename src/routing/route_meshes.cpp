@@ -1,0 +1,118 @@
+#include "routing/route_meshes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/random.hpp"
+
+namespace vrimmel {
+
+RadiusClasses::RadiusClasses(std::vector<float> radii) {
+  constexpr size_t kFewEnough = 4;
+  std::ranges::sort(radii, std::greater<>());
+  radii.erase(std::ranges::unique(radii).begin(), radii.end());
+  for (const float radius : radii) {
+    if (classes_.empty() || radii.size() <= kFewEnough || radius * kClassWidth < classes_.back()) {
+      classes_.push_back(radius);
+    }
+  }
+  std::ranges::reverse(classes_);
+}
+
+float RadiusClasses::clearance_for(float radius) const {
+  return *std::ranges::lower_bound(classes_, radius) * kClearancePerRadius;
+}
+
+Shape reach_of(const Shape& area, const Shape& floor, const Shape& eroded, double clearance) {
+  // No centre can enter a strip along a wall, so such an area is reached by touching it.
+  constexpr double kSliver = 1e-4;  // m2
+  const bool is_strip = eroded.within(area).square_metres() < kSliver;
+  return is_strip ? area.within(floor).grown(clearance + 0.005) : area;
+}
+
+std::vector<int32_t> ClassMesh::triangles_of(std::span<const uint32_t> some_areas) const {
+  std::vector<int32_t> triangles;
+  for (const uint32_t area : some_areas)
+    triangles.insert(triangles.end(), areas[area].begin(), areas[area].end());
+  std::ranges::sort(triangles);
+  triangles.erase(std::ranges::unique(triangles).begin(), triangles.end());
+  return triangles;
+}
+
+RouteMeshes::RouteMeshes(AccessClasses& access_classes, std::vector<Shape> areas,
+                         std::vector<CostRegion> zones, const Doors& doors)
+    : access_classes_(access_classes),
+      doors_(doors),
+      areas_(std::move(areas)),
+      has_zones_(!zones.empty()),
+      costs_(std::move(zones)) {
+  std::ranges::copy(access_classes.costs(), std::back_inserter(costs_));
+}
+
+const Shape& RouteMeshes::eroded_area(RouteClass kind) {
+  if (!eroded_areas_.contains(kind))
+    eroded_areas_.emplace(kind, access_classes_[kind.access_class].shape().grown(-kind.clearance));
+  return eroded_areas_.at(kind);
+}
+
+const ClassMesh& RouteMeshes::get(MeshKey key) {
+  if (const auto found = meshes_.find(key); found != meshes_.end()) return found->second;
+  const auto [access_class, clearance] = key.kind;
+  const Shape& eroded = eroded_area(key.kind);
+  std::vector<Shape> cuts;
+  for (size_t i = 0; key.has_areas && i < areas_.size(); ++i)
+    cuts.push_back(reach_of(areas_[i], access_classes_[access_class].shape(), eroded, clearance));
+  // A closed door also keeps bodies away from its ends.
+  std::vector<Segment> doors = doors_.lines_extended_by(clearance);
+  RouteMesh mesh(eroded, cuts, costs_, doors);
+  std::vector<std::vector<int32_t>> areas;
+  areas.reserve(cuts.size());
+  for (const Shape& cut : cuts) areas.push_back(mesh.triangles_in(cut));
+  ++version_;
+  return meshes_.emplace(key, ClassMesh{key, std::move(mesh), std::move(areas), std::move(doors)})
+      .first->second;
+}
+
+std::optional<RouteClass> RouteMeshes::class_near(uint32_t access_class, float radius) const {
+  const float least = radius * kClearancePerRadius;
+  const auto next = meshes_.lower_bound({{access_class, least}, false});
+  if (next == meshes_.end()) return std::nullopt;
+  const RouteClass kind = next->first.kind;
+  const bool is_near = kind.access_class == access_class && kind.clearance <= least * kClassWidth;
+  return is_near ? std::optional(kind) : std::nullopt;
+}
+
+void RouteMeshes::keep_only(const std::set<const ClassMesh*>& in_use) {
+  version_ +=
+      std::erase_if(meshes_, [&](const auto& mesh) { return !in_use.contains(&mesh.second); });
+}
+
+void RouteMeshes::lay_out(Scene& scene) {
+  if (std::exchange(version_in_scene_, version_) == version_) return;
+  scene.route_meshes.clear();
+  scene.route_costs.clear();
+  for (auto& [key, one] : meshes_) {
+    const std::vector<Triangle>& triangles = one.mesh.triangles();
+    one.first_triangle = size_of(scene.route_meshes);
+    scene.route_meshes.insert(scene.route_meshes.end(), triangles.begin(), triangles.end());
+    for (int32_t i = 0; !costs_.empty() && i < std::ssize(triangles); ++i)
+      scene.route_costs.push_back(one.mesh.cost_of(i));
+  }
+}
+
+uint64_t RouteMeshes::checksum(uint64_t seed) const {
+  uint64_t sum = seed;
+  const auto add = [&](const Navmesh& mesh) {
+    for (const Triangle& triangle : mesh.triangles()) {
+      for (const Point corner : triangle.corner)
+        sum = hash_with(sum, std::bit_cast<uint64_t>(corner));
+    }
+  };
+  for (uint32_t access_class = 0; access_class < access_classes_.count(); ++access_class)
+    add(access_classes_[access_class].mesh());
+  for (const auto& [key, mesh] : meshes_) add(mesh.mesh);
+  return sum;
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,26 @@
+// Reads a goal's shortest path map or its cost table on the host.
+#pragma once
+
+#include "state/scene.hpp"
+
+namespace vrimmel {
+
+/// The corners of the route from a place, up to the goal or a closed door.
+template <class Routes>
+std::vector<Point> corners_from(const Routes& routes, Place place, size_t most = ~size_t{0}) {
+  std::vector<Point> corners;
+  routes.trace(place, routes.from(place), [&](Point corner, float /*passage*/) {
+    if (!(corner == (corners.empty() ? place.point : corners.back()))) corners.push_back(corner);
+    return corners.size() < most;
+  });
+  return corners;
+}
+
+/// The same for a goal that has a map or tables.
+inline std::vector<Point> shared_route_from(const World& world, const Goal& goal, Place place,
+                                            size_t most = ~size_t{0}) {
+  return goal.on_graph ? corners_from(world.graph_routes(goal), place, most)
+                       : corners_from(MapRoutes(world.maps, goal), place, most);
+}
+
+}  // namespace vrimmel

@@ -1,0 +1,340 @@
+#include "routing/table_cache.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cpu/memory.hpp"
+#include "routing/bottlenecks.hpp"
+
+namespace vrimmel {
+namespace {
+
+using portals::kPageSize;
+using portals::kWithJams;
+using portals::kWithoutWaits;
+using portals::kWithWaits;
+
+uint32_t kinds_needed(const StepSettings& settings) {
+  constexpr uint32_t kAllInformed = ((1U << portals::kInformedClasses) - 1) << kWithJams;
+  return 1U << kWithWaits | (settings.journeys.timetables ? 1U << kWithoutWaits : 0) |
+         (settings.routing.jam_steps > 0 ? kAllInformed : 0);
+}
+
+bool needs_details(const RouteEnd& end, const Scene& scene) {
+  return kinds_needed(scene.settings) != 1 || !scene.route_costs.empty() || end.areas.size() > 1;
+}
+
+/// Whether a table has costs around every part of a goal.
+bool reaches_all_of(const GraphView& graph, const TableRequest& goal,
+                    std::span<const portals::Label> labels) {
+  return std::ranges::all_of(target_clusters(graph, goal), [&](uint32_t cluster) {
+    const std::span nodes = graph.nodes_of(cluster);
+    return nodes.empty() || labels[nodes.front().entry].cost != portals::kInfinite;
+  });
+}
+
+void require_room(size_t goals, size_t labels, size_t details) {
+  constexpr size_t kNotWorthAsking = size_t{1} << 24U;
+  const size_t bytes = labels * sizeof(portals::Label) + details * sizeof(portals::Detail);
+  if (bytes < kNotWorthAsking ||
+      (labels < kNoIndex && static_cast<double>(bytes) < available_memory().value_or(HUGE_VAL)))
+    return;
+  throw MemoryError(
+      fmt::format("the routes to {} goals need {:.1f} GB of memory, which is more than is "
+                  "free. Use fewer goals, or no timetables and no informed agents",
+                  goals, static_cast<double>(bytes) / 1e9),
+      false);
+}
+
+}  // namespace
+
+GraphView TableCache::view_of(MeshKey mesh, const Scene& scene) const {
+  return {meshes_.all().at(mesh).mesh, scene.graphs, graphs_.at(mesh).summary};
+}
+
+void TableCache::build_graphs(Scene& scene) {
+  const ForRanges for_ranges = [&](size_t count, const auto& work) {
+    workers_.for_ranges(count, 64, work);
+  };
+  uint32_t portals = 0;
+  for (const auto& [key, mesh] : meshes_.all()) {
+    Graph graph{static_cast<uint32_t>(graphs_.size()),
+                add_portal_graph(mesh.mesh, mesh.doors, portals, for_ranges, scene.graphs)};
+    portals += graph.summary.portals;
+    for (const std::vector<int32_t>& triangles : mesh.areas) {
+      std::set<uint32_t> clusters;
+      for (const int32_t triangle : triangles)
+        clusters.insert(
+            scene.graphs.triangles[graph.summary.layout.first_triangle + triangle].cluster);
+      graph.areas.emplace_back(clusters.begin(), clusters.end());
+    }
+    graphs_.emplace(key, std::move(graph));
+  }
+  if (std::exchange(scene.settings.routing.portals, portals) != portals) scene.jam_costs.clear();
+  if (scene.settings.routing.jam_steps == 0) return;
+  scene.jam_costs.resize(size_t{portals::kInformedClasses} * portals * portals::kJamBins);
+  BottleneckFinder finder(meshes_.doors());
+  for (const auto& [key, graph] : graphs_)
+    finder.add(meshes_.all().at(key), view_of(key, scene), graph.summary, scene.graphs.portals);
+}
+
+void TableCache::provide(RouteIndex& wanted, Scene& scene) {
+  if (std::exchange(mesh_version_, meshes_.version()) != meshes_.version()) {
+    graphs_.clear();
+    scene.graphs = {};
+    kinds_ = 0;
+  }
+  if (graphs_.empty() && !wanted.empty()) build_graphs(scene);
+
+  // Shared pages depend on the whole set of goals, and a resumed run must arrive at the same ones.
+  const uint32_t kinds = kinds_needed(scene.settings);
+  size_t words = 0;
+  for (const auto& [end, first] : wanted)
+    words += needs_details(end, scene) ? 0 : graphs_.at(end.mesh).summary.entries;
+  const bool shares_pages = words > most_words_;
+  const auto key = &RouteIndex::value_type::first;
+  if (kinds != kinds_ || is_mostly_stale(built_, wanted) ||
+      ((shares_pages || shares_pages_) && !std::ranges::equal(built_, wanted, {}, key, key))) {
+    built_.clear();
+    scene.tables = {};
+    kinds_ = kinds;
+    shares_pages_ = shares_pages;
+    apply_closures(scene);
+  }
+
+  std::vector<const RouteEnd*> whole;
+  std::map<MeshKey, std::vector<const RouteEnd*>> sharing;
+  for (const auto& [end, first] : wanted) {
+    if (built_.contains(end)) continue;
+    (shares_pages && !needs_details(end, scene) ? sharing[end.mesh] : whole).push_back(&end);
+  }
+  add_whole(whole, scene);
+  for (const auto& [mesh, ends] : sharing) {
+    const double share = static_cast<double>(ends.size() * graphs_.at(mesh).summary.entries) /
+                         static_cast<double>(words);
+    add_sharing(ends, static_cast<size_t>(share * static_cast<double>(most_words_)), scene);
+  }
+  for (auto& [end, first] : wanted) first = built_.at(end);
+}
+
+void TableCache::add_whole(std::span<const RouteEnd* const> ends, Scene& scene) {
+  portals::TablesOf<HostArray>& tables = scene.tables;
+  size_t labels = tables.labels.size();
+  size_t details = tables.details.size();
+  for (const RouteEnd* end : ends) {
+    const GraphSummary& graph = graphs_.at(end->mesh).summary;
+    const bool has_details = needs_details(*end, scene);
+    built_[*end] = size_of(tables.pages);
+    for (uint32_t kind = 0; kinds_ >> kind != 0; ++kind) {
+      for (uint32_t page = 0; page < graph.layout.pages; ++page) {
+        tables.pages.push_back(
+            {static_cast<uint32_t>(labels) + page * kPageSize,
+             has_details ? static_cast<uint32_t>(details) + page * kPageSize : kNoIndex, 0});
+      }
+      if ((kinds_ >> kind & 1U) == 0) continue;
+      labels += graph.entries;
+      details += has_details ? graph.entries : 0;
+    }
+  }
+  require_room(built_.size(), labels, details);
+  tables.labels.resize(labels);
+  tables.details.resize(details);
+  solve(ends, kinds_, scene);
+}
+
+// With H whole tables, each of the G others needs about 0.7 reach² / H of a whole one for itself.
+// The sum is least where both parts are equal.
+void TableCache::add_sharing(std::span<const RouteEnd* const> ends, size_t words, Scene& scene) {
+  constexpr double kLeastReach = 3.0;
+  constexpr double kMostReach = 12.0;
+  const GraphView graph = view_of(ends.front()->mesh, scene);
+  const double per_reach = std::sqrt(0.7 * static_cast<double>(ends.size()));
+  const auto reach = static_cast<uint32_t>(std::clamp(
+      0.5 * static_cast<double>(words) / graph.entries / per_reach, kLeastReach, kMostReach));
+  const auto stride =
+      static_cast<size_t>(std::ceil(static_cast<double>(ends.size()) / (reach * per_reach)));
+
+  // Entries follow a space-filling curve, so hubs at even strides in their order cover the goals.
+  std::vector<std::pair<uint32_t, const RouteEnd*>> in_order;
+  std::vector<const RouteEnd*> hubs;
+  for (const RouteEnd* end : ends) {
+    const std::vector<uint32_t> clusters =
+        target_clusters(graph, request_for(*end, kWithWaits, scene));
+    if (clusters.empty() || graph.nodes_of(clusters.front()).empty()) {
+      hubs.push_back(end);
+    } else {
+      in_order.emplace_back(graph.nodes_of(clusters.front()).front().entry, end);
+    }
+  }
+  std::ranges::stable_sort(in_order, {}, [](const auto& one) { return one.first; });
+  for (size_t i = stride / 2; i < in_order.size(); i += stride) hubs.push_back(in_order[i].second);
+  portals::TablesOf<HostArray>& tables = scene.tables;
+  // Growing this array would hold it twice. Memory that is reserved but unused costs nothing.
+  tables.labels.reserve(tables.labels.size() +
+                        std::min(4 * hubs.size(), 2 * ends.size()) * (graph.entries + kPageSize));
+  add_whole(hubs, scene);
+  std::erase_if(in_order, [&](const auto& one) { return built_.contains(*one.second); });
+  std::vector<uint32_t> hub_labels;
+  hub_labels.reserve(hubs.size());
+  for (const RouteEnd* hub : hubs) hub_labels.push_back(tables.pages[built_.at(*hub)].first_label);
+
+  // The goals go in batches, because the pool must not grow while its hubs are read.
+  constexpr size_t kBatch = 64;
+  std::vector<const RouteEnd*> apart;
+  for (size_t first = 0; first < in_order.size(); first += kBatch) {
+    const std::span batch =
+        std::span(in_order).subspan(first, std::min(kBatch, in_order.size() - first));
+    std::vector<std::pair<size_t, PartialTable>> solved(batch.size());
+    workers_.for_ranges(batch.size(), 1, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        const auto cost_to = [&](uint32_t labels) -> uint32_t {
+          return tables.labels[labels + batch[i].first].cost;
+        };
+        const size_t hub = std::ranges::min_element(hub_labels, {}, cost_to) - hub_labels.begin();
+        const TableRequest request = request_for(*batch[i].second, kWithWaits, scene);
+        const auto labels = std::span(tables.labels).subspan(hub_labels[hub], graph.entries);
+        if (reaches_all_of(graph, request, labels))
+          solved[i] = {hub, solve_near(graph, request, request_for(*hubs[hub], kWithWaits, scene),
+                                       labels, reach)};
+      }
+    });
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const auto& [hub, table] = solved[i];
+      if (table.pages.empty()) {
+        apart.push_back(batch[i].second);
+        continue;
+      }
+      const uint32_t first_page = built_[*batch[i].second] = size_of(tables.pages);
+      for (uint32_t word = 0; word < graph.entries; word += kPageSize)
+        tables.pages.push_back({hub_labels[hub] + word, kNoIndex, table.added_cost});
+      for (uint32_t own = 0; own < table.pages.size(); ++own)
+        tables.pages[first_page + table.pages[own]] = {size_of(tables.labels) + own * kPageSize,
+                                                       kNoIndex, 0};
+      tables.labels.insert(tables.labels.end(), table.labels.begin(), table.labels.end());
+    }
+  }
+  add_whole(apart, scene);
+}
+
+void TableCache::solve(std::span<const RouteEnd* const> ends, uint32_t kinds, Scene& scene) const {
+  portals::TablesOf<HostArray>& tables = scene.tables;
+  workers_.for_ranges(ends.size(), 1, [&](size_t begin, size_t last) {
+    for (const RouteEnd* end : ends.subspan(begin, last - begin)) {
+      const GraphView graph = view_of(end->mesh, scene);
+      const std::span pages = std::span(tables.pages).subspan(built_.at(*end));
+      const uint32_t stride = graphs_.at(end->mesh).summary.layout.pages;
+      for (uint32_t kind = 0; kinds >> kind != 0 && stride > 0; ++kind) {
+        if ((kinds >> kind & 1U) == 0) continue;
+        TableRequest request = request_for(*end, kind, scene);
+        if (kind >= kWithJams)
+          request.same_exits = std::span(tables.details).subspan(pages[0].first_detail);
+        const HostTable table = solve_table(graph, request);
+        const portals::Page page = pages[size_t{kind} * stride];
+        std::ranges::copy(table.labels, tables.labels.begin() + page.first_label);
+        if (request.has_details)
+          std::ranges::copy(table.details, tables.details.begin() + page.first_detail);
+      }
+    }
+  });
+}
+
+Barrier TableCache::barrier_of(const Closure& closure, uint32_t kind) const {
+  constexpr double kUsualSpeed = 1.34;       // m/s
+  constexpr double kLongestDetour = 20'000;  // m; also the cost of a wait whose end is unknown.
+  if (closure.access == Access::open) return {};
+  if (closure.access == Access::never) return {portals::kInfinite, 0, true};
+  const bool is_known = closure.opening_step != Closure::kUnknown;
+  double metres =
+      kind == kWithoutWaits ? 0.0 : closure.wait_steps * meshes_.doors().time_step() * kUsualSpeed;
+  metres = is_known ? std::min(metres, kLongestDetour) : kLongestDetour;
+  return {static_cast<uint32_t>(metres * portals::kUnitsPerMetre), closure.opening_step, true};
+}
+
+Closure TableCache::closure_of_area(uint32_t area) const {
+  if (area < closures_.exits.size()) return closures_.exits[area];
+  const auto line = lines_.find(area);
+  for (size_t door = 0; line != lines_.end() && door < closures_.doors.size(); ++door) {
+    const auto cuts = [leaf = meshes_.doors().line(door)](Point from, Point to) {
+      return crosses(leaf.start, leaf.end, from, to);
+    };
+    if (closures_.doors[door].access == Access::never &&
+        std::ranges::adjacent_find(line->second, cuts) != line->second.end())
+      return {Access::never};
+  }
+  return {};
+}
+
+void TableCache::apply_closures(const Scene& scene) {
+  if (!scene.settings.journeys.timetables) return;
+  // With everything open, a goal that is out of reach is a fault in the scenario.
+  const bool falls_back = closures_ != meshes_.doors().all_open();
+  for (auto& [key, graph] : graphs_) {
+    for (const uint32_t kind : {kWithWaits, kWithoutWaits}) {
+      graph.doors[kind].assign(graph.summary.portals, {});
+      for (const auto [portal, door] : graph.summary.doors) {
+        const Barrier barrier = barrier_of(closures_.doors[door], kind);
+        Barrier& both = graph.doors[kind][portal];
+        both = {std::max(both.cost, barrier.cost),
+                std::max(both.opening_step, barrier.opening_step),
+                both.is_closed || barrier.is_closed};
+      }
+      graph.exits[kind].clear();
+      for (uint32_t exit = 0; falls_back && key.has_areas && exit < closures_.exits.size(); ++exit)
+        graph.exits[kind].push_back(
+            {graph.areas[exit], exit, barrier_of(closures_.exits[exit], kind)});
+    }
+    graph.components = components_of(view_of(key, scene), graph.doors[kWithWaits]);
+  }
+}
+
+TableRequest TableCache::request_for(const RouteEnd& end, uint32_t kind, const Scene& scene) const {
+  const Graph& graph = graphs_.at(end.mesh);
+  const size_t waits = kind == kWithoutWaits ? kWithoutWaits : kWithWaits;
+  TableRequest request;
+  request.kind = kind;
+  if (end.areas.empty()) request.point = end.point();
+  for (const uint32_t area : end.areas)
+    request.areas.push_back({graph.areas[area], area, barrier_of(closure_of_area(area), kind)});
+  if (end.use == AreaUse::exit) request.other_areas = graph.exits[waits];
+  request.doors = graph.doors[waits];
+  request.components = graph.components;
+  if (kind >= kWithJams && !scene.jam_costs.empty()) {
+    const size_t portal = size_t{kind - kWithJams} * scene.settings.routing.portals +
+                          graph.summary.layout.first_portal;
+    request.jam_costs = host_view(scene.jam_costs).from(portal * portals::kJamBins);
+  }
+  request.has_details = needs_details(end, scene);
+  return request;
+}
+
+std::vector<const RouteEnd*> TableCache::built_ends() const {
+  std::vector<const RouteEnd*> ends;
+  ends.reserve(built_.size());
+  for (const auto& [end, first] : built_) ends.push_back(&end);
+  return ends;
+}
+
+void TableCache::set_closures(const Closures& closures, Scene& scene) {
+  if (closures == closures_) return;
+  closures_ = closures;
+  apply_closures(scene);
+  solve(built_ends(), kinds_, scene);
+}
+
+bool TableCache::set_jam_costs(std::vector<uint32_t> costs, Scene& scene) {
+  const size_t words = scene.jam_costs.size() / portals::kInformedClasses;
+  costs.resize(scene.jam_costs.size());
+  uint32_t changed = 0;
+  for (uint32_t informed = 0; informed < portals::kInformedClasses; ++informed) {
+    if (!std::ranges::equal(std::span(costs).subspan(informed * words, words),
+                            std::span(scene.jam_costs).subspan(informed * words, words)))
+      changed |= 1U << (kWithJams + informed);
+  }
+  scene.jam_costs = std::move(costs);
+  solve(built_ends(), changed & kinds_, scene);
+  return changed != 0;
+}
+
+}  // namespace vrimmel
