@@ -67,7 +67,14 @@ def buildings() -> Town:
 
 
 def scenario(
-    town: Town, people: int, goals: int, groups: int, *, points: bool, changes: int = 0, doors: int = 1
+    town: Town,
+    people: int,
+    goals: int,
+    groups: int,
+    *,
+    points: bool,
+    changes: int = 0,
+    doors: int = 1,
 ) -> str:
     lines = ["format = 1", 'geometry.walkable = "plan.wkt"']
     for number, (x, y) in enumerate([] if points else town.crossings[:goals]):
@@ -100,7 +107,9 @@ def cost_of(folder: Path, text: str, seconds: float) -> Cost:
 
 
 def compare(folder: Path, town: Town, rounds: int) -> None:
-    def case(goals: int, groups: int, points: bool = False, changes: int = 0, doors: int = 1) -> str:
+    def case(
+        goals: int, groups: int, points: bool = False, changes: int = 0, doors: int = 1
+    ) -> str:
         return scenario(town, 20_000, goals, groups, points=points, changes=changes, doors=doors)
 
     pairs = {

@@ -24,8 +24,9 @@ STACK_BYTES = {
     "KeepApart": 432,
     "FillProbe": 224,
 }
-# With 96 registers, 20 warps fit a multiprocessor. Steer holds every behaviour.
-REGISTERS = {"5SteerE": 128}
+# With 96 registers, 20 warps fit a multiprocessor. Steer holds every behaviour. ChooseAim runs
+# once a second, and only scenes with a portal graph have AimOnGraph.
+REGISTERS = {"5SteerE": 128, "ChooseAim": 136, "AimOnGraph": 104}
 USUAL_REGISTERS = 96
 ARCHITECTURES = (75, 80, 86, 89, 90)
 

@@ -86,7 +86,7 @@ class TableSearch {
     for (const ClusterNode& node : graph_.nodes_of(cluster)) {
       const float metres = portals::distance_within(graph_.mesh, point, {node.at, node.triangle});
       offer(node, cost_of_walk(metres, graph_.clusters[cluster].cost), Label::kLast,
-            {metres, 0, 0, 0});
+            {metres, 0, 0, 0, 0.0F, 0});
     }
   }
 
@@ -99,8 +99,8 @@ class TableSearch {
       stay = {barrier.is_closed ? 0 : Label::kInGoal, barrier.cost};
       if (!barrier.is_closed) open_targets_.push_back(cluster);
       for (const ClusterNode& node : graph_.nodes_of(cluster)) {
-        offer(node, barrier.cost, barrier.is_closed ? Label::kClosed | Label::kWaits : Label::kLast,
-              {0.0F, area.exit, barrier.opening_step, 0});
+        offer(node, barrier.cost, Label::kLast | (barrier.is_closed ? Label::kWaits : 0),
+              {0.0F, area.exit, barrier.opening_step, barrier.closing_step, 0.0F, 0});
       }
     }
   }
@@ -113,7 +113,11 @@ class TableSearch {
       const Barrier& door = request_.doors[node.portal];
       cost += door.cost;
       flags = (flags & Label::kLast) | Label::kClosed | Label::kWaits;
-      detail = {0.0F, detail.exit, std::max(detail.opening_step, door.opening_step), node.triangle};
+      detail = {0.0F, detail.exit, std::max(detail.opening_step, door.opening_step),
+                0,    0.0F,        node.triangle};
+    } else if (!request_.doors.empty() && request_.doors[node.portal].closing_step != 0) {
+      detail.closing_step = request_.doors[node.portal].closing_step;
+      detail.beyond_closing = detail.remaining;
     }
     if (cost >= table_.labels[node.entry].cost) return;
     table_.labels[node.entry] = {flags, cost};

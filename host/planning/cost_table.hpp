@@ -10,6 +10,7 @@ struct Barrier {
   uint32_t cost = 0;  ///< portals::kInfinite if it never opens.
   uint32_t opening_step = 0;
   bool is_closed = false;
+  uint32_t closing_step = 0;  ///< If it is open. It is 0 if it stays so.
 };
 
 struct TargetArea {

@@ -118,7 +118,9 @@ uint8_t rank_from(const RouteMesh& mesh, std::span<const uint8_t> joined, int32_
   int back = kNone;
   for (int edge = 0; edge < 3; ++edge) {
     const uint32_t vertex = mesh.vertex_at({index, edge});
-    const float passage = mesh.passage_at(vertex);
+    // A route bends at a vertex in the open only to get round something, such as the end of a door.
+    const bool is_in_the_open = !mesh.vertices()[vertex].on_border && !mesh.is_cost_portal(vertex);
+    const float passage = is_in_the_open ? 1.0F : mesh.passage_at(vertex);
     triangle.passage_mm[edge] = static_cast<uint16_t>(std::ceil(passage * kMillimetres));
     const int32_t beyond = mesh.triangles()[index].across[edge];
     if ((joined[index] >> edge & 1) == 0) {

@@ -10,15 +10,22 @@ struct Hit {
   Vec2 normal;  ///< The wall's normal, pointing into free space.
 };
 
+/// The fraction of a line that lies before the edge by which it leaves a triangle.
+VRIMMEL_HD float share_before_edge(const Triangle& triangle, int edge, Point from, Point to) {
+  const Point a = triangle.corner[edge];
+  const Point b = triangle.corner[next_of(edge)];
+  const auto before = static_cast<float>(side_of(a, b, from));
+  return before / (before - static_cast<float>(side_of(a, b, to)));
+}
+
 VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
   const Point to = shifted(from.point, ray);
   const WalkEnd end = walk(mesh, from, to);
   if (end.reached()) return {1.0F, {0.0F, 0.0F}};
   const Point a = mesh[end.triangle].corner[end.wall];
   const Point b = mesh[end.triangle].corner[next_of(end.wall)];
-  const auto before = static_cast<float>(side_of(a, b, from.point));
-  const auto beyond = static_cast<float>(side_of(a, b, to));
-  return {before / (before - beyond), left_of(unit(offset_between(a, b)))};
+  return {share_before_edge(mesh[end.triangle], end.wall, from.point, to),
+          left_of(unit(offset_between(a, b)))};
 }
 
 /// Whether the straight path to `to` is free, with `half_width` of clearance on either side.

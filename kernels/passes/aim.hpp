@@ -127,7 +127,9 @@ VRIMMEL_HD Aim aim_on_graph(const portals::GraphRoutes& routes, const RouteEstim
       return aim.onward == Vec2{0.0F, 0.0F};
     }
     const float distance = distance_between(anchor.point, corner.at);
-    if (is_last && route.waits && distance < goal.clearance + kDoorstep) return false;
+    if (is_last && route.waits && distance < goal.clearance + kDoorstep &&
+        !routes.is_passable(corner.onward.node))
+      return false;
     if (!is_last && distance <= kOnTheCorner) return true;
     has_corner = true;
     aim.at = corner.at;
@@ -159,7 +161,8 @@ VRIMMEL_HD uint32_t keep_to_door(const portals::GraphRoutes& routes, const Graph
     return door;
   }
   const uint32_t door = choice.use.awaited;
-  if (!routes.has_node(door) || !routes.has_node(route.first) || !routes.is_passable(door))
+  if (!routes.has_node(door) || !routes.has_node(route.first) || !routes.is_passable(door) ||
+      !routes.leads_across(routes.node(door)))
     return kNoIndex;
   if (routes.is_awaited(routes.node(route.first))) return door;
   const auto [a, b] = routes.ends_of(routes.node(door));
@@ -175,6 +178,24 @@ VRIMMEL_HD uint32_t keep_to_door(const portals::GraphRoutes& routes, const Graph
   return door;
 }
 
+/// Whether an agent that waits at a closed door stays there, because the open door on its route
+/// would close before it got there. It could otherwise go to and fro between two doors for ever.
+VRIMMEL_HD bool stays_at_door(const World& world, Slot slot, const portals::GraphRoutes& routes,
+                              const GraphChoice& choice) {
+  constexpr float kSpareTime = 1.0F;  // s
+  if (!routes.has_node(choice.use.awaited) || !routes.has_node(choice.route.first)) return false;
+  const portals::Label door = routes.label_of(choice.use.awaited);
+  const portals::Detail ahead = routes.detail_of(choice.route.first);
+  if (!door.has(portals::Label::kClosed) || ahead.closing_step == 0 ||
+      !routes.leads_across(routes.node(choice.use.awaited)) ||
+      routes.detail_of(choice.use.awaited).opening_step == kNoIndex)
+    return false;
+  const float steps =
+      static_cast<float>(ahead.closing_step) - static_cast<float>(world.counters().step);
+  return choice.route.remaining - ahead.beyond_closing >
+         (steps * world.settings.time_step - kSpareTime) * world.agents.params[slot].speed;
+}
+
 /// A pass of its own, so that FollowRoute stays small for scenes without a portal graph.
 struct AimOnGraph : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
@@ -184,8 +205,12 @@ struct AimOnGraph : EachMovingAgent {
     if (may_keep(world, slot, aim)) return;
     const GraphChoice choice = choose_table(world, slot, goal);
     const portals::GraphRoutes routes = world.graph_routes(goal, choice.use);
-    aim = aim_on_graph(routes, choice.route, goal, world.anchor_of(slot),
-                       aim_to_stand(world, slot, aim.door));
+    aim = aim_to_stand(world, slot, aim.door);
+    if (stays_at_door(world, slot, routes, choice)) {
+      aim.waits = 1;
+      return;
+    }
+    aim = aim_on_graph(routes, choice.route, goal, world.anchor_of(slot), aim);
     if (world.settings.journeys.timetables) {
       world.awaited_nodes[world.person_at(slot)] =
           keep_to_door(routes, choice, world.route_mesh(goal), world.anchor_of(slot), aim) + 1;

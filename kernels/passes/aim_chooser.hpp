@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "mesh/rays.hpp"
 #include "passes/route_delay.hpp"
+#include "routing/own_path.hpp"
 
 namespace vrimmel {
 
@@ -28,6 +29,8 @@ class AimChooser {
         ground_costs_(world.ground_costs(goal)),
         anchor_(world.anchor_of(slot)),
         params_(world.agents.params[slot]),
+        pace_(length(world.agents.body[slot].velocity) / greater(params_.speed, kTiny)),
+        own_door_(world.aims[world.person_at(slot)].door),
         has_waited_(world.settings.journeys.timetables &&
                     world.awaited_nodes[world.person_at(slot)] != 0),
         sampler_(world.settings.routing.delay_grid, world.delay_grid.tiles, world.delays,
@@ -44,24 +47,32 @@ class AimChooser {
                                       world_->counters().step, static_cast<uint64_t>(params_.id));
     Way best;
     float to_beat = RouteEstimate::kUnreachable;
+    float delay = 0.0F;  // On the shortest route.
+    bool is_in_queue = false;
     Vec2 heading{};
     // One loop takes all the ways, so that a GPU has only one copy of the code for them.
     VRIMMEL_NO_UNROLL
     for (int turn = kShortest; turn < kRandomPoints; ++turn) {
+      // An agent at a door faces its wall, along which the other doors lie. Leaving a queue for one
+      // of them must gain clearly, or agents would swap between queues.
+      const bool looks_aside =
+          turn >= 0 && (has_waited_ || (is_in_queue && turn == kRandomPoints - 1));
+      const float margin = has_waited_ ? 0.1F : 0.3F;
+      const float limit = to_beat - (looks_aside ? margin * delay : 0.0F);
       Point point = turn == kPresent && present != nullptr ? present->at : anchor_.point;
-      if (turn >= 0) point = random_point(heading, bits >> (kBitsPerPoint * turn));
+      if (turn >= 0) point = random_point(heading, looks_aside, bits >> (kBitsPerPoint * turn));
       if (turn != kShortest && point == anchor_.point) continue;
-      const Way way = evaluate(point, turn == kShortest, to_beat);
+      const Way way = evaluate(point, turn == kShortest, limit);
       if (turn == kShortest) {
         if (way.delay <= kLeastGain) return way;  // No detour can save more than the delay.
         heading = unit(first_corner_);
-        to_beat = way.cost - kLeastGain - (has_waited_ ? 0.2F : 0.02F) * way.delay;
-      } else if (way.cost < to_beat) {
-        if (turn == kPresent) heading = unit(offset_between(anchor_.point, point));
-        to_beat = way.cost;
-      } else {
+        delay = way.delay;
+        is_in_queue = way.door != 0 || (bottleneck_.width > 0.0F && pace_ < 0.25F);
+      } else if (way.cost >= limit) {
         continue;
       }
+      if (turn == kPresent) heading = unit(offset_between(anchor_.point, point));
+      to_beat = way.cost - (turn == kShortest ? kLeastGain + 0.02F * delay : 0.0F);
       best = way;
     }
     return best;
@@ -71,14 +82,13 @@ class AimChooser {
   static constexpr bool kIsOnGraph = std::is_same_v<Routes, portals::GraphRoutes>;
 
   /// Returns the anchor if a wall is too near in the direction that was drawn.
-  VRIMMEL_HD Point random_point(Vec2 heading, uint64_t bits) const {
+  VRIMMEL_HD Point random_point(Vec2 heading, bool looks_aside, uint64_t bits) const {
     constexpr float kNearest = 2.0F;    // m
     constexpr float kFarthest = 20.0F;  // m
     constexpr float kOffWalls = 0.25F;  // m
     constexpr float kShortest = 1.5F;   // m
-    // These are the tangents of half of 80 and 116 degrees. An agent that waits at a door faces its
-    // wall, along which the other doors lie.
-    const float widest = has_waited_ ? 1.6F : 0.84F;
+    // These are the tangents of half of 116 and 80 degrees.
+    const float widest = looks_aside ? 1.6F : 0.84F;
     const float tangent = widest * (static_cast<float>(bits & 2047U) * (1.0F / 1023.5F) - 1.0F);
     const Vec2 direction = out_of_frame(heading, Vec2{1.0F - tangent * tangent, 2.0F * tangent}) *
                            (1.0F / (1.0F + tangent * tangent));
@@ -88,68 +98,90 @@ class AimChooser {
     return metres < kShortest ? anchor_.point : shifted(anchor_.point, direction * metres);
   }
 
-  /// Finds the triangle of a point, if the agent can walk straight to it.
-  VRIMMEL_HD bool walk_to(Place& point) const {
+  VRIMMEL_HD float ground_cost(int32_t triangle) const {
+    return ground_costs_.size() > 0 ? ground_costs_[triangle] : 1.0F;
+  }
+
+  /// The cost of walking straight to a point, whose triangle it finds.
+  VRIMMEL_HD float walk_to(Place& point) const {
     bool is_open = true;
+    float mean_cost = ground_cost(anchor_.triangle);
     int32_t last = anchor_.triangle;
-    const auto enter = [&](int32_t triangle) {
+    const WalkEnd end = walk(mesh_, anchor_, point.point, [&](int32_t triangle) {
       if constexpr (kIsOnGraph) {
         const uint32_t node =
             world_->settings.journeys.timetables ? routes_->node_between(last, triangle) : kNoIndex;
         is_open = is_open && (node == kNoIndex || routes_->is_passable(node));
       }
+      if (const float rise = ground_cost(triangle) - ground_cost(last); rise != 0.0F) {
+        const int edge = leaving_edge(mesh_[last], anchor_.point, point.point);
+        mean_cost +=
+            rise * (1.0F - share_before_edge(mesh_[last], edge, anchor_.point, point.point));
+        // A path knows only its length, which compares costs only on one kind of ground.
+        is_open = is_open && !std::is_same_v<Routes, PathRoutes>;
+      }
       last = triangle;
-    };
-    point.triangle = walk_on_same_ground(mesh_, ground_costs_, anchor_, point.point, enter);
-    return is_open && point.triangle != kNone;
+    });
+    point.triangle = end.triangle;
+    return is_open && end.reached() ? mean_cost * distance_between(anchor_.point, point.point)
+                                    : RouteEstimate::kUnreachable;
   }
 
-  VRIMMEL_HD float cost_of(const RouteEstimate& route) const {
+  VRIMMEL_HD float cost_of(const Way& way) const {
+    const float cost = way.route.cost * ground_cost(way.point.triangle);
     if constexpr (kIsOnGraph) {
       // A point in the midst of a jam has less of it ahead, but that saves the agent nothing.
-      if (routes_->has_jams())
-        return greater(route.cost, shortest_.cost + route.remaining - shortest_.remaining);
+      if (routes_->has_jams()) {
+        return greater(cost, ground_cost(anchor_.triangle) *
+                                 (shortest_.cost + way.route.remaining - shortest_.remaining));
+      }
     }
-    return route.cost;
+    return cost;
   }
 
   /// Gives up on a way as soon as it cannot cost less than `to_beat`.
   VRIMMEL_HD Way evaluate(Point point, bool is_shortest, float to_beat) {
     Way way{{point, anchor_.triangle}, {}};
-    if (!is_shortest && !walk_to(way.point)) return {};
+    const float walk = is_shortest ? 0.0F : walk_to(way.point);
+    if (walk >= to_beat) return {};
     way.route = routes_->from(way.point);
     if (is_shortest) shortest_ = way.route;
     // Only `exit_choice` changes the exit.
     if (way.route.first == kNoIndex || way.route.exit != shortest_.exit) return {};
     const Vec2 offset = offset_between(anchor_.point, point);
-    const float undelayed = length(offset) + cost_of(way.route);
+    const float undelayed = walk + cost_of(way);
     if (undelayed >= to_beat) return {};
 
-    RouteDelay delay(*world_, sampler_, anchor_.point, params_.speed);
+    RouteDelay delay(*world_, sampler_, anchor_.point, params_.speed, own_door_);
     // Going round a queue to the same door saves nobody any time, and flattens it along the wall.
     bool is_same_passage = !is_shortest && bottleneck_.is_passed_by({0.0F, 0.0F}, offset);
     if (!is_shortest)
       delay.add_leg(offset, clamped((shortest_.remaining - way.route.remaining) / length(offset),
                                     -1.0F, 1.0F));
-    bool has_bottleneck = false;
+    Bottleneck own{};
+    // The same crowd takes longer to pass a narrower passage. A way that touches no corner of one
+    // is taken to be as wide as the shortest route.
+    const float least_factor = bottleneck_.flow_width() / Bottleneck{}.flow_width();
     routes_->trace(way.point, way.route, [&](Point at, float passage) {
       const Vec2 from = delay.position();
       const Vec2 to = offset_between(anchor_.point, at);
       const bool goes_on = delay.add_leg(to, 1.0F);
       const Bottleneck here =
-          goes_on && !has_bottleneck ? Bottleneck::at(to, passage, delay.walked()) : Bottleneck{};
-      has_bottleneck = has_bottleneck || here.width > 0.0F;
+          goes_on && own.width == 0.0F ? Bottleneck::at(to, passage, delay.walked()) : Bottleneck{};
+      if (here.width > 0.0F) own = here;
       if (is_shortest) {
         if (from == Vec2{0.0F, 0.0F}) first_corner_ = to;
-        if (here.width > 0.0F) bottleneck_ = here;
+        bottleneck_ = own;
       } else {
         is_same_passage = is_same_passage || bottleneck_.is_passed_by(from, to) ||
                           here.is_passed_by({0.0F, 0.0F}, first_corner_);
       }
-      return goes_on && !is_same_passage && undelayed + delay.at_least() < to_beat;
+      return goes_on && !is_same_passage && undelayed + least_factor * delay.at_least() < to_beat;
     });
     if (is_same_passage) return {};
-    return {way.point, way.route, undelayed + delay.metres(), delay.metres(), delay.door()};
+    const float metres = delay.metres(greater(bottleneck_.flow_width(), 1.0F) /
+                                      (own.width > 0.0F ? own : bottleneck_).flow_width());
+    return {way.point, way.route, undelayed + metres, metres, delay.door()};
   }
 
   const World* world_;
@@ -158,6 +190,8 @@ class AimChooser {
   View<const float> ground_costs_;
   Place anchor_;
   AgentParams params_;
+  float pace_;  ///< The present speed, as a share of the free speed.
+  uint16_t own_door_;
   bool has_waited_;  ///< At the door that its route leads through.
   delays::Sampler sampler_;
   // Of the shortest route.

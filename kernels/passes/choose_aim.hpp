@@ -3,30 +3,37 @@
 
 #include "passes/aim.hpp"
 #include "passes/aim_chooser.hpp"
-#include "routing/own_path.hpp"
 
 namespace vrimmel {
 
-/// Runs at each refresh step, for the agents whose goal has this kind of routes. Half of them
-/// choose at one such step, and half at the next.
+/// Runs halfway between two choices. An agent that has been pushed out of sight of its detour goes
+/// back to its route.
+struct DropHiddenAims : EachMovingAgent {
+  VRIMMEL_HD static void run(const World& world, Slot slot) {
+    Aim& aim = world.aims[world.person_at(slot)];
+    if (aim.is_detour == 0 || !may_keep(world, slot, aim)) return;
+    const Goal& goal = world.goals[world.agents.params[slot].goal];
+    if (!in_sight(world.route_mesh(goal), world.anchor_of(slot), aim.at)) aim.goal = 0;
+  }
+
+  VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {
+    prefetch_read(world.aims.data() + world.person_at(later));
+  }
+};
+
+/// Runs for the agents whose goal has this kind of routes.
 template <class Routes>
 struct ChooseAim : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const AgentParams params = world.agents.params[slot];
     const Goal& goal = world.goals[params.goal];
     if (!has_these_routes(goal)) return;
-    const uint32_t round = world.counters().step / world.settings.routing.refresh_steps;
-    const bool has_turn = (round + static_cast<uint32_t>(params.id)) % 2 == 0;
     Aim& aim = world.aims[world.person_at(slot)];
     const bool is_on_detour = aim.is_detour != 0 && may_keep(world, slot, aim);
-    if (!is_on_detour && !(has_turn && may_meet_delay(world, slot))) return;
+    if (!is_on_detour && !may_meet_delay(world, slot)) return;
     if (!may_choose(world, slot, goal)) {
       if (aim.is_detour != 0) aim = {};
       aim.door = 0;
-      return;
-    }
-    if (!has_turn) {
-      if (!in_sight(world.route_mesh(goal), world.anchor_of(slot), aim.at)) aim.goal = 0;
       return;
     }
     const Way way = best_way(world, slot, goal, is_on_detour ? &aim : nullptr);

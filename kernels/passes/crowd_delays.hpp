@@ -2,7 +2,7 @@
 // in the same step, when they choose their aims, so neither is part of a run's state.
 #pragma once
 
-#include "state/world.hpp"
+#include "passes/waiting.hpp"
 
 namespace vrimmel {
 
@@ -24,40 +24,68 @@ struct FindCrowdedTiles : EachMovingAgent {
       tile.number = place + 1;
       grid.crowded_tiles[place + 1] = index;
       for (int32_t node = 0; node < kTileNodes; ++node)
-        grid.heads[size_t{place} * kTileNodes + node] = 0;
+        grid.heads[size_t{place} * kTileNodes + node] =
+            grid.slowness[size_t{place} * kTileNodes + node] = 0;
     });
   }
 };
+
+/// The speed of an agent that is on its way, as a share of its free speed. For others it is 1.
+VRIMMEL_HD float pace_of(const World& world, Slot slot) {
+  const AgentParams params = world.agents.params[slot];
+  const bool is_on_its_way =
+      world.counters().step > 0 && world.goals[params.goal].is_routed() &&
+      world.agents.nav[slot].status == Status::walking &&
+      (!world.settings.journeys.trips || world.wait_states[slot].mode == journeys::WaitMode::free);
+  if (!is_on_its_way) return 1.0F;
+  const Body body = world.agents.body[slot];
+  return lesser(
+      (length(body.velocity) + kTiny) / (params.speed * zone_factor(world, body.position) + kTiny),
+      1.0F);
+}
 
 /// Shares each agent among the 4 by 4 nodes around it.
 struct CountHeads : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace delays;
+    constexpr float kHeldUp = 0.65F;
+    constexpr float kSlowest = 0.2F;
     const Layout& layout = world.settings.routing.delay_grid;
     const GridPoint at = on_grid(layout, world.agents.body[slot].position);
-    const auto weight = [](float offset, int32_t node) {
-      return static_cast<uint32_t>(rounded(kHeadScale * weight_at(offset - to_float(node))));
-    };
     for_tiles_near(layout, at, [&](uint32_t index, Point node) {
       const uint32_t number = world.delay_grid.tiles[index].number;
       if (number == 0) return;
-      const View<uint32_t> heads = world.delay_grid.heads.from(size_t{number - 1} * kTileNodes);
+      const size_t first = size_t{number - 1} * kTileNodes;
+      add_around(world, world.delay_grid.heads.from(first), {node, at.offset}, 1.0F);
+      if (const float pace = pace_of(world, slot); pace < kHeldUp)
+        add_around(world, world.delay_grid.slowness.from(first), {node, at.offset},
+                   1.0F / greater(pace, kSlowest) - 1.0F);
+    });
+  }
+
+ private:
+  VRIMMEL_HD static void add_around(const World& world, View<uint32_t> sums, delays::GridPoint at,
+                                    float amount) {
+    using delays::kTileSide;
+    const auto weight = [](float scale, float offset, int32_t node) {
+      return static_cast<uint32_t>(
+          rounded(scale * kHeadScale * delays::weight_at(offset - to_float(node))));
+    };
+    VRIMMEL_UNROLL
+    for (int32_t y = -1; y <= 2; ++y) {
+      if (static_cast<uint32_t>(at.node.y + y) >= kTileSide) continue;
       VRIMMEL_UNROLL
-      for (int32_t y = -1; y <= 2; ++y) {
-        if (static_cast<uint32_t>(node.y + y) >= kTileSide) continue;
-        VRIMMEL_UNROLL
-        for (int32_t x = -1; x <= 2; ++x) {
-          if (static_cast<uint32_t>(node.x + x) >= kTileSide) continue;
-          uint32_t& sum = heads[(node.y + y) * kTileSide + node.x + x];
-          const uint32_t share = weight(at.offset.x, x) * weight(at.offset.y, y);
-          if (world.is_serial) {
-            sum += share;
-          } else {
-            atomic_add(sum, share);
-          }
+      for (int32_t x = -1; x <= 2; ++x) {
+        if (static_cast<uint32_t>(at.node.x + x) >= kTileSide) continue;
+        uint32_t& sum = sums[(at.node.y + y) * kTileSide + at.node.x + x];
+        const uint32_t share = weight(1.0F, at.offset.x, x) * weight(amount, at.offset.y, y);
+        if (world.is_serial) {
+          sum += share;
+        } else {
+          atomic_add(sum, share);
         }
       }
-    });
+    }
   }
 };
 
@@ -85,8 +113,10 @@ struct HeadsToDelays {
         share = greater(static_cast<float>(word >> (8 * (x % 4)) & 255U) * (1.0F / 255.0F),
                         kLeastShare);
       }
+      const float per_head = kDensityPerHead / share;
       const float delay =
-          delay_at_density(static_cast<float>(grid.heads[node]) * kDensityPerHead / share);
+          greater(delay_at_density(static_cast<float>(grid.heads[node]) * per_head),
+                  delay_at_slowness(static_cast<float>(grid.slowness[node]) * per_head));
       world.delays[node] = delay;
       greatest = greater(greatest, delay);
     }
@@ -141,14 +171,16 @@ struct CountDoorQueues : EachMovingAgent {
   }
 };
 
-/// The number of agents that have chosen a door and are nearer to it than `position`.
-VRIMMEL_HD float queue_ahead(const World& world, uint32_t door, Point position) {
+/// The number of agents that have chosen a door and are nearer to it than `position`. `is_counted`
+/// says that the agent there is one of those who have chosen it.
+VRIMMEL_HD float queue_ahead(const World& world, uint32_t door, Point position, bool is_counted) {
   const View<uint32_t> counts = world.door_queues.from(size_t{door} * kDoorQueueBins);
   const float place = door_queue_bin(world, door, position);
   const int32_t own = truncated(place);
   uint32_t nearer = 0;
   for (int32_t bin = 0; bin < own; ++bin) nearer += counts[bin];
-  return static_cast<float>(nearer) + static_cast<float>(counts[own]) * (place - to_float(own));
+  const float beside = greater(static_cast<float>(counts[own]) - (is_counted ? 1.0F : 0.0F), 0.0F);
+  return static_cast<float>(nearer) + beside * (place - to_float(own));
 }
 
 }  // namespace vrimmel

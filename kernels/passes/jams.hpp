@@ -4,7 +4,7 @@
 // away.
 #pragma once
 
-#include "passes/waiting.hpp"
+#include "passes/crowd_delays.hpp"
 
 namespace vrimmel {
 
@@ -28,10 +28,10 @@ struct CountTraffic : EachMovingAgent {
     const int32_t bin =
         truncated(portals::jam_bin_at(distance_between(routes.node(node).at, body.position)));
     PortalTraffic& traffic = world.portal_traffic[portal * portals::kJamBins + bin];
-    const float free = greater(params.speed * zone_factor(world, body.position), kTiny);
+
     atomic_add(traffic.agents, 1);
-    atomic_add(traffic.speeds, static_cast<uint32_t>(rounded(
-                                   lesser(length(body.velocity) / free, 1.0F) * kSpeedShareScale)));
+    atomic_add(traffic.speeds,
+               static_cast<uint32_t>(rounded(pace_of(world, slot) * kSpeedShareScale)));
   }
 };
 

@@ -7,15 +7,19 @@ namespace vrimmel {
 
 /// The first narrow passage on a route.
 struct Bottleneck {
+  static constexpr float kWidest = 3.2F;  // m, on the route mesh.
+
   Vec2 corner;         ///< Relative to the agent.
   float width = 0.0F;  ///< Zero if there is none.
 
   /// For a corner that lies `walked` metres along the route. `passage` is as in Corner.
   VRIMMEL_HD static Bottleneck at(Vec2 corner, float passage, float walked) {
-    constexpr float kWidest = 3.2F;     // m, on the route mesh.
     constexpr float kFarthest = 20.0F;  // m
     return {corner, magnitude(passage) < kWidest && walked < kFarthest ? magnitude(passage) : 0.0F};
   }
+
+  /// The width to which the flow through it is proportional.
+  VRIMMEL_HD float flow_width() const { return (width > 0.0F ? width : kWidest) + 0.2F; }
 
   VRIMMEL_HD bool is_passed_by(Vec2 from, Vec2 to) const {
     constexpr float kTolerance = 0.05F;  // m
@@ -34,8 +38,8 @@ class RouteDelay {
   static constexpr float kHorizon = 30.0F;  ///< In metres of progress toward the goal.
 
   VRIMMEL_HD RouteDelay(const World& world, const delays::Sampler& sampler, Point start,
-                        float speed)
-      : world_(&world), sampler_(&sampler), start_(start), speed_(speed) {}
+                        float speed, uint16_t own_door)
+      : world_(&world), sampler_(&sampler), start_(start), speed_(speed), own_door_(own_door) {}
 
   /// `gain` is the progress toward the goal per metre of the leg. Returns false at the horizon.
   VRIMMEL_HD bool add_leg(Vec2 to, float gain) {
@@ -59,8 +63,9 @@ class RouteDelay {
   }
 
   /// In metres of free walking. The last sample stands for as much of the route as is left.
-  VRIMMEL_HD float metres() const {
-    const float in_crowd = kSampleGap * sum_ + last_sample_ * (0.5F * kSampleGap - to_sample_);
+  VRIMMEL_HD float metres(float crowd_factor) const {
+    const float in_crowd =
+        crowd_factor * (kSampleGap * sum_ + last_sample_ * (0.5F * kSampleGap - to_sample_));
     // The wait for a turn at a door includes the walk through the queue.
     return greater(in_crowd, at_door_);
   }
@@ -82,14 +87,18 @@ class RouteDelay {
       done = lesser(done + stride, metres);
       const Point to = shifted(start_, at_ + direction * done);
       for_doors_crossed(world.door_grid, from, to, [&](uint32_t door, const Wall& wall) {
-        const uint64_t interval = world.doors[door].interval;
-        if (interval == 0 || door >= 0xffffU) return;
+        const DoorState& state = world.doors[door];
+        if (state.interval == 0 || door >= 0xffffU) return;
         door_ = static_cast<uint16_t>(door + 1);
-        const float headway =
-            static_cast<float>(interval) * world.settings.time_step / kSubstepsPerStep;
+        const uint64_t now = world.counters().step * kSubstepsPerStep;
+        const float substeps =
+            static_cast<float>(state.next_substep > now ? state.next_substep - now : 0) +
+            static_cast<float>(state.interval) *
+                queue_ahead(world, door, start_, door_ == own_door_);
         const float walk =
             walked_ + done - distance_between(from, to) + seen_from(wall, from).height;
-        at_door_ = greater(queue_ahead(world, door, start_) * headway * speed_ - walk, 0.0F);
+        at_door_ =
+            greater(substeps * (world.settings.time_step / kSubstepsPerStep) * speed_ - walk, 0.0F);
       });
       from = to;
     }
@@ -99,6 +108,7 @@ class RouteDelay {
   const delays::Sampler* sampler_;
   Point start_;
   float speed_;
+  uint16_t own_door_;  ///< In whose queue the agent is counted, as in Aim.
   Vec2 at_{0.0F, 0.0F};
   float to_sample_ = 0.5F * kSampleGap;
   float progress_ = 0.0F;

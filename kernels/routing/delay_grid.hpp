@@ -33,10 +33,11 @@ struct Tile {
 
 template <template <class> class Array>
 struct GridOf {
-  Array<Tile> tiles;                   ///< All zero between uses.
-  Array<uint32_t> crowded_tiles;       ///< Their number, and then their indices in any order.
-  Array<uint32_t> heads;               ///< By crowded tile and node: the weighted number of agents.
-  Array<const uint32_t> walled_tiles;  ///< The indices of the tiles near walls, sorted.
+  Array<Tile> tiles;              ///< All zero between uses.
+  Array<uint32_t> crowded_tiles;  ///< Their number, and then their indices in any order.
+  Array<uint32_t> heads;          ///< By crowded tile and node: the weighted number of agents.
+  Array<uint32_t> slowness;  ///< The same sum, with each agent weighted by how much it is held up.
+  Array<const uint32_t> walled_tiles;     ///< The indices of the tiles near walls, sorted.
   Array<const uint32_t> walkable_shares;  ///< For each of those.
 };
 
@@ -50,6 +51,12 @@ VRIMMEL_HD float weight_at(float offset) {
 VRIMMEL_HD float delay_at_density(float per_square_metre) {
   const float excess = clamped(per_square_metre - 0.5F, 0.0F, 5.5F);
   return 1.33F * excess * excess;
+}
+
+/// The same from the agents that are held up. A small dense crowd, as before a narrow door, is
+/// blurred to a low density, but this still shows it. In a large crowd it is the lower of the two.
+VRIMMEL_HD float delay_at_slowness(float per_square_metre) {
+  return lesser(0.6F * per_square_metre - 0.2F, 10.0F);
 }
 
 /// A point as the node before it and its offset from that node, in cells.

@@ -112,17 +112,4 @@ VRIMMEL_HD Leg leg_to(const Corner& corner, Point from) {
           distance + corner.remaining, corner.passage, corner.onward};
 }
 
-/// A straight walk that stays on ground of one cost. Returns the triangle in which it ends, or
-/// kNone if it meets a wall or other ground. `costs` has one for each triangle, or is empty.
-template <class Enter>
-VRIMMEL_HD int32_t walk_on_same_ground(MeshView mesh, View<const float> costs, Place from, Point to,
-                                       Enter&& enter) {
-  bool is_same = true;
-  const WalkEnd end = walk(mesh, from, to, [&](int32_t triangle) {
-    is_same = is_same && (costs.size() == 0 || costs[triangle] == costs[from.triangle]);
-    enter(triangle);
-  });
-  return is_same && end.reached() ? end.triangle : kNone;
-}
-
 }  // namespace vrimmel

@@ -26,7 +26,7 @@ class CostTable {
     const Page page = page_of(node.entry);
     if (page.first_detail != kNoIndex)
       return tables_.details[page.first_detail + node.entry % kPageSize];
-    return {static_cast<float>(of(node).cost) * (1.0F / kUnitsPerMetre), 0, 0, 0};
+    return {static_cast<float>(of(node).cost) * (1.0F / kUnitsPerMetre), 0, 0, 0, 0.0F, 0};
   }
 
  private:
@@ -179,8 +179,14 @@ class GraphRoutes {
   }
   VRIMMEL_HD bool is_awaited(const ClusterNode& node) const {
     return use_.awaited < nodes_.size() && nodes_[use_.awaited].portal == node.portal &&
-           nodes_[use_.awaited].triangle == node.triangle;
+           nodes_[use_.awaited].triangle == node.triangle && leads_across(node);
   }
+  /// Whether the route from a node goes on in the other cluster. The table must have details.
+  VRIMMEL_HD bool leads_across(const ClusterNode& node) const {
+    return table_.detail_of(node).triangle != node.triangle;
+  }
+  VRIMMEL_HD Label label_of(uint32_t node) const { return table_.of(nodes_[node]); }
+  VRIMMEL_HD Detail detail_of(uint32_t node) const { return table_.detail_of(nodes_[node]); }
   VRIMMEL_HD bool has_node(uint32_t index) const { return index < nodes_.size(); }
   VRIMMEL_HD uint32_t cluster_of(int32_t triangle) const {
     return mesh_.clustered[triangle].cluster;
@@ -223,8 +229,7 @@ class GraphRoutes {
   VRIMMEL_HD bool may_take(const ClusterNode& node, Label label) const {
     if (label.cost == kInfinite || use_.kind < kWithJams) return label.cost != kInfinite;
     // A walk by way of a node beside a queue, and back, would seem to jump that queue.
-    const Detail detail = table_.detail_of(node);
-    return detail.exit == use_.only_exit && detail.triangle != node.triangle;
+    return table_.detail_of(node).exit == use_.only_exit && leads_across(node);
   }
 
   /// Whether the walk ends at this node's portal, at the edge of the goal's area or at a door.

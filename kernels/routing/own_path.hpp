@@ -103,7 +103,12 @@ class PathRoutes {
   VRIMMEL_HD static bool is_in_plain_sight(MeshView mesh, View<const float> costs, Place from,
                                            Point corner) {
     const Point short_of_it = shifted(corner, unit(offset_between(corner, from.point)) * 0.01F);
-    return walk_on_same_ground(mesh, costs, from, short_of_it, IgnoreTriangles{}) != kNone;
+    bool is_same_ground = true;
+    const WalkEnd end = walk(mesh, from, short_of_it, [&](int32_t triangle) {
+      is_same_ground =
+          is_same_ground && (costs.size() == 0 || costs[triangle] == costs[from.triangle]);
+    });
+    return is_same_ground && end.reached();
   }
 
   MeshView mesh_;

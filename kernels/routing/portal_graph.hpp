@@ -75,8 +75,8 @@ struct GraphsOf {
 struct Label {
   // For a node.
   static constexpr uint32_t kLast = 1;    ///< The goal is in the next cluster.
-  static constexpr uint32_t kClosed = 2;  ///< It is on a closed door, or on a closed exit's edge.
-  static constexpr uint32_t kWaits = 4;   ///< Its route leads to such a node.
+  static constexpr uint32_t kClosed = 2;  ///< It is on a closed door.
+  static constexpr uint32_t kWaits = 4;   ///< Its route leads to a closed door or exit.
   // For a cluster, the two lowest bits are its Access. In the table without waits, it is `later`
   // wherever a route leads to a closed door.
   static constexpr uint32_t kInGoal = 4;
@@ -95,7 +95,10 @@ struct Detail {
   float remaining;        ///< As in RouteEstimate.
   uint32_t exit;          ///< As in RouteEstimate.
   uint32_t opening_step;  ///< By which all closed doors on the route will have opened.
-  int32_t triangle;       ///< The one beside the node's portal into which the route goes on.
+  /// When the first open door on the route that has a timetable will close, or 0 if there is none.
+  uint32_t closing_step;
+  float beyond_closing;  ///< The `remaining` at that door.
+  int32_t triangle;      ///< The one beside the node's portal into which the route goes on.
 };
 
 inline constexpr uint32_t kPageSize = 256;
@@ -152,11 +155,12 @@ VRIMMEL_HD float metres_of(uint32_t arc, const Cluster& cluster) {
 /// the cluster that is crossed, and `next` that of the node beyond it.
 VRIMMEL_HD uint32_t eighths_toward(uint32_t table, Label here, Label next) {
   if (table == kWithoutWaits || !next.has(Label::kWaits)) return 8;
-  return here.access() == Access::open ? 9 : 32;
+  return here.access() == Access::open ? 9 : 64;
 }
 
 VRIMMEL_HD uint32_t cost_by_way_of(uint32_t table, Label here, Label next, uint32_t arc) {
-  return next.cost + static_cast<uint32_t>(uint64_t{arc} * eighths_toward(table, here, next) / 8);
+  const uint64_t cost = next.cost + uint64_t{arc} * eighths_toward(table, here, next) / 8;
+  return cost < kInfinite ? static_cast<uint32_t>(cost) : kInfinite;
 }
 
 }  // namespace vrimmel::portals

@@ -146,6 +146,7 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(delay_grid.tiles, kZeroed.of_length(tiles));
   VRIMMEL_ARRAY(delay_grid.crowded_tiles, kZeroed.of_length(crowded_tiles + 1).when(tiles > 0));
   VRIMMEL_ARRAY(delay_grid.heads, kScratch.of_length(crowded_tiles * delays::kTileNodes));
+  VRIMMEL_ARRAY(delay_grid.slowness, kScratch.of_length(crowded_tiles * delays::kTileNodes));
   VRIMMEL_ARRAY(delay_grid.walled_tiles, kShared);
   VRIMMEL_ARRAY(delay_grid.walkable_shares, kShared);
   VRIMMEL_ARRAY(door_queues, kScratch.of_length(sizes.doors * kDoorQueueBins)

@@ -46,9 +46,10 @@ inline constexpr uint32_t kDoorQueueBins = 32;
 /// The routing features that a scene uses. Unused ones launch and allocate nothing.
 struct RoutingNeeds {
   uint64_t seed;
-  uint32_t refresh_steps;  ///< For how many steps a far corner is kept. Aims are chosen as often.
-  uint32_t jam_steps;      ///< Between updates of the jams; 0 if no agent is informed.
-  uint32_t portals;        ///< Of all graphs.
+  uint32_t
+      refresh_steps;   ///< For how many steps a far corner is kept. Aims are chosen half as often.
+  uint32_t jam_steps;  ///< Between updates of the jams; 0 if no agent is informed.
+  uint32_t portals;    ///< Of all graphs.
   bool by_time;
   bool uses_maps;
   bool uses_graphs;

@@ -131,6 +131,8 @@ class Schedule {
   void choose_aims() {
     const RoutingNeeds& needs = world_.settings.routing;
     if (world_.delay_grid.tiles.size() == 0 || steps_launched_ % needs.refresh_steps != 0) return;
+    if (steps_launched_ / needs.refresh_steps % 2 != 0)
+      return executor_.template for_each<DropHiddenAims>(world_, bound());
     const size_t most_tiles = world_.delay_grid.crowded_tiles.size() - 1;
     executor_.template for_each<FindCrowdedTiles>(world_, bound());
     executor_.template for_each<CountHeads>(world_, bound());

@@ -42,7 +42,7 @@ class Scenario:
     def __init__(
         self, walkable: Shape, obstacles: Sequence[Shape] = (), **simulation: object
     ) -> None:
-        """`simulation` has the keys `model`, `seed`, `time_step` and `time_limit`."""
+        """`simulation` has the keys `model`, `seed`, `time_step`, `time_limit` and `routing`."""
         self._begin()
         self.set("format", 1)
         self.set("simulation", simulation)

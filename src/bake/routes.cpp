@@ -15,6 +15,15 @@ bool routes_by_time(const Scenario& scenario) {
                                        : Routing::shortest) == Routing::quickest;
 }
 
+/// A whole crowd would squeeze onto a narrow strip of fast ground, and be slower there than beside
+/// it. A strip between walls is kept, because agents see the queue at its entrance.
+Shape without_narrow_strips(const Shape& zone, const Plan& plan) {
+  constexpr double kHalfWidth = 1.5;  // m
+  const Shape open_edges = plan.shape().within(zone.grown(0.02)).without(zone);
+  const Shape core = zone.without(open_edges.grown(kHalfWidth));
+  return core.empty() ? core : zone.within(core.grown(1.5 * kHalfWidth));
+}
+
 RouteHabit habit_of(const Group& group, uint64_t seed, uint32_t id) {
   if (group.planner) return RouteHabit::keeps_path;
   const uint64_t bits = random_bits(seed, Purpose::informed, 0, id);
@@ -29,9 +38,13 @@ std::vector<CostRegion> priced_zones(const Scenario& scenario, const Plan& plan)
   std::vector<CostRegion> zones;
   for (size_t i = 0; routes_by_time(scenario) && i < scenario.regions.size(); ++i) {
     const Region& region = scenario.regions[i];
-    if (region.speed_factor)
-      zones.push_back({plan.shape_of(region.area, region_name(region, i)),
-                       static_cast<float>(1.0 / *region.speed_factor)});
+    if (!region.speed_factor) continue;
+    const Shape zone = plan.shape_of(region.area, region_name(region, i));
+    // A route runs along the edge of a slow zone, and agents stray to either side of their route.
+    constexpr double kMargin = 0.5;  // m
+    const Shape priced =
+        *region.speed_factor < 1.0 ? zone.grown(kMargin, 1) : without_narrow_strips(zone, plan);
+    if (!priced.empty()) zones.push_back({priced, static_cast<float>(1.0 / *region.speed_factor)});
   }
   return zones;
 }

@@ -122,8 +122,8 @@ Access Doors::Closable::at(uint32_t step) const {
 Closure Doors::Closable::closure_at(uint32_t step, uint32_t wait_period) const {
   constexpr int kSignificantBits = 3;
   const Access access = at(step);
-  if (access != Access::later) return {access};
   const auto next = std::ranges::upper_bound(steps, step);
+  if (access != Access::later) return {access, 0, 0, next == steps.end() ? 0 : *next};
   if (next == steps.end()) return {access, Closure::kUnknown, Closure::kUnknown};
   const uint32_t since = std::max(step - step % wait_period, next == steps.begin() ? 0 : next[-1]);
   const uint32_t wait = *next - since;

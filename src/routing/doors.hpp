@@ -14,6 +14,7 @@ struct Closure {
   uint32_t opening_step = 0;  ///< If it opens later. It is kUnknown if no timetable says when.
   /// The steps until then, rounded up so that they change only now and then.
   uint32_t wait_steps = 0;
+  uint32_t closing_step = 0;  ///< If it is open. It is 0 if it stays so.
 
   auto operator<=>(const Closure&) const = default;
 };

@@ -243,7 +243,7 @@ void TableCache::solve(std::span<const RouteEnd* const> ends, uint32_t kinds, Sc
 Barrier TableCache::barrier_of(const Closure& closure, uint32_t kind) const {
   constexpr double kUsualSpeed = 1.34;       // m/s
   constexpr double kLongestDetour = 20'000;  // m; also the cost of a wait whose end is unknown.
-  if (closure.access == Access::open) return {};
+  if (closure.access == Access::open) return {0, 0, false, closure.closing_step};
   if (closure.access == Access::never) return {portals::kInfinite, 0, true};
   const bool is_known = closure.opening_step != Closure::kUnknown;
   double metres =
@@ -269,16 +269,16 @@ Closure TableCache::closure_of_area(uint32_t area) const {
 void TableCache::apply_closures(const Scene& scene) {
   if (!scene.settings.journeys.timetables) return;
   // With everything open, a goal that is out of reach is a fault in the scenario.
-  const bool falls_back = closures_ != meshes_.doors().all_open();
+  const bool falls_back = !closures_.has_same_access(meshes_.doors().all_open());
   for (auto& [key, graph] : graphs_) {
     for (const uint32_t kind : {kWithWaits, kWithoutWaits}) {
       graph.doors[kind].assign(graph.summary.portals, {});
       for (const auto [portal, door] : graph.summary.doors) {
         const Barrier barrier = barrier_of(closures_.doors[door], kind);
         Barrier& both = graph.doors[kind][portal];
-        both = {std::max(both.cost, barrier.cost),
-                std::max(both.opening_step, barrier.opening_step),
-                both.is_closed || barrier.is_closed};
+        both = {
+            std::max(both.cost, barrier.cost), std::max(both.opening_step, barrier.opening_step),
+            both.is_closed || barrier.is_closed, std::max(both.closing_step, barrier.closing_step)};
       }
       graph.exits[kind].clear();
       for (uint32_t exit = 0; falls_back && key.has_areas && exit < closures_.exits.size(); ++exit)

@@ -60,7 +60,8 @@ TEST(PortalGraph, RoutesCrossNoWallAndAreWithinTwoPercentOfTheShortest) {
       const double shortest = 1e-4 * oracle.distance_from(to_coordinates(start.point));
       EXPECT_GE(metres_along(start.point, corners), shortest - 1e-3);
       EXPECT_LE(metres_along(start.point, corners), 1.02 * shortest);
-      EXPECT_NEAR(world.distance_to(goal, start), shortest, 0.03 * shortest + 0.1);
+      // The estimate is by way of nodes, which lie at least 0.5 m apart.
+      EXPECT_NEAR(world.distance_to(goal, start), shortest, 0.02 * shortest + 0.3);
       Point from = start.point;
       for (const Point corner : corners) {
         const Line leg{to_coordinates(std::exchange(from, corner)), to_coordinates(corner)};
@@ -126,8 +127,6 @@ TEST(PortalGraph, GoalsThatShareTheirFarPagesAreStillReachedByNearlyTheSameRoute
     whole_sum += metres_along(start.point, whole);
     shared_sum += metres_along(start.point, partial);
   }
-  std::printf("%g %zu %zu\n", shared_sum / whole_sum, shared.tables.labels.size(),
-              baked.scene.tables.labels.size());
   EXPECT_LT(shared_sum, 1.02 * whole_sum);
 }
 

@@ -38,6 +38,7 @@ Scenario two_doorways(uint32_t people) {
   Scenario scenario = on_plan(
       box(0, 0, 25, 14), {box(15, -1, 15.3, 2.5), box(15, 3.5, 15.3, 8.5), box(15, 9.5, 15.3, 15)});
   add_crowd(scenario, people, box(0, 0, 14, 5), add_exit(scenario, box(24, 0, 25, 4)));
+  scenario.time_limit = 400;
   return scenario;
 }
 
@@ -126,6 +127,44 @@ TEST(RoutesByTime, ASpeedZoneCountsAsTheTimeItTakes) {
   EXPECT_NEAR(seconds(0.9, Routing::quickest), (18.0 + 10.0 / 0.9) / 1.34, 1.0);
 }
 
+TEST(RoutesByTime, ANarrowSideDoorDoesNotSlowACrowd) {
+  const auto seconds = [](Routing routing) {
+    Scenario scenario =
+        on_plan(box(0, 0, 30, 20),
+                {box(20, -1, 20.3, 8.5), box(20, 11.5, 20.3, 14.5), box(20, 15.2, 20.3, 21)});
+    scenario.routing = routing;
+    add_crowd(scenario, 300, box(1, 1, 18, 19), add_exit(scenario, box(29, 8, 30, 12))).speed = 1.3;
+    return watch(scenario).tally.time;
+  };
+  EXPECT_LT(seconds(Routing::quickest), 1.05 * seconds(Routing::shortest));
+}
+
+TEST(RoutesByTime, AFastStripIsSoughtOutOnlyIfItIsWideOrHasWalls) {
+  const auto seconds = [](uint32_t people, double width, bool has_walls, Routing routing) {
+    Scenario scenario = on_plan(box(0, 0, 70, 10));
+    if (has_walls)
+      scenario.obstacles = {{box(12, 3.9, 60, 4)}, {box(12, 4 + width, 60, 4.1 + width)}};
+    scenario.routing = routing;
+    scenario.regions.push_back(
+        {.name = "belt", .area = {box(12, 4, 60, 4 + width)}, .speed_factor = 1.5});
+    add_crowd(scenario, people, people > 1 ? box(1, 0, 10, 10) : box(1, 1, 2, 2),
+              add_exit(scenario, box(69, 0, 70, 10)))
+        .speed = 1.3;
+    return watch(scenario).tally.time;
+  };
+  EXPECT_LT(seconds(1, 4, false, Routing::quickest), seconds(1, 4, false, Routing::shortest) - 10);
+  EXPECT_LT(seconds(1, 1, true, Routing::quickest), seconds(1, 1, true, Routing::shortest) - 10);
+  EXPECT_LT(seconds(200, 1, false, Routing::quickest),
+            1.05 * seconds(200, 1, false, Routing::shortest));
+}
+
+TEST(RoutesByTime, AnAgentKeepsClearOfTheEdgeOfASlowZone) {
+  Scenario scenario = on_plan(box(0, 0, 40, 20));
+  scenario.regions.push_back({.name = "mud", .area = {box(8, 0, 14, 9)}, .speed_factor = 0.1});
+  add_people(scenario, {{5, 5}}, Position{39, 5});
+  EXPECT_LT(watch(scenario).tally.time, (5.0 + 6.0 + std::hypot(25.0, 4.0)) / 1.34 + 1.5);
+}
+
 TEST(RoutesByTime, AnAgentAloneWalksTheShortestPath) {
   int walks = 0;
   for (uint64_t seed = 0; seed < 30; ++seed) {
@@ -186,12 +225,35 @@ TEST(ClosedDoors, NobodyPacesBeforeOneThatOpensAndShuts) {
   }
 }
 
+TEST(ClosedDoors, NobodyGoesToAndFroBetweenTwoThatOpenInTurn) {
+  for (const double speed : {0.6, 0.8, 0.9, 1.0, 1.1, 1.3}) {
+    Scenario scenario = two_doorways(0);
+    scenario.doors = {{"low", {"LINESTRING (15.15 2.5, 15.15 3.5)"}, {false}},
+                      {"high", {"LINESTRING (15.15 8.5, 15.15 9.5)"}, {false}}};
+    for (int turn = 0; turn < 40; ++turn) {
+      std::vector<double>& switches = scenario.doors[turn % 2].timetable.switches;
+      switches.insert(switches.end(), {10.0 * (turn + 1), 10.0 * (turn + 1) + 4.0});
+    }
+    add_people(scenario, {{2, 6}}, scenario.groups[0].goal).speed = speed;
+    EXPECT_LT(length_of(watch(scenario).tracks.at(1)), 32.0) << speed;
+  }
+}
+
+TEST(ClosedDoors, AnAgentGetsRoundTheFreeEndOfOne) {
+  Scenario scenario = two_doorways(0);
+  scenario.doors = {{"rope", {"LINESTRING (8 0, 8 7)"}, {false}}};
+  add_people(scenario, {{5, 3}}, scenario.groups[0].goal);
+  EXPECT_LT(watch(scenario).tally.time, 25.0);
+}
+
 /// The short street has a neck of 1 m, 50 m beyond the fork.
 Scenario forked_street(double informed) {
   Scenario scenario = on_plan(box(-40, 0, 70, 20), {box(-41, 5, 0, 21), box(5, 5, 55, 15),
                                                     box(50, -1, 51, 2), box(50, 3, 51, 6)});
   add_crowd(scenario, 300, box(-40, 0, -5, 5), add_exit(scenario, box(69, 0, 70, 5))).informed =
       informed;
+  scenario.groups[0].speed = Uniform{1.1, 1.6};
+  scenario.time_limit = 400;
   return scenario;
 }
 

@@ -140,7 +140,9 @@ TEST_F(Surveyed, ChangesNoResultAndIsTheSameOnEveryBackend) {
   EXPECT_EQ(other.lines[1].crossing_times, survey.lines[1].crossing_times);
   EXPECT_EQ(other.areas[0].measures.speed, survey.areas[0].measures.speed);
   scenario.measuring.reset();
-  EXPECT_EQ(final_hash(scenario, test_hardware()), hash);
+  Simulation unmeasured(scenario, test_hardware());
+  while (!unmeasured.tally().finished) unmeasured.step(2);
+  EXPECT_EQ(unmeasured.state_hash(), hash);
   EXPECT_THAT(refusal([&] { Simulation(scenario).survey(); }), testing::HasSubstr("[measure]"));
 }
 

@@ -47,8 +47,9 @@ def test_a_planner_takes_settings_and_a_scenarios_regions():
 
 
 def test_pedpy_takes_a_trajectory_and_counts_the_same_crossings(command, doorway):
-    Simulation(doorway).run("run.sqlite")
-    command("run", doorway, "-o", "command.sqlite")
+    # PedPy counts a person once, so nobody may come in and push others back over the line.
+    Simulation(vrimmel.Scenario.load(doorway, {"group.2.goal": [8, 5]})).run("run.sqlite")
+    command("run", doorway, "--set", "group.2.goal=[8, 5]", "-o", "command.sqlite")
     ours = vrimmel.load_trajectory("run.sqlite").to_pedpy()
     theirs = pedpy.load_trajectory_from_jupedsim_sqlite(trajectory_file=Path("command.sqlite"))
     columns = ["id", "frame", "x", "y"]
@@ -57,7 +58,7 @@ def test_pedpy_takes_a_trajectory_and_counts_the_same_crossings(command, doorway
     door = shapely.LineString([(6.1, 2.5), (6.1, 3.5)])
     measures = vrimmel.measure("run.sqlite", line=door)
     _, crossings = pedpy.compute_n_t(traj_data=ours, measurement_line=pedpy.MeasurementLine(door))
-    assert measures["crossings"] == len(crossings) == 42
+    assert measures["crossings"] == len(crossings) == 40
     printed = command("measure", "run.sqlite", "--line", door.wkt, "--json").stdout
     assert measures == json.loads(printed)
     with pytest.warns(vrimmel.VrimmelWarning, match="nobody crosses"):

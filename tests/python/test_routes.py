@@ -52,10 +52,14 @@ def test_everybody_is_out_in_time(cases, name, seconds):
 def test_a_train_empties_by_all_its_doors(cases):
     last_off = []
     for seed in (1, 2, 3):
-        simulation = Simulation(Scenario.load(cases / "train-doors.toml", {"simulation.seed": seed}))
+        simulation = Simulation(
+            Scenario.load(cases / "train-doors.toml", {"simulation.seed": seed})
+        )
         doors = np.zeros(125, int)
         while (aboard := (simulation.ids <= 125) & (simulation.positions[:, 1] < -0.1)).any():
-            doors[simulation.ids[aboard] - 1] = np.round((simulation.positions[aboard, 0] - 5.7) / 12)
+            doors[simulation.ids[aboard] - 1] = np.round(
+                (simulation.positions[aboard, 0] - 5.7) / 12
+            )
             simulation.step(10)
         assert np.bincount(doors, minlength=5).min() >= 15
         last_off.append(simulation.time - 60)
