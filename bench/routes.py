@@ -2,7 +2,7 @@
 
     PYTHONPATH=build/python .venv/bin/python bench/routes.py FOLDER [SCENE...] [--shortest]
 
-Each figure is the mean over three seeds, and the peak is the worst. Positions are read every second.
+Each figure is the mean over three seeds, and the peak is the worst. Positions are read each second.
 """
 
 import argparse
@@ -11,18 +11,31 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import vrimmel
 from numpy.typing import NDArray
 
+import vrimmel
+
 Floats = NDArray[np.float64]
-SCENES = (
-    "straight bend s-bend square crossing two-doors gate-row door-1m door-3m fork town big-town "
-    "street-corner-20 ticket-gates"
-).split()
+SCENES = [
+    "straight",
+    "bend",
+    "s-bend",
+    "square",
+    "crossing",
+    "two-doors",
+    "gate-row",
+    "door-1m",
+    "door-3m",
+    "fork",
+    "town",
+    "big-town",
+    "street-corner-20",
+    "ticket-gates",
+]
 # The x at which the parallel ways are counted, and the y values between them.
-WAYS = {
+WAYS: dict[str, tuple[float, list[float]]] = {
     "two-doors": (20.15, [7.5]),
-    "gate-row": (30.75, list(range(2, 11))),
+    "gate-row": (30.75, [2, 3, 4, 5, 6, 7, 8, 9, 10]),
     "fork": (62.5, [15]),
     "ticket-gates": (20.75, [5.75, 6.65, 7.55, 8.45, 9.35]),
 }

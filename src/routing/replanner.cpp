@@ -40,14 +40,19 @@ Replanner::Ground& Replanner::ground_of(uint32_t goal) {
   return ground;
 }
 
+bool Replanner::needs_own_mesh(uint32_t goal) const {
+  return (!goals_[goal].is_stop && !anchors_.closed_doors().empty()) ||
+         (goals_.planner_of(goal) != kNoIndex && meshes_.has_zones());
+}
+
 void Replanner::prepare(uint32_t goal, std::vector<std::string>& warnings) {
   Ground& ground = ground_of(goal);
   const uint32_t index = goals_.planner_of(goal);
-  if (index == kNoIndex || ground.chosen.contains(index)) return;
+
   const ClassMesh& mesh = goals_.mesh_of(goal);
   const auto [access_class, clearance] = mesh.key.kind;
   const std::vector<Segment>& closed = anchors_.closed_doors();
-  if (!ground.own_mesh && (meshes_.has_zones() || !closed.empty())) {
+  if (!ground.own_mesh && needs_own_mesh(goal)) {
     std::vector<Shape> leaves;
     leaves.reserve(closed.size());
     for (const Segment door : closed)
@@ -58,6 +63,7 @@ void Replanner::prepare(uint32_t goal, std::vector<std::string>& warnings) {
                                 std::span<const Shape>(), meshes_.access_classes().costs());
     ground.exact_on_own_mesh = make_interval_planner({&own, {}});
   }
+  if (index == kNoIndex || ground.chosen.contains(index)) return;
   const PlannerGeometry geometry{meshes_.access_classes(),
                                  access_class,
                                  ground.own_mesh ? *ground.own_mesh : mesh.mesh,
@@ -76,7 +82,7 @@ std::optional<std::vector<Corner>> Replanner::find_path(const Agent& agent, cons
   const Ground& ground = grounds_.at(goals_.mesh_of(index).key);
   const Place anchor{agent.anchor, agent.nav.route_triangle};
   const uint32_t planner = goals_.planner_of(index);
-  const bool has_own_mesh = planner != kNoIndex && ground.own_mesh;
+  const bool has_own_mesh = needs_own_mesh(index) && ground.own_mesh;
   const RouteMesh& mesh = has_own_mesh ? *ground.own_mesh : goals_.mesh_of(index).mesh;
   const std::optional<Place> start = has_own_mesh ? anchors_.find_on(mesh, agent) : anchor;
   if (!start) return std::nullopt;
@@ -89,9 +95,16 @@ std::optional<std::vector<Corner>> Replanner::find_path(const Agent& agent, cons
   } else if (has_own_mesh) {
     end = reachable_near(mesh, *start, goal.point, 2.0 * goal.clearance);
   }
-  if (!end) return std::nullopt;
   thread_local Route route;
   route.clear();
+  if (!end) {
+    if (goal.on_graph || goal.is_exits()) return std::nullopt;
+    // With no table to follow, the agent walks up to the closed door that is in its way.
+    const Place point{goal.point, goal.triangle};
+    ground.exact->find(anchor, {&point, 1}, route);
+    if (route.verdict != Verdict::found) return std::nullopt;
+    return OwnPaths::corners_of(goals_.mesh_of(index).mesh, route);
+  }
   if (planner != kNoIndex) ground.chosen.at(planner)->find(*start, {&*end, 1}, route);
   gave_up = route.reason;
   if (route.verdict != Verdict::found)

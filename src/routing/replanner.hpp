@@ -28,7 +28,7 @@ class Replanner {
       : meshes_(meshes), goals_(goals), anchors_(anchors), workers_(workers) {}
 
   uint32_t add_planner(PlannerChoice choice);
-  bool has_planners() const { return !choices_.empty(); }
+
   /// Builds the planner of a goal's group now, so that its faults show before the run.
   void prepare(uint32_t goal, std::vector<std::string>& warnings);
 
@@ -50,13 +50,15 @@ class Replanner {
   /// The planners of one mesh.
   struct Ground {
     std::unique_ptr<Planner> exact;
-    /// Groups' planners go round closed doors and ignore speed zones, which may take another mesh.
+    /// Paths go round closed doors, and groups' planners ignore speed zones. Both take another
+    /// mesh.
     std::optional<RouteMesh> own_mesh;
     std::unique_ptr<Planner> exact_on_own_mesh;
     std::map<uint32_t, std::unique_ptr<Planner>> chosen;
   };
 
   Ground& ground_of(uint32_t goal);
+  bool needs_own_mesh(uint32_t goal) const;
   /// Nothing if the agent is to follow its goal's shared route instead.
   std::optional<std::vector<Corner>> find_path(const Agent& agent, const World& world,
                                                std::string_view& gave_up) const;

@@ -19,6 +19,17 @@ bool are_maps_affordable(const RouteIndex& ends, const RouteMeshes& meshes) {
   return triangles <= (ends.size() <= kFewMaps ? 2'000'000 : 250'000);
 }
 
+/// Tables whose costs change take about 25 bytes per triangle. If agents with goals of their own
+/// are too many for that, they keep their paths, which are planned again round the closed doors.
+bool are_own_tables_affordable(const GoalTable& goals) {
+  size_t triangles = 0;
+  for (uint32_t i = 0; i < goals.size(); ++i) {
+    if (goals[i].kind == GoalKind::own_point && !goals[i].is_stop)
+      triangles += goals.mesh_of(i).mesh.triangles().size();
+  }
+  return triangles <= 20'000'000;
+}
+
 }  // namespace
 
 Router::Router(AccessClasses& access_classes, std::vector<Shape> areas,
@@ -35,6 +46,7 @@ void Router::choose_routes(Scene& scene) {
   RoutingNeeds& needs = scene.settings.routing;
   // Only the portal graph has costs that can change during a run.
   const bool costs_change = scene.settings.journeys.timetables || needs.jam_steps > 0;
+  const bool has_own_tables = costs_change && are_own_tables_affordable(goals_);
   RouteIndex shared;
   std::vector<std::pair<uint32_t, RouteIndex::iterator>> sharers;
   needs.uses_paths = false;
@@ -43,7 +55,8 @@ void Router::choose_routes(Scene& scene) {
     if (!goal.is_routed()) continue;
     goal.mesh = goals_.mesh_of(i).first_triangle;
     // A spot in a waiting area is too near to need more than a path.
-    const bool is_alone = goal.kind == GoalKind::own_point && (goal.is_stop || !costs_change);
+    const bool is_alone = goal.kind == GoalKind::own_point && (goal.is_stop || !has_own_tables);
+    goal.on_graph = false;
     goal.has_path = is_alone || goals_.planner_of(i) != kNoIndex;
     needs.uses_paths = needs.uses_paths || (is_alone && !goal.is_stop);
     if (!is_alone) sharers.emplace_back(i, shared.try_emplace(goals_.end_of(i)).first);

@@ -39,9 +39,9 @@ size_t bytes_to_bake(const Scenario& scenario) {
   return people_in(scenario) * sizeof(Agent) + own_goals * kBytesPerOwnGoal;
 }
 
-/// Whether a group's planner has made the goal's path, which closed doors may then block.
+/// Whether the goal has a path that closed doors may block.
 bool has_planned_path(const Goal& goal) {
-  return goal.has_path && goal.on_graph;
+  return goal.has_path && !goal.is_stop;
 }
 
 uint64_t mesh_checksum(const Router& router) {

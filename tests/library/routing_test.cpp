@@ -246,6 +246,29 @@ TEST(ClosedDoors, AnAgentGetsRoundTheFreeEndOfOne) {
   EXPECT_LT(watch(scenario).tally.time, 25.0);
 }
 
+TEST(ClosedDoors, AreAlsoAvoidedByAgentsWhoseOwnGoalsAreTooManyForTables) {
+  Scenario scenario = two_doorways(0);
+  scenario.walkable = {box(-200, 0, 25, 14)};
+  for (int i = 0; i < 1200; ++i) {
+    const double x = -199.0 + 0.9 * (i % 200);
+    const double y = 1.0 + 2.0 * std::floor(i / 200.0);
+    scenario.obstacles.push_back({box(x, y, x + 0.2, y + 0.2)});
+  }
+  scenario.doors = {{"low", {"LINESTRING (15.15 2.5, 15.15 3.5)"}, {true, {1.0}}},
+                    {"high", {"LINESTRING (15.15 8.5, 15.15 9.5)"}, {true, {2.0, 20.0}}}};
+  add_people(scenario, {{10, 3}}, Position{20, 3});
+  Group& others = scenario.groups.emplace_back();
+  for (int i = 0; i < 1200; ++i) {
+    const Position at{-199.0 + 0.9 * (i % 200), 2.0 + 2.0 * std::floor(i / 200.0)};
+    others.starts.push_back({.position = at, .goal = at});
+  }
+  Simulation simulation(scenario, test_hardware());
+  simulation.step(390);
+  EXPECT_LT(simulation.snapshot().positions.front().x, 15.15);
+  simulation.step(400);
+  EXPECT_LT(distance(simulation.snapshot().positions.front(), {20, 3}), 0.3);
+}
+
 /// The short street has a neck of 1 m, 50 m beyond the fork.
 Scenario forked_street(double informed) {
   Scenario scenario = on_plan(box(-40, 0, 70, 20), {box(-41, 5, 0, 21), box(5, 5, 55, 15),

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import routes
+
 from vrimmel import Scenario, Simulation
 
 pytestmark = pytest.mark.long
