@@ -1,9 +1,10 @@
 """The parts of the validation. Each runs its scenes, and adds figures and plots to a report."""
 
-from . import contact, doors, evacuation, experiments, looks, rimea, speed_density
+from . import contact, doors, evacuation, experiments, looks, rimea, speed_density, two_way
 
 PARTS = {
     "experiments": experiments.check,
+    "two-way": two_way.check,
     "doors": doors.check,
     "speed-density": speed_density.check,
     "rimea": rimea.check,

@@ -228,3 +228,27 @@ def through_standing_people() -> Scene:
         {"count": 96, "area": box(10, 0, 18, 6)},
     ]
     return Scene(scenario([box(0, 0, 30, 6)], {"out": box(29, 0, 30, 6)}, groups, 120))
+
+
+def two_streams(pieces: Sequence[str], ways: Sequence[tuple[str, str]], rate: float, line: str) -> Scene:
+    """Each way is a source's area and its exit. The flow is that from 100 to 200 s."""
+    source: Table = {"rate": rate, "end": 200, "arrivals": "random"}
+    exits = {str(i): area for i, (_, area) in enumerate(ways)}
+    groups: list[Table] = [
+        {"area": area, "source": source, "goal": str(i)} for i, (area, _) in enumerate(ways)
+    ]
+    return Scene(scenario(pieces, exits, groups, 201), line, window=(100, 200), fps=2)
+
+
+def two_way_door(width: float, rate: float) -> Scene:
+    """Two rooms of 15 x 12 m, each with a source whose agents leave by the other."""
+    pieces = [box(-15, -6, -0.15, 6), box(-1, -width / 2, 1, width / 2), box(0.15, -6, 15, 6)]
+    ways = [(box(-13, -5, -11, 5), box(14, -6, 15, 6)), (box(11, -5, 13, 5), box(-15, -6, -14, 6))]
+    return two_streams(pieces, ways, rate, across(0, width))
+
+
+def crossing(rate: float) -> Scene:
+    """Two one-way corridors of 4 m cross. The line spans both, beyond the crossing."""
+    ways = [(box(-25, -2, -19, 2), box(24, -2, 25, 2)), (box(-2, -25, 2, -19), box(-2, 24, 2, 25))]
+    pieces = [box(-25, -2, 25, 2), box(-2, -25, 2, 25)]
+    return two_streams(pieces, ways, rate, "LINESTRING (10 -2, 10 10, -2 10)")

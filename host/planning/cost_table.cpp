@@ -64,14 +64,43 @@ class TableSearch {
  private:
   /// Marks the clusters that have no open route to the areas so far. The search reads these marks.
   void mark_cut_off() {
-    std::vector<bool> is_open(request_.components.size());
-    for (size_t i = 0; !is_open.empty() && i < open_targets_.size(); ++i)
-      is_open[request_.components[open_targets_[i]]] = true;
+    const std::vector<bool> is_open = open_clusters();
     for (uint32_t cluster = 0; cluster < is_open.size(); ++cluster) {
       Label& label = table_.labels[graph_.clusters[cluster].entry];
-      const Access access = is_open[request_.components[cluster]] ? Access::open : Access::later;
+      const Access access = is_open[cluster] ? Access::open : Access::later;
       label.flags = (label.flags & Label::kInGoal) | static_cast<uint32_t>(access);
     }
+  }
+
+  /// By cluster: whether an open route leads from it to the areas so far.
+  std::vector<bool> open_clusters() const {
+    std::vector<bool> is_open(request_.components.size());
+    if (is_open.empty()) return is_open;
+    if (!request_.has_one_way_doors) {
+      std::vector<bool> has_target(is_open.size());
+      for (const uint32_t cluster : open_targets_) has_target[request_.components[cluster]] = true;
+      for (size_t i = 0; i < is_open.size(); ++i) is_open[i] = has_target[request_.components[i]];
+      return is_open;
+    }
+    for (std::vector<uint32_t> open = open_targets_; !open.empty();) {
+      const uint32_t cluster = open.back();
+      open.pop_back();
+      if (is_open[cluster]) continue;
+      is_open[cluster] = true;
+      for (const ClusterNode& node : graph_.nodes_of(cluster)) {
+        if (!request_.doors[node.portal].is_closed && may_enter_by(node))
+          open.push_back(graph_.nodes[node.twin].cluster);
+      }
+    }
+    return is_open;
+  }
+
+  /// False if a one-way door leads out of the node's cluster there.
+  bool may_enter_by(const ClusterNode& node) const {
+    if (!request_.has_one_way_doors) return true;
+    const Triangle& triangle = graph_.mesh.triangles[node.triangle];
+    const Point inward = left_of(triangle.corner[next_of(node.edge)] - triangle.corner[node.edge]);
+    return exact_dot(inward, request_.doors[node.portal].only_way) >= 0;
   }
 
   bool is_reached(uint32_t cluster) const {
@@ -108,6 +137,7 @@ class TableSearch {
   /// `node` is on the goal's side of its portal, and `cost` is from there on.
   void offer(const ClusterNode& node, uint32_t cost, uint32_t flags, Detail detail) {
     if (!request_.same_exits.empty() && request_.same_exits[node.entry].exit != detail.exit) return;
+    if (!may_enter_by(node)) return;
     detail.triangle = node.triangle;
     if (!request_.doors.empty() && request_.doors[node.portal].is_closed) {
       const Barrier& door = request_.doors[node.portal];

@@ -11,6 +11,7 @@ struct Barrier {
   uint32_t opening_step = 0;
   bool is_closed = false;
   uint32_t closing_step = 0;  ///< If it is open. It is 0 if it stays so.
+  Point only_way = {0, 0};    ///< The direction in which a one-way door is passed.
 };
 
 struct TargetArea {
@@ -37,6 +38,7 @@ struct TableRequest {
   /// Each node must lead to the same exit as in these.
   std::span<const portals::Detail> same_exits;
   bool has_details = false;
+  bool has_one_way_doors = false;
 };
 
 HostTable solve_table(const GraphView& graph, const TableRequest& request);

@@ -48,6 +48,8 @@ struct RunDescription {
   /// Sorted by id, then time. Every agent with a goal has at least one walk. Set only for a
   /// trajectory read from a file; for a live run, use Simulation::walks().
   std::optional<std::vector<Walk>> walks = {};
+  /// The waiting areas whose agents face a line. Only `area` and `toward` are set.
+  std::vector<WaitingArea> facing_areas = {};
 };
 
 }  // namespace vrimmel

@@ -39,12 +39,18 @@ struct Timetable {
   bool ever_closes() const { return !starts_open || !switches.empty(); }
 };
 
+/// A direction through a door, as seen along its line from the first point to the second.
+enum class DoorDirection : std::uint8_t { left_to_right, right_to_left };
+
 /// A straight line from wall to wall.
 struct Door {
   std::string name;
   Line line;
   Timetable timetable = {};
-  std::optional<double> max_flow = {};  ///< People per second, both ways together.
+  std::optional<double> max_flow = {};        ///< People per second, both ways together.
+  std::optional<DoorDirection> one_way = {};  ///< The only direction in which it can be passed.
+  /// Agents who cross in the other direction stand aside until these have passed.
+  std::optional<DoorDirection> priority = {};
 };
 
 /// A stop that is complete as soon as the agent enters its area.
@@ -60,6 +66,9 @@ struct WaitingArea {
   Area area;
   Distribution duration = 0.0;
   std::optional<double> until = {};
+  /// Further agents wait outside. If absent, as many as fit at 3.5 per square metre.
+  std::optional<std::uint32_t> capacity = {};
+  std::optional<Line> toward = {};  ///< Agents gather toward it and face it, as at a stage.
 };
 
 /// People join at the line's last point, and are served one at a time at its first.

@@ -92,6 +92,8 @@ struct Group {
   ExitChoice exit_choice = ExitChoice::nearest;
   double informed = 0.0;         ///< The share of agents who know of jams beyond their sight.
   std::vector<TripBatch> trips;  ///< Ids follow their order.
+  /// The shares of the parties of 1, 2, 3... agents. If empty, everybody walks alone.
+  std::vector<double> party_size;
 
   std::size_t size() const;
   /// Whether the group, or any of its starts or trips, has a goal or a direction.

@@ -35,6 +35,7 @@ enum class Purpose : uint8_t {
   spot = 14,
   aim = 15,
   informed = 16,
+  party = 17,
 };
 
 /// `draw` is the step, or the attempt number in rejection sampling.

@@ -100,6 +100,7 @@ template <class F>
 struct PreferredSpeedLanes {
   F wanted;
   F free;
+  F least;
   F clearance_left;
   F clearance_right;
 };
@@ -144,7 +145,8 @@ template <class Batch>
 VRIMMEL_HD PreferredSpeedLanes<typename Batch::Float> own_preferred_speeds(const World& world,
                                                                            const Batch& batch) {
   const auto words = batch.own_words(world.preferred_speeds);
-  return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
+  return {as_float(words[0]), as_float(words[1]), as_float(words[2]),
+          0.001F * to_float(words[3] & 0xffff), 0.001F * to_float(words[3] >> 16)};
 }
 
 template <class Batch>

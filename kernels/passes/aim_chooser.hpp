@@ -111,7 +111,9 @@ class AimChooser {
       if constexpr (kIsOnGraph) {
         const uint32_t node =
             world_->settings.journeys.timetables ? routes_->node_between(last, triangle) : kNoIndex;
-        is_open = is_open && (node == kNoIndex || routes_->is_passable(node));
+        is_open = is_open && (node == kNoIndex || (routes_->is_passable(node) &&
+                                                   (!world_->settings.journeys.one_way_doors ||
+                                                    routes_->leads_across(routes_->node(node)))));
       }
       if (const float rise = ground_cost(triangle) - ground_cost(last); rise != 0.0F) {
         const int edge = leaving_edge(mesh_[last], anchor_.point, point.point);

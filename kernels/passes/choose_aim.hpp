@@ -74,11 +74,10 @@ struct ChooseAim : EachMovingAgent {
 
   VRIMMEL_HD static bool may_choose(const World& world, Slot slot, const Goal& goal) {
     using journeys::WaitMode;
-    const WaitMode mode =
-        world.settings.journeys.trips ? world.wait_states[slot].mode : WaitMode::free;
+    const WaitMode mode = world.wait_mode_of(slot);
     return world.agents.nav[slot].status == Status::walking &&
            world.habit_of(slot) != RouteHabit::keeps_path && mode != WaitMode::paused &&
-           mode != WaitMode::settled && mode != WaitMode::in_line &&
+           mode != WaitMode::settled && mode != WaitMode::in_line && mode != WaitMode::closing_up &&
            !is_off_navmesh(goal, world.agents.body[slot].position, world.agents.anchor[slot]);
   }
 

@@ -28,8 +28,7 @@ VRIMMEL_HD Blocker blocker_at(const World& world, Place place, float radius) {
         if (status == Status::left || !in_sight(world.plan, place, position)) return;
         const bool stays = status != Status::walking ||
                            world.goals[params.goal].kind == GoalKind::none ||
-                           (world.settings.journeys.trips &&
-                            world.wait_states[slot].mode != journeys::WaitMode::free);
+                           world.wait_mode_of(slot) != journeys::WaitMode::free;
         blocker = stays ? Blocker::stays : Blocker::passes;
       });
   return blocker;
@@ -70,7 +69,12 @@ VRIMMEL_HD EntryPlace place_to_enter(const World& world, uint32_t index) {
   constexpr Vec2 kGoldenTurn{-0.7373689F, 0.6754903F};
   const Entrant& entrant = world.entrants[index];
   const Agent& agent = entrant.agent;
-  const uint32_t spots = entrant.peer_count > 0 ? kSpotsOfSource : 1;
+  // The members of a party have points beside one another, and keep to them for a while.
+  const bool keeps_spot =
+      world.settings.journeys.parties &&
+      world.itineraries.parties[static_cast<uint32_t>(agent.params.id) - 1].size > 0 &&
+      world.counters().step < entrant.step + 2 * world.settings.patience_steps;
+  const uint32_t spots = entrant.peer_count > 0 && !keeps_spot ? kSpotsOfSource : 1;
   VRIMMEL_NO_UNROLL
   for (uint32_t attempt = 0; attempt < spots; ++attempt) {
     const uint32_t spot = spot_to_try(world, index, attempt);

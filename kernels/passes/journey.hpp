@@ -3,19 +3,31 @@
 
 #include "journeys/choice.hpp"
 #include "journeys/queue.hpp"
+#include "journeys/waiting_area.hpp"
 
 namespace vrimmel {
 
 VRIMMEL_HD journeys::WaitState wait_state_of(const World& world, Slot slot,
                                              const journeys::Trip& trip) {
   using namespace journeys;
-  if (trip.pause_steps > 0) return {WaitMode::paused, 0};
-  if (trip.phase == Phase::settled) return {WaitMode::settled, 0};
-  if (trip.option != kNoOption && world.itineraries.stages[trip.stage].kind == StageKind::queue) {
+  if (trip.pause_steps > 0) return {WaitMode::paused, 0, 0};
+  const Stage& stage = world.itineraries.stages[trip.stage];
+  if (stage.kind == StageKind::wait) {
+    const uint32_t area = stage.waiting_area;
+    const bool is_inside = trip.phase == Phase::spreading || trip.phase == Phase::settled;
+    if (is_inside && world.itineraries.waiting_areas[area].point_count > 0)
+      return {WaitMode::closing_up, 0, area};
+    if (trip.phase == Phase::settled) return {WaitMode::settled, 0, area};
+    if (!is_inside && trip.phase != Phase::admitted && !world.is_barred(slot) &&
+        world.itineraries.waiting_area_states[area].is_full != 0)
+      return {WaitMode::kept_out, 0, area};
+  }
+  if (trip.option != kNoOption && stage.kind == StageKind::queue) {
     return {trip.phase == Phase::approaching ? WaitMode::joining : WaitMode::in_line,
+            static_cast<uint16_t>(stage.first_option),
             world.itineraries.options[trip.option].service_point};
   }
-  return {world.is_barred(slot) ? WaitMode::barred : WaitMode::free, 0};
+  return {world.is_barred(slot) ? WaitMode::barred : WaitMode::free, 0, 0};
 }
 
 /// Recomputes the wait states without advancing any trip, for Backend::probe().
@@ -32,7 +44,7 @@ struct AdvanceTrip : EachMovingAgent {
     Trip& trip = world.trip_of(slot);
     if (trip.pause_steps > 0) {
       --trip.pause_steps;
-      world.wait_states[slot] = {WaitMode::paused, 0};
+      world.wait_states[slot] = {WaitMode::paused, 0, 0};
       return;
     }
     for (;; ++trip.stage, trip.phase = Phase::beginning) {
@@ -64,6 +76,9 @@ struct AdvanceTrip : EachMovingAgent {
     trip = {trip.stage, Phase::approaching, 0, 0, journeys::kNoOption, 0, 0, 0};
     head_for(world, slot, stage.goal);
     if (stage.chooses) choose_afresh(world, slot, stage, trip);
+    // An agent that is in a waiting area already is not sent out of it.
+    if (stage.kind == StageKind::wait && is_within(world, slot, kMetresPerTick))
+      trip.phase = Phase::admitted;
   }
 
   VRIMMEL_HD static void choose_afresh(const World& world, Slot slot, const Stage& stage,
@@ -92,37 +107,69 @@ struct AdvanceTrip : EachMovingAgent {
 
   /// Whether the route to the agent's goal area is at most `metres` long.
   VRIMMEL_HD static bool is_within(const World& world, Slot slot, float metres) {
-    const Goal& goal = world.goals[world.agents.params[slot].goal];
-    return world.access_of(slot) == Access::open &&
-           world.distance_to(goal, world.anchor_of(slot)) <= metres;
+    return distance_left(world, slot) <= metres;
+  }
+
+  VRIMMEL_HD static float distance_left(const World& world, Slot slot) {
+    if (world.access_of(slot) != Access::open) return RouteEstimate::kUnreachable;
+    return world.distance_to(world.goals[world.agents.params[slot].goal], world.anchor_of(slot));
   }
 
   VRIMMEL_HD static bool has_waited(const World& world, Slot slot, const Stage& stage, Trip& trip) {
     const uint32_t now = world.counters().step;
     const uint32_t duration = world.itineraries.durations[stage.first_duration];
-    if (trip.phase == Phase::approaching) {
+    if (trip.phase != Phase::spreading && trip.phase != Phase::settled) {
       // The agent skips a wait that has already ended.
       if (stage.until_step > 0 && now >= stage.until_step + duration) return true;
-      if (!is_within(world, slot, stride_of(world, slot))) return false;
-      trip.phase = Phase::spreading;
-      trip.due_step = (now > stage.until_step ? now : stage.until_step) + duration;
-      head_for(world, slot, stage.spot);
-    }
-    if (trip.phase == Phase::spreading) {
-      constexpr float kCreeping = 0.2F;  // m/s
-      constexpr float kNearEnough = 0.3F;
-      const Body body = world.agents.body[slot];
-      if (dot(body.velocity, body.velocity) < kCreeping * kCreeping) ++trip.steps_creeping;
-      if (trip.steps_creeping > 10 * world.settings.patience_steps ||
-          distance_between(body.position, world.goals[stage.spot].point) < kNearEnough) {
-        trip.phase = Phase::settled;
-        world.itineraries.waits[trip.stage].begin = now + 1;
-        head_for(world, slot, stage.goal);
+      if (world.access_of(slot) == Access::never) return true;
+      const float distance = distance_left(world, slot);
+      if (trip.phase != Phase::admitted)
+        journeys::seek_admission(world, slot, stage, distance, trip);
+      if (trip.phase != Phase::admitted) return false;
+      if (distance <= stride_of(world, slot)) {
+        trip.phase = Phase::spreading;
+        trip.due_step = (now > stage.until_step ? now : stage.until_step) + duration;
+        head_for(world, slot, stage.spot);
       }
     }
-    if (now < trip.due_step) return false;
+    if (trip.phase == Phase::spreading && has_found_spot(world, slot, stage, trip)) {
+      trip.phase = Phase::settled;
+      world.itineraries.waits[trip.stage].begin = now + 1;
+      head_for(world, slot, stage.goal);
+    }
+    // The time that an agent spends outside the area, if it is pushed out, does not count.
+    if (trip.phase != Phase::admitted && stage.until_step == 0 && is_pushed_out(world, slot, stage))
+      ++trip.due_step;
+    if (trip.phase == Phase::admitted || now < trip.due_step) {
+      atomic_add(world.itineraries.waiting_area_states[stage.waiting_area].occupants, 1);
+      return false;
+    }
     world.itineraries.waits[trip.stage].end = now + 1;
     return true;
+  }
+
+  VRIMMEL_HD static bool is_pushed_out(const World& world, Slot slot, const Stage& stage) {
+    constexpr float kOnTheEdge = 0.08F;  // m
+    const Goal& area = world.goals[stage.goal];
+    const Place anchor = world.anchor_of(slot);
+    return !world.is_in_goal(area, anchor.triangle) &&
+           world.access_at(area, anchor.triangle) == Access::open &&
+           world.distance_to(area, anchor) > kOnTheEdge;
+  }
+
+  /// An agent that the crowd keeps from its spot settles where it is.
+  VRIMMEL_HD static bool has_found_spot(const World& world, Slot slot, const Stage& stage,
+                                        Trip& trip) {
+    constexpr float kCreeping = 0.2F;  // m/s
+    const Body body = world.agents.body[slot];
+    const bool creeps = dot(body.velocity, body.velocity) < kCreeping * kCreeping;
+    if (creeps) ++trip.steps_creeping;
+    const bool closes_up = world.itineraries.waiting_areas[stage.waiting_area].point_count > 0;
+    const bool shares_spot = world.settings.journeys.parties &&
+                             world.itineraries.parties[world.person_at(slot)].size > 0;
+    const float near_enough = closes_up || shares_spot || creeps ? 1.0F : 0.3F;  // m
+    return trip.steps_creeping > (closes_up ? 1 : 4) * world.settings.patience_steps ||
+           distance_between(body.position, world.goals[stage.spot].point) < near_enough;
   }
 
   VRIMMEL_HD static bool has_been_served(const World& world, Slot slot, const Stage& stage,
@@ -198,6 +245,21 @@ struct CallNext : EachServicePoint {
     if (state.serving == 0 || state.departures != 0) state.serving = journeys::bidder_of(state.bid);
     state.bid = 0;
     state.departures = 0;
+  }
+};
+
+/// Follows AdvanceTrip. If there are more applicants than places, one is admitted in each step.
+struct AdmitToWaitingAreas {
+  VRIMMEL_HD static uint32_t count(const World& world) {
+    return world.counters().finished != 0 ? 0 : world.itineraries.waiting_areas.size();
+  }
+  VRIMMEL_HD static void run(const World& world, uint32_t index) {
+    using journeys::WaitingAreaState;
+    WaitingAreaState& area = world.itineraries.waiting_area_states[index];
+    const uint32_t capacity = world.itineraries.waiting_areas[index].capacity;
+    uint32_t admitted = area.occupants < capacity ? journeys::bidder_of(area.bid) : 0;
+    if (area.occupants + area.applicants <= capacity) admitted = WaitingAreaState::kEverybody;
+    area = {0, 0, 0, admitted, area.occupants + area.applicants >= capacity ? 1U : 0U};
   }
 };
 

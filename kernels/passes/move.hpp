@@ -43,9 +43,9 @@ VRIMMEL_HD Point target_of(const World& world, Slot slot) {
 
 VRIMMEL_HD bool doors_allow(const World& world, AgentId id, Point from, Point to) {
   bool allow = true;
-  for_doors_crossed(world.door_grid, from, to, [&](uint32_t door, const Wall& /*wall*/) {
+  for_doors_crossed(world.door_grid, from, to, [&](uint32_t door, const Wall& wall) {
     const DoorState& state = world.doors[door];
-    allow = allow && state.is_closed == 0 &&
+    allow = allow && !world.is_closed_from(door, wall) &&
             (state.interval == 0 || AgentId{journeys::bidder_of(state.bid)} == id);
   });
   return allow;
@@ -103,8 +103,7 @@ struct Move : EachMovingAgent {
     if (nav.status != Status::walking || goal.is_stop || world.access_of(slot) != Access::open)
       return;
 
-    if (world.settings.journeys.trips && world.wait_states[slot].mode == journeys::WaitMode::paused)
-      return;
+    if (world.wait_mode_of(slot) == journeys::WaitMode::paused) return;
 
     // An agent heading for the corner of an exit may touch it without entering a triangle.
     const PreferredHeading preferred = world.preferred_headings[slot];

@@ -99,8 +99,10 @@ struct FollowRoute : EachMovingAgent {
     float speed = moves ? params.speed : 0.0F;
     if (goal.is_point()) speed = lesser(speed, leg.remaining / Model::braking_time(world.settings));
     world.preferred_headings[slot] = {walking_direction.heading, remaining, params.radius};
-    world.preferred_speeds[slot] = {speed, params.speed, walking_direction.clearance_left,
-                                    walking_direction.clearance_right};
+    world.preferred_speeds[slot] = {
+        speed, params.speed, walking_direction.least_speed,
+        static_cast<uint16_t>(truncated(1000.0F * walking_direction.clearance_left)),
+        static_cast<uint16_t>(truncated(1000.0F * walking_direction.clearance_right))};
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journeys/queue.hpp"
+#include "journeys/waiting_area.hpp"
 #include "passes/gather.hpp"
 #include "passes/route.hpp"
 
@@ -13,6 +14,14 @@ VRIMMEL_HD float zone_factor(const World& world, Point position) {
       return world.itineraries.zone_factors[zone];
   }
   return 1.0F;
+}
+
+/// Whether a step ends in the agent's goal area.
+VRIMMEL_HD bool stays_in_area(const World& world, Slot slot, Vec2 step) {
+  const Goal& goal = world.goals[world.agents.params[slot].goal];
+  const Place anchor = world.anchor_of(slot);
+  const WalkEnd end = walk(world.route_mesh(goal), anchor, shifted(anchor.point, step));
+  return end.reached() && world.is_in_goal(goal, end.triangle);
 }
 
 /// Runs after FollowRoute, and rewrites only the agent's own preferred heading and speed.
@@ -31,29 +40,49 @@ struct ApplyWaitMode : EachMovingAgent {
       preferred = {unit(desired), kNoRightOfWay, preferred.radius};
       pace.wanted = lesser(pace.wanted, kStroll * lesser(length(desired), 1.0F));
     } else if (wait_state.mode == WaitMode::joining) {
-      preferred.remaining += world.itineraries.service_points[wait_state.service_point].length;
+      preferred.remaining += world.itineraries.service_points[wait_state.place].length;
     } else if (wait_state.mode == WaitMode::in_line) {
       constexpr float kBraking = 0.4F;  // s
       const PlaceInLine place =
           place_in_line(world, world.trip_of(slot), world.agents.body[slot].position);
       preferred = {place.heading, place.to_head, preferred.radius};
       pace.wanted = lesser(pace.free, greater(place.to_head, 0.0F) / kBraking);
+    } else if (wait_state.mode == WaitMode::kept_out) {
+      constexpr float kStandOff = 0.6F;  // m
+      constexpr float kBraking = 0.5F;   // s
+      pace.wanted = lesser(pace.wanted, greater(preferred.remaining - kStandOff, 0.0F) / kBraking);
+    } else if (wait_state.mode == WaitMode::closing_up) {
+      close_up(world, slot, world.itineraries.waiting_areas[wait_state.place]);
     }
   }
 
  private:
+  /// Once it has found a spot, an agent moves straight up to the line as far as there is room.
+  VRIMMEL_HD static void close_up(const World& world, Slot slot,
+                                  const journeys::WaitingAreaLayout& area) {
+    constexpr float kArmsLength = 0.15F;  // m
+    constexpr float kBraking = 0.5F;      // s
+    PreferredHeading& preferred = world.preferred_headings[slot];
+    const Vec2 offset = journeys::offset_to_line(world, area, world.agents.body[slot].position);
+    if (world.trip_of(slot).phase == journeys::Phase::settled && preferred.remaining <= 0.0F) {
+      PreferredSpeed& pace = world.preferred_speeds[slot];
+      const float reach = preferred.radius + kArmsLength;
+      preferred.heading = unit(offset);
+      const bool has_room = stays_in_area(world, slot, preferred.heading * kArmsLength);
+      pace.wanted =
+          has_room ? lesser(pace.free, greater(length(offset) - reach, 0.0F) / kBraking) : 0.0F;
+    }
+    preferred.remaining = length(offset);
+  }
+
   /// A push away from close neighbours that stays within the waiting area, so that a crowd evens
   /// out and leaves room at the entrance.
   VRIMMEL_HD static Vec2 way_to_more_space(const World& world, Slot slot) {
-    constexpr float kPersonalSpace = 0.6F;  // m, between two bodies.
-    const Vec2 push = push_of_neighbours(world, slot, kPersonalSpace);
+    const uint32_t area = world.wait_states[slot].place;
+    const Vec2 push =
+        push_of_neighbours(world, slot, world.itineraries.waiting_areas[area].personal_space);
     if (push == Vec2{0.0F, 0.0F}) return push;
-    const AgentParams params = world.agents.params[slot];
-    const Goal& goal = world.goals[params.goal];
-    const Place anchor = world.anchor_of(slot);
-    const WalkEnd end =
-        walk(world.route_mesh(goal), anchor, shifted(anchor.point, unit(push) * params.radius));
-    const bool stays_in = end.reached() && world.is_in_goal(goal, end.triangle);
+    const bool stays_in = stays_in_area(world, slot, unit(push) * world.agents.params[slot].radius);
     return push * (stays_in ? 1.0F : 0.0F);
   }
 };
@@ -81,6 +110,26 @@ struct ApplySpeedFactors : EachMovingAgent {
   }
 
  private:
+  VRIMMEL_HD static bool waits_alike(journeys::WaitState own, journeys::WaitState theirs) {
+    using journeys::WaitMode;
+    // Those who are too many for a row of queues wait behind it as one crowd.
+    if (own.mode == WaitMode::joining && theirs.mode == WaitMode::joining)
+      return own.choice == theirs.choice;
+    const auto kind_of = [](WaitMode mode) {
+      return mode == WaitMode::joining ? WaitMode::in_line : mode;
+    };
+    return kind_of(own.mode) == kind_of(theirs.mode) && own.place == theirs.place;
+  }
+
+  /// The gap that an agent keeps to the bodies ahead. It is least at the front of a stage.
+  VRIMMEL_HD static float polite_gap(journeys::WaitMode mode, float remaining) {
+    constexpr float kUsual = 0.3F;       // m
+    constexpr float kAtFront = 0.18F;    // m
+    constexpr float kWidening = 0.006F;  // For each metre from the front.
+    if (mode != journeys::WaitMode::closing_up) return kUsual;
+    return lesser(kAtFront + kWidening * remaining, kUsual);
+  }
+
   /// Calls `visit(other, lead)` for each neighbour that waits for the same thing and is ahead. That
   /// is a strict order, so no two agents wait for each other.
   template <class Visit>
@@ -91,10 +140,7 @@ struct ApplySpeedFactors : EachMovingAgent {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
       const journeys::WaitState theirs = world.wait_states[other];
-      if (theirs.mode < WaitMode::barred || theirs.service_point != wait_state.service_point ||
-          (theirs.mode == WaitMode::barred) != (wait_state.mode == WaitMode::barred)) {
-        continue;
-      }
+      if (!waits_alike(wait_state, theirs)) continue;
       // An agent walking back along a queue to its end does not wait for those in it.
       if (wait_state.mode == WaitMode::joining && theirs.mode == WaitMode::in_line &&
           dot(world.preferred_headings[slot].heading, world.preferred_headings[other].heading) <
@@ -115,7 +161,7 @@ struct ApplySpeedFactors : EachMovingAgent {
     float least = 1e9F;
     for_those_ahead(world, slot, wait_state,
                     [&](Slot /*other*/, float lead) { least = lesser(least, lead); });
-    return least - world.itineraries.service_points[wait_state.service_point].spacing;
+    return least - world.itineraries.service_points[wait_state.place].spacing;
   }
 
   /// Forbids fanning out near a queue's tail, where a crowd would block the line.
@@ -123,7 +169,7 @@ struct ApplySpeedFactors : EachMovingAgent {
     constexpr float kWellBehind = 0.8F;  // m
     if (wait_state.mode != journeys::WaitMode::joining) return true;
     const journeys::ServicePoint& service_point =
-        world.itineraries.service_points[wait_state.service_point];
+        world.itineraries.service_points[wait_state.place];
     const uint32_t last = service_point.first_point + service_point.point_count - 1;
     const Point end = world.itineraries.queue_points[last].at;
     const Vec2 back = unit(offset_between(world.itineraries.queue_points[last - 1].at, end));
@@ -134,19 +180,19 @@ struct ApplySpeedFactors : EachMovingAgent {
   /// crowd gathers round a door rather than in single file. Returns that free distance.
   VRIMMEL_HD static float gap_in_crowd(const World& world, Slot slot,
                                        journeys::WaitState wait_state) {
-    constexpr float kPoliteGap = 0.3F;    // m, between two bodies.
     constexpr float kFarEnough = 1.0F;    // m
     constexpr float kWorthATurn = 0.05F;  // m
     constexpr int kWays = 5;
     constexpr std::array<Vec2, kWays> kTurns{
         {{1.0F, 0.0F}, {0.8F, -0.6F}, {0.8F, 0.6F}, {0.28F, -0.96F}, {0.28F, 0.96F}}};
     PreferredHeading& preferred = world.preferred_headings[slot];
+    const float gap = polite_gap(wait_state.mode, preferred.remaining);
     std::array<float, kWays> rooms{kFarEnough, kFarEnough, kFarEnough, kFarEnough, kFarEnough};
     for_those_ahead(world, slot, wait_state, [&](Slot other, float /*lead*/) {
       const Vec2 offset = into_frame(
           preferred.heading,
           offset_between(world.agents.body[slot].position, world.agents.body[other].position));
-      const float apart = preferred.radius + world.agents.params[other].radius + kPoliteGap;
+      const float apart = preferred.radius + world.agents.params[other].radius + gap;
       VRIMMEL_UNROLL
       for (int way = 0; way < kWays; ++way) {
         const Vec2 seen = into_frame(kTurns[way], offset);

@@ -27,6 +27,9 @@ struct ArraysOf {
   WallGridOf<Array> wall_grid;
   WallGridOf<Array> door_grid;
   Array<DoorState> doors;
+  Array<const DoorRule> door_rules;
+  /// By door: the step until which the direction without priority must wait.
+  Array<uint32_t> door_claims;
   journeys::ExitsOf<Array> exits;
 
   Array<const Triangle> route_meshes;
@@ -60,6 +63,7 @@ struct ArraysOf {
   Array<uint32_t> cell_starts;
   Array<uint32_t> crowded_keys;
   Array<Slot> neighbours;  ///< Nearest first. A short list is padded with the agent's own slot.
+  Array<uint64_t> large_body_bids;  ///< By slot: the nearest large body that the list lacks.
   Array<Surroundings> surroundings;
   Array<HalfPlane<float>> wall_planes;
   Array<PreferredHeading> preferred_headings;
@@ -76,6 +80,7 @@ struct ArraysOf {
 
   journeys::ItinerariesOf<Array> itineraries;
   Array<journeys::WaitState> wait_states;
+  Array<journeys::PartyCourse> party_courses;
   Array<journeys::Arrival> arrivals;
   Array<journeys::ClosestApproach> closest;
 
@@ -164,6 +169,7 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(cell_starts, kScratch.of_length(sizes.cell_words));
   VRIMMEL_ARRAY(crowded_keys, kScratch.of_length(sizes.people / kCrowdedCell));
   VRIMMEL_ARRAY(neighbours, kScratch.by_slot(kMaxNeighbours).written_by(neighbours, sight));
+  VRIMMEL_ARRAY(large_body_bids, kZeroed.by_slot().when(settings.large_radius > 0.0F));
   VRIMMEL_ARRAY(surroundings, kScratch.by_slot().written_by(walls));
   VRIMMEL_ARRAY(wall_planes, kScratch.by_slot(kMaxWallPlanes).written_by(walls));
   VRIMMEL_ARRAY(preferred_headings, kOverlay.by_slot().written_by(route, steer));
@@ -183,7 +189,9 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(program.field_values, kConstant);
   VRIMMEL_ARRAY(program.memories, kState);
   VRIMMEL_ARRAY(program.steering_states, kState.by_id().when(steers.has_avoidance_params));
-  VRIMMEL_ARRAY(slots_by_id, kZeroed.of_length(sizes.slots()).when(steers.steering));
+  VRIMMEL_ARRAY(slots_by_id, kZeroed.of_length(sizes.slots())
+                                 .when(steers.steering || settings.journeys.parties ||
+                                       settings.large_radius > 0.0F));
   VRIMMEL_ARRAY(poses, kScratch.by_slot().written_by(perceive).when(steers.steering));
   VRIMMEL_ARRAY(avoidance_params,
                 kScratch.by_slot().written_by(perceive).when(steers.has_avoidance_params));
@@ -200,8 +208,16 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(itineraries.service_point_states, kState);
   VRIMMEL_ARRAY(itineraries.nearer_than, kState);
   VRIMMEL_ARRAY(itineraries.waits, kResult);
+  VRIMMEL_ARRAY(itineraries.waiting_areas, kConstant);
+  VRIMMEL_ARRAY(itineraries.toward_points, kConstant);
+  VRIMMEL_ARRAY(itineraries.waiting_area_states, kState);
+  VRIMMEL_ARRAY(itineraries.parties, kState.by_id().when(settings.journeys.parties));
+  VRIMMEL_ARRAY(itineraries.stances, kState.by_id().when(settings.journeys.held_places));
+  VRIMMEL_ARRAY(party_courses, kScratch.by_slot().when(settings.journeys.parties));
   VRIMMEL_ARRAY(wait_states, kScratch.by_slot().when(settings.journeys.trips));
   VRIMMEL_ARRAY(doors, kState);
+  VRIMMEL_ARRAY(door_rules, kConstant);
+  VRIMMEL_ARRAY(door_claims, kState.of_length(sizes.doors).when(settings.journeys.priority_doors));
   VRIMMEL_ARRAY(velocity_overrides, kState.by_id().when_given());
 
   VRIMMEL_ARRAY(exits.first_parts, kConstant);

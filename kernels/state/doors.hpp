@@ -19,6 +19,19 @@ struct DoorState {
   VRIMMEL_FIELDS(bid, next_substep, interval, is_closed)
 };
 
+/// A side of a door, as seen along its line.
+enum class DoorSide : uint8_t { left, right, neither };
+
+struct alignas(4) DoorRule {
+  DoorSide closed_side;    ///< A one-way door cannot be passed from here.
+  DoorSide yielding_side;  ///< Agents here let those on the other side pass first.
+};
+
+/// `wall` must be an element of the door grid.
+VRIMMEL_HD DoorSide side_of_door(const WallGridView& grid, uint32_t door, const Wall& wall) {
+  return &wall == &grid.walls[2 * size_t{door}] ? DoorSide::left : DoorSide::right;
+}
+
 /// The nominal start of a turn taken `now`. A slightly late agent keeps its scheduled time, so no
 /// flow is lost. An idle door saves up no turns, and a new stream starts late by a margin that
 /// covers the error of measuring flow between frames.

@@ -20,6 +20,54 @@ struct Stage {
   uint32_t first_duration;  ///< One for a wait, and one for each option of a queue.
   uint32_t first_option;
   uint32_t option_count;
+  uint32_t waiting_area = 0;
+};
+
+struct WaitingAreaLayout {
+  uint32_t capacity;
+  /// The line that agents gather toward, in ItinerariesOf::toward_points. It may have no points.
+  uint32_t first_point;
+  uint32_t point_count;
+  float square_metres;
+  float personal_space;  ///< Those who wait drift apart until their bodies have this gap.
+};
+
+/// The first three are counted anew in each step.
+struct WaitingAreaState {
+  static constexpr uint32_t kEverybody = ~0U;
+
+  uint64_t bid;
+  uint32_t occupants;
+  uint32_t applicants;
+  uint32_t admitted;  ///< The id of the applicant who may go in, 0 for none, or kEverybody.
+  uint32_t is_full;
+
+  VRIMMEL_FIELDS(bid, occupants, applicants, admitted, is_full)
+};
+
+/// By id. The members of a party have consecutive ids. An agent that is alone has the size 0.
+struct Party {
+  uint32_t first;  ///< The index by id of the first member.
+  uint32_t size;
+  uint32_t first_stage;  ///< The agent's own. All members have the same stages from there on.
+
+  VRIMMEL_FIELDS(first, size, first_stage)
+};
+
+/// By slot: how a member must walk to stay with its party.
+struct alignas(16) PartyCourse {
+  Vec2 heading;
+  float speed;
+  uint32_t option;  ///< The leader's, or kNoOption.
+};
+
+/// By id: the place of an agent that has not started, and how far any agent has turned sideways.
+struct alignas(16) Stance {
+  Point place;
+  uint32_t has_place;
+  float squeeze;  ///< The share of its radius that the agent has given up toward other agents.
+
+  VRIMMEL_FIELDS(place, has_place, squeeze)
 };
 
 /// One of the queues or exits that a stage offers.
@@ -61,6 +109,8 @@ enum class Phase : uint32_t {  // NOLINT(performance-enum-size): a Trip must hav
   settled,
   in_line,
   served,
+  applying,  ///< At the edge of a waiting area, for a place in it.
+  admitted,  ///< To a waiting area, and about to enter it.
 };
 
 /// An agent's progress on its journey. It is indexed by id, so the spatial sort does not move it.
@@ -68,7 +118,8 @@ struct alignas(16) Trip {
   uint32_t stage;
   Phase phase;
   uint32_t pause_steps;  ///< Remaining steps of pre-movement time.
-  uint32_t due_step;     ///< When a wait or a service ends, or a choice may be changed again.
+  uint32_t due_step;     ///< When a wait or a service ends, a choice may be changed again, or the
+                         ///< agent applied for a place.
   uint32_t option;
   uint32_t point;  ///< In a queue, the next one toward the head.
   uint32_t steps_creeping;
@@ -86,12 +137,23 @@ struct alignas(8) Wait {
   VRIMMEL_FIELDS(begin, end)
 };
 
-enum class WaitMode : uint8_t { free, paused, settled, barred, joining, in_line };
+/// From `barred` on, agents keep a polite distance from those ahead who wait for the same thing.
+enum class WaitMode : uint8_t {
+  free,
+  paused,
+  settled,
+  barred,
+  joining,
+  in_line,
+  kept_out,    ///< Of a waiting area that is full.
+  closing_up,  ///< Toward the line of a waiting area.
+};
 
 /// How an agent's trip affects its walking in this step. Indexed by slot.
 struct alignas(8) WaitState {
   WaitMode mode;
-  uint32_t service_point;
+  uint16_t choice;  ///< Tells apart the sets of queues that agents choose from.
+  uint32_t place;   ///< The queue's service point, or the waiting area.
 };
 
 /// The agents heading for a service point are counted in this many bins of distance.
@@ -106,7 +168,12 @@ struct ItinerariesOf {
   Array<QueuePoint> queue_points;
   Array<ServicePointState> service_point_states;
   Array<uint32_t> nearer_than;  ///< Cumulative agent counts, by service point and distance bin.
+  Array<WaitingAreaLayout> waiting_areas;
+  Array<Point> toward_points;
+  Array<WaitingAreaState> waiting_area_states;
   Array<Trip> trips;
+  Array<Party> parties;
+  Array<Stance> stances;
   Array<Wait> waits;
   Array<float> zone_factors;
   PolygonsOf<Array> zones;
@@ -118,6 +185,10 @@ struct Needs {
   bool timetables;  ///< Goals may be cut off, which their cost tables then say.
   bool queues;
   bool capped_doors;
+  bool one_way_doors;
+  bool priority_doors;
+  bool parties;
+  bool held_places;          ///< Agents in their pre-movement time keep their places.
   uint32_t exit_load_steps;  ///< Steps between load counts; 0 if no agent chooses by time.
 };
 

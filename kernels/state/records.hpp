@@ -43,12 +43,15 @@ struct alignas(16) Surroundings {
 
 /// The part of an agent's routing result that neighbours do not read.
 struct alignas(16) PreferredSpeed {
-  float wanted;          ///< The preferred speed in this step, ignoring other agents.
-  float free;            ///< AgentParams::speed, or the cruise speed of the steering state.
-  float clearance_left;  ///< The distance to a wall on that side.
-  float clearance_right;
+  float wanted;      ///< The preferred speed in this step, ignoring other agents.
+  float free;        ///< AgentParams::speed, or the cruise speed of the steering state.
+  float least;       ///< The crowd ahead slows the agent no further than this.
+  uint16_t left_mm;  ///< The distance to a wall on that side.
+  uint16_t right_mm;
 
-  VRIMMEL_FIELDS(wanted, free, clearance_left, clearance_right)
+  VRIMMEL_FIELDS(wanted, free, least, left_mm, right_mm)
+
+  VRIMMEL_HD float passage_width() const { return 0.001F * to_float(left_mm + right_mm); }
 };
 
 /// The part of an agent's routing result that neighbours read.

@@ -41,8 +41,11 @@ struct StepSettings {
   float time_horizon;  ///< Used by `orca` and the VO models, as are the next two.
   float wall_time_horizon;
   float top_speed;
-  float least_radius;
+  float least_radius;  ///< Toward other agents, so it allows for those who turn sideways.
   float greatest_radius;
+  /// A body above this radius can touch an agent without being among its nearest. It is 0 if the
+  /// crowd has no such body.
+  float large_radius;
   float longest_proposal;  ///< The farthest that a chosen velocity takes any agent in one step.
   float longest_move;      ///< The farthest that any agent can get in one step.
   /// Overlap is recorded from this step on, because given starts may overlap.

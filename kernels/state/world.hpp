@@ -95,6 +95,21 @@ struct World : ArraysOf<View> {
                ? own
                : greater(own, length(velocity_overrides[person_at(slot)].velocity));
   }
+  /// The slot of an agent that a pass of this step has noted in `slots_by_id`, or kNoIndex if the
+  /// agent is absent.
+  VRIMMEL_HD Slot slot_of(uint32_t person) const {
+    const Slot slot = slots_by_id[person];
+    return slot < counters().slots && person_at(slot) == person ? slot : kNoIndex;
+  }
+  VRIMMEL_HD journeys::WaitMode wait_mode_of(Slot slot) const {
+    return settings.journeys.trips ? wait_states[slot].mode : journeys::WaitMode::free;
+  }
+  /// Whether a door is closed to an agent that faces this wall of the door grid.
+  VRIMMEL_HD bool is_closed_from(uint32_t door, const Wall& wall) const {
+    return doors[door].is_closed != 0 ||
+           (settings.journeys.one_way_doors &&
+            door_rules[door].closed_side == side_of_door(door_grid, door, wall));
+  }
   VRIMMEL_HD journeys::Trip& trip_of(Slot slot) const { return itineraries.trips[person_at(slot)]; }
 };
 

@@ -21,14 +21,18 @@
 #include "passes/avoid.hpp"
 #include "passes/bin.hpp"
 #include "passes/choose_aim.hpp"
+#include "passes/door_priority.hpp"
 #include "passes/doors.hpp"
 #include "passes/enter.hpp"
 #include "passes/exit_load.hpp"
+#include "passes/give_way.hpp"
 #include "passes/jams.hpp"
 #include "passes/keep_apart.hpp"
+#include "passes/large_bodies.hpp"
 #include "passes/measure.hpp"
 #include "passes/move.hpp"
 #include "passes/neighbours.hpp"
+#include "passes/parties.hpp"
 #include "passes/perceive.hpp"
 #include "passes/route.hpp"
 #include "passes/steer.hpp"
@@ -67,7 +71,10 @@ class Schedule {
         return executor_.template for_each_batch<MeasureOverlaps>(world_, bound());
       case Pass::sight:
         if (!world_.settings.lists_neighbours) return;
-        return executor_.template for_each<DropHiddenNeighbours>(world_, bound());
+        executor_.template for_each<DropHiddenNeighbours>(world_, bound());
+        if (world_.settings.large_radius == 0.0F) return;
+        executor_.template for_each<AnnounceLargeBodies>(world_, bound());
+        return executor_.template for_each<ListLargeBodies>(world_, bound());
       case Pass::journey:
         return journey();
       case Pass::route:
@@ -81,6 +88,7 @@ class Schedule {
         if (needs.more_than_flocks) executor_.template for_each<Steer>(world_, bound());
         if (has_trips || world_.itineraries.zone_factors.size() > 0)
           executor_.template for_each<ApplySpeedFactors>(world_, bound());
+        if (world_.settings.model == WalkingModel::pedestrian) give_way();
         if (world_.velocity_overrides.size() > 0)
           executor_.template for_each<ApplyVelocityOverrides>(world_, bound());
         return;
@@ -91,6 +99,8 @@ class Schedule {
         if (OnRoute::kCorrectsPositions) {
           executor_.template for_each_batch<CorrectOverlaps>(world_, bound());
         }
+        if (world_.settings.journeys.held_places)
+          executor_.template for_each<HoldPlaces>(world_, bound());
         return;
       case Pass::move:
         return move<OnRoute>();
@@ -120,6 +130,8 @@ class Schedule {
     if (!needs.trips) return;
     const auto service_points = static_cast<uint32_t>(world_.itineraries.service_points.size());
     executor_.template for_each<AdvanceTrip>(world_, bound());
+    if (const size_t areas = world_.itineraries.waiting_areas.size(); areas > 0)
+      executor_.template for_each<AdmitToWaitingAreas>(world_, areas);
     if (needs.queues) executor_.template for_each<CallNext>(world_, service_points);
     if (needs.exit_load_steps == 0 || steps_launched_ % needs.exit_load_steps != 0) return;
     executor_.template for_each<ClearExitLoad>(world_, service_points);
@@ -170,7 +182,23 @@ class Schedule {
     }
     executor_.template for_each<FollowRoute<Model>>(world_, bound());
     if (gatherings > 0) executor_.template for_each<MakeRoom>(world_, bound());
-    if (world_.settings.journeys.trips) executor_.template for_each<ApplyWaitMode>(world_, bound());
+    const journeys::Needs& needs = world_.settings.journeys;
+    if (needs.parties) {
+      executor_.template for_each<LocateParties>(world_, bound());
+      executor_.template for_each<ChoosePartyCourse>(world_, bound());
+      executor_.template for_each<TakePartyCourse>(world_, bound());
+    }
+    if (needs.trips) executor_.template for_each<ApplyWaitMode>(world_, bound());
+    if (!needs.priority_doors) return;
+    executor_.template for_each<ClaimDoors>(world_, bound());
+    executor_.template for_each<YieldAtDoors>(world_, bound());
+  }
+
+  void give_way() {
+    const StepSettings& settings = world_.settings;
+    if (settings.journeys.held_places) executor_.template for_each<TurnSideways>(world_, bound());
+    if (settings.journeys.trips || settings.routing.has_bystanders)
+      executor_.template for_each<GiveWay>(world_, bound());
   }
 
   template <class Model>

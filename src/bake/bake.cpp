@@ -9,6 +9,7 @@
 #include "bake/journeys.hpp"
 #include "bake/routes.hpp"
 #include "bake/steering.hpp"
+#include "bake/waiting_areas.hpp"
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
 #include "models/models.hpp"
@@ -161,13 +162,14 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
                                           priced_zones(scenario, plan), *baked.doors, workers);
 
   Scene& scene = baked.scene;
-  scene.agents = make_crowd(scenario, *baked.router, baked.warnings);
+  const Parties parties(scenario);
+  scene.agents = make_crowd(scenario, parties, *baked.router, baked.warnings);
   scene.settings = settings_of(scenario);
   baked.people = scene.agents.size();
-  bake_route_choice(scenario, scene, baked.warnings);
+  bake_route_choice(scenario, parties, scene, baked.warnings);
   baked.demands.reach = bake_steering(scenario, plan, *baked.router, scene);
   baked.memory_words = scene.program.memories.size();
-  bake_journeys(scenario, *baked.router, scene);
+  bake_journeys(scenario, parties, *baked.router, scene);
   for (const journeys::Trip& trip : scene.itineraries.trips)
     baked.departures.push_back({trip.pause_steps, trip.stage});
   lay_out_exits(baked.exit_parts, scenario.exits.size(), scene);
@@ -186,7 +188,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   build_navmesh_and_walls(*baked.access_classes, wall_reach, baked.people, scene);
   baked.doors->lay_out(wall_reach, scene);
   if (scenario.measuring) set_up_measurements(scenario, *scenario.measuring, baked);
-  split_off_entrants(scenario, scene);
+  split_off_entrants(scenario, parties, scene);
   const auto warn_of = [&](size_t people, std::string_view fault) {
     if (people > 0)
       baked.warnings.push_back(
@@ -195,6 +197,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   warn_of(plan_first_routes(*baked.router, scene),
           "shut in by doors or exits that never open, and will stand until the run ends");
   schedule_entries(scene);
+  fill_from_the_far_side(scene);
   const uint32_t step_limit =
       steps_until(std::min(scenario.time_limit, kTimeRange.most), scenario.time_step);
   warn_of(std::ranges::count_if(scene.entrants,
@@ -207,7 +210,7 @@ void free_uploaded_arrays(Scene& scene) {
   const auto free = [](auto&... arrays) { ((arrays = std::decay_t<decltype(arrays)>()), ...); };
   free(scene.plan, scene.wall_grid, scene.door_grid, scene.goals, scene.paths);
   free(scene.agents, scene.program.steering_states, scene.program.memories, scene.itineraries.trips,
-       scene.measurements);
+       scene.itineraries.parties, scene.measurements);
 }
 
 }  // namespace vrimmel

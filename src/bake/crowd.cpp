@@ -19,6 +19,8 @@ namespace {
 
 /// The share of a group's area that may lie in pockets with no way out before it is an error.
 constexpr double kMostCutOff = 0.05;
+/// Pockets of this many square metres in all are nooks, whatever their share of a small area.
+constexpr double kNook = 1.0;
 
 /// An early, rough check. Placing the agents would be exact, but would allocate their memory first.
 void refuse_far_too_many(const Scenario& scenario, double square_metres) {
@@ -35,7 +37,20 @@ void refuse_far_too_many(const Scenario& scenario, double square_metres) {
   }
 }
 
-std::vector<Agent> draw_bodies(const Scenario& scenario) {
+/// A party walks at one speed: that of its leader, or the least that its starts give.
+void share_speeds(const Parties& parties, const Group& group, std::span<Agent> agents) {
+  for (size_t row = 0; parties.any() && row < agents.size();) {
+    const size_t index = static_cast<size_t>(agents[row].params.id) - 1;
+    const std::span members = agents.subspan(row, parties.size_of_party(index));
+    float speed = members.front().params.speed * parties.speed_factor(index);
+    for (size_t i = 0; !group.starts.empty() && i < members.size(); ++i)
+      speed = std::min(speed, group.starts[row + i].speed.value_or(speed));
+    for (Agent& member : members) member.params.speed = speed;
+    row += members.size();
+  }
+}
+
+std::vector<Agent> draw_bodies(const Scenario& scenario, const Parties& parties) {
   const Distribution usual = usual_radius(scenario.model);
   size_t total = 0;
   for (const Group& group : scenario.groups) total += group.size();
@@ -52,6 +67,7 @@ std::vector<Agent> draw_bodies(const Scenario& scenario) {
       params.radius = group.starts[row].radius.value_or(params.radius);
       params.speed = group.starts[row].speed.value_or(params.speed);
     }
+    share_speeds(parties, group, std::span(agents).subspan(id - group.size(), group.size()));
   }
   return agents;
 }
@@ -67,12 +83,14 @@ bool needs_own_paths(const Group& group) {
 
 class CrowdMaker {
  public:
-  CrowdMaker(const Scenario& scenario, Router& router, std::vector<std::string>& warnings)
+  CrowdMaker(const Scenario& scenario, const Parties& parties, Router& router,
+             std::vector<std::string>& warnings)
       : scenario_(scenario),
+        parties_(parties),
         access_classes_(router.access_classes()),
         router_(router),
         warnings_(warnings),
-        agents_(draw_bodies(scenario)),
+        agents_(draw_bodies(scenario, parties)),
         classes_(radii_of(agents_)) {}
 
   std::vector<Agent> make() && {
@@ -83,7 +101,7 @@ class CrowdMaker {
     if (std::ranges::any_of(scenario_.groups, [](const Group& group) {
           return group.size() > group.starts.size();
         })) {
-      Placer placer(scenario_.seed, std::ranges::max(radii_of(agents_)));
+      Placer placer(scenario_.seed, parties_, std::ranges::max(radii_of(agents_)));
       for_each_group(&CrowdMaker::occupy_given, placer);
       for_each_group(&CrowdMaker::place_at_random, placer);
     }
@@ -319,7 +337,8 @@ class CrowdMaker {
     const std::string part =
         fmt::format("{:.3g} m2 of its {}, near {},", ground.cut_off, members.area_word(),
                     to_text(members.plan.position_of(ground.example)));
-    if (ground.cut_off > kMostCutOff * ground.square_metres)
+    const bool is_nook = ground.cut_off < kNook && ground.cut_off < ground.square_metres;
+    if (ground.cut_off > kMostCutOff * ground.square_metres && !is_nook)
       throw members.error("goal", unreachable_message(members, largest, part));
     // Thousands of trips may share an origin.
     if (warned_.emplace(&members.group, &ground).second)
@@ -336,7 +355,7 @@ class CrowdMaker {
     std::vector<Point> points;
     if (members.group.source || members.part.is_later_trip()) {
       for (uint32_t row = 0; row < radii.size(); ++row)
-        points.push_back(random_start(floor, scenario_.seed, 0, first_id + row));
+        points.push_back(placer.entry_point(floor, points, radii[row], first_id + row));
     } else {
       points = placer.place(floor, radii, first_id);
     }
@@ -366,6 +385,7 @@ class CrowdMaker {
   }
 
   const Scenario& scenario_;
+  const Parties& parties_;
   AccessClasses& access_classes_;
   Router& router_;
   std::vector<std::string>& warnings_;
@@ -422,10 +442,10 @@ std::string unreachable_message(const Destination& goal, const std::string& from
       kind.access_class != 0 ? " outside the regions that are closed to the group" : "");
 }
 
-std::vector<Agent> make_crowd(const Scenario& scenario, Router& router,
+std::vector<Agent> make_crowd(const Scenario& scenario, const Parties& parties, Router& router,
                               std::vector<std::string>& warnings) {
   refuse_far_too_many(scenario, router.access_classes()[0].shape().square_metres());
-  return CrowdMaker(scenario, router, warnings).make();
+  return CrowdMaker(scenario, parties, router, warnings).make();
 }
 
 }  // namespace vrimmel

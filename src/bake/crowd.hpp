@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/parties.hpp"
 #include "routing/router.hpp"
 
 namespace vrimmel {
@@ -21,7 +22,7 @@ std::string unreachable_message(const Destination& goal, const std::string& from
 
 /// All the scenario's agents in id order, each with a body, a position and a reachable goal. Throws
 /// InputError if an agent cannot be given these.
-std::vector<Agent> make_crowd(const Scenario& scenario, Router& router,
+std::vector<Agent> make_crowd(const Scenario& scenario, const Parties& parties, Router& router,
                               std::vector<std::string>& warnings);
 
 }  // namespace vrimmel

@@ -101,7 +101,7 @@ void list_sources(Scene& scene) {
 
 }  // namespace
 
-void split_off_entrants(const Scenario& scenario, Scene& scene) {
+void split_off_entrants(const Scenario& scenario, const Parties& parties, Scene& scene) {
   size_t kept = 0;
   size_t next = 0;
   for (const Group& group : scenario.groups) {
@@ -112,12 +112,14 @@ void split_off_entrants(const Scenario& scenario, Scene& scene) {
       const std::vector<double> due =
           source ? due_times(*source, scenario.seed, next + 1) : std::vector<double>{};
       for (size_t row = 0; row < size; ++row) {
+        const size_t leaders_row = row - (next - parties.leader_of(next));
         const Agent& agent = scene.agents[next++];
         const uint32_t step =
             group.starts.empty() ? 0 : steps_until(group.starts[row].time, scenario.time_step);
         if (source) {
           // Until list_sources(), the first id stands for the list.
-          scene.entrants.push_back({agent, std::max(1U, steps_until(due[row], scenario.time_step)),
+          scene.entrants.push_back({agent,
+                                    std::max(1U, steps_until(due[leaders_row], scenario.time_step)),
                                     0, 0, kGapAtSources, static_cast<uint32_t>(next - row), size});
           scene.settings.greatest_entry_gap = kGapAtSources;
         } else if (step > 0) {

@@ -6,6 +6,7 @@
 #include "models/models.hpp"
 #include "navmesh/wall_grid.hpp"
 #include "passes/avoid.hpp"
+#include "passes/give_way.hpp"
 #include "scenario/time_steps.hpp"
 
 namespace vrimmel {
@@ -26,6 +27,11 @@ float fit_to_model(const CrowdBounds& demands, Scene& scene) {
   StepSettings& settings = scene.settings;
   const float radius = settings.greatest_radius = demands.greatest_radius;
   settings.least_radius = std::min(demands.least_radius, radius);
+  // Ten small bodies fit nearer to one another than the centre of a body above this size can come.
+  const float large = std::max(2.0F * settings.least_radius, 2.0F * Pedestrian::kDefaultRadius);
+  settings.large_radius =
+      settings.model == WalkingModel::pedestrian && radius > large ? large : 0.0F;
+  if (settings.journeys.held_places) settings.least_radius *= 1.0F - TurnSideways::kMostSqueeze;
   float factor = 1.0F;
   for (const float in_zone : scene.itineraries.zone_factors) factor = std::max(factor, in_zone);
   const float fastest = std::max(demands.fastest * factor, demands.fastest_override);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bake/placement.hpp"
+#include "bake/waiting_areas.hpp"
 #include "geometry/polygon_bands.hpp"
 #include "scenario/draw.hpp"
 #include "scenario/messages.hpp"
@@ -101,8 +102,9 @@ bool has_pre_movement(const Group& group) {
 
 class TripMaker {
  public:
-  TripMaker(const Scenario& scenario, Router& router, Scene& scene)
+  TripMaker(const Scenario& scenario, const Parties& parties, Router& router, Scene& scene)
       : scenario_(scenario),
+        parties_(parties),
         router_(router),
         scene_(scene),
         all_(scene.itineraries),
@@ -114,6 +116,7 @@ class TripMaker {
 
   void make() && {
     add_service_points();
+    waiting_areas_ = lay_out_waiting_areas(scenario_, router_.access_classes()[0], all_);
     auto agent = scene_.agents.begin();
     for (size_t index = 0; index < scenario_.groups.size(); ++index) {
       for (const GroupPart& part : parts_of(scenario_.groups[index])) {
@@ -122,6 +125,9 @@ class TripMaker {
     }
     Needs& needs = scene_.settings.journeys;
     needs.trips = true;
+    needs.parties = parties_.any();
+    needs.held_places = scenario_.model == Model::pedestrian &&
+                        std::ranges::any_of(scenario_.groups, has_pre_movement);
     needs.queues = !all_.queue_points.empty();
     if (counts_exits_ || has_choices_ || (needs.queues && needs.timetables))
       needs.exit_load_steps = steps_between_load_counts(scenario_.time_step);
@@ -136,6 +142,7 @@ class TripMaker {
     const Agent& agent;
     RouteClass kind;
     const std::vector<std::string>* exits;  ///< Null for a point goal, or none.
+    uint32_t leader;                        ///< The id for which all that a party shares is drawn.
     uint32_t draws = 0;
 
     uint32_t id() const { return static_cast<uint32_t>(agent.params.id); }
@@ -176,12 +183,14 @@ class TripMaker {
     const Group& group = scenario_.groups[index];
     const Goal goal = router_.goals()[agent.params.goal];
     const auto* exits = std::get_if<ToExits>(&destination);
+    const size_t person = all_.trips.size();
     Traveller traveller{index,
                         agent,
                         {goal.access_class, goal.clearance},
-                        goal.is_exits() ? &exits->names : nullptr};
+                        goal.is_exits() ? &exits->names : nullptr,
+                        parties_.leader_of(person) + 1};
     const double pause =
-        draw(group.pre_movement, scenario_.seed, Purpose::pre_movement, traveller.id());
+        draw(group.pre_movement, scenario_.seed, Purpose::pre_movement, traveller.leader);
 
     uint32_t first = size_of(all_.stages);
     add_steps(group.journey, traveller);
@@ -196,6 +205,9 @@ class TripMaker {
     agent.params.goal = all_.stages[first].goal;
     all_.trips.push_back(
         {first, Phase::beginning, steps_until(pause, scenario_.time_step), 0, kNoOption, 0, 0, 0});
+    if (!parties_.any()) return;
+    const uint32_t size = parties_.size_of_party(person);
+    all_.parties.push_back(size > 1 ? Party{parties_.leader_of(person), size, first} : Party{});
   }
 
   void add_steps(const Journey& journey, Traveller& traveller) {
@@ -212,12 +224,11 @@ class TripMaker {
   }
 
   double uniform(Purpose purpose, Traveller& traveller) const {
-    return unit_double(random_bits(scenario_.seed, purpose, traveller.draws++, traveller.id()));
+    return unit_double(random_bits(scenario_.seed, purpose, traveller.draws++, traveller.leader));
   }
 
-  void add_duration(const Distribution& time, Traveller& traveller) {
-    const double seconds =
-        draw(time, scenario_.seed, Purpose::duration, traveller.id(), traveller.draws++);
+  void add_duration(const Distribution& time, uint32_t id, Traveller& traveller) {
+    const double seconds = draw(time, scenario_.seed, Purpose::duration, id, traveller.draws++);
     all_.durations.push_back(static_cast<uint32_t>(std::llround(seconds / scenario_.time_step)));
   }
 
@@ -239,7 +250,8 @@ class TripMaker {
       stage.kind = StageKind::wait;
       stage.spot = spot_in(stage.goal, traveller);
       stage.until_step = steps_until(waiting->until.value_or(0.0), scenario_.time_step);
-      add_duration(waiting->duration, traveller);
+      add_duration(waiting->duration, traveller.leader, traveller);
+      stage.waiting_area = waiting_areas_[areas.front() - scenario_.exits.size()];
     } else if (std::holds_alternative<Queue>(first.kind)) {
       stage.kind = StageKind::queue;
       stage.chooses = true;
@@ -247,7 +259,7 @@ class TripMaker {
       for (const uint32_t area : areas) require_open_line(area, traveller);
       offer(areas, traveller.kind, AreaUse::stop, stage);
       for (const uint32_t area : areas)
-        add_duration(std::get<Queue>(stop_at(area).kind).service, traveller);
+        add_duration(std::get<Queue>(stop_at(area).kind).service, traveller.id(), traveller);
     }
     return stage;
   }
@@ -322,12 +334,14 @@ class TripMaker {
   }
 
   const Scenario& scenario_;
+  const Parties& parties_;
   Router& router_;
   Scene& scene_;
   ItinerariesOf<HostArray>& all_;
   bool counts_exits_;
   bool has_choices_ = false;
   std::map<std::string_view, uint32_t> stops_;
+  std::vector<uint32_t> waiting_areas_;  ///< By stop.
   std::set<std::pair<uint32_t, uint32_t>> checked_lines_;
   std::map<std::pair<std::vector<uint32_t>, RouteClass>, uint32_t> offers_;
   std::map<std::pair<uint32_t, uint32_t>, Floor> floors_;
@@ -342,7 +356,7 @@ std::vector<Shape> stop_shapes(const Scenario& scenario, const Plan& plan) {
   return shapes;
 }
 
-void bake_journeys(const Scenario& scenario, Router& router, Scene& scene) {
+void bake_journeys(const Scenario& scenario, const Parties& parties, Router& router, Scene& scene) {
   for (size_t i = 0; i < scenario.regions.size(); ++i) {
     const Region& region = scenario.regions[i];
     if (!region.speed_factor) continue;
@@ -355,8 +369,11 @@ void bake_journeys(const Scenario& scenario, Router& router, Scene& scene) {
     return has_pre_movement(group) || !group.journey.empty() ||
            group.exit_choice == ExitChoice::quickest;
   };
-  if (scene.settings.journeys.timetables || std::ranges::any_of(scenario.groups, needs_trips))
-    TripMaker(scenario, router, scene).make();
+  const bool has_priorities = std::ranges::any_of(
+      scenario.doors, [](const Door& door) { return door.priority.has_value(); });
+  if (scene.settings.journeys.timetables || parties.any() || has_priorities ||
+      std::ranges::any_of(scenario.groups, needs_trips))
+    TripMaker(scenario, parties, router, scene).make();
 }
 
 }  // namespace vrimmel

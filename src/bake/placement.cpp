@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
+#include <tuple>
 
 #include "core/random.hpp"
 
@@ -17,7 +18,8 @@ uint64_t key_of(Point cell) {
 
 }  // namespace
 
-Floor::Floor(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+Floor::Floor(std::vector<Triangle> triangles, const Navmesh* mesh)
+    : mesh_(mesh), triangles_(std::move(triangles)) {
   area_up_to_.reserve(triangles_.size());
   double area = 0.0;
   for (const Triangle& triangle : triangles_)
@@ -34,15 +36,39 @@ Point Floor::point_at(const std::array<double, 3>& shares) const {
                        to_coordinates(c - a) * share.y);
 }
 
-Point random_start(const Floor& floor, uint64_t seed, uint64_t attempt, uint32_t id) {
-  const auto uniform = [&](uint64_t which) {
-    return unit_double(random_bits(seed, Purpose::placement, 3 * attempt + which, id));
-  };
-  return floor.point_at({uniform(0), uniform(1), uniform(2)});
+bool Floor::connects(Point from, Point to) const {
+  const std::optional<Place> place = mesh_->locate(from);
+  return place && in_sight(mesh_->view(), *place, to);
 }
 
-Placer::Placer(uint64_t seed, float greatest_radius)
-    : seed_(seed), cell_size_(4.0 * greatest_radius * CoordinateFrame::kTicks + 4.0) {}
+Placer::Placer(uint64_t seed, const Parties& parties, float greatest_radius)
+    : seed_(seed),
+      parties_(parties),
+      cell_size_(4.0 * greatest_radius * CoordinateFrame::kTicks + 4.0) {}
+
+/// A party's later members try ever farther from the one before, and in the end anywhere.
+std::optional<Point> Placer::candidate(const Floor& ground, std::span<const Point> earlier,
+                                       float radius, uint64_t attempt, uint32_t id) const {
+  constexpr uint64_t kTriesNearby = 400;
+  const auto uniform = [&](uint64_t which) {
+    return unit_double(random_bits(seed_, Purpose::placement, 3 * attempt + which, id));
+  };
+  if (parties_.leader_of(id - 1) == id - 1 || attempt >= kTriesNearby)
+    return ground.point_at({uniform(0), uniform(1), uniform(2)});
+  const Vec2 way =
+      unit(Vec2{static_cast<float>(uniform(0) - 0.5), static_cast<float>(uniform(1) - 0.5)});
+  const auto spread = static_cast<float>(0.01 * static_cast<double>(attempt) * (uniform(2) - 0.2));
+  const Point point = shifted(earlier.back(), way * (2.0F * radius + 0.35F + spread));
+  return ground.connects(earlier.back(), point) ? std::optional(point) : std::nullopt;
+}
+
+Point Placer::entry_point(const Floor& ground, std::span<const Point> earlier, float radius,
+                          uint32_t id) const {
+  for (uint64_t attempt = 0;; ++attempt) {
+    if (const std::optional<Point> point = candidate(ground, earlier, radius, attempt, id))
+      return *point;
+  }
+}
 
 Point Placer::cell_of(Point point) const {
   return nearest_point({std::floor(point.x / cell_size_), std::floor(point.y / cell_size_)});
@@ -90,10 +116,12 @@ std::vector<Point> Placer::scatter(const Floor& ground, std::span<const float> r
   constexpr uint64_t kMostTries = 2000;
   std::vector<Point> points;
   for (uint64_t tries = 0; points.size() < radii.size() && tries < kMostTries;) {
-    const Point point = random_start(ground, seed_, tries++, first_id + points.size());
-    if (!is_free(point, radii[points.size()])) continue;
-    occupy(point, radii[points.size()]);
-    points.push_back(point);
+    const float radius = radii[points.size()];
+    const std::optional<Point> point =
+        candidate(ground, points, radius, tries++, first_id + points.size());
+    if (!point || !is_free(*point, radius)) continue;
+    occupy(*point, radius);
+    points.push_back(*point);
     tries = 0;
   }
   return points;
@@ -141,9 +169,16 @@ std::vector<Point> Placer::pack(std::span<const Triangle> ground, std::span<cons
   for (size_t i = 0; i < count; ++i) {
     const uint64_t bits = random_bits(seed_, Purpose::lattice, 0, first_id + i);
     std::swap(points[i], points[i + bits % (points.size() - i)]);
-    occupy(points[i], radii[i]);
   }
   points.resize(count);
+  if (parties_.any()) {
+    // Along a serpentine, consecutive ids are near one another.
+    std::ranges::sort(points, {}, [strip = static_cast<int32_t>(2.0 * tightest)](Point point) {
+      const int32_t row = point.y / strip;
+      return std::tuple(row, row % 2 == 0 ? point.x : -point.x, point.y);
+    });
+  }
+  for (size_t i = 0; i < count; ++i) occupy(points[i], radii[i]);
   return points;
 }
 

@@ -49,7 +49,8 @@ std::vector<CostRegion> priced_zones(const Scenario& scenario, const Plan& plan)
   return zones;
 }
 
-void bake_route_choice(const Scenario& scenario, Scene& scene, std::vector<std::string>& warnings) {
+void bake_route_choice(const Scenario& scenario, const Parties& parties, Scene& scene,
+                       std::vector<std::string>& warnings) {
   constexpr double kRefreshTime = 0.5;  // s
   constexpr uint32_t kRefreshesPerJamUpdate = 4;
   RoutingNeeds& needs = scene.settings.routing;
@@ -72,7 +73,8 @@ void bake_route_choice(const Scenario& scenario, Scene& scene, std::vector<std::
   if (!needs.has_habits) return;
   for (const Group& group : scenario.groups) {
     for (size_t rows = group.size(); rows > 0; --rows)
-      scene.route_habits.push_back(habit_of(group, scenario.seed, size_of(scene.route_habits) + 1));
+      scene.route_habits.push_back(
+          habit_of(group, scenario.seed, parties.leader_of(scene.route_habits.size()) + 1));
   }
   if (std::ranges::any_of(scene.route_habits,
                           [](RouteHabit habit) { return habit >= RouteHabit::informed; }))

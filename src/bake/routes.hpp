@@ -1,6 +1,7 @@
 // How a scenario's agents choose their routes, and their first routes.
 #pragma once
 
+#include "bake/parties.hpp"
 #include "routing/router.hpp"
 
 namespace vrimmel {
@@ -9,7 +10,8 @@ namespace vrimmel {
 std::vector<CostRegion> priced_zones(const Scenario& scenario, const Plan& plan);
 
 /// Sets the scene's routing settings and each agent's habit.
-void bake_route_choice(const Scenario& scenario, Scene& scene, std::vector<std::string>& warnings);
+void bake_route_choice(const Scenario& scenario, const Parties& parties, Scene& scene,
+                       std::vector<std::string>& warnings);
 
 /// Closes what is closed at the start, and plans all routes. Returns how many agents are shut in.
 size_t plan_first_routes(Router& router, Scene& scene);

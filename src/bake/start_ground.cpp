@@ -41,7 +41,8 @@ const StartGround::Reachable& StartGround::reachable(const std::function<bool(Po
       example = samples_[mesh_->piece_of(i)];
     }
   }
-  return known_.emplace(std::move(ways), Reachable{Floor(std::move(kept)), whole, cut_off, example})
+  return known_
+      .emplace(std::move(ways), Reachable{Floor(std::move(kept), mesh_), whole, cut_off, example})
       .first->second;
 }
 

@@ -137,7 +137,7 @@ class Starter {
     std::string list =
         "starts = [  # Much of the plan is cut off from the exit, and these are not.\n";
     for (const Point point :
-         Placer(1, kClearance).place(Floor(Navmesh(ground_).triangles()), radii, 1)) {
+         Placer(1, Parties(), kClearance).place(Floor(Navmesh(ground_).triangles()), radii, 1)) {
       const Position at = plan_.position_of(point);
       list += fmt::format("  [{:.2f}, {:.2f}],\n", at.x, at.y);
     }

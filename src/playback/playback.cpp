@@ -51,7 +51,8 @@ float variation_of(std::uint32_t id) {
   return unit_float(hash_with(0, id));
 }
 
-Playback::Playback(FrameSource& frames, Position origin) : frames_(frames), origin_(origin) {
+Playback::Playback(FrameSource& frames, Position origin)
+    : frames_(frames), origin_(origin), facing_(frames.description()) {
   std::uint64_t end = 0;
   for (const GroupDescription& group : frames.description().groups) {
     group_ends_.push_back(end += group.people);
@@ -104,6 +105,14 @@ void Playback::take(const Snapshot& snapshot, bool follows) {
       continue_walk(*last, interval, pose);
     } else {
       begin_walk(pose);
+    }
+    constexpr float kShuffling = 0.3F;    // m/s
+    constexpr float kTurningTime = 0.4F;  // s
+    if (pose.speed > kShuffling) return;
+    if (const std::optional<float> faced =
+            facing_.heading_at({origin_.x + pose.x, origin_.y + pose.y})) {
+      pose.heading += turn_between(pose.heading, *faced) *
+                      (last != nullptr ? interval / (interval + kTurningTime) : 1.0F);
     }
   });
   if (on_frame) on_frame(after_, follows);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "playback/facing.hpp"
 #include "playback/frame_source.hpp"
 #include "playback/pose.hpp"
 
@@ -31,6 +32,7 @@ class Playback {
 
   FrameSource& frames_;
   Position origin_;
+  Facing facing_;
   std::vector<std::uint64_t> group_ends_;  ///< Each group's last id.
   std::int64_t frame_ = -1;                ///< The frame number of `after_`.
   PoseFrame before_;

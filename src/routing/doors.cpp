@@ -34,6 +34,12 @@ void warn(const Door& door, const std::string& fault, std::vector<std::string>& 
       InputError(door.line.origin, fmt::format("{} {}", named("door", door.name), fault)).what());
 }
 
+/// The side on which a crossing ends.
+DoorSide far_side_of(std::optional<DoorDirection> direction) {
+  if (!direction) return DoorSide::neither;
+  return *direction == DoorDirection::left_to_right ? DoorSide::right : DoorSide::left;
+}
+
 }  // namespace
 
 Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
@@ -56,6 +62,8 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeo
     const double interval_substeps =
         door.max_flow ? std::ceil(kSubstepsPerStep / (*door.max_flow * scenario.time_step)) : 0.0;
     states_.push_back({0, 0, static_cast<uint64_t>(interval_substeps), 0});
+    rules_.push_back({far_side_of(door.one_way), far_side_of(door.priority)});
+    has_timetables_ = has_timetables_ || door.one_way;
   }
   for (const Exit& exit : scenario.exits) add_closable(exit.name, exit.timetable);
   for (size_t i = 0; i < lines_.size(); ++i) {
@@ -207,6 +215,17 @@ bool Doors::order(uint32_t index, uint32_t step, Access access) {
   return true;
 }
 
+Point Doors::only_way(size_t door) const {
+  const Point left = left_of(lines_[door].end - lines_[door].start);
+  if (rules_[door].closed_side == DoorSide::neither) return {0, 0};
+  return rules_[door].closed_side == DoorSide::left ? left : -left;
+}
+
+bool Doors::has_one_way() const {
+  return std::ranges::any_of(rules_,
+                             [](DoorRule rule) { return rule.closed_side != DoorSide::neither; });
+}
+
 std::vector<Segment> Doors::lines_extended_by(double metres) const {
   std::vector<Segment> extended;
   extended.reserve(lines_.size());
@@ -236,6 +255,10 @@ void Doors::lay_out(float reach, Scene& scene) const {
   }
   scene.door_grid = make_wall_grid({&sides, 1}, reach);
   scene.doors = states_;
+  scene.door_rules = rules_;
+  scene.settings.journeys.one_way_doors = has_one_way();
+  scene.settings.journeys.priority_doors = std::ranges::any_of(
+      rules_, [](DoorRule rule) { return rule.yielding_side != DoorSide::neither; });
   scene.settings.journeys.capped_doors =
       std::ranges::any_of(states_, [](const DoorState& door) { return door.interval > 0; });
 }

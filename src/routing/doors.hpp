@@ -34,7 +34,7 @@ class Doors {
   Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
         std::vector<std::string>& warnings);
 
-  /// Whether anything is ever closed.
+  /// Whether anything is ever closed, if only from one side.
   bool has_timetables() const { return has_timetables_; }
   /// False if closures_at() is sure to be the same as in the step before.
   bool may_change_at(uint32_t step) const;
@@ -56,6 +56,9 @@ class Doors {
 
   size_t door_count() const { return lines_.size(); }
   Segment line(size_t door) const { return lines_[door]; }
+  /// A normal of a one-way door that points the way through it, and otherwise zero.
+  Point only_way(size_t door) const;
+  bool has_one_way() const;
   /// The lines, each made longer by `metres` at both ends.
   std::vector<Segment> lines_extended_by(double metres) const;
   /// The seconds between two agents at the door's flow limit, or 0 if it has none.
@@ -89,6 +92,7 @@ class Doors {
   std::vector<Segment> lines_;
   std::vector<std::optional<uint32_t>> exits_;
   std::vector<DoorState> states_;
+  std::vector<DoorRule> rules_;
   std::vector<Closable> closables_;
   double time_step_;
   uint32_t wait_period_;  ///< The steps between updates of the waits.

@@ -50,8 +50,10 @@ void Router::choose_routes(Scene& scene) {
   RouteIndex shared;
   std::vector<std::pair<uint32_t, RouteIndex::iterator>> sharers;
   needs.uses_paths = false;
+  needs.has_bystanders = false;
   for (uint32_t i = 0; i < goals_.size(); ++i) {
     Goal& goal = goals_[i];
+    needs.has_bystanders = needs.has_bystanders || goal.kind == GoalKind::none || goal.is_point();
     if (!goal.is_routed()) continue;
     goal.mesh = goals_.mesh_of(i).first_triangle;
     // A spot in a waiting area is too near to need more than a path.

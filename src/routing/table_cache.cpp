@@ -269,16 +269,19 @@ Closure TableCache::closure_of_area(uint32_t area) const {
 void TableCache::apply_closures(const Scene& scene) {
   if (!scene.settings.journeys.timetables) return;
   // With everything open, a goal that is out of reach is a fault in the scenario.
-  const bool falls_back = !closures_.has_same_access(meshes_.doors().all_open());
+  const bool falls_back =
+      meshes_.doors().has_one_way() || !closures_.has_same_access(meshes_.doors().all_open());
   for (auto& [key, graph] : graphs_) {
     for (const uint32_t kind : {kWithWaits, kWithoutWaits}) {
       graph.doors[kind].assign(graph.summary.portals, {});
       for (const auto [portal, door] : graph.summary.doors) {
         const Barrier barrier = barrier_of(closures_.doors[door], kind);
         Barrier& both = graph.doors[kind][portal];
-        both = {
-            std::max(both.cost, barrier.cost), std::max(both.opening_step, barrier.opening_step),
-            both.is_closed || barrier.is_closed, std::max(both.closing_step, barrier.closing_step)};
+        both = {std::max(both.cost, barrier.cost),
+                std::max(both.opening_step, barrier.opening_step),
+                both.is_closed || barrier.is_closed,
+                std::max(both.closing_step, barrier.closing_step), both.only_way};
+        if (both.only_way == Point{0, 0}) both.only_way = meshes_.doors().only_way(door);
       }
       graph.exits[kind].clear();
       for (uint32_t exit = 0; falls_back && key.has_areas && exit < closures_.exits.size(); ++exit)
@@ -300,6 +303,7 @@ TableRequest TableCache::request_for(const RouteEnd& end, uint32_t kind, const S
   if (end.use == AreaUse::exit) request.other_areas = graph.exits[waits];
   request.doors = graph.doors[waits];
   request.components = graph.components;
+  request.has_one_way_doors = meshes_.doors().has_one_way();
   if (kind >= kWithJams && !scene.jam_costs.empty()) {
     const size_t portal = size_t{kind - kWithJams} * scene.settings.routing.portals +
                           graph.summary.layout.first_portal;

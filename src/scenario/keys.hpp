@@ -12,6 +12,8 @@ inline constexpr std::array<std::string_view, 6> kModelNames{"pedestrian", "orca
                                                              "hrvo",       "vo",   "none"};
 inline constexpr std::array<std::string_view, 2> kExitChoiceNames{"nearest", "quickest"};
 inline constexpr std::array<std::string_view, 2> kRoutingNames{"quickest", "shortest"};
+inline constexpr std::array<std::string_view, 2> kDoorDirectionNames{"left_to_right",
+                                                                     "right_to_left"};
 inline constexpr std::array<std::string_view, 3> kCombiningNames{"sum", "priority", "dither"};
 inline constexpr std::array<std::string_view, 2> kIntegratorNames{"euler", "rk4"};
 inline constexpr std::string_view kNameExample = R"(name = "north")";
@@ -56,7 +58,9 @@ inline auto keys_of(Of<Exit> /*tag*/) {
 inline auto keys_of(Of<Door> /*tag*/) {
   return keys(key(&Door::name, "name").required(kNameExample), custom(&Door::line, "line"),
               custom(&Door::timetable, "open", "opens_at", "closes_at"),
-              key(&Door::max_flow, "max_flow").within(kFlowRange));
+              key(&Door::max_flow, "max_flow").within(kFlowRange),
+              key(&Door::one_way, "one_way").one_of(kDoorDirectionNames).added_later(),
+              key(&Door::priority, "priority").one_of(kDoorDirectionNames).added_later());
 }
 
 inline auto keys_of(Of<Timetable> /*tag*/) {
@@ -82,7 +86,8 @@ inline auto keys_of(Of<Group> /*tag*/) {
               custom(&Group::journey, "journey"),
               key(&Group::exit_choice, "exit_choice").one_of(kExitChoiceNames),
               key(&Group::informed, "informed").within({0.0, 1.0, ""}).added_later(),
-              custom(&Group::trips, "trips").added_later());
+              custom(&Group::trips, "trips").added_later(),
+              custom(&Group::party_size, "party_size").added_later());
 }
 
 inline auto keys_of(Of<TripBatch> /*tag*/) {
@@ -139,7 +144,9 @@ inline auto keys_of(Of<WaitingArea> /*tag*/) {
   return keys(
       custom(&WaitingArea::area, "area"),
       key(&WaitingArea::duration, "duration").within(kTimeRange).or_preset(pre_movement_presets()),
-      key(&WaitingArea::until, "until").within(kTimeRange));
+      key(&WaitingArea::until, "until").within(kTimeRange),
+      key(&WaitingArea::capacity, "capacity").within({1.0, kMaxAgents, "people"}).added_later(),
+      custom(&WaitingArea::toward, "toward").added_later());
 }
 
 inline auto keys_of(Of<Queue> /*tag*/) {

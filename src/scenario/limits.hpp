@@ -39,6 +39,8 @@ inline constexpr Range kPerceptionRange{0.0, 100.0, "m"};
 inline constexpr Range kHorizonRange{0.01, 10.0, "s"};
 inline constexpr Range kNeighbourDistanceRange{0.1, 30.0, "m"};
 
+inline constexpr std::uint32_t kLargestParty = 12;
+
 /// Cell keys, of which there are fewer than four per agent, must fit 31 bits.
 inline constexpr std::uint32_t kMaxAgents = 250'000'000;
 

@@ -71,6 +71,7 @@ Stop read_waiting_area(const Entry& table, ShapeReader& shapes) {
   WaitingArea waiting;
   read_keys(table, waiting, {"name"});
   waiting.area = area_in(table, shapes);
+  if (const auto toward = table.find("toward")) waiting.toward = shapes.line(*toward);
   if (!waiting.until) table.require("duration", "duration = 60, or until = 600");
   return {name_in(table), waiting};
 }
@@ -163,6 +164,20 @@ Journey read_journey(const Entry& entry) {
   return journey;
 }
 
+std::vector<double> read_party_size(const Entry& entry) {
+  std::vector<double> shares;
+  if (entry.is_number()) {
+    shares.resize(entry.whole_number(1, kLargestParty));
+    shares.back() = 1.0;
+    return shares;
+  }
+  constexpr std::string_view kExpected =
+      "a number, or the shares of the parties of 1, 2, 3... people, as in [50, 35, 10, 5]";
+  for (const Entry& share : entry.list(kExpected)) shares.push_back(share.number());
+  if (shares.empty()) throw entry.is_not(kExpected);
+  return shares;
+}
+
 }  // namespace
 
 Timetable read_timetable(const Entry& table) {
@@ -203,6 +218,7 @@ void read_journey_of(const Entry& table, Group& group) {
   if (const auto source = table.find("source"))
     read_source(*source, table.find("count").has_value(), group);
   if (const auto journey = table.find("journey")) group.journey = read_journey(*journey);
+  if (const auto size = table.find("party_size")) group.party_size = read_party_size(*size);
 }
 
 }  // namespace vrimmel

@@ -84,6 +84,22 @@ Fault source_fault(const Group& group, const Source& source) {
                      group.count);
 }
 
+Fault party_fault(const Group& group) {
+  const std::vector<double>& shares = group.party_size;
+  if (shares.size() > kLargestParty) {
+    return fmt::format("party_size lists {} sizes, and a party has at most {} people. Shorten it",
+                       shares.size(), kLargestParty);
+  }
+  for (const double share : shares) {
+    if (Fault fault = range_fault("a share in party_size", share, kShareRange)) return fault;
+  }
+  if (!shares.empty() && std::ranges::max(shares) == 0.0)
+    return "every share in party_size is 0. Raise one";
+  if (shares.size() > 1 && !group.states.empty())
+    return "behaviours would steer the members of a party apart. Remove them, or party_size";
+  return std::nullopt;
+}
+
 Fault stops_fault(const Scenario& scenario, const std::vector<std::string>& names) {
   std::vector<std::string_view> known;
   known.reserve(scenario.stops.size());
@@ -169,6 +185,8 @@ void validate_venue(const Scenario& scenario) {
     subject.refuse(timetable_fault(door.timetable));
     subject.refuse(ranges_fault(door));
     if (door.max_flow) subject.refuse(flow_fault(*door.max_flow, scenario.time_step));
+    if (door.one_way && door.priority)
+      subject.refuse(R"("priority" has no use beside "one_way". Remove one of them)");
   }
   std::set<std::string_view> stop_names;
   for (const Stop& stop : scenario.stops) validate_stop(stop, stop_names);
@@ -180,6 +198,7 @@ void validate_journey_of(const Scenario& scenario, size_t index) {
   const GroupMessages messages(scenario, index);
   if (const Fault fault = group.source ? source_fault(group, *group.source) : std::nullopt)
     throw messages.error("source", *fault);
+  if (const Fault fault = party_fault(group)) throw messages.error("party_size", *fault);
   validate_steps(scenario, group.journey, messages);
 
   const bool has_exits = std::holds_alternative<ToExits>(group.goal);

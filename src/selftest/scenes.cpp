@@ -177,6 +177,54 @@ Scenario fair(Model model) {
   return scenario;
 }
 
+/// Parties, a cart, bystanders, seated agents, a full waiting area, a stage, a one-way door and a
+/// door with a priority.
+Scenario station() {
+  return parse_scenario(R"toml(
+    format = 1
+    geometry.walkable = "POLYGON ((0 0, 16 0, 16 10, 0 10, 0 0))"
+    geometry.obstacles = ["POLYGON ((8 2.5, 8.3 2.5, 8.3 8.5, 8 8.5, 8 2.5))"]
+    exit = [
+      { name = "west", area = "POLYGON ((0 0, 1 0, 1 10, 0 10, 0 0))" },
+      { name = "east", area = "POLYGON ((15 0, 16 0, 16 10, 15 10, 15 0))" }]
+    door = [
+      { name = "low", line = "LINESTRING (8.1 0, 8.1 2.5)", priority = "left_to_right" },
+      { name = "high", line = "LINESTRING (8.1 8.5, 8.1 10)", one_way = "right_to_left" }]
+    [[waiting_area]]
+    name = "stall"
+    area = "POLYGON ((11 6, 13 6, 13 8, 11 8, 11 6))"
+    duration = 2
+    capacity = 6
+    [[waiting_area]]
+    name = "stage"
+    area = "POLYGON ((3 5, 7 5, 7 8, 3 8, 3 5))"
+    until = 9
+    toward = "LINESTRING (7.5 5, 7.5 8)"
+    [[group]]
+    starts = [[3, 2]]
+    radius = 0.9
+    goal = "east"
+    [[group]]
+    count = 60
+    area = "POLYGON ((1 0, 8 0, 8 10, 1 10, 1 0))"
+    party_size = [1, 2, 1, 1]
+    journey = [[{ share = 1, via = "stage" }, { share = 1 }]]
+    goal = "east"
+    [[group]]
+    count = 60
+    area = "POLYGON ((9 0, 15 0, 15 10, 9 10, 9 0))"
+    journey = [[{ share = 1, via = "stall" }, { share = 2 }]]
+    goal = "west"
+    [[group]]
+    count = 50
+    area = "POLYGON ((4 0, 12 0, 12 4, 4 4, 4 0))"
+    pre_movement = { distribution = "uniform", min = 3, max = 20 }
+    goal = "west"
+    [[group]]
+    count = 15
+  )toml");
+}
+
 /// Far more cells than the table has, so that distant ones share their keys.
 Scenario wide_plain() {
   return parse_scenario(R"toml(
@@ -207,6 +255,7 @@ std::vector<SelftestScene> selftest_scenes() {
           {"park", park(), 150, kChanged},
           {"fair, pedestrian", fair(Model::pedestrian), 320, kChanged},
           {"fair, orca", fair(Model::orca), 140},
+          {"station", station(), 200, kChanged},
           {"exact lattice", exact_lattice(), 40},
           {"wide plain", wide_plain(), 20},
           {"crowded cells", packed(3'000, 200.0), 10},

@@ -86,6 +86,8 @@ uint32_t Revision::redirect(Agent& agent, const Agent& bound, bool was_idle, boo
   if (is_idle && !was_idle) arrival = {agent.body.position, state_.counters.step + 1, 0};
   leave_queue(id_of(agent));
   give_plain_trip(id_of(agent));
+  if (scene_.settings.journeys.parties)
+    element_at(state_.arrays.itineraries.parties, index_of(id_of(agent))) = {};
   return since;
 }
 

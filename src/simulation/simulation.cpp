@@ -28,6 +28,7 @@ struct Simulation::Parts {
         fingerprint(vrimmel::fingerprint(scenario)),
         time_step(scenario.time_step),
         regions(scenario.regions),
+        stops(scenario.stops),
         doors(scenario.doors),
         crs(scenario.reading.crs) {
     for (const Group& group : scenario.groups) {
@@ -68,6 +69,11 @@ struct Simulation::Parts {
   /// The run's description without the plan and the radii, which are large.
   RunDescription outline() const {
     RunDescription run{"", engine.exits(), groups, {}, 0, regions, doors, crs};
+    for (const Stop& stop : stops) {
+      const auto* waiting = std::get_if<WaitingArea>(&stop.kind);
+      if (waiting != nullptr && waiting->toward)
+        run.facing_areas.push_back({.area = waiting->area, .toward = waiting->toward});
+    }
     size_t closable = 0;
     for (Door& door : run.doors) door.timetable = engine.doors().timetable(closable++);
     for (Exit& exit : run.exits) exit.timetable = engine.doors().timetable(closable++);
@@ -86,6 +92,7 @@ struct Simulation::Parts {
   uint64_t fingerprint;
   double time_step;
   std::vector<Region> regions;
+  std::vector<Stop> stops;
   std::vector<Door> doors;
   std::string crs;
   std::vector<GroupDescription> groups;

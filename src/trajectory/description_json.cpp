@@ -67,6 +67,10 @@ RunDescription description_from(const Json& json, const Location& where) {
     if (stored.contains("open_to"))
       region.open_to = stored.at("open_to").get<std::vector<std::string>>();
   }
+  for (const Json& stored : json.value("facing_areas", Json::array())) {
+    run.facing_areas.push_back(
+        {.area = {stored.at("area"), where}, .toward = Line{stored.at("toward"), where}});
+  }
   for (const Json& group : json.at("groups")) {
     run.groups.push_back({group.at("name"), whole(group.at("people"), kMaxAgents)});
   }
@@ -104,6 +108,10 @@ std::string description_to_json(const RunDescription& run) {
     if (region.speed_factor) stored["speed_factor"] = *region.speed_factor;
     if (!region.closed_to.empty()) stored["closed_to"] = region.closed_to;
     if (region.open_to) stored["open_to"] = *region.open_to;
+  }
+  for (const WaitingArea& facing : run.facing_areas) {
+    if (facing.toward)
+      json["facing_areas"].push_back({{"area", facing.area.wkt}, {"toward", facing.toward->wkt}});
   }
   for (const GroupDescription& group : run.groups) {
     json["groups"].push_back({{"name", group.name}, {"people", group.people}});

@@ -47,13 +47,21 @@ VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float crow
   return keep_lane + wall_repulsion;
 }
 
+/// Close to an opening that takes one body at a time, agents press on however dense the crowd is.
+VRIMMEL_HD float pressing_speed(const Leg& leg) {
+  const float nearness = clamped(2.0F - leg.length * (2.0F / kPressingReach), 0.0F, 1.0F);
+  const float narrowness =
+      clamped(2.0F - magnitude(leg.passage) * (2.0F / kPressingWidth), 0.0F, 1.0F);
+  return leg.passage == 0.0F ? 0.0F : kPressing * nearness * narrowness;
+}
+
 /// The distance to the wall's tangent line, at right angles to the direction of travel.
 VRIMMEL_HD float clearance_toward(const SideWall& wall) {
   return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
 }
 
 VRIMMEL_HD WalkingDirection direction_among_walls(const World& world, Slot slot, const Leg& leg) {
-  WalkingDirection walking_direction{{}, kRange, kRange};
+  WalkingDirection walking_direction{{}, kRange, kRange, 0.0F};
   const Surroundings around = world.surroundings[slot];
   const bool is_unguided = around.clearance >= kRange && leg.passage == 0.0F;
   const float crowd = is_unguided ? 0.0F : crowdedness(world, slot);
@@ -62,9 +70,14 @@ VRIMMEL_HD WalkingDirection direction_among_walls(const World& world, Slot slot,
     const SideWalls walls = side_walls_of(world.wall_grid, around.near,
                                           world.agents.body[slot].position, leg.direction, kRange);
     turn += turn_away_from(walls.right, leg, crowd) - turn_away_from(walls.left, leg, crowd);
+    // A turn into a wall that the body touches could wedge it in a tight gap.
+    const float gap =
+        (turn > 0.0F ? walls.left : walls.right).distance - world.agents.params[slot].radius;
+    turn *= clamped(gap * (1.0F / kBrushing), 0.0F, 1.0F);
     walking_direction.clearance_left = clearance_toward(walls.left);
     walking_direction.clearance_right = clearance_toward(walls.right);
   }
+  walking_direction.least_speed = pressing_speed(leg);
   walking_direction.heading = unit(out_of_frame(leg.direction, Vec2{1.0F, turn}));
   return walking_direction;
 }

@@ -13,47 +13,61 @@ inline constexpr float kAheadCosine = 0.92F;
 inline constexpr float kSide = 0.2F;
 inline constexpr float kSideOffset = 0.21F;
 inline constexpr float kSideWidth = 0.4F;
-inline constexpr float kBehind = 0.185F;
+inline constexpr float kBehind = 0.188F;
 /// 4 over the integral of the weight around the circle, so that a uniform crowd gets its density.
 inline constexpr float kDensityScale = 5.79F;
-inline constexpr float kOncomingDiscount = 0.51F;
+inline constexpr float kOncomingDiscount = 1.28F;
+inline constexpr float kOncomingNear = 0.85F;  // What is taken off that discount at contact.
+inline constexpr float kOncomingCosine = 0.53F;
 inline constexpr float kLeavingDiscount = 0.57F;
-inline constexpr float kWallShare = 0.3F;
-inline constexpr float kSingleFile = 0.55F;
+inline constexpr float kWallShare = 0.2F;
+inline constexpr float kSingleFile = 0.56F;
 
 // Speed from spacing.
 inline constexpr float kStandingSpacing = 0.468F;  // m
 inline constexpr float kTimeGap = 0.76F;           // s
-inline constexpr float kShuffle = 0.074F;          // m/s, at kShuffleSpacing
+inline constexpr float kShuffle = 0.004F;          // m/s, at kShuffleSpacing
 inline constexpr float kShuffleSpacing = 0.45F;    // m
-inline constexpr float kShuffleSlope = 0.92F;      // 1/s
+inline constexpr float kShuffleSlope = 1.3F;       // 1/s
 inline constexpr float kShuffleEnd = 0.7F;         // m
-inline constexpr float kCreep = 0.03F;             // m/s
+inline constexpr float kCreep = 0.005F;            // m/s
+inline constexpr float kPressing = 0.15F;          // m/s
+inline constexpr float kPressingReach = 2.5F;      // m
+inline constexpr float kPressingWidth = 0.48F;  // m, by which the opening is wider than the body.
 inline constexpr float kTemper = 0.4F;
 inline constexpr float kRelaxation = 0.16F;       // s
 inline constexpr float kCrowdRelaxation = 0.74F;  // s
 
 // Stepping aside.
-inline constexpr float kSidestep = 0.52F;
-inline constexpr float kEscape = 0.44F;
+inline constexpr float kSidestep = 0.46F;
+inline constexpr float kEscape = 0.6F;
 inline constexpr float kSidestepFade = 0.49F;  // m
-inline constexpr float kOncomingSidestep = 1.6F;
-inline constexpr float kKeepRight = 0.25F;
+inline constexpr float kOncomingSidestep = 2.8F;
+inline constexpr float kKeepRight = 0.4F;
+inline constexpr float kPassBehind = 0.24F;
+inline constexpr float kMakeWay = 0.37F;  // m/s
+inline constexpr float kMakeWayCrossing = 0.3F;
+inline constexpr float kMergingWidth = 2.8F;   // m
+inline constexpr float kMakeWayJammed = 0.4F;  // m/s
+inline constexpr float kJammedFrom = 0.85F;
+inline constexpr float kLastStep = 0.4F;  // m
+inline constexpr float kMakeWayRight = 0.6F;
 
 // Heading near walls and corners.
-inline constexpr float kCornerOffset = 0.58F;  // m
+inline constexpr float kCornerOffset = 0.46F;  // m
 inline constexpr float kDetour = 0.87F;
 inline constexpr float kDetourReach = 1.5F;  // In widths of the passage.
-inline constexpr float kWallRepulsion = 0.66F;
+inline constexpr float kWallRepulsion = 0.58F;
 inline constexpr float kWallRepulsionRange = 0.7F;  // m
-inline constexpr float kLaneKeeping = 0.9F;
+inline constexpr float kBrushing = 0.03F;           // m
+inline constexpr float kLaneKeeping = 0.7F;
 inline constexpr float kLaneBeyond = 0.34F;  // m
 inline constexpr float kLaneCrowd = 1.67F;
 
 // Contact.
 inline constexpr float kHorizon = 0.31F;     // s
 inline constexpr float kContactTime = 0.1F;  // s
-inline constexpr float kRightOfWay = 0.15F;  // m/s
+inline constexpr float kRightOfWay = 0.11F;  // m/s
 inline constexpr float kHurry = 1.2F;
 inline constexpr float kLeastSpeedLimit = 0.5F;  // m/s
 

@@ -1,0 +1,75 @@
+"""The recorded two-way corridors, and doors and crossings that are used in two directions."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from . import scenes
+from .lab import FINE, Lab, Trials, over_seeds, unfinished
+from .looks import draw_plan
+from .recordings import Recording
+from .report import NONE, Report, at_least, within, within_share
+from .style import BLUE, ORANGE, panels, save
+from .tracks import Tracks, lane_share
+
+# These were not looked at until the parameters were final.
+HELD_OUT = ("bo-360-090-090", "bot-360-120-120")
+LANE_MARGIN = 0.15
+
+
+def turned(tracks: Tracks) -> Tracks:
+    """The corridors run along y, and the measures of lanes expect them along x."""
+    return Tracks(tracks.positions[..., ::-1], tracks.fps)
+
+
+def compare(lab: Lab, report: Report, recording: Recording) -> Trials:
+    def lanes(tracks: Tracks) -> dict[str, float]:
+        return {"lanes": lane_share(turned(tracks), recording.window)}
+
+    known, real = recording.known, lanes(recording.tracks)["lanes"]
+    trials = lab.trials(recording.scene, observe=lanes)
+    least = at_least(round(real - LANE_MARGIN, 2))
+    section = "two-way held out" if recording.name in HELD_OUT else "two-way fitted"
+    for quantity, key, target in (
+        ("flow, 1/s", "flow_per_s", within_share(known["flow_per_s"], 0.15)),
+        ("density, 1/m²", "density_per_m2", within_share(known["density_classic"], 0.2)),
+        ("speed, m/s", "speed_m_s", within(known["speed_m_s"], 0.15)),
+        ("lanes", "lanes", least._replace(text=f"{least.text} (recorded: {real:.2f})")),
+    ):
+        report.add(section, f"{recording.name}: {quantity}", target, over_seeds(trials, key))
+    return trials
+
+
+def draw_streams(panel: Axes, tracks: Tracks) -> None:
+    is_northbound = turned(tracks).walks_east()
+    for stream, colour in ((is_northbound, BLUE), (np.logical_not(is_northbound), ORANGE)):
+        paths = tracks.positions[:, stream].transpose(2, 0, 1)
+        panel.plot(*paths, color=colour, linewidth=0.35, alpha=0.4)
+
+
+def plot(lab: Lab, report: Report, recordings: list[Recording]) -> None:
+    figure, axes = panels(2, len(recordings), 7.6)
+    for column, recording in enumerate(recordings):
+        trial = lab.trial(recording.scene, FINE, 1, lambda tracks: {"tracks": tracks})
+        use = "held out" if recording.name in HELD_OUT else "fitted"
+        versions = {f"{recording.name}\nrecorded": recording.tracks, f"simulated, {use}": trial["tracks"]}
+        for panel, (title, tracks) in zip(axes[column :: len(recordings)], versions.items(), strict=True):
+            draw_streams(panel, tracks)
+            draw_plan(panel, recording, (-2, 5.6, -8.2, 8.2))
+            panel.set_title(title, fontsize=9)
+    save(figure, report.folder / "two-way.png")
+
+
+def check(lab: Lab, report: Report) -> None:
+    recordings = [Recording(file.parent) for file in sorted(lab.data.glob("two-way/*/reference.json"))]
+    everything = [compare(lab, report, recording) for recording in recordings]
+    report.add("two-way fitted", "Runs of all six that left somebody behind", NONE, unfinished(*everything), 0)
+    plot(lab, report, recordings)
+    for width, least in ((1.7, 1.9), (2.0, 2.4)):
+        for rate in (1.6, 2.5, 4):
+            trials = lab.trials(scenes.two_way_door(width, rate), seeds=3)
+            name = f"Door of {width} m, {rate} per s from each side: flow, 1/s"
+            report.add("two-way doors", name, at_least(least), over_seeds(trials, "window_flow_per_s"))
+    for rate in (2.5, 4):
+        trials = lab.trials(scenes.crossing(rate), seeds=3)
+        name = f"Crossing, {rate} per s in each corridor: flow, 1/s"
+        report.add("two-way doors", name, at_least(3.5), over_seeds(trials, "window_flow_per_s"))
