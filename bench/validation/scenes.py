@@ -230,7 +230,9 @@ def through_standing_people() -> Scene:
     return Scene(scenario([box(0, 0, 30, 6)], {"out": box(29, 0, 30, 6)}, groups, 120))
 
 
-def two_streams(pieces: Sequence[str], ways: Sequence[tuple[str, str]], rate: float, line: str) -> Scene:
+def two_streams(
+    pieces: Sequence[str], ways: Sequence[tuple[str, str]], rate: float, line: str
+) -> Scene:
     """Each way is a source's area and its exit. The flow is that from 100 to 200 s."""
     source: Table = {"rate": rate, "end": 200, "arrivals": "random"}
     exits = {str(i): area for i, (_, area) in enumerate(ways)}

@@ -51,8 +51,13 @@ def plot(lab: Lab, report: Report, recordings: list[Recording]) -> None:
     for column, recording in enumerate(recordings):
         trial = lab.trial(recording.scene, FINE, 1, lambda tracks: {"tracks": tracks})
         use = "held out" if recording.name in HELD_OUT else "fitted"
-        versions = {f"{recording.name}\nrecorded": recording.tracks, f"simulated, {use}": trial["tracks"]}
-        for panel, (title, tracks) in zip(axes[column :: len(recordings)], versions.items(), strict=True):
+        versions = {
+            f"{recording.name}\nrecorded": recording.tracks,
+            f"simulated, {use}": trial["tracks"],
+        }
+        for panel, (title, tracks) in zip(
+            axes[column :: len(recordings)], versions.items(), strict=True
+        ):
             draw_streams(panel, tracks)
             draw_plan(panel, recording, (-2, 5.6, -8.2, 8.2))
             panel.set_title(title, fontsize=9)
@@ -60,15 +65,25 @@ def plot(lab: Lab, report: Report, recordings: list[Recording]) -> None:
 
 
 def check(lab: Lab, report: Report) -> None:
-    recordings = [Recording(file.parent) for file in sorted(lab.data.glob("two-way/*/reference.json"))]
+    recordings = [
+        Recording(file.parent) for file in sorted(lab.data.glob("two-way/*/reference.json"))
+    ]
     everything = [compare(lab, report, recording) for recording in recordings]
-    report.add("two-way fitted", "Runs of all six that left somebody behind", NONE, unfinished(*everything), 0)
+    report.add(
+        "two-way fitted",
+        "Runs of all six that left somebody behind",
+        NONE,
+        unfinished(*everything),
+        0,
+    )
     plot(lab, report, recordings)
     for width, least in ((1.7, 1.9), (2.0, 2.4)):
         for rate in (1.6, 2.5, 4):
             trials = lab.trials(scenes.two_way_door(width, rate), seeds=3)
             name = f"Door of {width} m, {rate} per s from each side: flow, 1/s"
-            report.add("two-way doors", name, at_least(least), over_seeds(trials, "window_flow_per_s"))
+            report.add(
+                "two-way doors", name, at_least(least), over_seeds(trials, "window_flow_per_s")
+            )
     for rate in (2.5, 4):
         trials = lab.trials(scenes.crossing(rate), seeds=3)
         name = f"Crossing, {rate} per s in each corridor: flow, 1/s"

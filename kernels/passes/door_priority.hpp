@@ -69,8 +69,8 @@ struct YieldAtDoors : EachMovingAgent {
           PreferredSpeed& pace = world.preferred_speeds[slot];
           world.wait_states[slot] = {journeys::WaitMode::barred, 0, 0};
 
-          // The aisle in front of the door is as wide as the door.
-          const float outside = greater(seen.start, -seen.end) - radius;
+          // The aisle in front of the door is a little wider than the door.
+          const float outside = greater(seen.start, -seen.end) - radius - kMargin;
           if (outside < 0.0F) {
             const float along = seen.start + seen.end > 0.0F ? -1.0F : 1.0F;
             preferred.heading = unit(out_of_frame(

@@ -191,6 +191,9 @@ struct AppendEntrants : EachEntrant {
       agent.nav.route_triangle = peer.nav.route_triangle;
       agent.nav.wants_route = world.goals[agent.params.goal].has_path ? 1 : 0;
     }
+    // At walking speed, it would press into those who wait at the closed door on its way.
+    if (world.access_at(world.goals[agent.params.goal], agent.nav.route_triangle) != Access::open)
+      agent.body.velocity = {0.0F, 0.0F};
     Counters& counters = world.counters();
     world.entry_step[index] = counters.step + 1;
     put_agent(world.agents, atomic_add(counters.slots, 1), agent);

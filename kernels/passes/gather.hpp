@@ -123,6 +123,8 @@ struct MakeRoom : EachMovingAgent {
     if (shift == Vec2{0.0F, 0.0F}) return;
     world.preferred_headings[slot].heading = unit(shift);
     world.preferred_speeds[slot].wanted = lesser(kGain * length(shift), 0.75F * params.speed);
+    constexpr float kEdging = 0.3F;  // m/s; it makes room at this speed even in the densest crowd.
+    world.preferred_speeds[slot].least = kEdging;
   }
 
  private:

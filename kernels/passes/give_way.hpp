@@ -86,10 +86,9 @@ struct TurnSideways : EachMovingAgent {
   static constexpr float kMostSqueeze = 0.9F;
 
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    constexpr float kRate = 0.6F;     // 1/s
-    constexpr float kHeldUp = 0.25F;  // m/s
-    constexpr float kEdging =
-        0.15F;  // m/s; a walker's least speed among those who have not started.
+    constexpr float kRate = 0.6F;      // 1/s
+    constexpr float kHeldUp = 0.25F;   // m/s
+    constexpr float kEdging = 0.15F;   // m/s; the least speed past those who have not started.
     constexpr float kContact = 0.04F;  // m
     const Body body = world.agents.body[slot];
     const float radius = world.agents.params[slot].radius;

@@ -115,11 +115,16 @@ class GraphRoutes {
     for (uint32_t turn = has_point ? 0 : 1; turn < cluster.node_count + 2; ++turn) {
       const uint32_t i = turn == 1 ? likeliest : cluster.first_node + turn - 2;
       if (turn > 0 && least >= best.cost) break;
-      if (turn > 1 && (i == likeliest || bound_of(nodes_[i]) >= best.cost)) continue;
+      if (turn > 1 && bound_of(nodes_[i]) >= best.cost) continue;
       const Label label = turn == 0 ? Label{0, 0} : table_.of(nodes_[i]);
-      const Place target =
-          turn == 0 ? point_ : Place{target_at(nodes_[i], label, place.point), nodes_[i].triangle};
-      const float metres = distance_to(place, target, turn == 0 ? target.point : nodes_[i].at);
+      if (turn > 1 && i == likeliest && !ends_at(label)) continue;
+      // The point of a portal that is nearest in a straight line can be the farther one on foot,
+      // so the later turns measure to the nodes themselves.
+      Place target = point_;
+      if (turn > 0)
+        target = {turn == 1 ? target_at(nodes_[i], label, place.point) : nodes_[i].at,
+                  nodes_[i].triangle};
+      const float metres = distance_within(mesh_, place, target);
       const float cost =
           turn == 0 ? metres
                     : cost_by(nodes_[i], label, metres) +
@@ -235,19 +240,6 @@ class GraphRoutes {
   /// Whether the walk ends at this node's portal, at the edge of the goal's area or at a door.
   VRIMMEL_HD bool ends_at(Label label) const {
     return label.has(Label::kClosed) || (label.has(Label::kLast) && point_.triangle == kNone);
-  }
-
-  /// The walk to `target` or, if that is round a corner and `node` is nearer, to that. The point of
-  /// a portal that is nearest in a straight line can be the farther one on foot.
-  VRIMMEL_HD float distance_to(Place from, Place target, Point node) const {
-    constexpr float kRounding = 0.001F;  // m
-    float least = RouteEstimate::kUnreachable;
-    VRIMMEL_NO_UNROLL
-    for (;; target.point = node) {
-      least = lesser(least, distance_within(mesh_, from, target));
-      if (target.point == node || least < distance_between(from.point, target.point) + kRounding)
-        return least;
-    }
   }
 
   /// The node itself or, where the walk ends, the point of its portal that is nearest to `from`.

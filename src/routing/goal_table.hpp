@@ -61,7 +61,7 @@ class GoalTable {
   uint32_t with_planner(uint32_t goal, uint32_t planner);
   uint32_t recreate(const LateGoal& recipe);
 
-  LateGoal describe(uint32_t goal) const;
+  LateGoal describe(uint32_t index) const;
   /// Drops the goals not marked `kept`, and the meshes that only they needed. Returns each goal's
   /// new index.
   std::vector<uint32_t> keep(const std::vector<bool>& kept);
@@ -74,7 +74,7 @@ class GoalTable {
 
   // These are for a goal that is routed.
   const ClassMesh& mesh_of(uint32_t goal) const { return *targets_[goal].mesh; }
-  RouteEnd end_of(uint32_t goal) const;
+  RouteEnd end_of(uint32_t index) const;
   /// Empty for a point.
   std::span<const uint32_t> areas_of(uint32_t goal) const;
   /// kNoIndex if its group has none.

@@ -40,7 +40,7 @@ class Replanner {
   void tidy_paths();
   /// Plans the paths of those of the agents that have one. Before the run, a planner that gives up
   /// throws InputError. Later the exact planner takes over, so that a push cannot strand an agent.
-  void plan(std::span<const Agent* const> agents, const Scene& scene, bool is_first);
+  void plan(std::span<const Agent* const> all, const Scene& scene, bool is_first);
   /// The requests must have their new anchors already.
   ReplanResult answer(std::span<const RouteRequest> requests, const Scene& scene);
   /// Takes a checkpoint's paths. `lengths` has one entry per goal.

@@ -10,7 +10,7 @@ std::vector<TripBatch> read_trips(const std::filesystem::path& file, const Locat
                                   std::vector<std::string>& warnings);
 
 /// Throws InputError for a value out of range, an unknown name, or a key that trips replace.
-void validate_trips(const Scenario& scenario, size_t group);
+void validate_trips(const Scenario& scenario, size_t index);
 
 /// The area of the region, or else of the exit, that has this name. Null if there is none.
 const Area* area_named(const Scenario& scenario, std::string_view name);

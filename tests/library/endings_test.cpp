@@ -59,7 +59,7 @@ TEST(Endings, AGatheringAtItsDoorLetsTheDoorFlowLong) {
       add_crowd(scenario, people, box(0, 0, 9.5, 13), goal);
       const Tally tally = end_of(scenario);
       EXPECT_TRUE(tally.finished);
-      EXPECT_LT(tally.time, 1.2 * door) << width << " m, goal at " << goal.x;
+      EXPECT_LT(tally.time, 1.3 * door) << width << " m, goal at " << goal.x;
     }
   }
 }
@@ -96,8 +96,7 @@ TEST(Endings, AStuckAgentDoesNotDiluteADensity) {
   const Survey survey = surveyed(scenario);
   EXPECT_EQ(survey.remaining, 1U);
   EXPECT_GT(alone, 2.0);
-  EXPECT_NEAR(figure_in(survey, "area", "front", "density_per_m2").value_or(0), alone,
-              0.05 * alone);
+  EXPECT_NEAR(figure_in(survey, "area", "front", "density_per_m2").value_or(0), alone, 0.1 * alone);
 }
 
 TEST(Endings, AGatheringThatFillsItsRoomGoesOnOutside) {

@@ -73,9 +73,9 @@ TEST(RoutesByTime, AgentsWithGoalsOfTheirOwnShareTheDoorwaysToo) {
   Group& group = scenario.groups.emplace_back();
   for (int row = 0; row < 8; ++row) {
     for (int column = 0; column < 20; ++column) {
-      group.starts.push_back(
-          {.position = {1.0 + 0.6 * column, 0.5 + 0.6 * row},
-           .goal = Position{24.5 - 0.7 * (column / 2), 0.5 + 0.4 * (2 * row + column % 2)}});
+      group.starts.push_back({.position = {1.0 + 0.6 * column, 0.5 + 0.6 * row},
+                              .goal = Position{24.5 - 0.35 * (column - column % 2),
+                                               0.5 + 0.4 * (2 * row + column % 2)}});
     }
   }
   const Outcome outcome = watch(scenario);
@@ -211,8 +211,10 @@ TEST(ClosedDoors, NobodyPacesBeforeOneThatOpensAndShuts) {
          {std::pair(3.0, 3.0), {10.0, 10.0}, {25.0, 5.0}, {45.0, 4.0}, {7.0, 30.0}}) {
       for (const double x : {59.0, 45.0, 20.0}) {
         Timetable timetable{false};
-        for (double time = closed; time < 300.0; time += closed + open)
+        for (int cycle = 0; cycle * (closed + open) < 300.0; ++cycle) {
+          const double time = closed + cycle * (closed + open);
           timetable.switches.insert(timetable.switches.end(), {time, time + open});
+        }
         Scenario scenario = door_or_gap(timetable, 30, {x, 10});
         scenario.model = model;
         const Outcome outcome = watch(scenario);

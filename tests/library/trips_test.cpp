@@ -83,7 +83,7 @@ TEST_F(Trips, TheTableIsPartOfTheFingerprint) {
 TEST_F(Trips, ABadRowIsRefusedWithItsLine) {
   for (const auto& [row, message] : {
            std::pair("wets,,,east,5,,",
-                     "no region or exit is named \"wets\". Did you mean \"west\"?"),
+                     R"(no region or exit is named "wets". Did you mean "west"?)"),
            {"west,,,north,5,,", "north"},
            {"west,,,,5,,", "it has no destination"},
            {"west,,,east,2.5,,", "count = 2.5 is not a whole number"},

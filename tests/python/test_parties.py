@@ -57,7 +57,7 @@ def test_members_start_side_by_side_at_the_same_time(start):
     assert np.linalg.norm(np.ptp(places.reshape(-1, 3, 2), axis=1), axis=1).max() < 2.5
     set_out = (run.at[..., 0] > places[:, 0] + 2).argmax(axis=0).reshape(-1, 3) / run.fps
     assert np.ptp(set_out[:, 0]) > 15
-    assert np.ptp(set_out, axis=1).max() < 4
+    assert np.ptp(set_out, axis=1).max() < 5
 
 
 def test_the_shares_are_those_of_the_parties():

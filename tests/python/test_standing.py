@@ -84,7 +84,9 @@ def test_those_who_have_not_started_keep_their_places(case):
     assert run.leaving_times[100:].max() < 150
 
 
-@pytest.mark.parametrize(("width", "seated", "seconds"), [(0.45, 11, 60), (0.36, 6, 60), (0.7, 20, 75)])
+@pytest.mark.parametrize(
+    ("width", "seated", "seconds"), [(0.45, 11, 60), (0.36, 6, 60), (0.7, 20, 75)]
+)
 def test_early_ones_squeeze_past_a_row_of_seats(width, seated, seconds):
     end = 2.5 + seated / 2
     scenario = Scenario(union_all([box(0, 0, end, width), box(end - 0.5, -3, end + 6, 3)]))
@@ -140,3 +142,14 @@ def test_nobody_starts_in_a_nook_without_a_way_out():
     with pytest.warns(UserWarning, match="Nobody starts there"):
         run = watch(scenario, 60)
     assert run.simulation.finished
+
+
+@pytest.mark.parametrize(("people", "peak"), [(100, 6), (600, 7.5)])
+def test_a_crowd_at_a_point_goal_stands_calmly(people, peak):
+    """The aim is a peak of 6, which the edge of a large gathering exceeds while it grows."""
+    scenario = Scenario(box(0, 0, 60, 40))
+    scenario.add_group("all", count=people, area=box(0, 0, 15, 40), goal=(40, 20))
+    run = watch(scenario, 600)
+    assert run.simulation.finished
+    assert 2 <= run.inside(38, 18, 42, 22)[-1].sum() / 16 <= 4
+    assert run.figure(*PEAK) <= peak

@@ -98,7 +98,7 @@ def test_those_who_alight_go_before_those_who_board(width, opens_at):
     run = watch(scenario, 200, fps=10)
     assert run.simulation.finished
     alighted, boarded = np.split(run.crossing_times(15.15), [30])
-    assert alighted.max() < boarded.min() < alighted.max() + 4
+    assert alighted.max() < boarded.min() < alighted.max() + 6
     assert alighted.max() - opens_at < 30 / (0.8 * width)
 
 

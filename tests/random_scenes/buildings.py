@@ -64,7 +64,9 @@ def make_building(rng):
 
 def add_clutter(rng, floor, rooms, doorways, exits):
     """Adds only what leaves the largest body a way everywhere."""
-    keep_free = shapely.union_all([d.buffer(0.8) for d, _ in doorways] + [e.buffer(1.8) for e in exits])
+    keep_free = shapely.union_all(
+        [d.buffer(0.8) for d, _ in doorways] + [e.buffer(1.8) for e in exits]
+    )
     for _ in range(rng.choice([0, 3, 10, 25])):
         at = point_in(rng, rng.choice(rooms))
         if rng.random() < 0.3:
@@ -74,14 +76,20 @@ def add_clutter(rng, floor, rooms, doorways, exits):
             thing = affinity.rotate(thing, rng.choice([0, 90, rng.uniform(0, 180)]))
         rest = floor.difference(thing, grid_size=0.001)
         is_whole = rest.geom_type == rest.buffer(-0.35).geom_type == "Polygon"
-        if is_whole and rest.buffer(-0.12).geom_type == "Polygon" and not thing.intersects(keep_free):
+        if (
+            is_whole
+            and rest.buffer(-0.12).geom_type == "Polygon"
+            and not thing.intersects(keep_free)
+        ):
             floor = rest
     return floor
 
 
 def point_in(rng, shape):
     x0, y0, x1, y1 = shape.bounds
-    while not shape.contains(at := Point(round(rng.uniform(x0, x1), 2), round(rng.uniform(y0, y1), 2))):
+    while not shape.contains(
+        at := Point(round(rng.uniform(x0, x1), 2), round(rng.uniform(y0, y1), 2))
+    ):
         pass
     return at
 
@@ -107,11 +115,16 @@ def add_stop(rng, scene, floor, room):
     if free.area < 1:
         return None
     at, other = point_in(rng, free), point_in(rng, free)
-    kind, line = rng.choice(["waypoint", "waypoint", "waiting_area", "queue"]), LineString([at, other])
+    kind, line = (
+        rng.choice(["waypoint", "waypoint", "waiting_area", "queue"]),
+        LineString([at, other]),
+    )
     if kind == "queue" and line.length > 1.5 and free.contains(line):
         scene["queue"].append({"name": name, "line": line, "service": 1})
     elif kind == "waiting_area":
-        scene[kind].append({"name": name, "area": room.buffer(-0.8), "duration": rng.randint(1, 10)})
+        scene[kind].append(
+            {"name": name, "area": room.buffer(-0.8), "duration": rng.randint(1, 10)}
+        )
     else:
         scene["waypoint"].append({"name": name, "at": [at.x, at.y]})
     return name
@@ -126,7 +139,9 @@ def make_group(rng, name, scene, floor, rooms, crowding):
     elif sizes < 0.4:
         group["radius"] = radius = rng.choice([0.2, 0.25, LARGEST_RADIUS])
     there = 1 + sum(other["area"] == room for other in scene["group"])
-    fit = floor.buffer(-radius).intersection(room).area * crowding / there**2 / (math.pi * radius**2)
+    fit = (
+        floor.buffer(-radius).intersection(room).area * crowding / there**2 / (math.pi * radius**2)
+    )
     group["count"] = max(1, min(100, int(fit * rng.uniform(0.5, 1))))
     names = [exit["name"] for exit in scene["exit"]]
     wish, free = rng.random(), floor.buffer(-0.5).intersection(rng.choice(rooms).buffer(-1.5))
@@ -182,7 +197,11 @@ def make_scene(seed, model):
         "simulation": {"seed": seed, "time_limit": TIME_LIMIT, "model": model},
         "geometry": {"walkable": floor},
         "exit": [{"name": f"exit {i}", "area": area} for i, area in enumerate(exits)],
-        "door": [make_door(rng, f"door {i}", *d) for i, d in enumerate(doorways) if rng.random() < share_of_doors],
+        "door": [
+            make_door(rng, f"door {i}", *d)
+            for i, d in enumerate(doorways)
+            if rng.random() < share_of_doors
+        ],
         "waypoint": [],
         "waiting_area": [],
         "queue": [],
@@ -207,5 +226,3 @@ def toml_of(scene):
             text += f"\n[[{name}]]\n" if isinstance(tables, list) else f"\n[{name}]\n"
             text += "".join(f"{key} = {value(one)}\n" for key, one in table.items())
     return text
-
-

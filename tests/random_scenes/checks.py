@@ -73,7 +73,11 @@ def faults_of_run(scene, folder):
     summary = json.loads((folder / "summary.json").read_text())
     with h5py.File(folder / "run.h5") as file:
         rows, last_frame = file["trajectory"][:], len(file["vrimmel_frame_ends"]) - 1
-        radii = [mm / 1000 for n, mm in json.loads(file.attrs["vrimmel_run"])["radii_mm"] for _ in range(n)]
+        radii = [
+            mm / 1000
+            for n, mm in json.loads(file.attrs["vrimmel_run"])["radii_mm"]
+            for _ in range(n)
+        ]
     with (folder / "people.csv").open() as file:
         credited = {int(row["id"]): row["exit"] for row in csv.DictReader(file)}
     groups = [group for group in scene["group"] for _ in range(group["count"])]
@@ -90,7 +94,9 @@ def faults_of_run(scene, folder):
                 yield "lost", f"id {id} is in no frame"
             continue
         track = np.column_stack([own["x"], own["y"]])
-        found = faults_of_person(scene, group, radii[id - 1], own["frame"], track, last_frame, credited.get(id))
+        found = faults_of_person(
+            scene, group, radii[id - 1], own["frame"], track, last_frame, credited.get(id)
+        )
         yield from ((kind, f"id {id}: {detail}") for kind, detail in found)
         is_inside = own["frame"][-1] == last_frame
         if isinstance(group["goal"][0], str):
@@ -109,13 +115,24 @@ def faults_of(program, scene, folder):
     """The first detail of each kind of fault."""
     (folder / "scene.toml").write_text(toml_of(scene))
     command = [program, "run", folder / "scene.toml", "-o", folder / "run.h5", "--fps", str(FPS)]
-    command += ["--summary", folder / "summary.json", "--measures", folder, "--backend", "cpu", "--threads", "1"]
+    command += [
+        "--summary",
+        folder / "summary.json",
+        "--measures",
+        folder,
+        "--backend",
+        "cpu",
+        "--threads",
+        "1",
+    ]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     except subprocess.TimeoutExpired:
         return {"hang": "over 300 s"}
     if done.returncode not in (0, 3):
-        return {"refused" if done.returncode == 2 else "crash": f"{done.returncode}: {done.stderr.strip()[-300:]}"}
+        return {
+            "refused"
+            if done.returncode == 2
+            else "crash": f"{done.returncode}: {done.stderr.strip()[-300:]}"
+        }
     return dict(reversed(list(faults_of_run(scene, folder))))
-
-

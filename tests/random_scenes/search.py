@@ -41,7 +41,9 @@ def main():
                 print(f"seed {seed}: {line}", flush=True)
             if faults and options.keep:
                 options.keep.mkdir(parents=True, exist_ok=True)
-                text = "".join(f"# {line}\n" for line in lines) + toml_of(make_scene(seed, options.model))
+                text = "".join(f"# {line}\n" for line in lines) + toml_of(
+                    make_scene(seed, options.model)
+                )
                 (options.keep / f"seed-{seed}.toml").write_text(text)
     kinds = "".join(f"; {kind} {count}" for kind, count in tally.most_common())
     print(f"{fine} of {options.count} scenes fine{kinds}")

@@ -19,7 +19,7 @@ inline constexpr float kDensityScale = 5.79F;
 inline constexpr float kOncomingDiscount = 1.28F;
 inline constexpr float kOncomingNear = 0.85F;  // What is taken off that discount at contact.
 inline constexpr float kOncomingCosine = 0.53F;
-inline constexpr float kLeavingDiscount = 0.57F;
+inline constexpr float kLeavingDiscount = 0.59F;
 inline constexpr float kWallShare = 0.2F;
 inline constexpr float kSingleFile = 0.56F;
 
@@ -40,18 +40,18 @@ inline constexpr float kCrowdRelaxation = 0.74F;  // s
 
 // Stepping aside.
 inline constexpr float kSidestep = 0.46F;
-inline constexpr float kEscape = 0.6F;
+inline constexpr float kEscape = 0.75F;
 inline constexpr float kSidestepFade = 0.49F;  // m
-inline constexpr float kOncomingSidestep = 2.8F;
-inline constexpr float kKeepRight = 0.4F;
+inline constexpr float kOncomingSidestep = 3.8F;
+inline constexpr float kKeepRight = 0.6F;
 inline constexpr float kPassBehind = 0.24F;
-inline constexpr float kMakeWay = 0.37F;  // m/s
+inline constexpr float kMakeWay = 0.42F;  // m/s
 inline constexpr float kMakeWayCrossing = 0.3F;
 inline constexpr float kMergingWidth = 2.8F;   // m
 inline constexpr float kMakeWayJammed = 0.4F;  // m/s
 inline constexpr float kJammedFrom = 0.85F;
-inline constexpr float kLastStep = 0.4F;  // m
-inline constexpr float kMakeWayRight = 0.6F;
+inline constexpr float kLastStep = 1.0F;  // m
+inline constexpr float kMakeWayRight = 0.3F;
 
 // Heading near walls and corners.
 inline constexpr float kCornerOffset = 0.46F;  // m
@@ -60,7 +60,7 @@ inline constexpr float kDetourReach = 1.5F;  // In widths of the passage.
 inline constexpr float kWallRepulsion = 0.58F;
 inline constexpr float kWallRepulsionRange = 0.7F;  // m
 inline constexpr float kBrushing = 0.03F;           // m
-inline constexpr float kLaneKeeping = 0.7F;
+inline constexpr float kLaneKeeping = 0.8F;
 inline constexpr float kLaneBeyond = 0.34F;  // m
 inline constexpr float kLaneCrowd = 1.67F;
 
