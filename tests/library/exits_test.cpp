@@ -150,7 +150,7 @@ TEST(Exits, OneWidePersonNeitherWidensNorBlocksANarrowOne) {
   add_crowd(scenario, 49, box(0, 0, 10, 10), out);
   add_crowd(scenario, 1, box(0, 0, 10, 10), out).radius = 0.5;
   add_crowd(scenario, 50, box(0, 0, 10, 10), out);
-  EXPECT_NEAR(check(scenario).exits[0].flow_limit.value_or(0.0), 1.4, 0.25);
+  EXPECT_NEAR(check(scenario).exits[0].flow_limit.value_or(0.0), 1.9 * 0.7, 0.25);
 }
 
 TEST(Exits, ALineAcrossOneCountsThoseWhoComeInByItsSides) {
