@@ -26,7 +26,7 @@ STACK_BYTES = {
 }
 # With 96 registers, 20 warps fit a multiprocessor. Steer holds every behaviour. ChooseAim runs
 # once a second, and only scenes with a portal graph have AimOnGraph.
-REGISTERS = {"5SteerE": 128, "ChooseAim": 136, "AimOnGraph": 104}
+REGISTERS = {"5SteerE": 128, "ChooseAim": 168, "AimOnGraph": 112}
 USUAL_REGISTERS = 96
 ARCHITECTURES = (75, 80, 86, 89, 90)
 

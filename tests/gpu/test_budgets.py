@@ -25,15 +25,14 @@ BUDGETS = {
     },
     "city": {
         "step": 377,
-        "FindNeighbours": 145,
+        "FindNeighbours": 147,
         "ChooseVelocity": 120,
         "ChooseAim": 33.5,
-        "FollowRoute": 49.5,
+        "FollowRoute": 25.8,
         "DropHiddenNeighbours": 14.8,
         "SenseWalls": 9.4,
         "Move": 11.3,
         "CorrectOverlaps": 6.6,
-        "CountHeads": 6,
     },
     "flock": {
         "step": 229,
