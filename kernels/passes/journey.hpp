@@ -137,9 +137,13 @@ struct AdvanceTrip : EachMovingAgent {
       world.itineraries.waits[trip.stage].begin = now + 1;
       head_for(world, slot, stage.goal);
     }
-    // The time that an agent spends outside the area, if it is pushed out, does not count.
-    if (trip.phase != Phase::admitted && stage.until_step == 0 && is_pushed_out(world, slot, stage))
+    // The time that an agent spends outside the area, if it is pushed out, does not count. That
+    // has a limit, or agents who cannot get back would hold their places for ever.
+    if (trip.phase != Phase::admitted && stage.until_step == 0 && trip.changes < duration &&
+        is_pushed_out(world, slot, stage)) {
       ++trip.due_step;
+      ++trip.changes;
+    }
     if (trip.phase == Phase::admitted || now < trip.due_step) {
       atomic_add(world.itineraries.waiting_area_states[stage.waiting_area].occupants, 1);
       return false;

@@ -123,7 +123,9 @@ struct alignas(16) Trip {
   uint32_t option;
   uint32_t point;  ///< In a queue, the next one toward the head.
   uint32_t steps_creeping;
-  uint32_t changes;  ///< How often the agent has switched option in this stage.
+  /// How often the agent has switched option in this stage, or by how many steps its wait has
+  /// grown.
+  uint32_t changes;
 
   VRIMMEL_FIELDS(stage, phase, pause_steps, due_step, option, point, steps_creeping, changes)
 };

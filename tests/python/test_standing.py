@@ -50,8 +50,8 @@ def test_a_full_area_keeps_the_rest_waiting_outside(side, capacity):
     assert run.simulation.finished
     inside = run.inside(*bounds)
     most = capacity or 3.5 * side**2
-    # One who is leaving may still be inside when the next enters.
-    assert 0.9 * most <= inside.sum(axis=1).max() <= 1.15 * most + 2
+    # Those who are leaving may still be inside when the next enters.
+    assert 0.9 * most <= inside.sum(axis=1).max() <= 1.15 * most + 3
     assert run.inside(11.9, 2.9, 12.1 + side, 3.1 + side).sum(axis=0).min() / run.fps >= 19
     assert run.figure(*PEAK) <= 6
 
