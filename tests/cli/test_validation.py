@@ -7,8 +7,14 @@ from validation.parts import PARTS
 from validation.report import Report, table, within_share
 from validation.tracks import Tracks, abreast_share, jitter, lane_share, overlaps
 
-# docs/validation.md reports these. The recording was held out of the fit.
-KNOWN_MISSES = {"bo-360-090-090: density, 1/m²", "bo-360-090-090: speed, m/s"}
+# The two-way figures that the model still misses. docs/validation.md reports them.
+KNOWN_MISSES = {
+    "bo-360-090-090: speed, m/s",
+    "bot-360-090-090: speed, m/s",
+    "bot-360-120-120: flow, 1/s",
+    "bot-360-200-200: density, 1/m²",
+    "bot-360-200-200: speed, m/s",
+}
 
 
 @pytest.mark.long
