@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <queue>
 
+#include "planning/table_offers.hpp"
+
 namespace vrimmel {
 namespace {
 
@@ -138,21 +140,11 @@ class TableSearch {
   void offer(const ClusterNode& node, uint32_t cost, uint32_t flags, Detail detail) {
     if (!request_.same_exits.empty() && request_.same_exits[node.entry].exit != detail.exit) return;
     if (!may_enter_by(node)) return;
-    detail.triangle = node.triangle;
-    if (!request_.doors.empty() && request_.doors[node.portal].is_closed) {
-      const Barrier& door = request_.doors[node.portal];
-      cost += door.cost;
-      flags = (flags & Label::kLast) | Label::kClosed | Label::kWaits;
-      detail = {0.0F, detail.exit, std::max(detail.opening_step, door.opening_step),
-                0,    0.0F,        node.triangle};
-    } else if (!request_.doors.empty() && request_.doors[node.portal].closing_step != 0) {
-      detail.closing_step = request_.doors[node.portal].closing_step;
-      detail.beyond_closing = detail.remaining;
-    }
-    if (cost >= table_.labels[node.entry].cost) return;
-    table_.labels[node.entry] = {flags, cost};
-    if (request_.has_details) table_.details[node.entry] = detail;
-    open_.push(uint64_t{cost} << 32U | node.twin);
+    const RouteOffer way = through_door(request_, node, {cost, flags, detail});
+    if (way.cost >= table_.labels[node.entry].cost) return;
+    table_.labels[node.entry] = {way.flags, way.cost};
+    if (request_.has_details) table_.details[node.entry] = way.detail;
+    open_.push(uint64_t{way.cost} << 32U | node.twin);
   }
 
   void expand(uint32_t index) {

@@ -12,6 +12,8 @@ struct Barrier {
   bool is_closed = false;
   uint32_t closing_step = 0;  ///< If it is open. It is 0 if it stays so.
   Point only_way = {0, 0};    ///< The direction in which a one-way door is passed.
+
+  bool operator==(const Barrier&) const = default;
 };
 
 struct TargetArea {

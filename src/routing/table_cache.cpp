@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cpu/memory.hpp"
+#include "planning/table_repair.hpp"
 #include "routing/bottlenecks.hpp"
 
 namespace vrimmel {
@@ -230,14 +231,56 @@ void TableCache::solve(std::span<const RouteEnd* const> ends, uint32_t kinds, Sc
         TableRequest request = request_for(*end, kind, scene);
         if (kind >= kWithJams)
           request.same_exits = std::span(tables.details).subspan(pages[0].first_detail);
-        const HostTable table = solve_table(graph, request);
         const portals::Page page = pages[size_t{kind} * stride];
+        if (repair(*end, request, page, scene)) continue;
+        const HostTable table = solve_table(graph, request);
         std::ranges::copy(table.labels, tables.labels.begin() + page.first_label);
         if (request.has_details)
           std::ranges::copy(table.details, tables.details.begin() + page.first_detail);
       }
     }
   });
+}
+
+bool TableCache::repair(const RouteEnd& end, const TableRequest& request, portals::Page page,
+                        Scene& scene) const {
+  const Graph& graph = graphs_.at(end.mesh);
+  if (request.kind >= kWithJams || !graph.changed_nodes.at(request.kind)) return false;
+  const GraphView view = view_of(end.mesh, scene);
+  // A goal that is cut off from an exit may fall back on it.
+  const std::vector<uint32_t> targets = target_clusters(view, request);
+  for (size_t exit = 0; end.use == AreaUse::exit && exit < closures_.exits.size(); ++exit) {
+    for (const uint32_t cluster : graph.areas[exit]) {
+      if (targets.empty() || graph.components[cluster] != graph.components[targets.front()])
+        return false;
+    }
+  }
+  return repair_table(view, request, *graph.changed_nodes.at(request.kind),
+                      std::span(scene.tables.labels).subspan(page.first_label, view.entries),
+                      std::span(scene.tables.details).subspan(page.first_detail, view.entries));
+}
+
+void TableCache::find_changed_nodes(MeshKey mesh,
+                                    const std::array<std::vector<Barrier>, 2>& earlier_doors,
+                                    const Scene& scene) {
+  Graph& graph = graphs_.at(mesh);
+  const GraphView view = view_of(mesh, scene);
+  const uint32_t node_count =
+      view.clusters.empty() ? 0 : view.clusters.back().first_node + view.clusters.back().node_count;
+  for (const uint32_t kind : {kWithWaits, kWithoutWaits}) {
+    std::vector<uint32_t> nodes;
+    for (uint32_t i = 0; i < node_count; ++i) {
+      const portals::ClusterNode& node = view.nodes[i];
+      const Barrier& before = earlier_doors.at(kind)[node.portal];
+      const Barrier& now = graph.doors.at(kind)[node.portal];
+      if (before == now || node.twin < i) continue;
+      if (std::max(before.cost, now.cost) == portals::kInfinite &&
+          graph.components[node.cluster] != graph.components[view.nodes[node.twin].cluster])
+        return;
+      nodes.push_back(i);
+    }
+    graph.changed_nodes.at(kind) = std::move(nodes);
+  }
 }
 
 Barrier TableCache::barrier_of(const Closure& closure, uint32_t kind) const {
@@ -322,9 +365,22 @@ std::vector<const RouteEnd*> TableCache::built_ends() const {
 
 void TableCache::set_closures(const Closures& closures, Scene& scene) {
   if (closures == closures_) return;
+  const auto is_for_good = [](const Closure& door) { return door.access == Access::never; };
+  // A door that closes for good can put a queue out of use.
+  const bool keeps_goals = closures.exits == closures_.exits &&
+                           (lines_.empty() || std::ranges::equal(closures.doors, closures_.doors,
+                                                                 {}, is_for_good, is_for_good));
   closures_ = closures;
+  std::map<MeshKey, std::pair<std::array<std::vector<Barrier>, 2>, std::vector<uint32_t>>> earlier;
+  for (const auto& [key, graph] : graphs_) earlier[key] = {graph.doors, graph.components};
   apply_closures(scene);
+  for (const auto& [key, graph] : graphs_) {
+    const auto& [doors, components] = earlier.at(key);
+    if (keeps_goals && !components.empty() && components == graph.components)
+      find_changed_nodes(key, doors, scene);
+  }
   solve(built_ends(), kinds_, scene);
+  for (auto& [key, graph] : graphs_) graph.changed_nodes = {};
 }
 
 bool TableCache::set_jam_costs(std::vector<uint32_t> costs, Scene& scene) {

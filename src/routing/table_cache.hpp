@@ -1,5 +1,5 @@
 // The portal graphs of a scene and its tables of costs. A change of a door or a jam rebuilds no
-// geometry: it only solves the tables again, in place.
+// geometry: it only repairs the tables, or solves them again, in place.
 #pragma once
 
 #include "planning/cost_table.hpp"
@@ -41,10 +41,16 @@ class TableCache {
     std::array<std::vector<Barrier>, 2> doors = {};
     std::array<std::vector<TargetArea>, 2> exits = {};
     std::vector<uint32_t> components = {};
+    /// The nodes on the doors that have just changed, if the tables can be repaired from there.
+    std::array<std::optional<std::vector<uint32_t>>, 2> changed_nodes = {};
   };
 
   void build_graphs(Scene& scene);
   void apply_closures(const Scene& scene);
+  void find_changed_nodes(MeshKey mesh, const std::array<std::vector<Barrier>, 2>& earlier_doors,
+                          const Scene& scene);
+  bool repair(const RouteEnd& end, const TableRequest& request, portals::Page page,
+              Scene& scene) const;
   GraphView view_of(MeshKey mesh, const Scene& scene) const;
   Barrier barrier_of(const Closure& closure, uint32_t kind) const;
   Closure closure_of_area(uint32_t area) const;

@@ -148,5 +148,61 @@ TEST(PortalGraph, ADoorThatClosesChangesOnlyTheTables) {
   EXPECT_EQ(scene.graphs.nodes.data(), nodes);
 }
 
+/// A town of 8 by 8 blocks with a door across each of 14 streets. Equal blocks make many ties.
+Scenario town_with_timetables(uint64_t seed) {
+  Dice dice(seed);
+  const double jitter = seed % 2 == 0 ? 0.0 : 1.5;
+  Scenario scenario = on_plan(box(0, 0, 240, 240));
+  for (int block = 0; block < 64; ++block) {
+    const double x = 30.0 * (block % 8);
+    const double y = 30.0 * (block / 8);  // NOLINT(bugprone-integer-division)
+    scenario.obstacles.push_back({box(x + 3 + jitter * dice.between(-1, 1), y + 3, x + 27,
+                                      y + 27 + jitter * dice.between(-1, 1))});
+  }
+  for (int door = 0; door < 14; ++door) {
+    const double x = 30.0 * (1 + door % 7);
+    const double y =
+        15.0 + 30.0 * (door / 7 * 4 + dice.below(4));  // NOLINT(bugprone-integer-division)
+    Timetable timetable{dice.below(2) == 0, {}};
+    for (double time = 0.0; timetable.switches.size() < 3 + door % 2U;)
+      timetable.switches.push_back(time += 1 + dice.below(30));
+    scenario.doors.push_back({std::to_string(door),
+                              {"LINESTRING (" + std::to_string(x - 5) + ' ' + std::to_string(y) +
+                               ", " + std::to_string(x + 5) + ' ' + std::to_string(y) + ')'},
+                              timetable});
+  }
+  scenario.exits = {{"corner", {box(0, 0, 2, 2)}}, {"middle", {box(119, 119, 121, 121)}}};
+  add_people(scenario, {{30, 210}}, ToExits{{"corner"}});
+  add_people(scenario, {{60, 210}}, ToExits{{"corner", "middle"}});
+  add_crowd(scenario, 40, box(0, 0, 240, 240), Position{210, 60});
+  return scenario;
+}
+
+TEST(PortalGraph, RepairedTablesEqualThoseThatAreSolvedAnew) {
+  const Workers workers(1);
+  const auto bytes_of = [](const auto& array) { return std::as_bytes(std::span(array)); };
+  for (uint64_t seed = 0; seed < 2; ++seed) {
+    Baked baked = bake(town_with_timetables(seed), workers);
+    Scene repaired = baked.scene;
+    RouteIndex ends;
+    for (uint32_t goal = 0; goal < baked.router->goals().size(); ++goal)
+      ends[baked.router->goals().end_of(goal)];
+    TableCache cache(baked.router->meshes(), workers);
+    cache.provide(ends, repaired);
+    for (uint32_t step = 0; step < 2000; step += 80) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);
+      cache.set_closures(baked.doors->closures_at(step), repaired);
+      Scene solved = baked.scene;
+      TableCache fresh(baked.router->meshes(), workers);
+      fresh.set_closures(baked.doors->closures_at(step), solved);
+      fresh.provide(ends, solved);
+      ASSERT_TRUE(
+          std::ranges::equal(bytes_of(repaired.tables.labels), bytes_of(solved.tables.labels)));
+      ASSERT_TRUE(
+          std::ranges::equal(bytes_of(repaired.tables.details), bytes_of(solved.tables.details)));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace vrimmel::test
