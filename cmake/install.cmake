@@ -16,6 +16,10 @@ endforeach()
 install(TARGETS vrimmel EXPORT vrimmel-targets
   LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# A package that held it would depend on all of GDAL, so it is installed only when asked for.
+if(TARGET vrimmel_gdal)
+  install(TARGETS vrimmel_gdal DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT gdal EXCLUDE_FROM_ALL)
+endif()
 install(DIRECTORY data DESTINATION ${data_folder} COMPONENT runtime)
 
 set(staged ${PROJECT_BINARY_DIR}/to-install)

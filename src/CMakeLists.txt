@@ -1,8 +1,12 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^cli/|^study/mpi_ranks")
+list(FILTER sources EXCLUDE REGEX "^cli/|^study/mpi_ranks|^plans/gdal_module")
 add_library(vrimmel SHARED ${sources})
-vrimmel_unity_build(vrimmel)
+# The headers of wxWidgets define macros with common names.
+vrimmel_unity_build(vrimmel APART files/encoding.cpp plans/osm/file.cpp)
 vrimmel_optimise(2 vrimmel)
+# GCC does not see that libosmium keeps an object's strings behind it.
+set_source_files_properties(plans/osm/file.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
 add_library(vrimmel::vrimmel ALIAS vrimmel)
 # The runtime of a sanitizer must be loaded first, so a user's program links it too.
 target_link_options(vrimmel INTERFACE ${sanitizers})
@@ -18,12 +22,13 @@ function(vrimmel_link_library target cuda_runtime)
   target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic-functions)
   target_link_libraries(${target} PRIVATE
     $<LINK_LIBRARY:WHOLE_ARCHIVE,vrimmel_host_code> vrimmel_cuda ${cuda_runtime} vrimmel_checked
-    EXPAT::EXPAT fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::DEFLATE
-    PkgConfig::GEOGRAPHIC PkgConfig::HDF5 PNG::PNG SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB)
+    BZip2::BZip2 ${CMAKE_DL_LIBS} ${CSV_LIBRARY} EXPAT::EXPAT fmt::fmt glm::glm
+    nlohmann_json::nlohmann_json PkgConfig::DEFLATE PkgConfig::HDF5 PkgConfig::PROJ PkgConfig::UTF8PROC
+    PkgConfig::YAML PNG::PNG SQLite::SQLite3 tomlplusplus::tomlplusplus vrimmel_wx_base ZLIB::ZLIB)
 endfunction()
 # With the static runtime, a program starts on a machine that has no CUDA.
 vrimmel_link_library(vrimmel "$<$<BOOL:${has_cuda}>:CUDA::cudart_static>")
-target_include_directories(vrimmel SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
+target_include_directories(vrimmel SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${OSMIUM_INCLUDE_DIR})
 target_compile_definitions(vrimmel PRIVATE VRIMMEL_VERSION="${PROJECT_VERSION}")
 
 # For the project's own programs, which also use headers that are not public.
@@ -69,4 +74,12 @@ if(VRIMMEL_MPI)
   target_include_directories(vrimmel_mpi PRIVATE . ../include)
   target_link_libraries(vrimmel_mpi PRIVATE vrimmel_options MPI::MPI_CXX)
   add_dependencies(vrimmel_cli vrimmel_mpi)
+endif()
+
+# Loaded only for a GIS file, because GDAL needs over a hundred other libraries.
+if(VRIMMEL_GDAL)
+  add_library(vrimmel_gdal MODULE plans/gdal_module.cpp)
+  set_target_properties(vrimmel_gdal PROPERTIES PREFIX "" OUTPUT_NAME vrimmel-gdal)
+  target_link_libraries(vrimmel_gdal PRIVATE vrimmel_options nlohmann_json::nlohmann_json PkgConfig::GDAL)
+  add_dependencies(vrimmel_cli vrimmel_gdal)
 endif()

@@ -40,6 +40,16 @@ struct Bounds {
     high = {std::max(high.x, p.x), std::max(high.y, p.y)};
   }
   Coordinates size() const { return high - low; }
+  bool empty() const { return low.x > high.x || low.y > high.y; }
+  double area() const { return empty() ? 0.0 : size().x * size().y; }
+  Bounds within(const Bounds& other) const {
+    return {{std::max(low.x, other.low.x), std::max(low.y, other.low.y)},
+            {std::min(high.x, other.high.x), std::min(high.y, other.high.y)}};
+  }
+  bool holds(const Bounds& other) const {
+    return low.x <= other.low.x && low.y <= other.low.y && high.x >= other.high.x &&
+           high.y >= other.high.y;
+  }
 };
 
 /// Converts between the user's coordinates and ticks.

@@ -113,7 +113,8 @@ std::vector<const GEOSGeometry*> leaves_of(const GEOSGeometry* geometry) {
   for (std::vector<const GEOSGeometry*> open{geometry}; !open.empty();) {
     const GEOSGeometry* part = open.back();
     open.pop_back();
-    if (GEOSGeomTypeId_r(context(), part) >= GEOS_MULTIPOINT) {
+    const int type = GEOSGeomTypeId_r(context(), part);
+    if (type >= GEOS_MULTIPOINT && type <= GEOS_GEOMETRYCOLLECTION) {
       for (int i = GEOSGetNumGeometries_r(context(), part); i-- > 0;) {
         open.push_back(GEOSGetGeometryN_r(context(), part, i));
       }

@@ -178,6 +178,12 @@ Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_an
   return polygons_in(collection_of(std::move(parts)));
 }
 
+Geometry mitred(const Geometry& polygons, double ticks) {
+  constexpr double kLongestMitre = 3.0;
+  return snapped(own(GEOSBufferWithStyle_r(context(), polygons.get(), ticks, 1, GEOSBUF_CAP_FLAT,
+                                           GEOSBUF_JOIN_MITRE, kLongestMitre)));
+}
+
 std::vector<Ring> noded(std::vector<Ring> lines) {
   std::vector<Ring> result;
   for (const Cluster& cluster : clusters_of_lines(lines, kSnappingReach)) {

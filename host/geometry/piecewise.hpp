@@ -18,6 +18,8 @@ Geometry union_of(std::vector<Geometry> parts);
 Geometry difference_of(const Geometry& polygons, const Geometry& others);
 
 Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_angle);
+/// The same with sharp corners, in one call.
+Geometry mitred(const Geometry& polygons, double ticks);
 
 /// Splits lines where they cross each other. No line may cross itself.
 std::vector<Ring> noded(std::vector<Ring> lines);

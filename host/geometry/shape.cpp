@@ -212,6 +212,11 @@ Shape Shape::grown(double metres, int steps_per_right_angle) const {
       geos::buffered(data_->geometry, metres * CoordinateFrame::kTicks, steps_per_right_angle)));
 }
 
+Shape Shape::grown_square(double metres) const {
+  return Shape(
+      std::make_shared<Data>(geos::mitred(data_->geometry, metres * CoordinateFrame::kTicks)));
+}
+
 Shape Shape::box(double margin_metres) const {
   return Shape(std::make_shared<Data>(own(GEOSEnvelope_r(context(), data_->geometry.get()))))
       .grown(margin_metres, 1);

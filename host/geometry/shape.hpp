@@ -18,6 +18,10 @@ class ShapeError : public std::runtime_error {
 /// Closed: the last point repeats the first.
 using Ring = std::vector<Coordinates>;
 
+inline Ring ring_around(const Bounds& box) {
+  return {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}, box.low};
+}
+
 /// A polygon as it was drawn: in either winding, with holes that may overlap or stick out.
 struct Outline {
   Ring outer;
@@ -53,6 +57,8 @@ class Shape {
   /// Shrinks for a negative distance. Corners are rounded off with chords, each of which spans up
   /// to one and a half steps.
   Shape grown(double metres, int steps_per_right_angle = 3) const;
+  /// Like grown(), but corners stay sharp.
+  Shape grown_square(double metres) const;
   /// The axis-aligned bounding box, grown by a margin.
   Shape box(double margin_metres) const;
 

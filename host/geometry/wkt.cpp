@@ -76,9 +76,21 @@ std::string standard_form(std::string_view given) {
   return text;
 }
 
+/// GEOS parses curved types from version 3.13 on, but can compute nothing with them.
+void refuse_curves(std::string_view text) {
+  const auto is_same = [](unsigned char given, char upper) { return std::toupper(given) == upper; };
+  for (const std::string_view word : {"CURVE", "CIRCULAR", "SURFACE"}) {
+    if (std::ranges::search(text, word, is_same).empty()) continue;
+    throw ShapeError(
+        "it has curves, which are not read from WKT. Export it with straight segments, as PostGIS "
+        "does with ST_CurveToLine");
+  }
+}
+
 geos::Geometry parse(std::string_view given, std::string_view example) {
   check_brackets(given);
   check_points(given);
+  refuse_curves(given);
   const std::string text = standard_form(given);
   GEOSWKTReader* reader = GEOSWKTReader_create_r(context());
   GEOSGeometry* geometry = GEOSWKTReader_read_r(context(), reader, text.c_str());

@@ -1,5 +1,5 @@
-// Loads plans and other shapes from DXF, GeoJSON, OpenStreetMap XML, WKT, a Moving AI map or an
-// image. docs/plans.md says how each format is interpreted.
+// Loads plans and other shapes from drawings, maps, GIS files, WKT and images.
+// docs/plans.md says how each format is interpreted.
 #pragma once
 
 #include <cstdint>
@@ -33,6 +33,23 @@ struct PlanOptions {
   std::optional<double> tolerance = {};       ///< Gaps up to this are repaired; 0 repairs none.
   std::optional<std::uint32_t> piece = {};    ///< Keep only this connected piece; 1 is the largest.
   std::optional<Position> origin = {};        ///< The longitude and latitude that become (0, 0).
+  /// Only this part is read: a polygon, or two opposite corners of a box, in the file's
+  /// coordinates.
+  std::vector<Position> crop = {};
+};
+
+/// Ground in a file that might have been taken for floor, and was not.
+struct DroppedPart {
+  std::string what;
+  double area = 0.0;  ///< In square metres.
+  std::string wkt;
+};
+
+/// A doorway that a drawing or an indoor map marks.
+struct MarkedDoor {
+  Position start;
+  Position end;
+  bool leads_outside = false;
 };
 
 /// How a plan's file was interpreted.
@@ -43,6 +60,8 @@ struct PlanReading {
   std::vector<std::string> repairs;   ///< One for each kind of flaw.
   std::vector<Position> repaired_at;  ///< Up to 1,000 places for each kind.
   std::vector<std::string> warnings;
+  std::vector<DroppedPart> dropped = {};
+  std::vector<MarkedDoor> doors = {};
 };
 
 struct LoadedPlan {

@@ -15,6 +15,9 @@ enum class LengthUnit : std::uint8_t { metres, centimetres, millimetres };
 struct TrajectoryHints {
   std::optional<double> frames_per_second = {};
   std::optional<LengthUnit> unit = {};
+  /// The names of a text file's columns, in place of its headings: "id", "frame" or "time", "x" and
+  /// "y". Any other name skips a column.
+  std::vector<std::string> columns = {};
 };
 
 /// Streams frames to a file (docs/outputs.md has the formats). The file gets its final name only in

@@ -5,23 +5,27 @@ namespace vrimmel::python {
 namespace {
 
 using Path = std::filesystem::path;
+using Names = std::vector<std::string>;
 
-auto read(const Path& file, std::optional<double> rate, std::optional<LengthUnit> unit) {
+auto read(const Path& file, std::optional<double> rate, std::optional<LengthUnit> unit,
+          const Names& columns) {
   const auto all = std::make_shared<Trajectory>(
-      without_gil([&] { return read_trajectory(file, {rate, unit}); }));
+      without_gil([&] { return read_trajectory(file, {rate, unit, columns}); }));
   const nb::capsule owner = owner_of(all);
   return std::tuple(all->frames_per_second, view_of(all->frames, owner), view_of(all->ids, owner),
                     pairs_view_of(all->positions, owner), all->run.plan_wkt);
 }
 
 auto measure_in(const Path& file, std::optional<double> rate, std::optional<LengthUnit> unit,
-                const std::optional<std::string>& line, const std::optional<std::string>& area,
+                const Names& columns, const std::optional<std::string>& line,
+                const std::optional<std::string>& area,
                 std::optional<std::pair<double, double>> window) {
   MeasureRequest request;
   if (line) request.line = Line{*line, {"line"}};
   if (area) request.area = Area{*area, {"area"}};
   if (window) request.window = Window{window->first, window->second};
-  const Measures measures = without_gil([&] { return measure(file, request, {rate, unit}); });
+  const Measures measures =
+      without_gil([&] { return measure(file, request, {rate, unit, columns}); });
   return std::pair(to_json(measures), warnings_of(measures));
 }
 
@@ -32,9 +36,9 @@ void bind_trajectories(nb::module_& module) {
       .value("m", LengthUnit::metres)
       .value("cm", LengthUnit::centimetres)
       .value("mm", LengthUnit::millimetres);
-  module.def("read_trajectory", read, "file"_a, "fps"_a.none(), "unit"_a.none());
-  module.def("measure", measure_in, "file"_a, "fps"_a.none(), "unit"_a.none(), "line"_a.none(),
-             "area"_a.none(), "window"_a.none());
+  module.def("read_trajectory", read, "file"_a, "fps"_a.none(), "unit"_a.none(), "columns"_a);
+  module.def("measure", measure_in, "file"_a, "fps"_a.none(), "unit"_a.none(), "columns"_a,
+             "line"_a.none(), "area"_a.none(), "window"_a.none());
 }
 
 }  // namespace vrimmel::python

@@ -171,12 +171,13 @@ class Unit(enum.Enum):
     mm = 2
 
 def read_trajectory(
-    file: str | os.PathLike[str], fps: float | None, unit: Unit | None
+    file: str | os.PathLike[str], fps: float | None, unit: Unit | None, columns: list[str]
 ) -> tuple[float, NDArray[numpy.uint32], NDArray[numpy.uint32], NDArray[numpy.float64], str]: ...
 def measure(
     file: str | os.PathLike[str],
     fps: float | None,
     unit: Unit | None,
+    columns: list[str],
     line: str | None,
     area: str | None,
     window: tuple[float, float] | None,

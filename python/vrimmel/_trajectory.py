@@ -1,5 +1,6 @@
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -11,10 +12,15 @@ from vrimmel._messages import warn_of
 from vrimmel._values import File, HasWkt, chosen
 
 Unit: TypeAlias = Literal["m", "cm", "mm"]
+Columns: TypeAlias = str | Sequence[str]
 
 
 def _unit(name: Unit | None) -> _core.Unit | None:
     return None if name is None else chosen("unit", name, _core.Unit)
+
+
+def _names(columns: Columns) -> list[str]:
+    return columns.split(",") if isinstance(columns, str) else list(columns)
 
 
 def _wkt(what: str, shape: HasWkt | str | None) -> str | None:
@@ -47,13 +53,14 @@ class Trajectory:
 
 
 def load_trajectory(
-    file: File, *, fps: float | None = None, unit: Unit | None = None
+    file: File, *, fps: float | None = None, unit: Unit | None = None, columns: Columns = ()
 ) -> Trajectory:
     """Reads a simulated or recorded trajectory from a text, SQLite or HDF5 file.
 
-    Give `fps` (frames per second) and `unit` (of length) if the file does not state them.
+    Give `fps` (frames per second) and `unit` (of length) if the file does not state them. For a
+    text file without headings, `columns` names the columns, as in "frame,id,x,y".
     """
-    return Trajectory(*_core.read_trajectory(file, fps, _unit(unit)))
+    return Trajectory(*_core.read_trajectory(file, fps, _unit(unit), _names(columns)))
 
 
 def measure(
@@ -64,14 +71,15 @@ def measure(
     window: tuple[float, float] | None = None,
     fps: float | None = None,
     unit: Unit | None = None,
+    columns: Columns = (),
 ) -> dict[str, Any]:
     """Measures the flow across `line`, and the density and speed in `area`, in a trajectory file.
 
     Shapes are WKT text or Shapely geometries. `window` is the (start, end) to average over, in
-    seconds from the first frame. `fps` and `unit` are as for `load_trajectory`. The result has the
-    same keys as the output of `vrimmel measure --json`.
+    seconds from the first frame. `fps`, `unit` and `columns` are as for `load_trajectory`. The
+    result has the same keys as the output of `vrimmel measure --json`.
     """
     shapes = _wkt("line", line), _wkt("area", area)
-    report, warnings = _core.measure(os.fspath(file), fps, _unit(unit), *shapes, window)
+    report, warnings = _core.measure(os.fspath(file), fps, _unit(unit), _names(columns), *shapes, window)
     warn_of(warnings)
     return dict(json.loads(report))

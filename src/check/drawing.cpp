@@ -4,6 +4,7 @@
 #include "check/findings.hpp"
 #include "draw/plan_canvas.hpp"
 #include "files/text_file.hpp"
+#include "geometry/wkt.hpp"
 #include "plans/outlining.hpp"
 #include "vrimmel/check.hpp"
 
@@ -17,6 +18,7 @@ constexpr std::string_view kDoor = "#8a4b08";
 constexpr std::string_view kCutOff = "#c9a3d9";
 constexpr std::string_view kGap = "#d62728";
 constexpr std::string_view kRepair = "#ff9f1c";
+constexpr std::string_view kDropped = "#e6dc9e";
 constexpr std::string_view kGrid = "#8894a4";
 
 /// The smallest step not below `least` that is 1, 2 or 5 times a power of ten.
@@ -28,12 +30,23 @@ double round_step(double least) {
   return 10.0 * power;
 }
 
+/// The plan, and what was dropped around it, unless that would shrink the plan to a speck.
+Bounds view_of(const Plan& plan, const PlanReading& reading) {
+  Bounds view = plan.bounds();
+  for (const DroppedPart& part : reading.dropped) {
+    const Bounds box = bounds_of(read_wkt(part.wkt));
+    view.include(plan.frame().to_ticks(box.low));
+    view.include(plan.frame().to_ticks(box.high));
+  }
+  return with_margin(view.within(with_margin(plan.bounds(), 1.0)), 0.03);
+}
+
 class PlanArtist {
  public:
-  PlanArtist(const Plan& plan, Findings findings)
+  PlanArtist(const Plan& plan, Findings findings, const PlanReading& reading)
       : plan_(plan),
         findings_(std::move(findings)),
-        bounds_(with_margin(plan.bounds(), 0.03)),
+        bounds_(view_of(plan, reading)),
         svg_(bounds_, false) {
     svg_.begin("cut-off", filled(kCutOff));
     for (const Findings::Pocket& pocket : findings_.cut_off) {
@@ -85,6 +98,13 @@ class PlanArtist {
   }
 
   std::string finish(const Area& walkable, const PlanReading& reading) && {
+    add_dropped(reading);
+    svg_.begin("marked-doors", stroked(kDoor, 3.0));
+    for (const MarkedDoor& door : reading.doors) {
+      svg_.add_line({{plan_.frame().to_ticks({door.start.x, door.start.y}),
+                      plan_.frame().to_ticks({door.end.x, door.end.y})}});
+      svg_.add_key(kDoor, "door");
+    }
     for (const auto& [colour, middles] : tiny_) {
       svg_.begin(fmt::format("small-{}", ++areas_), stroked(colour, 8.0));
       for (const Coordinates& middle : middles) svg_.add_dot(middle);
@@ -101,6 +121,20 @@ class PlanArtist {
   }
 
  private:
+  void add_dropped(const PlanReading& reading) {
+    const CoordinateFrame& frame = plan_.frame();
+    const Outline view{ring_around({frame.to_metres(bounds_.low), frame.to_metres(bounds_.high)}),
+                       {}};
+    for (const DroppedPart& part : reading.dropped) {
+      Mending mending{true};
+      svg_.begin(fmt::format("dropped-{}", ++areas_), filled(kDropped, 0.9));
+      svg_.add_outlines(Shape::covering(read_wkt(part.wkt), frame, mending)
+                            .within(Shape::covering({&view, 1}, frame))
+                            .outlines());
+      svg_.add_key(kDropped, "left out");
+    }
+  }
+
   /// A labelled grid, from which users can read the coordinates of their exits.
   void draw_grid() {
     const CoordinateFrame& frame = plan_.frame();
@@ -134,7 +168,7 @@ class PlanArtist {
 
 std::string draw_plan(const LoadedPlan& plan) {
   const Plan meshed(plan.walkable, {});
-  PlanArtist artist(meshed, inspect(meshed, plan));
+  PlanArtist artist(meshed, inspect(meshed, plan), plan.reading);
   if (plan.sources) artist.add_area(*plan.sources, kStart, "start");
   artist.add_walls();
   for (const Area& exit : plan.exits) artist.add_area(exit, kExit, "exit");
@@ -144,7 +178,7 @@ std::string draw_plan(const LoadedPlan& plan) {
 std::string draw_plan(const Scenario& scenario) {
   constexpr size_t kMostStarts = 10'000;
   const Plan plan(scenario.walkable, scenario.obstacles);
-  PlanArtist artist(plan, inspect(plan, scenario));
+  PlanArtist artist(plan, inspect(plan, scenario), scenario.reading);
   for (const Region& region : scenario.regions) artist.add_area(region.area, kRegion, "region");
   std::vector<Position> starts;
   for (const Group& group : scenario.groups) {

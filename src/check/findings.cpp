@@ -28,6 +28,9 @@ double widest_radius(const Scenario& scenario) {
 Findings gaps_in(const Plan& plan, double radius) {
   Findings findings{radius * kClearancePerRadius};
   findings.gaps = narrows_in(plan.shape().outlines_in(plan.frame()), 2.0 * findings.clearance);
+  // Nobody would take a slit, such as that between two seats, for a way through.
+  constexpr double kWidestSlit = 0.15;  // m
+  std::erase_if(findings.gaps, [](const Narrows& gap) { return gap.width < kWidestSlit; });
   return findings;
 }
 

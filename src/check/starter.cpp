@@ -7,9 +7,11 @@
 #include "bake/bake.hpp"
 #include "bake/placement.hpp"
 #include "check/findings.hpp"
+#include "geometry/linework.hpp"
 #include "geometry/wkt.hpp"
 #include "plans/assembly.hpp"
 #include "plans/reader.hpp"
+#include "vrimmel/cell_map.hpp"
 #include "vrimmel/check.hpp"
 
 namespace vrimmel {
@@ -62,8 +64,8 @@ class Starter {
   }
 
   std::string write() const {
-    const Exits marked = marked_exits();
-    if (!marked.names.empty()) {
+    for (const Exits& marked : {marked_exits(), outer_doors()}) {
+      if (marked.names.empty()) continue;
       if (const std::optional<std::string> text = with_exits(marked)) return *text;
     }
     const Exits guessed{
@@ -103,6 +105,27 @@ class Starter {
     return exits;
   }
 
+  /// The two leaves of a double door become one exit.
+  Exits outer_doors() const {
+    constexpr double kDepth = 1.0;  // m
+    std::vector<Ring> lines;
+    for (const MarkedDoor& door : loaded_.reading.doors) {
+      if (door.leads_outside)
+        lines.push_back({{door.start.x, door.start.y}, {door.end.x, door.end.y}});
+    }
+    Exits exits;
+    Mending mending{true};
+    const Shape all =
+        Shape::covering(strips_along(lines, kDepth, Ends::flat), plan_.frame(), mending);
+    for (const Shape& piece : plans::pieces_by_size(all.grown_square(0.05).grown_square(-0.05))) {
+      if (!plan_.shape().touches(piece)) continue;
+      exits.names.push_back(fmt::format("door-{}", exits.names.size() + 1));
+      exits.tables += fmt::format("[[exit]]\nname = \"{}\"\narea = \"{}\"\n\n", exits.names.back(),
+                                  write_wkt(piece, plan_.frame()));
+    }
+    return exits;
+  }
+
   std::optional<std::string> with_exits(const Exits& exits) const {
     std::vector<std::string> texts;
     if (loaded_.sources) {
@@ -116,7 +139,9 @@ class Starter {
         fmt::format("count = {}  # Anywhere on the plan, unless you add an area.",
                     people_for(ground_.square_metres()));
     texts.push_back(scenario(options_, exits, anywhere));
-    if (plan_.mesh().piece_count() > 1) {
+    // In an image, `piece` also counts a margin that was dropped.
+    if (plan_.mesh().piece_count() > 1 &&
+        (!is_cell_map(name_) || loaded_.reading.dropped.empty())) {
       PlanOptions largest = options_;
       largest.piece = 1;
       texts.push_back(scenario(largest, exits, anywhere));

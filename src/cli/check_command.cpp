@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "check/layer_drawing.hpp"
 #include "cli/program.hpp"
 #include "files/output_file.hpp"
 #include "files/text_file.hpp"
@@ -36,6 +37,14 @@ void print_json(const PlanReport& plan, const PlanReading& reading, const Scenar
   if (!reading.crs.empty()) report["crs"] = reading.crs;
   report["notes"] = reading.notes;
   report["repairs"] = reading.repairs;
+  report["dropped"] = nlohmann::ordered_json::array();
+  for (const DroppedPart& part : reading.dropped)
+    report["dropped"].push_back({{"what", part.what}, {"area_m2", part.area}});
+  report["doors"] = nlohmann::ordered_json::array();
+  for (const MarkedDoor& door : reading.doors) {
+    report["doors"].push_back({{"line", {door.start.x, door.start.y, door.end.x, door.end.y}},
+                               {"leads_outside", door.leads_outside}});
+  }
   report["narrow_gaps"] = nlohmann::ordered_json::array();
   report["cut_off"] = nlohmann::ordered_json::array();
   for (const NarrowGap& gap : plan.narrow_gaps)
@@ -78,14 +87,27 @@ void print_text(const PlanReport& plan, const PlanReading& reading, const Scenar
              closes ? " while all doors and exits are open" : "");
 }
 
+void save_drawing(const std::string& svg, const CheckOptions& options) {
+  OutputFile file(options.svg);
+  file.write(svg);
+  file.commit();
+}
+
+/// If the plan is refused, the drawing shows the layers that there are to choose from.
+LoadedPlan read_or_draw_layers(const plans::Source& source, const CheckOptions& options) {
+  try {
+    return plans::Reader().whole(source);
+  } catch (const InputError&) {
+    const std::string svg = options.svg.empty() ? "" : draw_layers(source);
+    if (!svg.empty()) save_drawing(svg, options);
+    throw;
+  }
+}
+
 template <class Subject>
 void report_on(const Subject& subject, const CheckOptions& options, const Scenario* scenario) {
   // Write the drawing first, because it is most useful when the check then fails.
-  if (!options.svg.empty()) {
-    OutputFile file(options.svg);
-    file.write(draw_plan(subject));
-    file.commit();
-  }
+  if (!options.svg.empty()) save_drawing(draw_plan(subject), options);
   const PlanReport report = check(subject);
   print_warnings(report.warnings);
   (options.json ? print_json : print_text)(report, subject.reading, scenario);
@@ -100,7 +122,7 @@ Outcome check_command(const CheckOptions& options) {
     report_on(scenario, options, &scenario);
   } else {
     const plans::Source source = plan_given_as(options.file, options.reading);
-    report_on(plans::Reader().whole(source), options, nullptr);
+    report_on(read_or_draw_layers(source, options), options, nullptr);
   }
   return Outcome::done;
 }

@@ -41,6 +41,18 @@ inline void add_plan_options(CLI::App& command, PlanOptions& options) {
   };
   group.add_option_function<std::string>("--origin", take_origin, "What becomes (0, 0) of a map")
       ->type_name("LON,LAT");
+  const auto take_crop = [&options](const std::vector<double>& numbers) {
+    if (numbers.size() % 2 != 0)
+      throw CLI::ValidationError("--crop", "give x and y of each corner");
+    for (size_t i = 0; i < numbers.size(); i += 2)
+      options.crop.push_back({numbers[i], numbers[i + 1]});
+  };
+  group
+      .add_option_function<std::vector<double>>(
+          "--crop", take_crop, "Only this box or polygon, in the file's own coordinates")
+      ->type_name("X,Y,X,Y...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 inline CLI::App* add_check(CLI::App& app, CheckOptions& options) {
@@ -48,7 +60,7 @@ inline CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       app.add_subcommand("check", "Say what a scenario or a plan holds, or what is wrong with it");
   command
       ->add_option("FILE", options.file,
-                   "A scenario (.toml) or a plan: DXF, GeoJSON, OSM, WKT, a .map or an image")
+                   "A scenario (.toml) or a plan: a drawing, a map, a GIS file, WKT or an image")
       ->required()
       ->type_name("");
   command->add_option("--svg", options.svg, "Draw it, with its repairs and faults")
@@ -63,7 +75,7 @@ inline CLI::App* add_check(CLI::App& app, CheckOptions& options) {
 
 inline CLI::App* add_init(CLI::App& app, InitOptions& options) {
   CLI::App* command = app.add_subcommand("init", "Write a scenario for a plan, to start from");
-  command->add_option("PLAN", options.plan, "DXF, GeoJSON, OSM, WKT, a .map or an image")
+  command->add_option("PLAN", options.plan, "A drawing, a map, a GIS file, WKT or an image")
       ->required()
       ->type_name("");
   command

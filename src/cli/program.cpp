@@ -20,7 +20,8 @@ std::string with_flags(std::string message) {
     for (size_t at = message.find(words); at != std::string::npos; at = message.find(words, at))
       message.replace(at, words.size(), flag);
   };
-  for (const std::string name : {"backend", "fps", "plan", "rate", "seeds", "simd", "to", "unit"}) {
+  for (const std::string name :
+       {"backend", "columns", "fps", "plan", "rate", "seeds", "simd", "to", "unit"}) {
     replace("the setting " + name + " =", "--" + name);
     replace("the setting " + name, "--" + name);
   }

@@ -119,6 +119,12 @@ inline void add_hints(CLI::App& command, TrajectoryHints& hints) {
       .add_option("--fps", hints.frames_per_second,
                   "The trajectory's frame rate, if it states none")
       ->type_name("F");
+  command
+      .add_option("--columns", hints.columns,
+                  "The trajectory's columns, if it has no headings, as in frame,id,x,y")
+      ->type_name("NAMES")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 inline void add_seed(CLI::App& command, std::optional<std::string>& seed) {

@@ -21,4 +21,14 @@ std::string csv_number(std::optional<double> value) {
   return value ? fmt::format("{:.9g}", *value) : "";
 }
 
+void CsvFile::flush() {
+  file_.write({pending_.data(), pending_.size()});
+  pending_.clear();
+}
+
+void CsvFile::commit() {
+  flush();
+  file_.commit();
+}
+
 }  // namespace vrimmel

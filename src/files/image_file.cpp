@@ -77,6 +77,14 @@ PixelImage read_pgm(const std::filesystem::path& file, std::uint64_t most_pixels
 
 }  // namespace
 
+bool is_occupancy_map(const PixelImage& image) {
+  constexpr std::uint8_t kFree = 254;
+  std::array<size_t, 256> counts{};
+  for (const auto& pixel : image.pixels) ++counts.at(pixel[0]);
+  return counts[kUnknownGrey] > 0 && counts[kFree] > 0 &&
+         counts[0] + counts[kUnknownGrey] + counts[kFree] + counts[255] == image.pixels.size();
+}
+
 PixelImage read_image(const std::filesystem::path& file, std::uint32_t widest,
                       const Location& named_at) {
   remember_input(file);

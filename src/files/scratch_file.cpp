@@ -9,10 +9,7 @@
 namespace vrimmel {
 
 ScratchFile::ScratchFile(std::filesystem::path folder) : folder_(std::move(folder)) {
-  if (folder_.empty()) {
-    const char* chosen = std::getenv("TMPDIR");
-    folder_ = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  }
+  if (folder_.empty()) folder_ = std::filesystem::temp_directory_path();
   std::string name = folder_ / "vrimmel-XXXXXX";
   descriptor_ = ::mkostemp(name.data(), O_CLOEXEC);
   if (descriptor_ < 0) fail();

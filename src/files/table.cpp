@@ -4,34 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
+#include "files/cells.hpp"
 #include "files/text_file.hpp"
 
 namespace vrimmel {
 namespace {
 
-struct Title {
-  std::string name;
-  std::string unit;
-};
-
-/// "T Start (s)", "tStart" and "t-start/s" all name the column t_start.
-Title split_heading(std::string_view cell) {
-  const std::string lower = lower_case(cell);
-  const size_t split = std::min(lower.find_first_of("([/"), lower.size());
-  Title heading{lower.substr(0, split), lower.substr(std::min(split + 1, lower.size()))};
-  std::erase_if(heading.name,
-                [](char c) { return std::string_view(" _-#").find(c) != std::string_view::npos; });
-  std::erase_if(heading.unit, [](char c) { return c == ' ' || c == ')' || c == ']'; });
-  return heading;
-}
-
 /// Whether the heading names the column, also with the unit appended, as in "speed_m_s".
-bool names(const Title& heading, const ColumnSpec& spec) {
-  std::string with_unit = split_heading(spec.name).name;
+bool names(const ColumnTitle& heading, const ColumnSpec& spec) {
+  std::string with_unit = title_in_cell(spec.name).name;
   if (heading.name == with_unit) return true;
   with_unit += spec.unit;
   std::erase(with_unit, '/');
@@ -39,8 +23,8 @@ bool names(const Title& heading, const ColumnSpec& spec) {
 }
 
 /// Detects near misses such as "raduis" and "radius_cm", whose values would be silently ignored.
-bool nearly_names(const Title& heading, const ColumnSpec& spec) {
-  const std::string name = split_heading(spec.name).name;
+bool nearly_names(const ColumnTitle& heading, const ColumnSpec& spec) {
+  const std::string name = title_in_cell(spec.name).name;
   return heading.name.starts_with(name) ||
          edit_distance(excerpt(heading.name), name) <= (name.size() > 5 ? 2 : 1);
 }
@@ -79,32 +63,12 @@ bool TableReader::read_cells() {
   cells_.clear();
   row_line_ = line_;
   if (at_ >= text_.size()) return false;
-  std::string cell;
-  const auto end_cell = [&] {
-    if (delimiter_ != ' ' || !cell.empty()) cells_.emplace_back(trimmed(cell));
-    cell.clear();
-  };
-  for (bool quoted = false; at_ < text_.size();) {
-    const char c = text_[at_++];
-    line_ += c == '\n' ? 1 : 0;
-    if (c == '"' && quoted && at_ < text_.size() && text_[at_] == '"') {
-      cell += text_[at_++];
-    } else if (c == '"' && (quoted || trimmed(cell).empty())) {
-      quoted = !quoted;
-      if (quoted && text_.find('"', at_) == std::string_view::npos) {
-        if (heading_width_ == 0) return false;  // This row cannot be the heading.
-        at_ = std::min(text_.find('\n', at_), text_.size());
-        throw InputError(location(), "a quotation mark is never closed. Close or remove it");
-      }
-    } else if (!quoted && c == '\n') {
-      break;
-    } else if (!quoted && c == delimiter_) {
-      end_cell();
-    } else {
-      cell += c;
-    }
-  }
-  end_cell();
+  const std::optional<size_t> length = split_row(text_.substr(at_), delimiter_, cells_);
+  if (!length && heading_width_ == 0) return false;  // This row cannot be the heading.
+  const std::string_view row = text_.substr(at_, length.value_or(text_.find('\n', at_) - at_));
+  at_ += row.size();
+  line_ += std::ranges::count(row, '\n');
+  if (!length) throw InputError(location(), "a quotation mark is never closed. Close or remove it");
   return true;
 }
 
@@ -114,7 +78,7 @@ bool TableReader::row_is_heading() {
   for (size_t column = 0; column < columns_.size(); ++column) {
     const ColumnSpec& spec = columns_[column];
     for (size_t cell = 0; cell < cells_.size(); ++cell) {
-      const Title heading = split_heading(cells_[cell]);
+      const ColumnTitle heading = title_in_cell(cells_[cell]);
       if (!names(heading, spec)) continue;
       if (cell_of_column_[column]) {
         fault = fmt::format("two columns are named {}. Rename or remove one", spec.name);
@@ -136,7 +100,7 @@ void TableReader::list_other_columns() {
   for (size_t cell = 0; cell < cells_.size(); ++cell) {
     if (std::ranges::find(cell_of_column_, std::optional(cell)) != cell_of_column_.end()) continue;
     other_columns_.push_back(cells_[cell]);
-    const Title heading = split_heading(cells_[cell]);
+    const ColumnTitle heading = title_in_cell(cells_[cell]);
     for (size_t column = 0; column < columns_.size(); ++column) {
       const ColumnSpec& spec = columns_[column];
       if (cell_of_column_[column] || !nearly_names(heading, spec)) continue;
@@ -257,21 +221,16 @@ std::optional<double> TableReader::number(size_t column) {
     throw InputError(location(),
                      fmt::format("{} is empty. Fill it in, or remove the row", spec.name));
   }
-  std::string digits = cells_[*cell];
+  const std::string& digits = cells_[*cell];
   const auto refuse = [&](std::string_view fault) {
     return InputError(location(),
                       fmt::format("{} = \"{}\" {}", spec.name, excerpt(cells_[*cell]), fault));
   };
 
-  constexpr std::string_view kTypesetMinus = "\xe2\x88\x92";
-  if (digits.starts_with(kTypesetMinus)) digits.replace(0, kTypesetMinus.size(), "-");
-  if (digits.starts_with('+')) digits.erase(0, 1);
   const size_t mark = digits.find_first_of(".,");
-  const char decimal_mark = mark == std::string::npos ? '\0' : std::exchange(digits[mark], '.');
-  double value = 0.0;
-  const char* end = digits.data() + digits.size();
-  const auto parsed = std::from_chars(digits.data(), end, value);
-  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) {
+  const char decimal_mark = mark == std::string::npos ? '\0' : digits[mark];
+  const std::optional<double> value = number_in_cell(digits);
+  if (!value || !std::isfinite(*value)) {
     throw refuse(fmt::format("is not a finite number. Write it plainly{}{}, as in 1234.5",
                              spec.unit.empty() ? "" : ", in ", spec.unit));
   }

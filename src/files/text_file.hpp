@@ -5,15 +5,20 @@
 #include <string>
 #include <string_view>
 
+#include "files/encoding.hpp"
 #include "vrimmel/errors.hpp"
 
 namespace vrimmel {
 
-/// The file as UTF-8 with "\n" line ends, whether it was saved as UTF-8, UTF-16 or Latin-1.
+/// The file as UTF-8 with "\n" line ends, from any encoding that decoded() reads.
 /// `named_at` is where the file's name was given, for the InputError if it cannot be read.
 std::string read_text_file(const std::filesystem::path& file, const Location& named_at = {});
 
-/// Reads a text file of any size line by line. Non-ASCII bytes may be left unconverted.
+/// The same for bytes that were read already.
+std::string text_from(std::string_view bytes, const std::filesystem::path& file,
+                      const Location& named_at = {}, int code_page = kWesternCodePage);
+
+/// Reads a text file of any size line by line.
 void for_each_line(const std::filesystem::path& file,
                    const std::function<void(std::string_view)>& visit,
                    std::size_t most_bytes = SIZE_MAX);
@@ -21,10 +26,9 @@ void for_each_line(const std::filesystem::path& file,
 /// Whether `given` is WKT text rather than the name of a file in `folder`.
 bool is_wkt_text(const std::string& given, const std::filesystem::path& folder);
 
-void append_utf8(std::string& text, char32_t code);
-
 /// Strips whitespace, including no-break spaces, from both ends.
 std::string_view trimmed(std::string_view text);
+/// Changes only A to Z, which is enough for keywords. Names need case_folded().
 std::string lower_case(std::string_view text);
 
 /// The Levenshtein distance, in bytes.

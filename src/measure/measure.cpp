@@ -89,7 +89,9 @@ class TrajectoryMeasurer {
     };
     for (size_t i = 0; i < records.size(); ++i) {
       const Sample now{point_of(records[i]), frame};
-      note_move(views, people_[i], now, true, [&](const CountedCrossing& crossing) {
+      const uint32_t frames_since = frame + 1 - views.tracks[people_[i]].end_frame;
+      const bool is_short_gap = frames_since <= kLongestGap * coverage_.frames_per_second;
+      note_move(views, people_[i], now, is_short_gap, [&](const CountedCrossing& crossing) {
         measurements_.counted.push_back(crossing);
       });
       if (!measurements_.trails.empty()) note_presence(views, people_[i], now, occupancy);

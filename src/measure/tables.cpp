@@ -12,31 +12,7 @@
 namespace vrimmel {
 namespace {
 
-class Table {
- public:
-  Table(const std::filesystem::path& file, std::string_view heading) : file_(file) { row(heading); }
-
-  template <class First, class... Cells>
-  void row(const First& first, const Cells&... cells) {
-    constexpr size_t kFlushAt = size_t{1} << 20U;
-    fmt::format_to(fmt::appender(pending_), "{}", first);
-    (fmt::format_to(fmt::appender(pending_), ",{}", cells), ...);
-    pending_.push_back('\n');
-    if (pending_.size() >= kFlushAt) flush();
-  }
-
-  void flush() {
-    file_.write({pending_.data(), pending_.size()});
-    pending_.clear();
-  }
-  void commit() { file_.commit(); }
-
- private:
-  OutputFile file_;
-  fmt::memory_buffer pending_;
-};
-
-void write_people(const Survey& survey, Table& table) {
+void write_people(const Survey& survey, CsvFile& table) {
   for (const PersonSurvey& person : survey.people) {
     table.row(person.id, person.group ? csv_text(survey.groups[*person.group]) : "",
               csv_number(person.entered), csv_number(person.travel_time), csv_number(person.left),
@@ -46,7 +22,7 @@ void write_people(const Survey& survey, Table& table) {
 
 /// A row for each time at which the count rises.
 void write_counts(std::string_view kind, std::string_view name, const std::vector<double>& times,
-                  Table& table) {
+                  CsvFile& table) {
   const std::string cell = csv_text(name);
   for (size_t i = 0; i < times.size(); ++i) {
     if (i + 1 == times.size() || times[i + 1] > times[i])
@@ -54,7 +30,7 @@ void write_counts(std::string_view kind, std::string_view name, const std::vecto
   }
 }
 
-void write_counts(const Survey& survey, Table& table) {
+void write_counts(const Survey& survey, CsvFile& table) {
   std::vector<double> entries;
   entries.reserve(survey.people.size());
   for (const PersonSurvey& person : survey.people) entries.push_back(person.entered);
@@ -67,7 +43,7 @@ void write_counts(const Survey& survey, Table& table) {
     write_counts("line", line.name, line.crossing_times, table);
 }
 
-void write_areas(const Survey& survey, Table& table) {
+void write_areas(const Survey& survey, CsvFile& table) {
   for (const AreaSurvey& area : survey.areas) {
     const std::string name = csv_text(area.name);
     for (size_t i = 0; i < area.frames.size(); ++i) {
@@ -78,7 +54,7 @@ void write_areas(const Survey& survey, Table& table) {
   }
 }
 
-void write_maps(const DensityMaps& maps, Table& table) {
+void write_maps(const DensityMaps& maps, CsvFile& table) {
   for (uint32_t row = 0, node = 0; row < maps.rows; ++row) {
     for (uint32_t column = 0; column < maps.columns; ++column, ++node) {
       if (maps.peak_density[node] == 0.0F) continue;
@@ -93,11 +69,11 @@ void write_maps(const DensityMaps& maps, Table& table) {
 
 void write_tables(const Survey& survey, const std::filesystem::path& folder) {
   create_folder(folder);
-  std::deque<Table> tables;
-  const auto add = [&](std::string_view heading) -> Table& {
+  std::deque<CsvFile> tables;
+  const auto add = [&](std::string_view heading) -> CsvFile& {
     return tables.emplace_back(folder / kTableNames.at(tables.size()), heading);
   };
-  Table& figures = add("kind,name,measure,value");
+  CsvFile& figures = add("kind,name,measure,value");
   for (const Figure& figure : figures_of(survey))
     figures.row(figure.kind, csv_text(figure.name), figure.measure, csv_number(figure.value));
   write_people(survey, add("id,group,entered_s,travel_time_s,left_s,exit"));
@@ -105,8 +81,8 @@ void write_tables(const Survey& survey, const std::filesystem::path& folder) {
   write_areas(survey, add("name,time_s,people,density_per_m2,speed_m_s"));
   write_maps(survey.maps, add("x,y,peak_density_per_m2,time_above_s"));
   // A full disk must not leave some tables of this survey among those of an earlier one.
-  for (Table& table : tables) table.flush();
-  for (Table& table : tables) table.commit();
+  for (CsvFile& table : tables) table.flush();
+  for (CsvFile& table : tables) table.commit();
 }
 
 }  // namespace vrimmel

@@ -8,7 +8,8 @@
 #include "geometry/near_pairs.hpp"
 #include "geometry/wkt.hpp"
 #include "plans/contents.hpp"
-#include "plans/features.hpp"
+#include "plans/doorways.hpp"
+#include "plans/footprint.hpp"
 
 namespace vrimmel::plans {
 namespace {
@@ -16,7 +17,6 @@ namespace {
 constexpr double kUsualWall = 0.05;  // m, as are the others.
 constexpr double kUsualDoor = 1.0;
 constexpr double kUsualGate = 2.0;
-constexpr double kWidestDoorway = 3.0;
 constexpr double kWidestSliver = 0.05;
 constexpr double kWidestInsideOfWall = 0.45;
 
@@ -33,18 +33,15 @@ void for_each_ring(Drawn& drawn, Visit visit) {
   }
   std::ranges::for_each(drawn.lines, visit);
   for (auto& [width, lines] : drawn.wide_lines) std::ranges::for_each(lines, visit);
+  for (auto& [width, lines] : drawn.passages) std::ranges::for_each(lines, visit);
 }
 
-Bounds extent_of(Drawn& drawn) {
+Bounds box_of(Drawn& drawn) {
   Bounds bounds = bounds_around(drawn.points);
   for_each_ring(drawn, [&](const Ring& ring) {
     for (const Coordinates& point : ring) bounds.include(point);
   });
   return bounds;
-}
-
-double area_within(const Bounds& box) {
-  return box.low.x > box.high.x ? 0.0 : box.size().x * box.size().y;
 }
 
 /// Moves all lines out of `drawn`, including those that have a width.
@@ -66,27 +63,59 @@ class Assembler {
     gather_water();
     gather_walls();
     const Shape blocked = covering(blockers_);
-    const Shape floor = floor_.empty() ? footprint_of(blocked) : floor_without_gaps();
-    Shape shape = floor.without(blocked);
-    if (const Shape openings = covering(gather_openings()); !openings.empty())
+    const Shape floor = floor_.empty() ? inferred_floor(blocked) : floor_without_gaps();
+    const Shape openings = covering(gather_openings());
+    Shape shape =
+        with_doorways(floor.without(blocked), floor, parts_.doorways, rules_.thickest_wall, frame_);
+    if (!openings.empty())
       shape = Shape::joining({{shape, parts_.is_open_ground ? openings.within(floor) : openings}});
+    if (!parts_.sheet.empty())
+      drop("the sheet around the drawing",
+           covering({{parts_.sheet, {}}}).without(without_holes(floor, frame_)));
+    if (!parts_.crop.empty()) shape = cropped(shape);
     if (rules_.is_plan && rules_.tolerance > 0.0) shape = without_slivers(without_slits(shape));
+    if (has_line_walls_ && !parts_.is_open_ground && rules_.has_door_symbols)
+      shape = without_solids(shape);
     if (shape.empty()) {
       throw ShapeError(floor.empty() ? "it has no area. Give a polygon, in metres"
                                      : "its obstacles and walls cover all of it. Choose fewer");
     }
     if (given_.piece) {
-      const std::vector<Shape> pieces = pieces_by_size(shape);
-      shape = pieces[index_of_piece(*given_.piece, pieces.size())];
+      std::vector<Shape> pieces = pieces_by_size(shape);
+      const size_t index = index_of_piece(*given_.piece, pieces.size());
+      shape = pieces[index];
       notes_.push_back(fmt::format("Piece: {} of {}, by size", *given_.piece, pieces.size()));
+      pieces.erase(pieces.begin() + static_cast<std::ptrdiff_t>(index));
+      drop(counted(pieces.size(), "other piece"), Shape::of_pieces(pieces));
     }
-    return {shape, frame_, std::move(repairs_), std::move(notes_), stray_};
+    std::vector<MarkedDoor> doors;
+    if (!parts_.is_open_ground) doors = doors_along(parts_.doorways, floor, frame_);
+    return {shape,
+            frame_,
+            std::move(repairs_),
+            std::move(notes_),
+            stray_,
+            std::move(dropped_),
+            std::move(doors),
+            is_hull_};
   }
 
  private:
+  void drop(const std::string& what, const Shape& part) {
+    if (rules_.is_plan) note_dropped(what, part, frame_, dropped_);
+  }
+
+  Shape cropped(const Shape& shape) {
+    const Shape window = covering({{parts_.crop, {}}});
+    const Shape kept = shape.within(window);
+    if (kept.empty() && !shape.empty()) throw ShapeError("none of its floor lies within crop");
+    if (!parts_.is_open_ground) drop("the floor outside crop", shape.without(window));
+    return kept;
+  }
+
   void survey() {
-    Bounds extent = extent_of(parts_.floor);
-    if (extent.low.x > extent.high.x) extent = extent_of(parts_.walls);
+    Bounds extent = box_of(parts_.floor);
+    if (extent.low.x > extent.high.x) extent = box_of(parts_.walls);
     if (extent.low.x > extent.high.x) throw ShapeError("it has no area. Give a polygon, in metres");
     frame_ = frame_around({{Outline{{extent.low, extent.high}, {}}}});
     size_t vertices = 0;
@@ -102,6 +131,11 @@ class Assembler {
         }
       });
     }
+    for (const Ring* ring : {&parts_.crop, &parts_.sheet})
+      std::ranges::for_each(*ring, [&](Coordinates point) { require_near(point); });
+    std::erase_if(parts_.doorways, [&](const Ring& door) {
+      return !frame_.can_hold(door.front()) || !frame_.can_hold(door.back());
+    });
     refuse_many_vertices(vertices);
   }
 
@@ -126,7 +160,10 @@ class Assembler {
   static std::vector<Outline> widened(Drawn& drawn, double width) {
     std::vector<Ring> lines = all_lines_of(drawn);
     for (const Coordinates& point : drawn.points) lines.push_back({point});
-    return strips_along(lines, width, Ends::round);
+    std::vector<Outline> strips = strips_along(lines, width, Ends::round);
+    for (const auto& [own_width, passages] : drawn.passages)
+      append(strips, strips_along(passages, own_width, Ends::round));
+    return strips;
   }
 
   void gather_floor() {
@@ -151,14 +188,14 @@ class Assembler {
   /// Rejects a floor outline with a gap. Otherwise a hall's columns would be taken for its floor.
   void require_closed(const std::vector<Ring>& loose) {
     const Bounds floor = bounds_of(floor_);
-    const auto reach_of = [](const Ring& line) { return area_within(bounds_around(line)); };
+    const auto reach_of = [](const Ring& line) { return bounds_around(line).area(); };
     const auto widest = std::ranges::max_element(loose, {}, reach_of);
     if (widest == loose.end()) return;
     Bounds all = floor;
     for (const Ring& line : loose) {
       for (const Coordinates& point : line) all.include(point);
     }
-    if (area_within(all) <= 2.0 * area_within(floor)) return;
+    if (all.area() <= 2.0 * floor.area()) return;
     const Selection layers = given_.select.value_or(Selection{});
     throw ShapeError(fmt::format(
         "its lines do not close around a floor: one runs from {} to {}. To bridge gaps, give more "
@@ -197,6 +234,7 @@ class Assembler {
     drawn.wide_lines.clear();
     std::vector<Ring> lines;
     for_each_ring(drawn, [&](const Ring& ring) { lines.push_back(ring); });
+    append(parts_.doorways, doorways_at(parts_.openings.passages, lines));
     // Joining the lines closes hairline gaps between their ends.
     JoinedLines joined = join_lines(lines, rules_.tolerance, frame_);
     for (const Coordinates& end : joined.bridged) repairs_.add(Flaw::loose_end, end);
@@ -249,37 +287,59 @@ class Assembler {
   }
 
   Shape without_slivers(const Shape& shape) {
-    std::vector<Shape> pieces = pieces_by_size(shape);
+    const std::vector<Shape> pieces = pieces_by_size(shape);
     if (pieces.size() < 2) return shape;
-    size_t insides_of_walls = 0;
-    const auto is_too_thin = [&](const Shape& piece) {
+    std::vector<Shape> kept{pieces.front()};
+    std::vector<Shape> insides_of_walls;
+    for (const Shape& piece : std::span(pieces).subspan(1)) {
       const double width = mean_width(piece.square_metres(), piece.metres_around());
-      if (width >= (has_line_walls_ ? kWidestInsideOfWall : kWidestSliver)) return false;
-      if (width >= kWidestSliver) ++insides_of_walls;
-      if (width < kWidestSliver) repairs_.add(Flaw::sliver, frame_.to_metres(piece.bounds().low));
-      return true;
-    };
-    const auto thin = std::ranges::remove_if(pieces.begin() + 1, pieces.end(), is_too_thin);
-    if (thin.empty()) return shape;
-    pieces.erase(thin.begin(), thin.end());
-    if (insides_of_walls > 0)
-      notes_.push_back("Left out: " + counted(insides_of_walls, "narrow space") + " between walls");
-    return Shape::of_pieces(pieces);
+      if (width >= (has_line_walls_ ? kWidestInsideOfWall : kWidestSliver)) {
+        kept.push_back(piece);
+      } else if (width >= kWidestSliver) {
+        insides_of_walls.push_back(piece);
+      } else {
+        repairs_.add(Flaw::sliver, frame_.to_metres(piece.bounds().low));
+      }
+    }
+    drop(counted(insides_of_walls.size(), "narrow space") + " between walls",
+         Shape::of_pieces(insides_of_walls));
+    return kept.size() == pieces.size() ? shape : Shape::of_pieces(kept);
   }
 
-  /// Infers a floor from the walls: the area that they enclose once their doorways are bridged.
-  Shape footprint_of(const Shape& walls) {
-    constexpr int kSteps = 8;
-    constexpr double kInset = 0.02;  // So that the floor ends inside the outer walls.
-    notes_.emplace_back("Floor: none is drawn, so it is the ground within the outermost walls");
+  /// Where rooms have doors, a closed outline without one is a thick wall, a shaft or a counter.
+  Shape without_solids(const Shape& shape) {
+    constexpr double kThickestWall = 1.0;    // m
+    constexpr double kLargestIsland = 30.0;  // m2
+    const std::vector<Shape> pieces = pieces_by_size(shape);
+    if (pieces.size() < 2) return shape;
+    const Shape doors = covering(strips_along(parts_.doorways, kUsualDoor, Ends::flat));
+    const Shape main_part = without_holes(pieces.front(), frame_);
+    std::vector<Shape> kept{pieces.front()};
+    std::vector<Shape> solids;
+    for (const Shape& piece : std::span(pieces).subspan(1)) {
+      const bool is_thin = mean_width(piece.square_metres(), piece.metres_around()) < kThickestWall;
+      const bool is_island = piece.square_metres() < kLargestIsland &&
+                             main_part.contains(piece.point_inside()) && !doors.touches(piece);
+      (is_thin || is_island ? solids : kept).push_back(piece);
+    }
+    drop(counted(solids.size(), "closed outline") + " without a door", Shape::of_pieces(solids));
+    return Shape::of_pieces(kept);
+  }
+
+  Shape inferred_floor(const Shape& walls) {
     has_line_walls_ = true;
-    std::vector<Outline> outers = walls.grown(0.5 * kWidestDoorway, kSteps).outlines_in(frame_);
-    for (Outline& outline : outers) outline.holes.clear();
-    const Shape closed = covering(outers).grown(-0.5 * kWidestDoorway - kInset, kSteps);
-    std::vector<Ring> borders;
-    for (Outline& outline : walls.outlines_in(frame_)) borders.push_back(std::move(outline.outer));
-    const Shape hull = covering({convex_hull_of(borders)}).grown(-kInset);
-    return closed.square_metres() > 0.25 * hull.square_metres() ? closed : hull;
+    std::erase_if(parts_.joinery, [&](const Ring& line) {
+      return !frame_.can_hold(line.front()) || !frame_.can_hold(line.back());
+    });
+    const Shape panes = covering(strips_along(parts_.joinery, kUsualWall, Ends::flat));
+    const Footprint footprint =
+        footprint_of(panes.empty() ? walls : Shape::joining({{walls, panes}}), frame_);
+    is_hull_ = footprint.is_hull;
+    notes_.emplace_back(
+        is_hull_ ? "Floor: none is drawn, and the walls enclose little, so it is their convex hull"
+                 : "Floor: none is drawn, so it is the ground within the outermost walls");
+    drop("ground that is open to the outside on one side", recesses_of(footprint, frame_));
+    return footprint.ground;
   }
 
   Parts parts_;
@@ -293,12 +353,21 @@ class Assembler {
   Repairs repairs_;
   std::optional<Coordinates> stray_;
   std::vector<std::string> notes_;
+  std::vector<DroppedPart> dropped_;
+  bool is_hull_ = false;
 };
 
 }  // namespace
 
 Assembled assemble(Parts parts, const Rules& rules, const Source& source) {
   return Assembler(std::move(parts), rules, source).assemble();
+}
+
+void note_dropped(const std::string& what, const Shape& part, const CoordinateFrame& frame,
+                  std::vector<DroppedPart>& dropped) {
+  constexpr double kLeast = 0.05;  // m2
+  if (part.square_metres() >= kLeast)
+    dropped.push_back({what, part.square_metres(), write_wkt(part, frame)});
 }
 
 std::vector<Shape> pieces_by_size(const Shape& shape) {

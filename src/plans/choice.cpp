@@ -6,30 +6,13 @@
 #include <set>
 
 #include "files/text_file.hpp"
+#include "plans/candidates.hpp"
+#include "plans/layer_names.hpp"
+#include "plans/map_defaults.hpp"
 #include "plans/selector.hpp"
 
 namespace vrimmel::plans {
 namespace {
-
-// Default selectors, in OpenStreetMap tags, which GeoJSON exported from it keeps.
-constexpr const char* kRooms = "indoor=room,corridor,area";
-constexpr const char* kPlatforms = "railway=platform";
-constexpr const char* kDoors = "door";
-constexpr const char* kDoorways = "indoor=door";
-constexpr const char* kBuildings =
-    "building and building!=roof,carport and location!=underground and layer!=-*";
-// Buildings with storeys count even at a negative layer, which may only mean something is above.
-constexpr const char* kHouses =
-    "building and building:levels and building:levels!=0 and building!=roof,carport and "
-    "location!=underground";
-constexpr const char* kWater = "natural=water";
-constexpr const char* kPools = "leisure=swimming_pool";
-constexpr const char* kRivers = "waterway=river,canal and tunnel!=yes,culvert";
-constexpr const char* kCoast = "natural=coastline";
-constexpr const char* kFences = "barrier=wall,fence,hedge,retaining_wall,city_wall,guard_rail";
-constexpr const char* kGates = "barrier=*gate,entrance,stile and access!=no,private";
-constexpr const char* kPassages = "tunnel=building_passage";
-constexpr const char* kBridges = "highway and bridge and highway!=motorway* and foot!=no";
 
 std::string_view role_for(Purpose purpose) {
   if (purpose == Purpose::plan) return "walkablearea";
@@ -46,12 +29,14 @@ class Chooser {
   Chooser(const Features& features, const Source& source, Purpose purpose)
       : features_(features), source_(source), given_(source.options), purpose_(purpose) {
     for (const Feature& feature : features.all) {
-      const bool is_empty = !feature.is_drawn() && feature.points.empty() && feature.unread.empty();
+      const bool is_empty = !feature.is_drawn() && feature.points.empty() &&
+                            feature.unread.empty() && feature.doorways.empty();
       if (!is_empty) all_.push_back(&feature);
     }
   }
 
   Choice choose() && {
+    require_drawing();
     if (given_.level) keep_level(*given_.level);
     choice_.floor = take(given_.select);
     choice_.obstacles = take(given_.obstacles);
@@ -66,6 +51,7 @@ class Chooser {
     // Obstacles are removed from the floor, so that selecting "*" means everything else.
     const std::set<const Feature*> solid(choice_.obstacles.begin(), choice_.obstacles.end());
     std::erase_if(choice_.floor, [&](const Feature* one) { return solid.contains(one); });
+    if (features_.format == Format::dxf && purpose_ == Purpose::plan) separate_symbols();
     if (features_.is_map() && !given_.level) require_one_level();
     if (choice_.floor.empty() && !choice_.is_open_ground && choice_.walls.empty())
       refuse("nothing in it is taken for the shape", all_);
@@ -79,19 +65,44 @@ class Chooser {
   [[noreturn]] void refuse(const std::string& fault, const Chosen& among) const {
     const Contents contents = contents_of(among, features_.format);
     if (among.empty()) throw source_.error("it holds nothing that is drawn. Check the file");
-    throw source_.error(fmt::format("{}. It holds {}. Choose, as in {}", fault, contents.listing,
-                                    source_.option("select", contents.example)));
+    throw Undecided(source_, fmt::format("{}. It holds {}. Choose", fault, contents.listing),
+                    likely_selections(features_.format == Format::dxf ? untaken(all_) : among,
+                                      features_.format, purpose_));
   }
 
+  std::string missing_files() const {
+    return fmt::format(
+        "it refers to {}, whose content is not in this file. Bind each external reference in the "
+        "CAD program (in AutoCAD, XREF and Bind), and save the drawing again as DXF",
+        fmt::join(features_.missing_files, ", "));
+  }
+
+  void require_drawing() {
+    if (features_.missing_files.empty()) return;
+    if (std::ranges::none_of(
+            all_, [](const Feature* one) { return one->is_drawn() && may_be_structure(*one); }))
+      throw source_.error(missing_files());
+    if (purpose_ == Purpose::plan) choice_.warnings.push_back(missing_files());
+  }
+
+  /// What is frozen, or is not part of the building, is matched only by its name.
   Chosen matching(const Selection& selection) const {
-    std::vector<Selector> selectors;
-    for (const std::string& text : selection) selectors.emplace_back(text, features_.is_map());
-    Chosen found;
-    std::ranges::copy_if(all_, std::back_inserter(found), [&](const Feature* feature) {
-      return std::ranges::any_of(selectors,
-                                 [&](const Selector& one) { return one.matches(*feature); });
-    });
-    return found;
+    std::set<const Feature*> found;
+    for (const std::string& text : selection) {
+      const Chosen matches = plans::matching(all_, {&text, 1}, features_.is_map());
+      const bool is_name = text.find('*') == std::string::npos;
+      const bool has_content = std::ranges::any_of(matches, [](const Feature* one) {
+        return one->part == Part::content && one->is_drawn();
+      });
+      for (const Feature* one : matches) {
+        const bool is_lettering = text == "*" && features_.format == Format::dxf &&
+                                  kind_of_layer(one->value_of(kLayer)) == LayerKind::annotation;
+        if (!is_lettering && (one->part == Part::content || one->part == Part::door_symbol ||
+                              (is_name && !has_content)))
+          found.insert(one);
+      }
+    }
+    return {found.begin(), found.end()};
   }
 
   Chosen take(const std::optional<Selection>& selection) {
@@ -108,9 +119,8 @@ class Chooser {
   }
 
   /// Applies the default selection if the user gave none, skipping features that are already taken.
-  void fall_back(const std::optional<Selection>& given, Chosen& chosen, const Selection& usual) {
-    if (given) return;
-    chosen = untaken(matching(usual));
+  void fall_back(const std::optional<Selection>& given, Chosen& chosen, const Chosen& usual) {
+    if (!given) chosen = untaken(usual);
   }
 
   Chosen untaken(Chosen features) const {
@@ -122,6 +132,7 @@ class Chooser {
   Chosen candidates() const {
     Chosen rest = untaken(all_);
     std::erase_if(rest, [&](const Feature* one) {
+      if (one->part != Part::content) return true;
       if (purpose_ == Purpose::line) return one->lines.empty();
       if (given_.width) return false;
       return features_.format == Format::dxf ? !one->is_drawn() : !has_outline(one);
@@ -132,9 +143,48 @@ class Chooser {
   void take_the_only_kind() {
     choice_.floor = candidates();
     choice_.takes_all = true;
+    if (features_.format == Format::dxf && purpose_ == Purpose::plan) keep_structure(choice_.floor);
     const bool is_plain_wkt = features_.format == Format::wkt && !marks(features_, Purpose::plan);
     if (!is_plain_wkt && contents_of(choice_.floor, features_.format).kinds > 1)
-      refuse("it is open which part is meant", choice_.floor);
+      refuse("it is open which part is meant", candidates());
+  }
+
+  /// Leaves out furniture, doors and lettering, unless there is nothing else.
+  static void keep_structure(Chosen& layers) {
+    const auto drop_unless_all = [&](auto test) {
+      if (!std::ranges::all_of(layers, test)) std::erase_if(layers, test);
+    };
+    drop_unless_all([](const Feature* one) { return !may_be_structure(*one); });
+    const double whole = extent_of(layers).area();
+    drop_unless_all([&](const Feature* one) {
+      return one->is_only_blocks && kind_of_layer(one->value_of(kLayer)) == LayerKind::unknown &&
+             extent_of({one}).area() < 0.5 * whole;
+    });
+  }
+
+  void separate_symbols() {
+    const auto is_symbol = [](const Feature* one) { return one->part == Part::door_symbol; };
+    for (Chosen* chosen : {&choice_.floor, &choice_.obstacles, &choice_.walls})
+      std::erase_if(*chosen, is_symbol);
+    Chosen hidden;
+    for (const Feature* one : all_) {
+      if (!one->doorways.empty() && !given_.openings && !marks(features_, purpose_))
+        choice_.doors.push_back(one);
+      if (taken_.contains(one)) continue;
+      if (one->part == Part::content && kind_of_layer(one->value_of(kLayer)) == LayerKind::door)
+        choice_.joinery.push_back(one);
+      if (one->part == Part::sheet || one->part == Part::likely_sheet) choice_.sheet.push_back(one);
+      if (one->part == Part::hidden) hidden.push_back(one);
+    }
+    if (!hidden.empty())
+      choice_.notes.push_back("Frozen or off, and left out: " +
+                              contents_of(hidden, Format::dxf).listing);
+    if (choice_.sheet.empty() || choice_.sheet.front()->part == Part::sheet) return;
+    const Bounds box = extent_of(choice_.sheet);
+    choice_.warnings.push_back(fmt::format(
+        "the rectangle around the drawing is taken for the frame of a sheet. If it is the edge of "
+        "the floor, give {}",
+        source_.option(PlanOptions{.crop = {{box.low.x, box.low.y}, {box.high.x, box.high.y}}})));
   }
 
   void choose_layers() {
@@ -145,79 +195,78 @@ class Chooser {
       take_the_only_kind();
     }
     if (purpose_ == Purpose::plan && marks(features_, purpose_))
-      fall_back(given_.obstacles, choice_.obstacles, {"obstacles"});
+      fall_back(given_.obstacles, choice_.obstacles, matching({"obstacles"}));
   }
 
   void choose_on_map() {
+    constexpr size_t kFewestInTown = 20;
     if (purpose_ != Purpose::plan) return take_the_only_kind();
-    const bool has_rooms = std::ranges::any_of(untaken(matching({kRooms})), has_outline);
-    const bool has_buildings = std::ranges::any_of(matching({kBuildings}), has_outline);
-    const bool is_town = (given_.obstacles && !given_.level) || (has_buildings && !has_rooms);
+    if (features_.is_imdf) return choose_indoors(imdf_defaults(all_, !choice_.openings.empty()));
+    const Chosen rooms = rooms_in(all_);
+    const bool has_rooms = std::ranges::any_of(untaken(rooms), has_outline);
+    const size_t buildings = std::ranges::count_if(buildings_in(all_), has_outline);
+    const bool is_town =
+        (!given_.level && (given_.obstacles || buildings >= kFewestInTown + rooms.size())) ||
+        (buildings > 0 && !has_rooms);
     if (is_town) {
       choose_open_ground();
-    } else if (has_rooms && has_buildings && !given_.level) {
-      throw source_.error(fmt::format(
-          "it holds both rooms and the buildings of a town. For the rooms give {}, and for the "
-          "open ground {}",
-          source_.option("level", levels_of(*matching({kRooms}).front()).front().first),
-          source_.option("obstacles", "building")));
-    } else if (!matching({kRooms}).empty()) {
-      choose_indoors();
+      if (has_rooms && !given_.obstacles)
+        choice_.notes.push_back("Left out: " + counted(rooms.size(), "room") +
+                                ". A level selects them");
+    } else if (has_rooms && buildings > 0 && !given_.level) {
+      throw Undecided(source_,
+                      fmt::format("it holds both rooms and the buildings of a town. For the open "
+                                  "ground give {}. For the rooms choose a level",
+                                  source_.option("obstacles", "building")),
+                      likely_levels(rooms));
+    } else if (!rooms.empty()) {
+      choose_indoors(indoor_defaults(all_, !choice_.openings.empty()));
     } else if (!given_.walls || !candidates().empty()) {
       take_the_only_kind();
     }
   }
 
+  void fall_back_to(const Choice& usual) {
+    fall_back(given_.obstacles, choice_.obstacles, usual.obstacles);
+    fall_back(given_.walls, choice_.walls, usual.walls);
+    fall_back(given_.openings, choice_.openings, usual.openings);
+    fall_back(given_.openings, choice_.bridges, usual.bridges);
+    fall_back(given_.openings, choice_.doors, usual.doors);
+  }
+
   void choose_open_ground() {
     choice_.is_open_ground = true;
-    fall_back(given_.obstacles, choice_.obstacles, {kBuildings, kHouses, kWater, kPools});
-    fall_back(given_.walls, choice_.walls, {kFences});
-    fall_back(given_.openings, choice_.openings, {kGates, kPassages});
-    fall_back(given_.openings, choice_.bridges, {kBridges});
+    fall_back_to(town_defaults(all_));
     const auto warn_of = [&](const Chosen& left, std::string_view fault, const char* key,
                              const char* selector) {
       if (left.empty()) return;
       choice_.warnings.push_back(fmt::format("{} ({}). To block that, add {}", fault,
                                              shapes_in(left), source_.option(key, selector)));
     };
-    if (given_.obstacles) {
-      warn_of(untaken(matching({kWater})), "its water is not among the obstacles", "obstacles",
-              kWater);
+    const Chosen water = matching({kWater});
+    if (given_.obstacles)
+      warn_of(untaken(water), "its water is not among the obstacles", "obstacles", "natural=water");
+    if (std::ranges::none_of(water, has_outline)) {
+      warn_of(untaken(matching({"waterway=river,canal and tunnel!=yes,culvert"})),
+              "its rivers are only lines, which people walk across", "walls",
+              "waterway=river,canal");
     }
-    if (std::ranges::none_of(matching({kWater}), has_outline)) {
-      warn_of(untaken(matching({kRivers})), "its rivers are only lines, which people walk across",
-              "walls", "waterway=river,canal");
-    }
-    warn_of(untaken(matching({kCoast})), "its coast is only a line, and the sea counts as ground",
-            "walls", kCoast);
+    warn_of(untaken(matching({"natural=coastline"})),
+            "its coast is only a line, and the sea counts as ground", "walls", "natural=coastline");
   }
 
-  void choose_indoors() {
-    choice_.floor = matching({kRooms, kPlatforms});
-    std::erase_if(choice_.floor, std::not_fn(has_outline));
-    fall_back(given_.obstacles, choice_.obstacles, {"indoor=column"});
-    fall_back(given_.openings, choice_.openings, {kDoors, kDoorways});
-    const bool has_doors = !choice_.openings.empty();
-    fall_back(given_.walls, choice_.walls,
-              {"indoor=wall", has_doors ? "indoor=room" : "indoor=wall"});
-    if (!has_doors && !given_.walls && !matching({"indoor=room"}).empty()) {
-      choice_.warnings.push_back(
-          fmt::format("it has no doors, so rooms that touch are joined. To wall them in, give {}",
-                      source_.option("walls", "indoor=room")));
-    }
+  void choose_indoors(const Choice& usual) {
+    choice_.floor = usual.floor;
+    fall_back_to(usual);
+    if (!usual.joins_rooms || given_.walls) return;
+    choice_.warnings.push_back(fmt::format(
+        "it has no doors, so rooms that touch are joined. To wall them in, give {}",
+        source_.option("walls", features_.is_imdf ? "feature_type=unit" : "indoor=room")));
   }
 
-  static std::string levels_in(const Chosen& features, size_t& count) {
-    std::map<double, size_t> levels;
-    for (const Feature* feature : features) {
-      for (const auto& [low, high] : levels_of(*feature)) {
-        ++levels[low];
-        if (high != low) ++levels[high];
-      }
-    }
-    count = levels.size();
+  static std::string levels_in(const Chosen& features) {
     std::string listing;
-    for (const auto& [level, members] : levels) {
+    for (const auto& [level, members] : count_by_level(features)) {
       if (listing.size() > 1000) return listing + ", ...";
       listing +=
           fmt::format("{}{} ({})", listing.empty() ? "" : ", ", level, counted(members, "feature"));
@@ -238,21 +287,19 @@ class Chooser {
       });
     });
     choice_.notes.push_back(fmt::format("Level: {}", level));
-    if (size_t count = 0; all_.empty() && !before.empty()) {
-      throw source_.error(fmt::format("nothing is on level {}. It has the levels {}", level,
-                                      levels_in(before, count)));
+    if (all_.empty() && !before.empty()) {
+      throw source_.error(
+          fmt::format("nothing is on level {}. It has the levels {}", level, levels_in(before)));
     }
   }
 
   void require_one_level() {
     if (choice_.is_open_ground) return;
     const Chosen& main = choice_.floor.empty() ? choice_.walls : choice_.floor;
-    size_t count = 0;
-    const std::string listing = levels_in(main, count);
-    if (count < 2) return;
-    throw source_.error(fmt::format("it has the levels {}. A plan has one; choose, as in {}",
-                                    listing,
-                                    source_.option("level", levels_of(*main[0]).front().first)));
+    if (count_by_level(main).size() < 2) return;
+    throw Undecided(source_,
+                    fmt::format("it has the levels {}. A plan has one; choose", levels_in(main)),
+                    likely_levels(main));
   }
 
   void describe() {
@@ -283,22 +330,30 @@ class Chooser {
   void warn_of_the_rest() {
     Chosen rest = untaken(all_);
     std::erase_if(rest, [&](const Feature* one) {
-      return one->properties.contains(kRole) || (!one->is_drawn() && one->unread.empty());
+      const LayerKind kind = kind_of_layer(one->value_of(kLayer));
+      return one->properties.contains(kRole) || (!one->is_drawn() && one->unread.empty()) ||
+             one->part != Part::content || kind == LayerKind::annotation || kind == LayerKind::door;
     });
     if (rest.empty()) return;
     const Contents contents = contents_of(rest, features_.format);
+    const auto furniture = std::ranges::find(rest, LayerKind::furniture, [](const Feature* one) {
+      return kind_of_layer(one->value_of(kLayer));
+    });
     choice_.warnings.push_back(fmt::format(
         "it also holds {}, which {} left out. Add what blocks the way, as in {}", contents.listing,
-        contents.kinds == 1 ? "is" : "are", source_.option("walls", contents.example)));
+        contents.kinds == 1 ? "is" : "are",
+        furniture == rest.end() ? source_.option("walls", contents.example)
+                                : source_.option("obstacles", (*furniture)->value_of(kLayer))));
   }
 
   void warn_of_blocks_left_out() {
     std::set<std::string> layers;
-    for (const Feature* feature : taken_) layers.insert(lower_case(feature->value_of(kLayer)));
+    for (const Feature* feature : taken_) layers.insert(case_folded(feature->value_of(kLayer)));
     Chosen rest = untaken(all_);
     std::erase_if(rest, [&](const Feature* one) {
       const auto is_taken = [&](const std::string& layer) { return layers.contains(layer); };
-      return !one->is_drawn() || std::ranges::none_of(one->inserted_on, is_taken);
+      return !one->is_drawn() || one->part != Part::content ||
+             std::ranges::none_of(one->inserted_on, is_taken);
     });
     if (rest.empty()) return;
     choice_.warnings.push_back(fmt::format(
@@ -319,11 +374,6 @@ class Chooser {
 
 Choice choose(const Features& features, const Source& source, Purpose purpose) {
   return Chooser(features, source, purpose).choose();
-}
-
-bool is_water(const Feature* feature) {
-  static const Selector kSelector(kWater, true);
-  return kSelector.matches(*feature);
 }
 
 bool marks(const Features& features, Purpose purpose) {

@@ -22,6 +22,24 @@ std::string joined(std::vector<std::string> entries) {
   return fmt::format("{}", fmt::join(entries, ", "));
 }
 
+/// Names every layer, with the start that several share written once, as in "A-WALL-{FULL, PRHT}".
+std::string grouped(const std::vector<std::string_view>& names) {
+  std::map<std::string_view, std::vector<std::string_view>> by_start;
+  for (const std::string_view name : names) {
+    const size_t split = name.find_last_of("-_ |$") + 1;
+    by_start[name.substr(0, split)].push_back(name.substr(split));
+  }
+  std::vector<std::string> groups;
+  for (const auto& [start, ends] : by_start) {
+    const bool is_plain = start.empty() || ends.size() == 1;
+    groups.push_back(fmt::format("{}{}{}{}", start, is_plain ? "" : "{", fmt::join(ends, ", "),
+                                 is_plain ? "" : "}"));
+  }
+  std::string text = fmt::format("{}", fmt::join(groups, ", "));
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
+
 Contents layers_of(const Chosen& features, Format format) {
   std::map<std::pair<size_t, std::string_view>, Chosen> layers;
   for (const Feature* feature : features) {
@@ -29,14 +47,17 @@ Contents layers_of(const Chosen& features, Format format) {
     layers[{format == Format::wkt ? name.size() : 0, name}].push_back(feature);
   }
   std::vector<std::string> entries;
+  std::vector<std::string_view> names;
   Contents contents{.listing = {}, .example = {}, .kinds = layers.size()};
   for (const auto& [key, members] : layers) {
     entries.push_back(fmt::format("\"{}\" ({})", excerpt(key.second), shapes_in(members)));
+    names.push_back(key.second);
     if (contents.example.empty() || lower_case(key.second).find("floor") != std::string::npos)
       contents.example = key.second;
   }
-  contents.listing = fmt::format("the {}{} {}", format == Format::wkt ? "part" : "layer",
-                                 entries.size() == 1 ? "" : "s", joined(entries));
+  contents.listing = fmt::format(
+      "the {}{} {}", format == Format::wkt ? "part" : "layer", entries.size() == 1 ? "" : "s",
+      format == Format::dxf && names.size() > kMostListed ? grouped(names) : joined(entries));
   return contents;
 }
 
@@ -50,8 +71,9 @@ bool is_label(const std::string& key) {
 }
 
 Contents properties_of(const Chosen& features) {
-  static constexpr std::array<std::string_view, 9> kTelling{
-      "indoor", "building", "barrier", "highway", "railway", "landuse", "type", "kind", "use"};
+  static constexpr std::array<std::string_view, 11> kTelling{
+      "indoor", "building", "barrier", "highway", "railway", "landuse",
+      "type",   "kind",     "use",     "layer",   "category"};
   std::map<std::pair<std::string_view, std::string_view>, size_t> counts;
   std::set<Properties> kinds;
   for (const Feature* feature : features) {

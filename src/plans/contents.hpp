@@ -5,8 +5,6 @@
 
 namespace vrimmel::plans {
 
-using Chosen = std::vector<const Feature*>;
-
 struct Contents {
   std::string listing;  ///< As in `the layers "walls" (3 outlines) and "text" (1 line)`.
   std::string example;  ///< A selector for the first entry.

@@ -1,7 +1,6 @@
 // GeoJSON as in RFC 7946, and with the "crs" member of the 2008 specification.
 #include <fmt/format.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "files/text_file.hpp"
@@ -129,37 +128,55 @@ Feature feature_in(const Json& object) {
   Feature feature;
   const bool is_bare = member(object, "type") != "Feature";
   add_properties(member(object, "properties"), feature.properties);
+  // IMDF puts a feature's kind beside its properties, and refers to levels by their ids.
+  if (const Json& kind = member(object, "feature_type"); kind.is_string()) {
+    feature.properties["feature_type"] = written(kind);
+    feature.properties["id"] = written(member(object, "id"));
+  }
   add_geometry(is_bare ? object : member(object, "geometry"), feature);
   return feature;
 }
 
-std::optional<int> epsg_in(const Json& crs) {
-  constexpr int kWgs84 = 4326;
-  if (crs.is_null()) return std::nullopt;
-  const std::string name = written(member(member(crs, "properties"), "name"));
-  if (name.ends_with("CRS84")) return kWgs84;
-  int code = 0;
-  const size_t digits = name.find_last_of(":/") + 1;
-  std::from_chars(name.data() + digits, name.data() + name.size(), code);
-  if (code > 0 && lower_case(name).find("epsg") != std::string::npos) return code;
-  throw ShapeError(
-      fmt::format("its \"crs\" is {}, which names no EPSG code. Export it in "
-                  "longitude and latitude",
-                  excerpt(crs.dump())));
+/// Takes the "crs" of a collection, a feature or a geometry. All must agree.
+void note_crs(const Json& object, Features& features) {
+  const Json& crs = member(object, "crs");
+  if (crs.is_null()) return;
+  const Json& properties = member(crs, "properties");
+  const Json& code = member(properties, "code");
+  const Json& named = crs.is_string() ? crs : member(properties, "name");
+  if (code.is_null() && named.is_null()) {
+    throw ShapeError(
+        fmt::format("its \"crs\" is {}, which names no coordinate system. Export it in "
+                    "longitude and latitude",
+                    excerpt(crs.dump())));
+  }
+  const std::string name = named.is_null() ? "EPSG:" + written(code) : written(named);
+  if (!features.crs.empty() && features.crs != name) {
+    throw ShapeError(fmt::format("it mixes the coordinate systems {} and {}. Export it in one",
+                                 excerpt(features.crs), excerpt(name)));
+  }
+  features.crs = name;
+}
+
+void add_feature(const Json& object, Features& features) {
+  note_crs(object, features);
+  note_crs(member(object, "geometry"), features);
+  features.all.push_back(feature_in(object));
 }
 
 }  // namespace
 
 Features read_geojson(std::string_view text, const std::string& file) {
   const Json root = parse(text, file);
-  Features features{.format = Format::geojson, .epsg = epsg_in(member(root, "crs"))};
+  Features features{.format = Format::geojson};
   if (member(root, "type") != "FeatureCollection") {
-    features.all.push_back(feature_in(root));
+    add_feature(root, features);
     return features;
   }
+  note_crs(root, features);
   for (const Json& object : list(member(root, "features"))) {
     try {
-      features.all.push_back(feature_in(object));
+      add_feature(object, features);
     } catch (const ShapeError& error) {
       throw ShapeError(fmt::format("feature {}: {}", features.all.size() + 1, error.what()));
     }

@@ -13,7 +13,8 @@ struct Drawn {
   std::vector<Outline> areas;
   std::vector<Ring> lines;
   std::vector<Coordinates> points;
-  std::map<double, std::vector<Ring>> wide_lines;  ///< By their width.
+  std::map<double, std::vector<Ring>> wide_lines;     ///< By their width.
+  std::map<double, std::vector<Ring>> passages = {};  ///< Lines and points, by their tagged width.
 };
 
 struct Enclosed {

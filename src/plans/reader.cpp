@@ -6,66 +6,26 @@
 #include "geometry/linework.hpp"
 #include "geometry/near_pairs.hpp"
 #include "geometry/wkt.hpp"
-#include "plans/assembly.hpp"
-#include "plans/conversion.hpp"
+#include "plans/candidates.hpp"
+#include "plans/crop.hpp"
 #include "plans/formats.hpp"
+#include "plans/layer_names.hpp"
+#include "plans/parts.hpp"
+#include "plans/selector.hpp"
 #include "plans/tracing.hpp"
+#include "plans/units.hpp"
 
 namespace vrimmel::plans {
 namespace {
 
-constexpr double kUsualTolerance = 0.005;  // m
-constexpr double kMapTolerance = 0.02;     // OpenStreetMap rounds to about a centimetre.
+constexpr double kUsualTolerance = 0.005;    // m
+constexpr double kMapTolerance = 0.02;       // OpenStreetMap rounds to about a centimetre.
+constexpr double kThickestDrawnWall = 0.45;  // m
+constexpr double kThickestMappedWall = 0.15;
 
 /// Whether the WKT can be passed on unchanged to Plan, which validates it knowing its purpose.
 bool is_plain(std::string_view wkt, const Source& source) {
   return !has_any(source.options) && !srid_of(wkt);
-}
-
-/// Strips the quotes and semicolon from WKT that was copied from a spreadsheet, code or SQL.
-std::string_view unwrapped(std::string_view text) {
-  text = trimmed(text);
-  if (text.ends_with(';')) text = trimmed(text.substr(0, text.size() - 1));
-  const bool is_quoted =
-      text.size() > 1 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
-  return is_quoted ? text.substr(1, text.size() - 2) : text;
-}
-
-Bounds extent_of(const Chosen& chosen) {
-  Bounds bounds;
-  for (const Feature* feature : chosen)
-    for_each_point(*feature, [&](Coordinates point) { bounds.include(point); });
-  return bounds;
-}
-
-/// Converts to metres. Skips features far outside `near`: extracts hold whole lakes and railways.
-Drawn drawn_in(const Chosen& chosen, const Conversion& conversion, const Bounds& near) {
-  Drawn drawn;
-  for (const Feature* original : chosen) {
-    const Bounds box = extent_of({original});
-    const Coordinates gap{std::max(box.low.x - near.high.x, near.low.x - box.high.x),
-                          std::max(box.low.y - near.high.y, near.low.y - box.high.y)};
-    if (std::max(gap.x, gap.y) > 0.5 * norm(near.size())) continue;
-    Feature feature{{}, original->areas, original->lines, original->points};
-    for_each_point(feature, [&](Coordinates& point) { point = conversion(point); });
-    const double width = original->line_width * conversion.metres_per_unit;
-    const bool is_wide = width >= 0.001 && width <= 100.0;
-    std::ranges::move(feature.areas, std::back_inserter(drawn.areas));
-    std::ranges::move(feature.lines,
-                      std::back_inserter(is_wide ? drawn.wide_lines[width] : drawn.lines));
-    std::ranges::move(feature.points, std::back_inserter(drawn.points));
-  }
-  return drawn;
-}
-
-Outline ground_within(const Bounds& box, const Conversion& conversion, double margin) {
-  const auto corner = [&](Coordinates at, Coordinates way) {
-    return conversion(at) + way * margin;
-  };
-  const Coordinates first = corner(box.low, {-1.0, -1.0});
-  return {{first, corner({box.high.x, box.low.y}, {1.0, -1.0}), corner(box.high, {1.0, 1.0}),
-           corner({box.low.x, box.high.y}, {-1.0, 1.0}), first},
-          {}};
 }
 
 /// The first outline that lies on the floor of another, and so was probably meant as an obstacle.
@@ -89,6 +49,37 @@ std::optional<Coordinates> hidden_outline_in(const std::vector<Outline>& areas,
   return std::nullopt;
 }
 
+/// All levels of a building share the origin of the one that is nearest to the ground.
+std::optional<Bounds> extent_at_ground(const Features& features, const Source& source) {
+  constexpr size_t kMostTries = 8;
+  if (!source.options.level) return std::nullopt;
+  Chosen all;
+  for (const Feature& feature : features.all) all.push_back(&feature);
+  std::vector<double> levels = levels_from_the_ground(all);
+  levels.resize(std::min(levels.size(), kMostTries));
+  for (const double level : levels) {
+    if (level == source.options.level) break;
+    Source lower = source;
+    lower.options.level = level;
+    try {
+      const Choice choice = choose(features, lower, Purpose::plan);
+      if (!choice.is_open_ground) return extent_of_floor(features, choice, lower);
+    } catch (const std::runtime_error&) {
+      continue;  // That level has no floor.
+    }
+  }
+  return std::nullopt;
+}
+
+/// The box of all that may be part of a building, in square units of the file.
+double area_of_structure(const Features& features) {
+  Chosen layers;
+  for (const Feature& feature : features.all) {
+    if (may_be_structure(feature)) layers.push_back(&feature);
+  }
+  return extent_of(layers).area();
+}
+
 template <class Work>
 auto blaming(const Source& source, Work work) {
   try {
@@ -100,39 +91,18 @@ auto blaming(const Source& source, Work work) {
 
 }  // namespace
 
-struct Reader::Parsed {
-  std::string wkt;  ///< Set only for a WKT source.
-  Features features;
-};
-
-const Reader::Parsed& Reader::parse(const Source& source) {
-  if (source.file.empty()) {
-    text_ = std::make_shared<Parsed>(Parsed{source.text, {}});
-    return *text_;
-  }
-  const std::optional<double> unit = metres_per_unit_in(source.options);
-  if (const auto known = files_.find({source.file, unit}); known != files_.end())
-    return *known->second;
-  refuse_foreign_format(source.file);
-  const std::string text = read_text_file(source.file, source.named_at);
-  if (trimmed(text).empty()) throw source.error("the file is empty. Save or export it again");
-  const std::string name = source.file.string();
-  Parsed parsed;
-  switch (format_of(text, source.file)) {
-    case Format::dxf:
-      parsed.features = read_dxf(text, name, unit);
-      break;
-    case Format::geojson:
-      parsed.features = read_geojson(text, name);
-      break;
-    case Format::osm:
-      parsed.features = read_osm(text, name);
-      break;
-    case Format::wkt:
-      parsed.wkt = unwrapped(text);
-      break;
-  }
-  return *(files_[{source.file, unit}] = std::make_shared<Parsed>(std::move(parsed)));
+const Parsed& Reader::parse(const Source& source) {
+  const auto cropped = [&](Parsed parsed) {
+    if (!source.options.crop.empty() && parsed.wkt.empty())
+      crop_features(parsed.features, crop_polygon(source.options));
+    return std::make_shared<Parsed>(std::move(parsed));
+  };
+  if (source.file.empty()) return *(text_ = cropped({source.text}));
+  const PlanOptions& options = source.options;
+  std::shared_ptr<Parsed>& known = (*files_)[as_toml(
+      source.file.string(), {.scale = metres_per_unit_in(options), .crop = options.crop})];
+  if (!known) known = cropped(parse_file(source));
+  return *known;
 }
 
 Source Reader::inheriting(Source source) const {
@@ -145,6 +115,7 @@ Source Reader::inheriting(Source source) const {
   std::error_code ignored;
   if (!std::filesystem::equivalent(source.file, plan_->file, ignored)) return source;
   if (!options.level) options.level = from.level;
+  if (options.crop.empty()) options.crop = from.crop;
   if (!options.unit && !options.scale)
     std::tie(options.unit, options.scale) = std::tie(from.unit, from.scale);
   return source;
@@ -158,27 +129,12 @@ void Reader::warn(const Source& source, const std::string& message) {
 
 Conversion Reader::convert(const Features& features, const Choice& choice, const Source& source,
                            Purpose purpose, Parts& parts) {
-  constexpr double kMarginOfTown = 10.0;  // m
-  Bounds extent = extent_of(choice.floor.empty() ? choice.walls : choice.floor);
-  if (choice.is_open_ground) extent = features.bounds.value_or(extent_of(choice.obstacles));
-  if (extent.low.x > extent.high.x)
-    throw ShapeError("what is chosen of it holds no shape that can be read. Choose something else");
-  Conversion conversion =
-      conversion_for(features, extent, source,
-                     purpose == Purpose::plan ? std::nullopt : std::optional(reading_.crs));
-  Chosen dry;
-  Chosen water;
-  for (const Feature* one : choice.obstacles)
-    (!choice.bridges.empty() && one->lines.empty() && is_water(one) ? water : dry).push_back(one);
-  parts = {drawn_in(choice.floor, conversion, extent),
-           drawn_in(dry, conversion, extent),
-           drawn_in(choice.walls, conversion, extent),
-           drawn_in(choice.openings, conversion, extent),
-           choice.is_open_ground,
-           drawn_in(water, conversion, extent),
-           drawn_in(choice.bridges, conversion, extent)};
-  if (choice.is_open_ground)
-    parts.floor.areas = {ground_within(extent, conversion, features.bounds ? 0.0 : kMarginOfTown)};
+  const bool is_plan = purpose == Purpose::plan;
+  const Bounds extent = extent_of_floor(features, choice, source);
+  Conversion conversion = conversion_for(
+      features, is_plan ? extent_at_ground(features, source).value_or(extent) : extent, source,
+      is_plan ? std::nullopt : std::optional(reading_.crs));
+  parts = parts_of(features, choice, conversion, source);
   for (const std::string& warning : choice.warnings) warn(source, warning);
   warn(source, conversion.warning);
   return conversion;
@@ -210,9 +166,11 @@ Area Reader::read_shape(const Source& source, Purpose purpose) {
   Parts parts;
   const Conversion conversion = convert(features, choice, source, purpose, parts);
   if (is_simple && !is_plan) return as_written;
-  const Rules rules{
-      is_plan, !is_wkt,
-      source.options.tolerance.value_or(conversion.projection ? kMapTolerance : kUsualTolerance)};
+  const Rules rules{is_plan, !is_wkt,
+                    source.options.tolerance.value_or(conversion.transformation ? kMapTolerance
+                                                                                : kUsualTolerance),
+                    features.is_map() ? kThickestMappedWall : kThickestDrawnWall,
+                    !features.is_map() && !choice.doors.empty()};
   const std::vector<Outline> areas =
       choice.takes_all && parts.floor.areas.size() > 1 ? parts.floor.areas : std::vector<Outline>{};
   std::optional<Assembled> made;
@@ -244,29 +202,56 @@ Area Reader::read_shape(const Source& source, Purpose purpose) {
     }
     std::ranges::copy(made->notes, std::back_inserter(reading_.notes));
     made->repairs.report(reading_);
+    report(std::move(made->dropped));
+    reading_.doors = std::move(made->doors);
+    if (const size_t doors = reading_.doors.size(); doors > 0) {
+      reading_.notes.push_back(
+          fmt::format("Doors: {}, of which {} lead outside", doors,
+                      std::ranges::count_if(reading_.doors, &MarkedDoor::leads_outside)));
+    }
+    outcome_ = {made->shape.square_metres(), 1.0, made->is_hull};
+    if (features.format == Format::dxf) {
+      const double drawn = area_of_structure(features) * std::pow(conversion.metres_per_unit, 2);
+      outcome_.share_of_drawing = pieces_by_size(made->shape).front().square_metres() / drawn;
+    }
   }
   if (is_simple && !made->repairs.change_the_shape()) return as_written;
   return {write_wkt(made->shape, made->frame), source.origin()};
 }
 
 Area Reader::read_cells(const Source& source, Purpose purpose) {
-  const TracedCells traced = trace_cells(source);
-  if (purpose == Purpose::plan) reading_.notes = traced.notes;
+  const TracedCells traced = trace_cells(source, purpose);
+  if (purpose == Purpose::plan) {
+    reading_.notes = traced.notes;
+    report(traced.dropped);
+  }
   warn(source, traced.warning);
   return traced.area;
 }
 
-Area Reader::plan(const Source& source) {
-  Area read = area(source, Purpose::plan);
-  plan_ = source;
-  plan_->text.clear();
-  return read;
+void Reader::report(std::vector<DroppedPart> dropped) {
+  for (const DroppedPart& part : dropped)
+    reading_.notes.push_back(fmt::format("Left out: {}, {:.1f} m2", part.what, part.area));
+  reading_.dropped = std::move(dropped);
+}
+
+std::optional<std::string> Reader::layer_of_walls(const Source& source) {
+  const PlanOptions& given = source.options;
+  if (is_raster(source.file) || given.select || given.walls || given.width) return std::nullopt;
+  return blaming(source, [&]() -> std::optional<std::string> {
+    const Features& features = parse(source).features;
+    if (features.format != Format::dxf || marks(features, Purpose::plan)) return std::nullopt;
+    const Choice choice = choose(features, source, Purpose::plan);
+    const std::string layer(choice.floor.front()->value_of(kLayer));
+    const bool is_walls = !choice.doors.empty() || kind_of_layer(layer) == LayerKind::wall;
+    return is_walls ? std::optional(layer) : std::nullopt;
+  });
 }
 
 Area Reader::area(const Source& given, Purpose purpose) {
   const Source source = inheriting(given);
   return blaming(source, [&] {
-    return is_cell_map(source.file) ? read_cells(source, purpose) : read_shape(source, purpose);
+    return is_raster(source.file) ? read_cells(source, purpose) : read_shape(source, purpose);
   });
 }
 
@@ -302,7 +287,7 @@ LoadedPlan Reader::whole(const Source& source) {
   LoadedPlan loaded{plan(source), {}, {}, {}};
   const Source bare{source.file, source.text, {}, source.named_at, source.spelling};
   const auto marked = [&](Purpose purpose) -> std::optional<Area> {
-    if (is_cell_map(source.file)) return std::nullopt;
+    if (is_raster(source.file)) return std::nullopt;
     try {
       const Parsed& parsed = parse(inheriting(bare));
       const bool is_nested =

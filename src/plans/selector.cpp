@@ -17,11 +17,14 @@ std::vector<std::string> split(std::string_view text, std::string_view divider) 
   return parts;
 }
 
-/// Case-insensitive match, with * as a wildcard. `pattern` must be in lower case.
+/// Case-insensitive match, with * as a wildcard. `pattern` must be case folded.
 bool fits(std::string_view pattern, std::string_view given) {
-  const std::string lower = lower_case(given);
-  std::string_view text = lower;
+  // A town has millions of tags, and nearly all fail this first test.
+  const bool is_ascii = std::ranges::all_of(given, [](unsigned char c) { return c < 0x80; });
   size_t star = pattern.find('*');
+  if (is_ascii && star == std::string_view::npos && given.size() != pattern.size()) return false;
+  const std::string lower = is_ascii ? lower_case(given) : case_folded(given);
+  std::string_view text = lower;
   if (star == std::string_view::npos) return text == pattern;
   if (!text.starts_with(pattern.substr(0, star))) return false;
   for (text.remove_prefix(star);;) {
@@ -36,7 +39,7 @@ bool fits(std::string_view pattern, std::string_view given) {
 
 }  // namespace
 
-Selector::Selector(std::string_view text, bool is_for_map) : name_(lower_case(trimmed(text))) {
+Selector::Selector(std::string_view text, bool is_for_map) : name_(case_folded(trimmed(text))) {
   if (!is_for_map || name_ == "*") return;
   for (const std::string& test : split(name_, " and ")) {
     const size_t sign = test.find('=');
@@ -62,6 +65,34 @@ bool Selector::matches(const Feature& feature) const {
     return std::ranges::all_of(tests_, [&](const Test& test) { return test.passes(feature); });
   const std::string_view role = feature.value_of(kRole);
   return fits(name_, feature.value_of(kLayer)) || (!role.empty() && name_ == role);
+}
+
+Chosen matching(const Chosen& among, std::span<const std::string> selectors, bool is_for_map) {
+  std::vector<Selector> parsed;
+  for (const std::string& text : selectors) parsed.emplace_back(text, is_for_map);
+  Chosen found;
+  std::ranges::copy_if(among, std::back_inserter(found), [&](const Feature* feature) {
+    return std::ranges::any_of(parsed, [&](const Selector& one) { return one.matches(*feature); });
+  });
+  return found;
+}
+
+std::map<double, size_t> count_by_level(const Chosen& features) {
+  std::map<double, size_t> levels;
+  for (const Feature* feature : features) {
+    for (const auto& [low, high] : levels_of(*feature)) {
+      ++levels[low];
+      if (high != low) ++levels[high];
+    }
+  }
+  return levels;
+}
+
+std::vector<double> levels_from_the_ground(const Chosen& features) {
+  std::vector<double> levels;
+  for (const auto& [level, count] : count_by_level(features)) levels.push_back(level);
+  std::ranges::sort(levels, {}, [](double level) { return std::pair(std::abs(level), -level); });
+  return levels;
 }
 
 std::vector<LevelRange> levels_of(const Feature& feature) {

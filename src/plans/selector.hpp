@@ -25,6 +25,13 @@ class Selector {
   std::vector<Test> tests_;
 };
 
+/// The features that match any of the selectors.
+Chosen matching(const Chosen& among, std::span<const std::string> selectors, bool is_for_map);
+
+std::map<double, size_t> count_by_level(const Chosen& features);
+/// The features' levels, with the nearest to the ground first.
+std::vector<double> levels_from_the_ground(const Chosen& features);
+
 /// The lowest and the highest level, inclusive.
 using LevelRange = std::pair<double, double>;
 

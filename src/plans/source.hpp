@@ -30,7 +30,24 @@ struct Source {
   /// Formats an option in the user's syntax, as a flag or as TOML, for use in a message.
   std::string option(std::string_view key, std::string_view value) const;
   std::string option(std::string_view key, double value) const;
+  /// The same for all options that are set in `added`.
+  std::string option(const PlanOptions& added) const;
 };
+
+/// A file cannot be read without a further option. The message advises the first of the candidates.
+struct Undecided : InputError {
+  /// `why` ends in a request, such as "Choose", to which ", as in" and an option are added.
+  Undecided(const Source& source, std::string why, std::vector<PlanOptions> likeliest_first)
+      : InputError(source.error(why + ", as in " + source.option(likeliest_first.front()))),
+        cause(std::move(why)),
+        candidates(std::move(likeliest_first)) {}
+
+  std::string cause;
+  std::vector<PlanOptions> candidates;
+};
+
+/// `options`, with those that are set in `added` in place of its own.
+PlanOptions with(PlanOptions options, const PlanOptions& added);
 
 /// Throws InputError for a value out of range.
 void validate_options(const Source& source);

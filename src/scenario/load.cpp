@@ -1,5 +1,6 @@
 // From a TOML file to a Scenario. Types and names are checked here, ranges in validate.cpp.
 #include "scenario/load.hpp"
+#include "scenario/degrees.hpp"
 
 #include <fmt/format.h>
 
@@ -60,6 +61,7 @@ class ScenarioReader {
     PlanReading reading = shapes_.reading();
     std::ranges::move(scenario_.reading.warnings, std::back_inserter(reading.warnings));
     scenario_.reading = std::move(reading);
+    convert_points_in_degrees(scenario_);
   }
 
  private:

@@ -15,9 +15,21 @@ std::optional<Selection> selection_at(const Entry& table, std::string_view key) 
   return entry->names("a layer or a property in quotes, or a list of them");
 }
 
+std::vector<Position> corners_in(const Entry& entry) {
+  constexpr std::string_view kExpected = "a list of corners, as in [0, 0, 40, 25] for a box";
+  const std::vector<Entry> items = entry.list(kExpected);
+  const bool is_flat = !items.empty() && items.front().is_number();
+  if (items.empty() || (is_flat && items.size() % 2 != 0)) throw entry.is_not(kExpected);
+  std::vector<Position> corners;
+  for (size_t i = 0; i < items.size(); i += is_flat ? 2 : 1)
+    corners.push_back(is_flat ? Position{items[i].number(), items[i + 1].number()}
+                              : items[i].point());
+  return corners;
+}
+
 PlanOptions options_in(const Entry& table) {
   table.expect_keys({"file", "select", "obstacles", "walls", "openings", "level", "unit", "scale",
-                     "width", "wall_thickness", "tolerance", "piece", "origin"});
+                     "width", "wall_thickness", "tolerance", "piece", "origin", "crop"});
   PlanOptions options{selection_at(table, "select"), selection_at(table, "obstacles"),
                       selection_at(table, "walls"), selection_at(table, "openings")};
   table.read("level", options.level);
@@ -29,6 +41,7 @@ PlanOptions options_in(const Entry& table) {
     options.unit = static_cast<PlanUnit>(unit->choice(plans::kUnitNames));
   if (const auto piece = table.find("piece")) options.piece = piece->whole_number(1, INT32_MAX);
   if (const auto origin = table.find("origin")) options.origin = origin->point();
+  if (const auto crop = table.find("crop")) options.crop = corners_in(*crop);
   return options;
 }
 

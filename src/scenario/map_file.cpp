@@ -113,10 +113,12 @@ CellMap cells_of(const PixelImage& image, std::optional<double> darkest_cost) {
   constexpr double kBlack = 16.0;  // And below, which allows for a scanner's noise.
   CellMap map{.columns = image.width, .costs = {}};
   map.costs.reserve(image.pixels.size());
+  const bool has_unknown = !darkest_cost && is_occupancy_map(image);
   for (const auto& [red, green, blue, opacity] : image.pixels) {
     // Transparent pixels are composited over white.
     const double ink = (255.0 - (2126 * red + 7152 * green + 722 * blue) / 1e4) * opacity / 255.0;
-    const bool is_blocked = 255.0 - ink < (darkest_cost ? kBlack : 127.5);
+    const bool is_blocked =
+        255.0 - ink < (darkest_cost ? kBlack : 127.5) || (has_unknown && red == kUnknownGrey);
     const double cost = 1.0 + (darkest_cost.value_or(1.0) - 1.0) * ink / (255.0 - kBlack);
     map.costs.push_back(is_blocked ? CellMap::kBlocked : static_cast<float>(cost));
   }
@@ -132,7 +134,6 @@ bool is_cell_map(const std::filesystem::path& file) {
 
 CellMap load_cell_map(const std::filesystem::path& file, const CellMapOptions& options,
                       const Location& named_at) {
-  constexpr std::uint32_t kWidestImage = 8192;
   const auto require = [&](std::string_view name, double value, const Range& range) {
     if (const auto fault = range_fault(name, value, range)) throw InputError(named_at, *fault);
   };

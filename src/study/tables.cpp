@@ -35,42 +35,35 @@ std::string difference_cells(const std::optional<Statistics>& difference) {
   return difference ? csv_number(difference->mean) + ',' + interval_cells(*difference) : ",,";
 }
 
+/// Each table begins with the columns that tell its variant.
+std::string heading_with(const Design& design, std::string_view columns) {
+  std::string heading = "variant";
+  for (const Sweep& sweep : design.sweeps) heading += ',' + csv_text(sweep.key);
+  return heading.append(",").append(columns);
+}
+
 }  // namespace
-
-StudyTables::Table::Table(const std::filesystem::path& file, const Design& design,
-                          std::string_view columns)
-    : file_(file) {
-  std::string first_columns = "variant";
-  for (const Sweep& sweep : design.sweeps) first_columns += ',' + csv_text(sweep.key);
-  add_row(first_columns, columns);
-}
-
-void StudyTables::Table::add_row(std::string_view variant_cells, std::string_view cells) {
-  constexpr size_t kBlock = 1 << 16;
-  unwritten_.append(variant_cells).append(",").append(cells).append("\n");
-  if (unwritten_.size() < kBlock) return;
-  file_.write(unwritten_);
-  unwritten_.clear();
-}
-
-void StudyTables::Table::commit() {
-  file_.write(unwritten_);
-  file_.commit();
-}
 
 StudyTables::StudyTables(const std::filesystem::path& folder, const Design& design)
     : design_(design),
-      runs_(folder / kStudyTableNames[0], design,
-            "seed,status,state_hash,agents,arrived,remaining,simulated_s,max_overlap_m,error"),
-      figures_(folder / kStudyTableNames[1], design, "seed,kind,name,measure,value,lower_bound"),
-      stuck_(folder / kStudyTableNames[2], design, "seed,id,x,y"),
-      summary_(folder / kStudyTableNames[3], design,
-               "kind,name,measure,n,mean,sd,ci95_low,ci95_high,p95,min,max,lower_bound,"
-               "difference,difference_ci95_low,difference_ci95_high,stuck_runs"),
-      curves_(folder / kStudyTableNames[4], design, "kind,name,measure,time_s,mean,min,max"),
-      maps_(folder / kStudyTableNames[5], design,
-            "x,y,mean_peak_density_per_m2,max_peak_density_per_m2,mean_time_above_s,"
-            "max_time_above_s") {
+      runs_(folder / kStudyTableNames[0],
+            heading_with(
+                design,
+                "seed,status,state_hash,agents,arrived,remaining,simulated_s,max_overlap_m,error")),
+      figures_(folder / kStudyTableNames[1],
+               heading_with(design, "seed,kind,name,measure,value,lower_bound")),
+      stuck_(folder / kStudyTableNames[2], heading_with(design, "seed,id,x,y")),
+      summary_(
+          folder / kStudyTableNames[3],
+          heading_with(design,
+                       "kind,name,measure,n,mean,sd,ci95_low,ci95_high,p95,min,max,lower_bound,"
+                       "difference,difference_ci95_low,difference_ci95_high,stuck_runs")),
+      curves_(folder / kStudyTableNames[4],
+              heading_with(design, "kind,name,measure,time_s,mean,min,max")),
+      maps_(folder / kStudyTableNames[5],
+            heading_with(design,
+                         "x,y,mean_peak_density_per_m2,max_peak_density_per_m2,mean_time_above_s,"
+                         "max_time_above_s")) {
   for (const Variant& variant : design.variants) {
     std::string cells = std::to_string(variant_cells_.size() + 1);
     for (const SweepValue& value : variant.values) {
@@ -82,55 +75,52 @@ StudyTables::StudyTables(const std::filesystem::path& folder, const Design& desi
 
 void StudyTables::add_run(size_t variant, const RunRecord& record) {
   const std::string& first = variant_cells_[variant];
-  runs_.add_row(
-      first,
-      fmt::format("{},{},{},{},{},{},{},{},", record.seed, record.remaining > 0 ? "stuck" : "done",
-                  csv_text(record.state_hash), record.agents, record.arrived, record.remaining,
-                  csv_number(record.time), csv_number(record.max_overlap)));
+  runs_.row(first, fmt::format("{},{},{},{},{},{},{},{},", record.seed,
+                               record.remaining > 0 ? "stuck" : "done", csv_text(record.state_hash),
+                               record.agents, record.arrived, record.remaining,
+                               csv_number(record.time), csv_number(record.max_overlap)));
   for (const Observation& one : observations_of(record, design_.variants[variant])) {
-    figures_.add_row(first, fmt::format("{},{},{},{}", record.seed, name_cells(one),
-                                        csv_number(one.value), one.is_lower_bound));
+    figures_.row(first, fmt::format("{},{},{},{}", record.seed, name_cells(one),
+                                    csv_number(one.value), one.is_lower_bound));
   }
   for (const Straggler& one : record.stuck) {
-    stuck_.add_row(first,
-                   fmt::format("{},{},{}", record.seed, one.id, position_cells(one.position)));
+    stuck_.row(first, fmt::format("{},{},{}", record.seed, one.id, position_cells(one.position)));
   }
 }
 
 void StudyTables::add_failure(size_t variant, const FailedRun& failure) {
-  runs_.add_row(variant_cells_[variant],
-                fmt::format("{},failed,,,,,,,{}", failure.seed, csv_text(failure.reason)));
+  runs_.row(variant_cells_[variant],
+            fmt::format("{},failed,,,,,,,{}", failure.seed, csv_text(failure.reason)));
 }
 
 void StudyTables::add_results(size_t variant, const VariantResults& results) {
   const std::string& first = variant_cells_[variant];
   for (const FigureResults& figure : results.figures) {
-    summary_.add_row(
-        first, fmt::format("{},{},{},{}", name_cells(figure), statistics_cells(figure.statistics),
-                           difference_cells(figure.difference), results.stuck_runs.size()));
+    summary_.row(first,
+                 fmt::format("{},{},{},{}", name_cells(figure), statistics_cells(figure.statistics),
+                             difference_cells(figure.difference), results.stuck_runs.size()));
   }
   for (const CurveResults& curve : results.curves) {
     const std::string name = name_cells(curve);
     for (size_t i = 0; i < curve.samples.size(); ++i) {
       const auto [mean, least, most] = curve.samples[i];
-      curves_.add_row(first,
-                      fmt::format("{},{},{},{},{}", name, static_cast<double>(i) * results.interval,
-                                  csv_number(mean), csv_number(least), csv_number(most)));
+      curves_.row(first,
+                  fmt::format("{},{},{},{},{}", name, static_cast<double>(i) * results.interval,
+                              csv_number(mean), csv_number(least), csv_number(most)));
     }
   }
   const MapResults& peak = results.peak_density;
   const MapResults& time = results.time_above;
   for (size_t node = 0; node < results.grid.nodes(); ++node) {
     if (peak.most[node] == 0.0F) continue;
-    maps_.add_row(first,
-                  fmt::format("{},{:.3f},{:.3f},{:.3f},{:.3f}",
-                              position_cells(results.grid.position_of(node)), peak.mean[node],
-                              peak.most[node], time.mean[node], time.most[node]));
+    maps_.row(first, fmt::format("{},{:.3f},{:.3f},{:.3f},{:.3f}",
+                                 position_cells(results.grid.position_of(node)), peak.mean[node],
+                                 peak.most[node], time.mean[node], time.most[node]));
   }
 }
 
 void StudyTables::commit() {
-  for (Table* table : {&runs_, &figures_, &stuck_, &summary_, &curves_, &maps_}) table->commit();
+  for (CsvFile* table : {&runs_, &figures_, &stuck_, &summary_, &curves_, &maps_}) table->commit();
 }
 
 }  // namespace vrimmel

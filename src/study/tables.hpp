@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "files/output_file.hpp"
+#include "files/csv.hpp"
 #include "study/results.hpp"
 
 namespace vrimmel {
@@ -25,26 +25,14 @@ class StudyTables {
   void commit();
 
  private:
-  class Table {
-   public:
-    Table(const std::filesystem::path& file, const Design& design, std::string_view columns);
-
-    void add_row(std::string_view variant_cells, std::string_view cells);
-    void commit();
-
-   private:
-    OutputFile file_;
-    std::string unwritten_;
-  };
-
   const Design& design_;
   std::vector<std::string> variant_cells_;
-  Table runs_;
-  Table figures_;
-  Table stuck_;
-  Table summary_;
-  Table curves_;
-  Table maps_;
+  CsvFile runs_;
+  CsvFile figures_;
+  CsvFile stuck_;
+  CsvFile summary_;
+  CsvFile curves_;
+  CsvFile maps_;
 };
 
 }  // namespace vrimmel

@@ -7,6 +7,9 @@
 
 namespace vrimmel {
 
+/// Where a track has no position for longer than this, nothing is assumed about the way between.
+inline constexpr double kLongestGap = 2.0;  // s
+
 /// One person in one frame, in metres.
 struct Record {
   std::uint32_t frame;

@@ -34,14 +34,6 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> nam
   return std::ranges::find(names, word) != names.end();
 }
 
-std::optional<LengthUnit> unit_named(std::string_view word) {
-  if (word.ends_with('s') && word.size() > 2) word.remove_suffix(1);
-  if (is_among(word, {"m", "metre", "meter"})) return LengthUnit::metres;
-  if (is_among(word, {"cm", "centimetre", "centimeter"})) return LengthUnit::centimetres;
-  if (is_among(word, {"mm", "millimetre", "millimeter"})) return LengthUnit::millimetres;
-  return std::nullopt;
-}
-
 /// The number that follows `label`, with only blanks and punctuation between.
 std::optional<double> number_after(std::string_view line, std::string_view label) {
   const size_t at = line.find(label);
@@ -57,52 +49,40 @@ std::optional<double> number_after(std::string_view line, std::string_view label
   return value;
 }
 
-/// The indices of id, frame, x and y in `names`, with names.size() for any that is absent.
-std::array<size_t, 4> places_in(const Words& names) {
-  const auto place_of = [&](std::initializer_list<std::string_view> known) -> size_t {
-    return std::ranges::find_if(names, [&](auto name) { return is_among(name, known); }) -
-           names.begin();
-  };
-  return {
-      place_of({"id", "persid", "ped_id", "agent_id", "track_id", "person_id", "agent", "person"}),
-      place_of({"frame", "fr", "frame_id"}), place_of({"x", "pos_x"}), place_of({"y", "pos_y"})};
-}
-
-/// The column indices, if the line's first four words, ignoring units, name id, frame, x and y.
-std::optional<std::array<size_t, 4>> columns_named(Words words) {
-  std::erase_if(words, [](std::string_view word) { return unit_named(word).has_value(); });
-  const std::array columns = places_in(words);
+/// The columns, if the line's first four words name them when units are ignored.
+std::optional<TextColumns> columns_in_words(const Words& words) {
+  constexpr size_t kColumns = 4;
+  std::vector<std::string> names;
+  for (const std::string_view word : words) {
+    if (!unit_named(word) && word != "s" && names.size() < kColumns) names.emplace_back(word);
+  }
   // Prose that happens to use these words has others in front of them.
-  if (words.size() < columns.size() || std::ranges::max(columns) >= columns.size()) return {};
-  return columns;
+  return columns_named(names);
 }
 
-/// As places_in(), using the first word of each cell.
-std::array<size_t, 4> places_among(std::span<const std::string_view> cells) {
-  std::vector<std::string> lowered;
-  for (const std::string_view cell : cells) lowered.push_back(lower_case(cell));
-  Words names;
-  for (const std::string& cell : lowered)
-    names.push_back(words_of(cell).empty() ? "" : words_of(cell).front());
-  return places_in(names);
+void refuse_other_unit(std::string_view word, const Location& where) {
+  if (!is_among(word, {"ft", "feet", "px", "pixel", "pixels", "km", "dm", "inch", "inches"}))
+    return;
+  throw InputError(where,
+                   fmt::format("the unit \"{}\" is not known. Convert to m, cm or mm", word));
 }
 
 }  // namespace
 
-bool TextHeader::is_heading(std::span<const std::string_view> cells) {
-  return std::ranges::max(places_among(cells)) < cells.size();
-}
-
-void TextHeader::read_heading(std::span<const std::string_view> cells, const Location& where) {
-  const std::array places = places_among(cells);
-  const auto found =
-      std::ranges::count_if(places, [&](size_t place) { return place < cells.size(); });
-  if (found == std::ssize(places)) {
-    columns = places;
-  } else if (found >= 2) {
+void TextHeader::read_heading(std::span<const std::string> cells, const Location& where) {
+  if (const std::optional<TextColumns> named = columns_named(cells)) {
+    columns = *named;
+    if (!unit) unit = columns.unit;
+  } else if (count_known_columns(cells) >= 2 && !columns.is_named) {
     throw InputError(
         where,
-        "this heading does not tell which columns are id, frame, x and y. Name those four so");
+        "this heading does not tell which columns are id, frame or time, x and y. Name "
+        "those four so, or give the setting columns");
+  } else if (columns.is_named && cells.size() >= columns.needed()) {
+    const std::string word = lower_case(cells[columns.x]);
+    refuse_other_unit(word, where);
+    if (const std::optional<LengthUnit> stated = unit_named(word)) unit = stated;
+    if (cells[columns.when] == "ms") columns.seconds_per_unit = 0.001;
   }
 }
 
@@ -134,7 +114,7 @@ void TextHeader::read(std::string_view line, const Location& where) {
   for (const std::string_view label : {"framerate", "frame rate", "frame_rate", "fps"}) {
     if (!frames_per_second) frames_per_second = number_after(text, label);
   }
-  columns = columns_named(words).value_or(columns);
+  columns = columns_in_words(words).value_or(columns);
 
   // Take the unit only from lines about coordinates. Others may give that of a height or a speed.
   const bool is_about_x = std::ranges::any_of(words, [](std::string_view word) {
@@ -146,10 +126,7 @@ void TextHeader::read(std::string_view line, const Location& where) {
       unit = named;
       return;
     }
-    if (is_among(words[i], {"ft", "feet", "px", "pixel", "pixels", "km", "dm", "inch", "inches"})) {
-      throw InputError(
-          where, fmt::format("the unit \"{}\" is not known. Convert to m, cm or mm", words[i]));
-    }
+    refuse_other_unit(words[i], where);
   }
 }
 

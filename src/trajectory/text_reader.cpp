@@ -8,12 +8,14 @@
 #include <numeric>
 
 #include "files/text_file.hpp"
+#include "trajectory/column_check.hpp"
 #include "trajectory/description_json.hpp"
 #include "trajectory/formats.hpp"
 #include "trajectory/plan_file.hpp"
 #include "trajectory/spool.hpp"
 #include "trajectory/text_header.hpp"
 #include "trajectory/text_row.hpp"
+#include "trajectory/timed_tracks.hpp"
 #include "trajectory/walk_rows.hpp"
 
 namespace vrimmel {
@@ -48,6 +50,12 @@ class TextReader final : public TrajectoryReader {
     }
     if (rows_ == 0) {
       throw InputError(where_, "it holds no rows of id, frame, x and y. Is it a trajectory?");
+    }
+    if (header_.columns.is_timed) {
+      facts.frames_per_second = std::move(timed_).resample(
+          hints.frames_per_second, where_, [&](const Record& record) { spool_.add(record); });
+    } else {
+      column_check_.require_possible_tracks(facts.frames_per_second, per_metre_, where_);
     }
     spool_.close();
 
@@ -85,50 +93,79 @@ class TextReader final : public TrajectoryReader {
     row_.read(values, TextRow::divider_of(values));
     if (rows_ == 0 && (row_.size() == 0 || !row_.number(0))) {
       header_.read(line, where_);
-      if (line.find_first_not_of("# \t,;\"") != std::string_view::npos)
-        heading_ = {where_, std::string(line)};
+      if (line.find_first_not_of("# \t,;\"") != std::string_view::npos) {
+        headings_[0] = std::move(headings_[1]);
+        headings_[1] = {where_, std::string(line)};
+      }
       return;
     }
     if (row_.size() == 0) {
       if (header_.written_by_vrimmel) header_.read_description(line, where_);
       return;
     }
-    if (rows_ == 0) read_heading();
-    if (row_.size() < std::max(width_, header_.columns.size())) {
+    if (rows_ == 0) read_headings();
+    const TextColumns& columns = header_.columns;
+    if (row_.size() < std::max(columns.room ? 0 : width_, columns.needed())) {
       throw InputError(where_,
                        fmt::format("\"{}\" has too few columns. Each row needs id, frame, x "
                                    "and y, and all that the first has. Is it cut off?",
                                    excerpt(line)));
     }
-    const auto [id, frame, x, y] = header_.columns;
-    const Record record{whole(frame, "frame"), whole(id, "id"), {finite(x, "x"), finite(y, "y")}};
-    if (rows_++ == 0) {
-      settle_header();
-      any_frame_ = record.frame;
-    }
+    if (rows_++ == 0) settle_header();
+    if (columns.is_timed) return read_timed_row();
+    if (!columns.is_named && column_check_.wants_rows()) column_check_.add(row_);
+    const Record record{whole(columns.when, "frame"), whole(columns.id, "id"),
+                        position(columns.x, columns.y)};
+    if (rows_ == 1) any_frame_ = record.frame;
     if (stride_ != 1)
       stride_ = std::gcd(stride_,
                          std::max(record.frame, any_frame_) - std::min(record.frame, any_frame_));
-    spool_.add({record.frame,
-                record.id,
-                {record.position.x / per_metre_, record.position.y / per_metre_}});
+    spool_.add(record);
   }
 
-  void read_heading() {
+  void read_timed_row() {
+    const TextColumns& columns = header_.columns;
+    const std::uint32_t id = whole(columns.id, "id");
+    const bool has_left =
+        columns.room && (*columns.room >= row_.size() || row_.cell(*columns.room).empty());
+    const auto add = [&](size_t time, size_t x, size_t y) {
+      timed_.add(
+          {id, has_left, finite(time, "the time") * columns.seconds_per_unit, position(x, y)});
+    };
+    add(columns.when, columns.x, columns.y);
+    if (columns.step_end) std::apply(add, *columns.step_end);
+  }
+
+  /// The last line of the header may name the columns, or give their units below the names.
+  void read_headings() {
     width_ = row_.size();
-    std::string& text = heading_.second;
-    text.erase(0, text.find_first_not_of("# \t"));
-    const bool is_divided_alike = text.find(row_.divider()) != std::string::npos;
-    TextRow heading;
-    heading.read(text, is_divided_alike ? row_.divider() : TextRow::divider_of(text));
-    if (heading.size() == width_) header_.read_heading(heading.cells(), heading_.first);
-    if (is_divided_alike && row_.divider() == ',' && heading.size() < width_ &&
-        TextHeader::is_heading(heading.cells())) {
-      throw InputError(where_,
-                       fmt::format("this row has {} values under {} headings. If it has decimal "
-                                   "commas, divide the columns with semicolons",
-                                   width_, heading.size()));
+    if (!hints_.columns.empty()) return take_given_columns();
+    for (auto& [where, text] : headings_) {
+      text.erase(0, text.find_first_not_of("# \t"));
+      const bool is_divided_alike = text.find(row_.divider()) != std::string::npos;
+      TextRow heading;
+      heading.read(text, is_divided_alike ? row_.divider() : TextRow::divider_of(text));
+      const bool names_all = columns_named(heading.cells()).has_value();
+      const bool fits = heading.size() == width_ || (is_divided_alike && row_.divider() != ' ');
+      if (fits && (names_all || &text == &headings_[1].second))
+        header_.read_heading(heading.cells(), where);
+      if (is_divided_alike && row_.divider() == ',' && heading.size() < width_ && names_all) {
+        throw InputError(where_,
+                         fmt::format("this row has {} values under {} headings. If it has decimal "
+                                     "commas, divide the columns with semicolons",
+                                     width_, heading.size()));
+      }
     }
+  }
+
+  void take_given_columns() {
+    const std::optional<TextColumns> given = columns_named(hints_.columns);
+    if (!given) {
+      throw InputError(
+          "the setting columns must name id, frame or time, x and y, in the order of the file. Any "
+          "other name skips a column");
+    }
+    header_.columns = *given;
   }
 
   /// Whether any id is in two successive stored frames. If not, the gaps are empty, not skipped.
@@ -155,11 +192,17 @@ class TextReader final : public TrajectoryReader {
 
   void settle_header() {
     constexpr std::array kPerMetre{1.0, 100.0, 1000.0};
-    facts.frames_per_second = settle_frame_rate(file_, header_.frames_per_second, hints_);
+    if (!header_.columns.is_timed)
+      facts.frames_per_second = settle_frame_rate(file_, header_.frames_per_second, hints_);
     per_metre_ = kPerMetre[static_cast<size_t>(settle_unit(file_, header_.unit, hints_))];
   }
 
+  Position position(size_t x, size_t y) const {
+    return {finite(x, "x") / per_metre_, finite(y, "y") / per_metre_};
+  }
+
   double finite(size_t column, std::string_view name) const {
+    if (column >= row_.size()) throw InputError(where_, "this row is too short. Is it cut off?");
     const std::optional<double> value = row_.number(column);
     if (value && std::isfinite(*value)) return *value;
     throw InputError(where_, fmt::format("{} is \"{}\", which is no finite number. Correct the row "
@@ -170,9 +213,11 @@ class TextReader final : public TrajectoryReader {
   std::uint32_t whole(size_t column, std::string_view name) const {
     const double value = finite(column, name);
     if (is_frame_or_id(value)) return static_cast<std::uint32_t>(value);
-    throw InputError(where_, fmt::format("{} is {}, but must be a whole number from 0 to {}. The "
-                                         "columns are id, frame, x and y",
-                                         name, value, UINT32_MAX));
+    throw InputError(where_,
+                     fmt::format("{} is {}, but must be a whole number from 0 to {}. If "
+                                 "the columns are in another order, or one holds times, name "
+                                 "them, as in the setting columns = time,id,x,y",
+                                 name, value, UINT32_MAX));
   }
 
   Location where_;
@@ -185,7 +230,9 @@ class TextReader final : public TrajectoryReader {
   double per_metre_ = 1.0;
   std::uint64_t rows_ = 0;
   Spool spool_;
-  std::pair<Location, std::string> heading_;
+  std::array<std::pair<Location, std::string>, 2> headings_;  ///< The header's last lines.
+  TimedTracks timed_;
+  ColumnCheck column_check_;
   std::uint32_t any_frame_ = 0;
   std::uint32_t stride_ = 0;
   std::uint32_t phase_ = 0;

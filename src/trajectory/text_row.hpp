@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "files/cells.hpp"
 
 namespace vrimmel {
 
@@ -18,17 +16,13 @@ class TextRow {
   void read(std::string_view line, char divider);
 
   char divider() const { return divider_; }
-  std::span<const std::string_view> cells() const { return cells_; }
+  std::span<const std::string> cells() const { return cells_; }
   size_t size() const { return cells_.size(); }
   std::string_view cell(size_t index) const { return cells_[index]; }
-  std::optional<double> number(size_t index) const;
+  std::optional<double> number(size_t index) const { return number_in_cell(cells_[index]); }
 
  private:
-  void split_at_blanks();
-  void split_at_divider();
-
-  std::string text_;
-  std::vector<std::string_view> cells_;
+  std::vector<std::string> cells_;
   char divider_ = ' ';
 };
 

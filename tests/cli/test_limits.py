@@ -1,5 +1,7 @@
 """Past a limit comes a refusal, before much memory or time is spent."""
 
+import bz2
+import gzip
 import math
 import resource
 import struct
@@ -62,11 +64,13 @@ TOO_MUCH = {
     "tangled.wkt": (lambda: star(20_001), "crosses itself more than 1000 times"),
     "deep.geojson": (lambda: '{"a":' + "[" * 1_000_000, "32 deep"),
     "many.geojson": (lambda: '{"a":[' + "[1,1]," * 10_000_001 + "1]}", "10 million vertices"),
-    "deep.osm": (lambda: "<osm>" + "<a>" * 1_000_000, "32 deep"),
+    "deep.osm": (lambda: "<osm>" + "<a>" * 1_000_000, "not valid OpenStreetMap XML"),
     "laughs.osm": (
         lambda: f'<!DOCTYPE osm [<!ENTITY e0 "ha">{LAUGHS}]><osm>&e12;</osm>',
         "DOCTYPE",
     ),
+    "bomb.osm.gz": (lambda: gzip.compress(b" " * 2**24) * 200, "over 100 times its size"),
+    "bomb.osm.bz2": (lambda: bz2.compress(b" " * 2**27), "over 100 times its size"),
     "huge.png": (lambda: png_header(100_000), "at most 8192 x 8192"),
     "huge.pgm": (lambda: "P5 100000 100000 255\n", "at most 8192 x 8192"),
     "huge.map": (lambda: "type octile\nheight 30000\nwidth 30000\nmap\n", "cells"),

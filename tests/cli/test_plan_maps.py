@@ -1,70 +1,16 @@
-"""Maps are laid out in metres here, and put on the Earth by PROJ."""
+"""GeoJSON and OpenStreetMap."""
 
+import bz2
+import gzip
 import json
-from xml.sax.saxutils import quoteattr
 
 import h5py
 import pyproj
 import pytest
 import shapely
+from maps import ORIGIN, Osm, geojson, on_earth
 from shapely import Point, Polygon, box
-from shapes import assert_alike, corners, wall_along
-
-ORIGIN = "8.4,49.01"
-TO_EARTH = pyproj.Transformer.from_crs(
-    "+proj=tmerc +lon_0=8.4 +lat_0=49.01 +datum=WGS84", "EPSG:4326", always_xy=True
-).transform
-
-
-def on_earth(shape, convert=TO_EARTH):
-    return shapely.transform(shape, convert, interleaved=False)
-
-
-def geojson(*features, convert=TO_EARTH, **members):
-    listed = [
-        {
-            "type": "Feature",
-            "properties": tags,
-            "geometry": on_earth(shape, convert).__geo_interface__,
-        }
-        for shape, tags in features
-    ]
-    return json.dumps({"type": "FeatureCollection", "features": listed} | members)
-
-
-class Osm:
-    def __init__(self):
-        self.ids, self.nodes, self.rest = {}, [], []
-
-    @staticmethod
-    def tags(tags):
-        return "".join(f"<tag k={quoteattr(k)} v={quoteattr(v)}/>" for k, v in tags.items())
-
-    def node(self, point, **tags):
-        if point not in self.ids:
-            self.ids[point] = -1 - len(self.ids)
-            lon, lat = TO_EARTH(*point)
-            head = f'<node id="{self.ids[point]}" lat="{lat:.7f}" lon="{lon:.7f}">'
-            self.nodes.append(f"{head}{self.tags(tags)}</node>")
-        return self.ids[point]
-
-    def way(self, points, **tags):
-        nodes = "".join(f'<nd ref="{self.node(point)}"/>' for point in points)
-        self.rest.append(f'<way id="{len(self.rest) + 1}">{nodes}{self.tags(tags)}</way>')
-        return len(self.rest)
-
-    def ring(self, *box, **tags):
-        return self.way([*corners(*box), box[:2]], **tags)
-
-    def multipolygon(self, members, **tags):
-        listed = "".join(f'<member type="way" ref="{way}" role="{role}"/>' for way, role in members)
-        tags["type"] = "multipolygon"
-        self.rest.append(f'<relation id="1">{listed}{self.tags(tags)}</relation>')
-
-    def text(self, east, north):
-        (x0, y0), (x1, y1) = TO_EARTH(0, 0), TO_EARTH(east, north)
-        bounds = f'<bounds minlon="{x0}" minlat="{y0}" maxlon="{x1}" maxlat="{y1}"/>'
-        return "\n".join(['<?xml version="1.0"?><osm>', bounds, *self.nodes, *self.rest, "</osm>"])
+from shapes import assert_alike, wall_along
 
 
 @pytest.mark.parametrize("place", [(8.4, 49.01), (-70.6, -33.4), (151.2, -33.9), (15.6, 78.2)])
@@ -85,22 +31,6 @@ def test_results_go_back_on_the_map_with_the_stored_projection(vrimmel, floor_of
     limit = ["--set", "simulation.time_limit=0.1"]
     summary = vrimmel("run", "floor.toml", *limit, "--summary", "-", status=3).stdout
     assert json.loads(summary)["crs"] == crs
-
-
-def test_other_systems_are_known_by_their_code(check, refusal, tmp_path):
-    def save(code):
-        onward = pyproj.Transformer.from_crs("EPSG:4326", code, always_xy=True).transform
-        crs = {"type": "name", "properties": {"name": f"urn:ogc:def:crs:EPSG::{code}"}}
-        text = geojson((box(0, 0, 50, 20), {}), convert=lambda *p: onward(*TO_EARTH(*p)), crs=crs)
-        (tmp_path / "p.geojson").write_text(text)
-        return "p.geojson"
-
-    assert check(save(3857))["area_m2"] == pytest.approx(1000, rel=1e-4)
-    in_utm = check(save(25832))
-    assert (in_utm["crs"], in_utm["area_m2"]) == ("EPSG:25832", pytest.approx(1000, rel=1e-3))
-    (tmp_path / "m.geojson").write_text(json.dumps(box(0, 0, 50, 20).__geo_interface__))
-    assert "--unit m" in refusal("m.geojson")
-    assert check("m.geojson", "--unit", "m")["area_m2"] == 1000
 
 
 @pytest.fixture
@@ -232,14 +162,138 @@ def test_a_building_that_the_extract_cuts_is_reported(check, tmp_path):
         ("p.geojson", '{"type": "Polygon", "coordinates": [[[8, 49], [8.1', "Is it cut off?"),
         ("p.geojson", '{"type": "Topology"}', "GeoJSON does not have"),
         ("p.geojson", '{"type": "Polygon", "coordinates": [[8, 49]]}', "8 is no position"),
-        ("p.osm", '<osm>\n<node id="1" lat="x" lon="8"/></osm>', 'p.osm:2: lat="x" is no number'),
+        ("p.osm", '<osm>\n<node id="1" lat="x" lon="8"/></osm>', "wrong format for coordinate"),
         ("p.osm", "<osm><way", "Is it cut off?"),
         ("p.osm", "<osm/>", "nothing that is drawn"),
         ("p.xml", "<geometry/>", "XML of <geometry>"),
-        ("p.osm.pbf", "", "osmium cat"),
-        ("p.shp", "", "ogr2ogr"),
+        ("p.osm", "<osm>\n<way id='1'>\n</node></osm>", "p.osm:3: this is not valid"),
+        ("p.osm", "<osm><remark>runtime error: out of memory</remark></osm>", "partial answer"),
+        ("p.osm.pbf", "\0\0\0\r\n\tOSMHeader", "Is it cut off?"),
+        ("p.osm.bz2", "BZh91AY", "damaged or cut off"),
+        ("p.o5m", "", "osmium cat"),
     ],
 )
 def test_a_map_that_cannot_be_read_names_the_cause(refusal, tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     assert message in refusal(name)
+
+
+def test_all_levels_share_one_origin(check, tmp_path):
+    levels = {-1: box(-400, 0, 5, 9), 0: box(0, 0, 40, 9), 3: box(0, 0, 9, 700)}
+    rooms = [(shape, {"indoor": "room", "level": level}) for level, shape in levels.items()]
+    (tmp_path / "p.geojson").write_text(geojson(*rooms))
+    below, ground, above = (check("p.geojson", f"--level={level}") for level in levels)
+    assert below["crs"] == ground["crs"] == above["crs"]
+    assert above["bounds"][:2] == pytest.approx(ground["bounds"][:2], abs=0.001)
+
+
+def fenced_town(**gate):
+    town = Osm()
+    town.ring(5, 5, 15, 15, building="yes")
+    town.node((30, 20), **gate)
+    town.way([(30, -5), (30, 20), (30, 45)], barrier="fence")
+    return town
+
+
+@pytest.mark.parametrize(
+    ("tags", "width"),
+    [
+        ({"barrier": "gate"}, 2),
+        ({"barrier": "full-height_turnstile", "width": "80 cm"}, 0.8),
+        ({"barrier": "lift_gate", "access": "private", "foot": "yes", "width": "4,5"}, 4.5),
+        ({"barrier": "gate", "width": "10'6\""}, 3.2),
+        ({"barrier": "gate", "width": "wide"}, 2),
+        ({"barrier": "gate", "foot": "no"}, 0),
+        ({"barrier": "gate", "locked": "yes"}, 0),
+        ({"barrier": "gate", "access": "private"}, 0),
+    ],
+)
+def test_a_gate_is_as_wide_and_as_open_as_its_tags_say(floor_of, check, tmp_path, tags, width):
+    (tmp_path / "town.osm").write_text(fenced_town(**tags).text(60, 40))
+    assert check("town.osm")["pieces"] == (1 if width else 2)
+    if width:
+        gap = floor_of("town.osm", "--origin", ORIGIN) & shapely.LineString([(30, 1), (30, 39)])
+        assert gap.length == pytest.approx(width, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("building", "path", "pieces"),
+    [
+        ({}, {}, 2),
+        ({"building": "bridge"}, {}, 1),
+        ({"min_height": "4.5 m"}, {}, 1),
+        ({"building:min_level": "1"}, {}, 1),
+        ({}, {"tunnel": "yes"}, 1),
+        ({}, {"covered": "arcade"}, 1),
+        ({}, {"tunnel": "yes", "layer": "-1"}, 2),
+        ({}, {"tunnel": "building_passage", "access": "private"}, 2),
+    ],
+)
+def test_people_pass_under_buildings_and_through_them(check, tmp_path, building, path, pieces):
+    town = Osm()
+    town.ring(5, 5, 15, 15, building="yes")
+    town.ring(25, -5, 35, 45, **{"building": "yes"} | building)
+    town.way([(24, 20), (36, 20)], highway="footway", **path)
+    (tmp_path / "town.osm").write_text(town.text(60, 40))
+    assert check("town.osm")["pieces"] == pieces
+
+
+SAVED_MAPS = {
+    "town.osm.gz": lambda text: gzip.compress(text.encode()),
+    "town.osm.bz2": lambda text: bz2.compress(text.encode()),
+    "utf-16.osm": lambda text: text.replace('"1.0"', '"1.0" encoding="UTF-16"').encode("utf-16"),
+    "nodes last.osm": lambda text: "\n".join(
+        sorted(text.split("\n"), key=lambda line: line.startswith(("<node", "</osm")))
+    ).encode(),
+    "josm.osm": lambda text: text.replace(
+        "</osm>",
+        "<way id='9' action='delete' visible='true'><nd ref='-1'/><nd ref='-5'/>"
+        "<tag k='barrier' v='wall'/></way><node id='77' action='delete' lat='0' lon='0'/></osm>",
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_MAPS)
+def test_other_forms_of_an_extract_give_the_same(check, tmp_path, name):
+    text = fenced_town(barrier="gate").text(60, 40)
+    (tmp_path / "town.osm").write_text(text)
+    (tmp_path / name).write_bytes(SAVED_MAPS[name](text))
+    assert check(name) == check("town.osm")
+
+
+def test_a_box_or_a_polygon_crops_a_town(floor_of, tmp_path):
+    town = fenced_town(barrier="gate")
+    town.ring(200, 200, 220, 220, building="yes")
+    (tmp_path / "town.osm").write_text(town.text(300, 300))
+    window = Polygon([(10, 2), (28, 2), (28, 30), (10, 20)])
+    crop = ",".join(map(str, shapely.get_coordinates(on_earth(window)).flat))
+    floor = floor_of("town.osm", "--origin", ORIGIN, "--crop", crop)
+    assert_alike(floor, window - box(5, 5, 15, 15), 0.03)
+
+
+def test_the_files_of_an_imdf_folder_are_read_together(vrimmel, check, refusal, tmp_path):
+    def save(kind, *features):
+        collection = json.loads(geojson(*features))
+        for i, feature in enumerate(collection["features"]):
+            feature |= {"feature_type": kind, "id": f"{kind}-{i}"}
+        (tmp_path / f"venue/{kind}.geojson").write_text(json.dumps(collection))
+
+    (tmp_path / "venue").mkdir()
+    lower, upper = {"level_id": "level-1"}, {"level_id": "level-0"}
+    save(
+        "unit",
+        (box(0, 0, 8, 9), lower | {"category": "office"}),
+        (box(8, 0, 12, 9), lower | {"category": "walkway"}),
+        (box(12, 0, 16, 9), lower | {"category": "walkway"}),
+        (box(16, 0, 20, 9), lower | {"category": "opentobelow"}),
+        (box(0, 0, 5, 5), upper | {"category": "room"}),
+    )
+    assert "level.geojson" in refusal("venue/unit.geojson", "--level", 0)
+    save("level", (box(0, 0, 5, 5), {"ordinal": 2}), (box(0, 0, 20, 9), {"ordinal": -1}))
+    save("opening", (shapely.LineString([(8, 7), (8, 8.5)]), lower))
+    assert "--level=-1" in refusal("venue")
+    assert check("venue", "--level", 2)["area_m2"] == pytest.approx(25, abs=0.01)
+    options = ["--level=-1", "--origin", ORIGIN]
+    assert check("venue/level.geojson", *options)["area_m2"] == pytest.approx(143, abs=0.2)
+    path = vrimmel("path", "venue", *options, "--from", "4,1", "--to", "14,1", "--json").stdout
+    assert max(y for _, y in json.loads(path)["points"]) == pytest.approx(7, abs=0.01)

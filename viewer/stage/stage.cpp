@@ -25,7 +25,8 @@ std::unique_ptr<FrameSource> open_frames(const cli::PictureOptions& options,
     }
     return recorded_frames(options.file, options.hints, cli::plan_of_trajectory(options.plan));
   }
-  if (options.plan || options.hints.unit || options.hints.frames_per_second) {
+  if (options.plan || options.hints.unit || options.hints.frames_per_second ||
+      !options.hints.columns.empty()) {
     throw InputError(file,
                      "--plan, --unit and --fps describe a trajectory, and this is a scenario. "
                      "Leave them out; a film's frame rate is --rate");

@@ -40,12 +40,15 @@ class PolylineBuilder {
   /// Requires spline.is_whole().
   void draw(const Spline& spline);
 
+  /// The arcs that were drawn so far.
+  const std::vector<Arc>& arcs() const { return arcs_; }
   Ring lift() { return std::exchange(line_, {}); }
 
  private:
   double tolerance_;
   VertexBudget& budget_;
   Ring line_;
+  std::vector<Arc> arcs_;
 };
 
 }  // namespace vrimmel::plans

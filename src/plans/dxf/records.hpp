@@ -61,13 +61,15 @@ struct Block {
   Coordinates base{0.0, 0.0};
   bool is_external = false;
   std::vector<Entity> entities;
+  std::string_view path = {};  ///< Of an external reference.
 };
 
 struct Records {
   std::optional<double> metres_per_unit;
-  std::map<std::string, Block> blocks;  ///< By name, in lower case.
+  std::map<std::string, Block> blocks;  ///< By name, case folded.
   std::vector<Entity> entities;
-  std::set<std::string> hidden_layers;  ///< Frozen or switched off; in lower case.
+  std::set<std::string> hidden_layers;  ///< Frozen or switched off; case folded.
+  std::set<std::string> frozen_layers;  ///< These also hide all that their blocks hold.
   bool has_clipping = false;
 };
 

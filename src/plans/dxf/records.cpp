@@ -1,4 +1,4 @@
-#include "plans/dxf_records.hpp"
+#include "plans/dxf/records.hpp"
 
 #include <fmt/format.h>
 
@@ -82,8 +82,9 @@ class RecordSorter {
       const std::vector<Group> all = entity.groups();
       const Groups layer{all};
       const bool is_frozen = (layer.whole(70) & 1U) != 0;
+      if (is_frozen) records_.frozen_layers.insert(case_folded(layer.text(2)));
       if (is_frozen || layer.number(62) < 0.0)
-        records_.hidden_layers.insert(lower_case(layer.text(2)));
+        records_.hidden_layers.insert(case_folded(layer.text(2)));
     } else if (entity.type == "SPATIAL_FILTER") {
       records_.has_clipping = true;
     }
@@ -111,8 +112,8 @@ class RecordSorter {
     constexpr unsigned kExternal = 4;
     const std::vector<Group> all = entity.groups();
     const Groups groups{all};
-    Block& block = records_.blocks[lower_case(groups.text(2))];
-    block = {groups.point(10), (groups.whole(70) & kExternal) != 0, {}};
+    Block& block = records_.blocks[case_folded(groups.text(2))];
+    block = {groups.point(10), (groups.whole(70) & kExternal) != 0, {}, groups.text(1)};
     list_ = &block.entities;
   }
 

@@ -1,8 +1,8 @@
 // The shapes of DXF entities, as Autodesk's DXF reference defines them.
 #pragma once
 
-#include "plans/curves.hpp"
-#include "plans/dxf_records.hpp"
+#include "plans/dxf/curves.hpp"
+#include "plans/dxf/records.hpp"
 
 namespace vrimmel::plans::dxf {
 
@@ -27,6 +27,7 @@ struct Traced {
   std::vector<Ring> lines = {};
   double width = 0.0;
   bool is_read = true;  ///< False if it may be a wall but cannot be converted to lines.
+  Affine2 plane = {};   ///< Already applied to the lines, but not to the arcs that the pen holds.
 };
 
 /// Converts any entity except INSERT to polylines. Text, dimensions and the like give none.

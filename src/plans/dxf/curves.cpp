@@ -1,4 +1,4 @@
-#include "plans/curves.hpp"
+#include "plans/dxf/curves.hpp"
 
 #include <array>
 #include <numbers>
@@ -62,6 +62,7 @@ void PolylineBuilder::bulge_to(Coordinates point, double bulge) {
 void PolylineBuilder::draw(const Arc& arc) {
   constexpr double kFewestPerTurn = 32.0;
   constexpr double kMostPerTurn = 1024.0;
+  arcs_.push_back(arc);
   const double radius = std::max(norm(arc.major), norm(arc.minor));
   // A chord over the angle a lies up to r a^2 / 8 inside its arc.
   const double wanted = kTurn * std::sqrt(radius / (8.0 * tolerance_));

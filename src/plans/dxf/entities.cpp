@@ -1,4 +1,4 @@
-#include "plans/dxf_entities.hpp"
+#include "plans/dxf/entities.hpp"
 
 #include <array>
 #include <glm/geometric.hpp>
@@ -194,8 +194,8 @@ Traced trace(std::string_view type, const Groups& entity, PolylineBuilder& pen) 
     const Groups head = entity.before(0);
     if (traced.lines.empty() || (type == "POLYLINE" && (head.whole(70) & kInSpace) != 0))
       return traced;
-    const Affine2 plane = plane_of(head);
-    for (Ring& line : traced.lines) std::ranges::transform(line, line.begin(), plane);
+    traced.plane = plane_of(head);
+    for (Ring& line : traced.lines) std::ranges::transform(line, line.begin(), traced.plane);
     return traced;
   }
   return {{pen.lift()}};

@@ -1,0 +1,25 @@
+// What a map's features are taken for when no option says so. OpenStreetMap's tags are also those
+// of GeoJSON that was exported from it.
+#pragma once
+
+#include "plans/choice.hpp"
+
+namespace vrimmel::plans {
+
+inline constexpr const char* kWater = "natural=water and tunnel!=yes,culvert and covered!=yes";
+
+Chosen rooms_in(const Chosen& all);
+/// Leaves out roofs, bridges and whatever else people walk under or over.
+Chosen buildings_in(const Chosen& all);
+
+Choice town_defaults(const Chosen& all);
+/// Rooms are walled in only if there are doors, either among `all` or as `has_openings` says.
+Choice indoor_defaults(const Chosen& all, bool has_openings);
+Choice imdf_defaults(const Chosen& all, bool has_openings);
+
+bool is_water(const Feature* feature);
+
+/// The width of a door, a gate, a passage or a bridge in metres, if its tags give a plausible one.
+std::optional<double> tagged_width(const Feature& feature);
+
+}  // namespace vrimmel::plans
