@@ -24,6 +24,8 @@ add_library(vrimmel_draw STATIC
   gl/objects.cpp)
 target_link_libraries(vrimmel_draw PUBLIC
   vrimmel_stage PkgConfig::EPOXY PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+target_compile_definitions(vrimmel_draw PRIVATE
+  VRIMMEL_FONT="${CMAKE_CURRENT_SOURCE_DIR}/fonts/DejaVuSans.ttf")
 
 add_executable(vrimmel-render
   render/camera_controller.cpp

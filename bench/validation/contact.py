@@ -59,5 +59,5 @@ def check_overlap(lab: Lab, report: Report) -> None:
         ("Counterflow at 2.8 per m², mixed radii", scenes.counterflow(2.8, radii=mixed), 2 * mixed),
         ("Circle of 250", scenes.circle(250), alike),
     ]
-    for case in lab.some(cases, quick=cases[:2]):
+    for case in lab.some(cases, quick=[*cases[:2], cases[4]]):
         report_overlap(lab, report, *case)

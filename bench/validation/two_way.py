@@ -11,7 +11,7 @@ from .report import NONE, Report, at_least, within, within_share
 from .style import BLUE, ORANGE, panels, save
 from .tracks import Tracks, lane_share
 
-# These were not looked at until the parameters were final.
+# These are left out of the fit.
 HELD_OUT = ("bo-360-090-090", "bot-360-120-120")
 LANE_MARGIN = 0.15
 
@@ -26,7 +26,7 @@ def compare(lab: Lab, report: Report, recording: Recording) -> Trials:
         return {"lanes": lane_share(turned(tracks), recording.window)}
 
     known, real = recording.known, lanes(recording.tracks)["lanes"]
-    trials = lab.trials(recording.scene, observe=lanes)
+    trials = lab.trials(recording.scene, observe=lanes, quick_seeds=5)
     least = at_least(round(real - LANE_MARGIN, 2))
     section = "two-way held out" if recording.name in HELD_OUT else "two-way fitted"
     for quantity, key, target in (

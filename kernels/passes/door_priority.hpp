@@ -35,13 +35,15 @@ VRIMMEL_HD void for_priority_doors_ahead(const World& world, Slot slot, bool yie
   });
 }
 
+VRIMMEL_HD bool is_under_way(const World& world, Slot slot) {
+  constexpr float kCreeping = 0.1F;  // m/s
+  return dot(world.agents.body[slot].velocity, world.preferred_headings[slot].heading) >= kCreeping;
+}
+
 struct ClaimDoors : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     // One who stands at an open door, as for a companion, would keep the others out for ever.
-    constexpr float kCreeping = 0.1F;  // m/s
-    if (dot(world.agents.body[slot].velocity, world.preferred_headings[slot].heading) < kCreeping &&
-        !world.is_barred(slot))
-      return;
+    if (!is_under_way(world, slot) && !world.is_barred(slot)) return;
     // The claim lasts until the agent is clear of the doorway on the other side.
     const uint32_t until = world.counters().step + world.settings.patience_steps;
     for_priority_doors_ahead(world, slot, false,
@@ -60,10 +62,11 @@ struct YieldAtDoors : EachMovingAgent {
     const float radius = world.agents.params[slot].radius;
     for_priority_doors_ahead(
         world, slot, true, [&](uint32_t door, const Wall& wall, const WallInSight& seen) {
-          // An agent that is in the open doorway already clears it soonest by going on.
+          // An agent that is in the open doorway already clears it soonest by going on, unless it
+          // is held up there.
           const bool is_in_doorway = length(seen.nearest()) < 0.8F * radius &&
                                      seen.start < -0.5F * radius && seen.end > 0.5F * radius &&
-                                     !world.is_closed_from(door, wall);
+                                     !world.is_closed_from(door, wall) && is_under_way(world, slot);
           if (world.door_claims[door] <= world.counters().step || is_in_doorway) return;
           PreferredHeading& preferred = world.preferred_headings[slot];
           PreferredSpeed& pace = world.preferred_speeds[slot];

@@ -143,6 +143,33 @@ struct MakeRoom : EachMovingAgent {
     } else if (const Vec2 round = way_round_gathering(world, slot); !(round == Vec2{0.0F, 0.0F})) {
       world.preferred_headings[slot].heading = round;
     }
+    constexpr float kNear = 5.0F;  // m, from the edge of the crowd.
+    if (gathering.arrived > 0 && length(offset) < gathering.extent_of_crowd + kNear)
+      keep_distance(world, slot, gathering);
+  }
+
+  /// Nobody is in a hurry to join a gathering, so those who come keep a gap to those ahead.
+  VRIMMEL_HD static void keep_distance(const World& world, Slot slot, const Gathering& gathering) {
+    constexpr float kGap = 0.25F;         // m
+    constexpr float kTimeGap = 0.4F;      // s
+    constexpr float kLeastSpeed = 0.05F;  // m/s
+    constexpr float kAheadCosine = 0.6F;
+    const Point position = world.agents.body[slot].position;
+    const Vec2 heading = world.preferred_headings[slot].heading;
+    for (int rank = 0; rank < kMaxNeighbours; ++rank) {
+      const Slot other = world.neighbour(slot, rank);
+      if (other == slot) break;
+      const Vec2 offset = offset_between(position, world.agents.body[other].position);
+      const float distance = length(offset);
+      if (dot(offset, heading) <= kAheadCosine * distance ||
+          gathering_for(world, other) != &gathering)
+        continue;
+      const float room =
+          distance - world.agents.params[slot].radius - world.agents.params[other].radius - kGap;
+      float& wanted = world.preferred_speeds[slot].wanted;
+      wanted = lesser(wanted, greater(room / kTimeGap, kLeastSpeed));
+      return;
+    }
   }
 
   VRIMMEL_HD static Vec2 wanted_shift(const World& world, Slot slot, const Gathering& gathering,

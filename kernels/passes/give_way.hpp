@@ -72,11 +72,11 @@ struct GiveWay : EachMovingAgent {
 
   VRIMMEL_HD static Vec2 way_back(const World& world, Slot slot) {
     constexpr float kNearEnough = 0.1F;  // m
-    constexpr float kRate = 1.0F;        // 1/s
+    constexpr float kSpeed = 0.3F;       // m/s
     if (!world.settings.journeys.held_places) return {0.0F, 0.0F};
     const Vec2 offset = offset_between(world.agents.body[slot].position,
                                        world.itineraries.stances[world.person_at(slot)].place);
-    return unit(offset) * (kRate * greater(length(offset) - kNearEnough, 0.0F));
+    return unit(offset) * (length(offset) > kNearEnough ? kSpeed : 0.0F);
   }
 };
 

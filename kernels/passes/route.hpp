@@ -55,6 +55,16 @@ VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal&
   return is_inside && gathering.reaches(offset_between(goal.point, position), radius);
 }
 
+/// In a large gathering, the density alone stops an agent, even with a gap in front of it.
+VRIMMEL_HD bool is_amid_gathering(const World& world, Slot slot, const Goal& goal) {
+  constexpr uint32_t kCrowd = 16;
+  if (goal.destination == kNoGathering) return false;
+  const Gathering& gathering = world.gatherings[goal.destination];
+  return gathering.arrived >= kCrowd &&
+         gathering.reaches(offset_between(goal.point, world.agents.body[slot].position),
+                           world.agents.params[slot].radius);
+}
+
 /// Gathering::way_round() for an agent. Zero if it heads for no gathering or a wall is in the way.
 VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
   const AgentParams params = world.agents.params[slot];
@@ -166,7 +176,7 @@ struct FollowRoute : EachMovingAgent {
     const bool creeps = dot(velocity, leg.direction) < kCreeping &&
                         (length(velocity) < 2.0F * kCreeping ||
                          way_round_gathering(world, slot) == Vec2{0.0F, 0.0F});
-    if (creeps && goal_is_taken(world, slot, goal)) {
+    if (creeps && (goal_is_taken(world, slot, goal) || is_amid_gathering(world, slot, goal))) {
       if (has_reached_gathering(world, slot, goal)) ++nav.steps_held_up;
     } else if (nav.steps_held_up > 0) {
       --nav.steps_held_up;

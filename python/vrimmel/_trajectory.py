@@ -80,6 +80,8 @@ def measure(
     result has the same keys as the output of `vrimmel measure --json`.
     """
     shapes = _wkt("line", line), _wkt("area", area)
-    report, warnings = _core.measure(os.fspath(file), fps, _unit(unit), _names(columns), *shapes, window)
+    report, warnings = _core.measure(
+        os.fspath(file), fps, _unit(unit), _names(columns), *shapes, window
+    )
     warn_of(warnings)
     return dict(json.loads(report))

@@ -59,7 +59,14 @@ std::vector<PlanOptions> likely_layers(const Chosen& features) {
       furniture <= kMostFurniture ? named({LayerKind::column, LayerKind::furniture}) : columns;
 
   std::vector<PlanOptions> candidates;
-  if (floors) candidates.push_back({.select = floors, .obstacles = solids, .walls = walls});
+  // A floor layer may hold only a detail, such as a doormat.
+  const auto is_whole_floor = [&](const LayerSummary& layer) {
+    return layer.kind == LayerKind::floor && std::ranges::none_of(layers, [&](const auto& other) {
+             return other.kind == LayerKind::wall && other.box.area() > 50.0 * layer.box.area();
+           });
+  };
+  if (std::ranges::any_of(layers, is_whole_floor))
+    candidates.push_back({.select = floors, .obstacles = solids, .walls = walls});
   if (walls) candidates.push_back({.obstacles = solids, .walls = walls});
   if (walls && solids != columns) candidates.push_back({.obstacles = columns, .walls = walls});
   size_t unnamed = 0;

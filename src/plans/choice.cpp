@@ -237,22 +237,29 @@ class Chooser {
   void choose_open_ground() {
     choice_.is_open_ground = true;
     fall_back_to(town_defaults(all_));
-    const auto warn_of = [&](const Chosen& left, std::string_view fault, const char* key,
-                             const char* selector) {
+    // The advice repeats what is blocked already, because an option replaces its default.
+    const auto warn_of = [&](const Chosen& left, std::string_view fault,
+                             std::optional<Selection> PlanOptions::* key, const char* selector) {
       if (left.empty()) return;
-      choice_.warnings.push_back(fmt::format("{} ({}). To block that, add {}", fault,
-                                             shapes_in(left), source_.option(key, selector)));
+      PlanOptions advice;
+      const Selection usual = choice_.walls.empty() ? Selection{} : Selection{kFences};
+      (advice.*key).emplace((given_.*key).value_or(usual)).emplace_back(selector);
+      choice_.warnings.push_back(fmt::format("{} ({}). To block that, give {}", fault,
+                                             shapes_in(left), source_.option(advice)));
     };
     const Chosen water = matching({kWater});
-    if (given_.obstacles)
-      warn_of(untaken(water), "its water is not among the obstacles", "obstacles", "natural=water");
+    if (given_.obstacles) {
+      warn_of(untaken(water), "its water is not among the obstacles", &PlanOptions::obstacles,
+              "natural=water");
+    }
     if (std::ranges::none_of(water, has_outline)) {
       warn_of(untaken(matching({"waterway=river,canal and tunnel!=yes,culvert"})),
-              "its rivers are only lines, which people walk across", "walls",
+              "its rivers are only lines, which people walk across", &PlanOptions::walls,
               "waterway=river,canal");
     }
     warn_of(untaken(matching({"natural=coastline"})),
-            "its coast is only a line, and the sea counts as ground", "walls", "natural=coastline");
+            "its coast is only a line, and the sea counts as ground", &PlanOptions::walls,
+            "natural=coastline");
   }
 
   void choose_indoors(const Choice& usual) {
@@ -331,8 +338,10 @@ class Chooser {
     Chosen rest = untaken(all_);
     std::erase_if(rest, [&](const Feature* one) {
       const LayerKind kind = kind_of_layer(one->value_of(kLayer));
+      const bool is_hidden_structure = one->part == Part::hidden && kind != LayerKind::furniture;
       return one->properties.contains(kRole) || (!one->is_drawn() && one->unread.empty()) ||
-             one->part != Part::content || kind == LayerKind::annotation || kind == LayerKind::door;
+             (one->part != Part::content && !is_hidden_structure) ||
+             kind == LayerKind::annotation || kind == LayerKind::door;
     });
     if (rest.empty()) return;
     const Contents contents = contents_of(rest, features_.format);

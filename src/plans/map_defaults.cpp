@@ -88,8 +88,7 @@ Chosen buildings_in(const Chosen& all) {
 Choice town_defaults(const Chosen& all) {
   Choice choice{.obstacles = buildings_in(all), .is_open_ground = true};
   append_to(choice.obstacles, tagged(all, {kWater, "leisure=swimming_pool"}));
-  choice.walls = only(tagged(all, {"barrier=wall,fence,hedge,retaining_wall,city_wall,guard_rail"}),
-                      is_fence_on_the_ground);
+  choice.walls = only(tagged(all, {kFences}), is_fence_on_the_ground);
   choice.openings = only(
       tagged(all,
              {"barrier=*gate,*stile,entrance,bollard,cycle_barrier,sally_port",

@@ -6,6 +6,8 @@
 
 namespace vrimmel::plans {
 
+inline constexpr const char* kFences =
+    "barrier=wall,fence,hedge,retaining_wall,city_wall,guard_rail";
 inline constexpr const char* kWater = "natural=water and tunnel!=yes,culvert and covered!=yes";
 
 Chosen rooms_in(const Chosen& all);

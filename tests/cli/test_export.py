@@ -213,7 +213,7 @@ def test_usd_has_figures_where_people_are_and_the_plan(vrimmel, doorway, tmp_pat
         cosines = (
             np.sum(ahead * moves[walks], axis=1) / np.hypot(*ahead.T) / np.hypot(*moves[walks].T)
         )
-        assert np.median(cosines) > 0.95
+        assert np.median(cosines) > 0.97
     assert len(set(crowd.GetProtoIndicesAttr().Get(60))) > 8
 
     floor = UsdGeom.Mesh(stage.GetPrimAtPath("/World/Floor"))

@@ -124,7 +124,7 @@ def test_other_forms_of_a_file_give_the_same(measure, content, arguments):
         (HEADER + "1 0 0 0\n1 1 nan 0\n", [], 'tracks.txt:4: x is "nan"'),
         (HEADER + "1;0;;0;0\n", [], "tracks.txt:3: x is"),
         (HEADER + "1 0 0 0 0\n1 1 0 0", [], 'tracks.txt:4: "1 1 0 0" has too few columns'),
-        (HEADER + "1;0;1 200,5;0\n", [], 'tracks.txt:3: x is "1 200.5"'),
+        (HEADER + "1;0;1 200,5;0\n", [], 'tracks.txt:3: x is "1 200,5"'),
         ("id,frame,x/m,y/m\n1,0,1,5,2,5\n", ["--fps=10"], "6 values under 4 headings"),
         (HEADER + "1 0.5 0 0\n", [], "frame is 0.5"),
         (HEADER + "1 0 0 0\n1 0 1 1\n", [], "person 1 is in frame 0 twice"),

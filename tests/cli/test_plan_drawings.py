@@ -1,5 +1,6 @@
 """Drawings as architects make them: on sheets, with doors, furniture and doubtful units."""
 
+import itertools
 import math
 import re
 import shlex
@@ -27,7 +28,7 @@ class Drawing:
         self.space.add_lwpolyline(points, close=True, dxfattribs={"layer": layer})
 
     def lines(self, *points, layer="0"):
-        for start, end in zip(points, points[1:], strict=False):
+        for start, end in itertools.pairwise(points):
             self.space.add_line(self.scaled(start), self.scaled(end), dxfattribs={"layer": layer})
 
     def door(self, hinge, degrees, width=0.9, layer="A-DOOR", mirrored=False):
@@ -70,7 +71,8 @@ BUILDING = pytest.approx(144, rel=0.015)
 
 
 @pytest.mark.parametrize(
-    ("per_metre", "declared", "sheet"), [(1, 6, (42, 29.7)), (1000, 4, (29.7, 21)), (100, 5, (21, 29.7))]
+    ("per_metre", "declared", "sheet"),
+    [(1, 6, (42, 29.7)), (1000, 4, (29.7, 21)), (100, 5, (21, 29.7))],
 )
 def test_a_sheet_of_paper_is_not_the_floor(check, new, per_metre, declared, sheet):
     drawing = new(per_metre, declared).two_rooms()
@@ -95,7 +97,9 @@ def test_a_frame_of_any_size_is_dropped_with_a_way_back(check, new):
     assert check("plan.dxf", crop)["area_m2"] == pytest.approx(31 * 22 - 144, rel=0.01)
 
 
-@pytest.mark.parametrize("solids", [[(5, 5, 20, 12)], [(4, 4, 6, 6), (12, 9, 13, 10), (22, 13, 25, 16)]])
+@pytest.mark.parametrize(
+    "solids", [[(5, 5, 20, 12)], [(4, 4, 6, 6), (12, 9, 13, 10), (22, 13, 25, 16)]]
+)
 def test_a_hall_with_a_stage_or_columns_is_no_sheet(check, new, solids):
     drawing = new()
     drawing.box(0, 0, 30, 20)
@@ -133,7 +137,9 @@ def test_a_door_in_one_polyline_and_a_sliding_door_are_found(check, new):
     drawing.lines((12, 0), (12, 9), layer="Walls")
     swing = [(7, 2, 0), (8, 2, math.tan(math.pi / 8)), (7, 3, 0)]
     drawing.space.add_lwpolyline(swing, "xyb", dxfattribs={"layer": "Walls"})
-    drawing.document.blocks.new("Sliding door").add_lwpolyline(corners(0, -0.05, 1.6, 0.05), close=True)
+    drawing.document.blocks.new("Sliding door").add_lwpolyline(
+        corners(0, -0.05, 1.6, 0.05), close=True
+    )
     drawing.space.add_blockref("Sliding door", (12, 3), {"rotation": 90, "layer": "Walls"})
     report = check(drawing.save())
     assert area_of_building(report) == BUILDING
@@ -190,7 +196,9 @@ def test_init_takes_the_outer_doors_for_exits(vrimmel, new):
     ("per_metre", "declared", "unit"),
     [(1, 4, "m"), (100, 4, "cm"), (1 / 0.0254, 4, "in"), (1000, 6, "mm"), (1 / 0.3048, 4, "ft")],
 )
-def test_the_advised_unit_suits_the_doors(check, refusal, new, per_metre, declared, unit, with_swing):
+def test_the_advised_unit_suits_the_doors(
+    check, refusal, new, per_metre, declared, unit, with_swing
+):
     drawing = new(per_metre, declared).two_rooms()
     if with_swing:
         drawing.door((7, 4), 90)
@@ -243,7 +251,8 @@ def test_one_storey_is_cropped_from_a_sheet(vrimmel, check, refusal, new, tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1250", "Podłoga"), ("cp1253", "Δάπεδο"), ("cp932", "床"), ("gbk", "地板")]
+    ("encoding", "name"),
+    [("cp1250", "Podłoga"), ("cp1253", "Δάπεδο"), ("cp932", "床"), ("gbk", "地板")],
 )
 def test_the_code_page_is_honoured(check, new, encoding, name):
     drawing = new(version="R2000")

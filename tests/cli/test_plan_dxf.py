@@ -167,7 +167,9 @@ def test_layers_in_doubt_are_listed_with_the_option_to_give(
     assert 'nothing matches "Boden"' in refusal("plan.dxf", "--select", "Boden")
     assert check("plan.dxf", "--select", "Fußboden", "--obstacles", "St*")["area_m2"] == 596
     (tmp_path / "s.toml").write_text('format = 1\ngeometry.walkable = "plan.dxf"')
-    assert '{ file = "plan.dxf", select = "Fußboden" }' in refusal("s.toml")
+    assert '{ file = "plan.dxf", select = "Fußboden", obstacles = "Stützen 柱" }' in refusal(
+        "s.toml"
+    )
 
 
 def test_an_outline_with_a_wide_gap_is_not_taken_for_its_columns(check, refusal, saved):

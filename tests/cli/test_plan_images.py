@@ -53,8 +53,9 @@ def test_unknown_space_is_not_floor_without_a_description_either(vrimmel, check,
     report = check("map.pgm", "--scale", 0.05)
     assert report["area_m2"] == pytest.approx(24)
     assert report["dropped"][0]["what"] == "unknown space"
-    vrimmel("path", "map.pgm", "--scale", 0.05, "--from", "3,2", "--to", "7,4")
-    vrimmel("path", "map.pgm", "--scale", 0.05, "--from", "0.5,0.5", "--to", "9,0.5", status=2)
+    ask = ["path", "map.pgm", "--scale", 0.05, "--to", "7,4", "--from"]
+    assert "outside the walkable area" not in vrimmel(*ask, "3,2").stdout
+    assert "outside the walkable area" in vrimmel(*ask, "0.5,0.5").stdout
 
 
 @pytest.mark.parametrize(

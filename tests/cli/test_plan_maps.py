@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import shlex
 
 import h5py
 import pyproj
@@ -136,6 +137,11 @@ def test_water_that_is_only_a_line_gives_a_warning(check, tmp_path):
     assert "rivers are only lines" in river
     assert "the sea counts as ground" in coast
 
+    town.way([(70, -5), (70, 65)], barrier="fence")
+    (tmp_path / "town.osm").write_text(town.text(100, 60))
+    advice = shlex.split(check("town.osm")["warnings"][0].rpartition(" give ")[2])
+    assert check("town.osm", *advice)["pieces"] == 3
+
 
 def test_streets_are_widened_on_request(floor_of, refusal, tmp_path):
     town = Osm()
@@ -153,7 +159,10 @@ def test_a_building_that_the_extract_cuts_is_reported(check, tmp_path):
     town.ring(50, 10, 70, 25, building="yes")
     del town.nodes[-1]
     (tmp_path / "town.osm").write_text(town.text(100, 60))
-    assert "way 2, some of whose nodes are not in the file" in check("town.osm")["warnings"][0]
+    report = check("town.osm")
+    assert "way 2, some of whose nodes are not in the file" in report["warnings"][0]
+    # The three corners that are known make half of it.
+    assert report["area_m2"] == pytest.approx(100 * 60 - 300 - 150, rel=0.002)
 
 
 @pytest.mark.parametrize(

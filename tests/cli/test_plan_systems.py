@@ -78,7 +78,12 @@ def ogr2ogr(program, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "crs"),
-    [("p.shp", "EPSG:25832"), ("p.shp", "EPSG:4326"), ("p.gpkg", "EPSG:3857"), ("p.kml", "EPSG:4326")],
+    [
+        ("p.shp", "EPSG:25832"),
+        ("p.shp", "EPSG:4326"),
+        ("p.gpkg", "EPSG:3857"),
+        ("p.kml", "EPSG:4326"),
+    ],
 )
 def test_gis_files_are_read(check, ogr2ogr, tmp_path, name, crs):
     (tmp_path / "p.geojson").write_text(geojson((box(0, 0, 50, 20) - box(9, 9, 19, 14), {})))
@@ -89,8 +94,14 @@ def test_gis_files_are_read(check, ogr2ogr, tmp_path, name, crs):
 
 
 def test_the_layers_of_a_geopackage_are_chosen_by_name(check, refusal, ogr2ogr, tmp_path):
-    layers = {"Plätze": box(0, 0, 50, 20), "stalls": box(5, 5, 9, 9), "fence": LineString([(30, -1), (30, 21)])}
-    for (layer, shape), crs in zip(layers.items(), ("EPSG:25832", "EPSG:4326", "EPSG:3857"), strict=True):
+    layers = {
+        "Plätze": box(0, 0, 50, 20),
+        "stalls": box(5, 5, 9, 9),
+        "fence": LineString([(30, -1), (30, 21)]),
+    }
+    for (layer, shape), crs in zip(
+        layers.items(), ("EPSG:25832", "EPSG:4326", "EPSG:3857"), strict=True
+    ):
         (tmp_path / "p.geojson").write_text(json.dumps(on_earth(shape).__geo_interface__))
         ogr2ogr("-append", "-t_srs", crs, "-nln", layer, "site.gpkg", "p.geojson")
     assert "layer=stalls" in refusal("site.gpkg")

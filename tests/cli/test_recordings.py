@@ -44,7 +44,8 @@ TIMED = {
     "headings": "Time (s),Person,X (m),Y (m)\n" + rows("{t:.2f},{id},{x},{y}\n", EVEN),
     "units below": '"t","id","name","x","y"\n"s","","","m","m"\n'
     + rows('{t:.6f},{id},"A, b",{x},{y}\n', EVEN),
-    "unit suffixes": "y_m;x_m;track_id;time_s\n" + rows("{y};{x};{id};{t:.1f}\n", EVEN).replace(".", ","),
+    "unit suffixes": "y_m;x_m;track_id;time_s\n"
+    + rows("{y};{x};{id};{t:.1f}\n", EVEN).replace(".", ","),
     "rounded 30 Hz": "t id x/m y/m\n" + rows("{t:.3f} {id} {x} {y}\n", np.arange(0, 24, 1 / 30)),
     "irregular": "t id x/m y/m\n"
     + rows("{t} {id} {x} {y}\n", np.cumsum(np.random.default_rng(1).uniform(0.05, 0.5, 90))),
@@ -77,7 +78,10 @@ def test_those_who_have_left_pathfinders_building_are_gone(measure):
 
 @pytest.mark.parametrize(
     ("form", "columns"),
-    [("{frame}.0\t{id}.0\t{x}\t{y}\n", "frame,id,x,y"), ("{frame} {id} {x} 0 {y} 1 0 0\n", "frame,id,x,z,y")],
+    [
+        ("{frame}.0\t{id}.0\t{x}\t{y}\n", "frame,id,x,y"),
+        ("{frame} {id} {x} 0 {y} 1 0 0\n", "frame,id,x,z,y"),
+    ],
 )
 @pytest.mark.parametrize("fps", [2.5, 25])
 def test_columns_in_another_order_must_be_named(measure, form, columns, fps):
@@ -100,7 +104,9 @@ def test_centimetres_that_are_taken_for_metres_are_refused(measure):
 @pytest.mark.parametrize("heading", ["# framerate: 10\nid frame x/m y/m", "id t x/m y/m"])
 @pytest.mark.parametrize(("gap", "crossings"), [(1.5, 1), (2.5, 0), (60, 0)])
 def test_no_crossing_is_made_up_across_a_long_gap(measure, heading, gap, crossings):
-    samples = [(t / 10, -1 + t / 50) for t in range(10)] + [(0.9 + gap + t / 10, 1) for t in range(9)]
+    samples = [(t / 10, -1 + t / 50) for t in range(10)] + [
+        (0.9 + gap + t / 10, 1) for t in range(9)
+    ]
     per_second = 10 if "frame" in heading else 1
     text = "".join(f"1 {round(t * per_second, 3):g} {x} 0\n" for t, x in samples)
     assert measure(f"{heading}\n{text}")["crossings"] == crossings
@@ -111,7 +117,7 @@ def test_no_crossing_is_made_up_across_a_long_gap(measure, heading, gap, crossin
     [
         ("t id x/m y/m\n0 1 0 0\n0 1 5 5\n", [], "person 1 is in two places at 0 s"),
         ("t id x/m y/m\n0 1 0 0\n0.1 1 0 0\n0.2 1 0 0\n9e8 1 0 0\n", [], "too many frames"),
-        ('t,id,x,y\ns,,ft,ft\n0,1,0,0\n', [], 'the unit "ft"'),
+        ("t,id,x,y\ns,,ft,ft\n0,1,0,0\n", [], 'the unit "ft"'),
         ("1 0 0 0\n", ["--columns", "a,b"], "--columns must name"),
         (gzip.compress(b"1 0 0 0\n" * 999)[:-20], ["--fps=1", "--unit=m"], "damaged or cut off"),
     ],

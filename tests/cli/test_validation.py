@@ -8,13 +8,7 @@ from validation.report import Report, table, within_share
 from validation.tracks import Tracks, abreast_share, jitter, lane_share, overlaps
 
 # The two-way figures that the model still misses. docs/validation.md reports them.
-KNOWN_MISSES = {
-    "bo-360-090-090: speed, m/s",
-    "bot-360-090-090: speed, m/s",
-    "bot-360-120-120: flow, 1/s",
-    "bot-360-200-200: density, 1/m²",
-    "bot-360-200-200: speed, m/s",
-}
+KNOWN_MISSES = {"bot-360-120-120: flow, 1/s"}
 
 
 @pytest.mark.long

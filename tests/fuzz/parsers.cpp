@@ -55,6 +55,17 @@ void read_cells(const Path& file) {
   read_with_any([&] { read_plan(file); }, [&] { check(load_plan(image, {.scale = 0.1})); });
 }
 
+/// The image is fixed, and names of files in other folders are blanked.
+void read_robot_map(const Path& file) {
+  std::ofstream(Path(file).replace_filename("map.pgm"))
+      << "P2 4 4 255 0 0 0 205 0 254 254 0 0 254 254 0 0 0 0 205\n";
+  std::string text = read_text_file(file);
+  std::ranges::replace(text, '/', '_');
+  std::ranges::replace(text, '\\', '_');
+  std::ofstream(file) << text;
+  read_plan(file);
+}
+
 void read_table(const Path& file) {
   std::vector<std::string> warnings;
   read_with_any([&] { read_starts(file, {}, warnings); }, [&] { read_field(file, {}, {}); },
@@ -113,7 +124,7 @@ constexpr std::array kParsers{
     Parser{"osm", ".osm", read_plan},           Parser{"wkt", ".wkt", read_plan},
     Parser{"cells", ".map", read_cells},        Parser{"table", ".csv", read_table},
     Parser{"settings", ".toml", read_settings}, Parser{"trajectory", ".txt", read_trajectory},
-    Parser{"stored", ".bin", read_stored}};
+    Parser{"ros", ".yaml", read_robot_map},     Parser{"stored", ".bin", read_stored}};
 
 }  // namespace
 

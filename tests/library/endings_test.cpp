@@ -59,7 +59,7 @@ TEST(Endings, AGatheringAtItsDoorLetsTheDoorFlowLong) {
       add_crowd(scenario, people, box(0, 0, 9.5, 13), goal);
       const Tally tally = end_of(scenario);
       EXPECT_TRUE(tally.finished);
-      EXPECT_LT(tally.time, 1.3 * door) << width << " m, goal at " << goal.x;
+      EXPECT_LT(tally.time, 1.2 * door) << width << " m, goal at " << goal.x;
     }
   }
 }

@@ -113,8 +113,8 @@ TEST_P(Walking, ACrowdGathersRoundOneGoal) {
         EXPECT_LT(reach, 3.0) << id;
       }
     }
-    // Of ten runs, one or two may end with somebody still at the edge of the crowd.
-    EXPECT_LE(far_off, 2U) << count;
+    // With plain ORCA, the last to come can fling somebody aside just as the run ends.
+    EXPECT_LE(far_off, GetParam() == Model::orca ? 2 : 0) << count;
   }
 }
 

@@ -144,12 +144,11 @@ def test_nobody_starts_in_a_nook_without_a_way_out():
     assert run.simulation.finished
 
 
-@pytest.mark.parametrize(("people", "peak"), [(100, 6), (600, 7.5)])
-def test_a_crowd_at_a_point_goal_stands_calmly(people, peak):
-    """The aim is a peak of 6, which the edge of a large gathering exceeds while it grows."""
+@pytest.mark.parametrize("people", [100, 600, 1200])
+def test_a_crowd_at_a_point_goal_stands_calmly(people):
     scenario = Scenario(box(0, 0, 60, 40))
     scenario.add_group("all", count=people, area=box(0, 0, 15, 40), goal=(40, 20))
-    run = watch(scenario, 600)
+    run = watch(scenario, 120)
     assert run.simulation.finished
     assert 2 <= run.inside(38, 18, 42, 22)[-1].sum() / 16 <= 4
-    assert run.figure(*PEAK) <= peak
+    assert run.figure(*PEAK) <= 6

@@ -6,10 +6,9 @@ from checks import faults_of
 
 pytestmark = pytest.mark.long
 # In each of these, agents were once stuck or lost.
-HARD_SEEDS = [97, 100, 103, 154, 295, 297, 319, 349, 961]
-STANDOFF = pytest.mark.xfail(reason="a wide body and a stream with priority block a narrow door")
+HARD_SEEDS = [97, 100, 103, 154, 295, 297, 319, 330, 349, 961]
 
 
-@pytest.mark.parametrize("seed", [*range(20), *HARD_SEEDS, pytest.param(330, marks=STANDOFF)])
+@pytest.mark.parametrize("seed", [*range(20), *HARD_SEEDS])
 def test_nobody_is_stuck_lost_or_in_a_wall(program, tmp_path, seed):
     assert faults_of(program, make_scene(seed, "pedestrian"), tmp_path) == {}

@@ -2,22 +2,15 @@
 
 #include <backends/imgui_impl_opengl3.h>
 
-#include <filesystem>
+// The font is part of the program, so that pictures are the same on every machine.
+asm(".pushsection .rodata\n"
+    "vrimmel_font_begin: .incbin \"" VRIMMEL_FONT
+    "\"\n"
+    "vrimmel_font_end: .popsection");
+extern "C" unsigned char vrimmel_font_begin[];  // NOLINT(*-avoid-c-arrays,*-non-const-global-*)
+extern "C" unsigned char vrimmel_font_end[];    // NOLINT(*-avoid-c-arrays,*-non-const-global-*)
 
 namespace vrimmel::viewer {
-namespace {
-
-/// Finds DejaVu Sans. Returns null if it is not installed, and ImGui's pixel font is then used.
-const char* font_file() {
-  for (const char* file : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                           "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                           "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
-    if (std::filesystem::exists(file)) return file;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 Gui::Gui(const Scenery& scenery, float font_size) {
   ImGui::CreateContext();
@@ -31,11 +24,10 @@ Gui::Gui(const Scenery& scenery, float font_size) {
   letters.BuildRanges(&letters_);
   ImFontConfig font;
   font.SizePixels = std::round(font_size);
-  if (const char* file = font_file()) {
-    io.Fonts->AddFontFromFileTTF(file, font.SizePixels, &font, letters_.Data);
-  } else {
-    io.Fonts->AddFontDefault(&font);
-  }
+  font.FontDataOwnedByAtlas = false;
+  io.Fonts->AddFontFromMemoryTTF(&vrimmel_font_begin[0],
+                                 static_cast<int>(&vrimmel_font_end[0] - &vrimmel_font_begin[0]),
+                                 font.SizePixels, &font, letters_.Data);
 
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
     throw std::runtime_error(

@@ -112,6 +112,7 @@ class Collector {
   void add_way(const osmium::Way& way) {
     Feature& feature = add_feature(way, way.nodes().size());
     Ring run;
+    Ring known;
     const auto end_run = [&] {
       if (run.size() > 1) feature.lines.push_back(run);
       run.clear();
@@ -119,6 +120,7 @@ class Collector {
     for (const osmium::NodeRef& node : way.nodes()) {
       if (node.location().valid()) {
         run.push_back(degrees_of(node.location()));
+        known.push_back(run.back());
       } else {
         feature.unread = fmt::format("way {}, some of whose nodes are not in the file", way.id());
         end_run();
@@ -126,6 +128,13 @@ class Collector {
     }
     if (feature.unread.empty() && is_closed(run) && is_area(way.tags())) {
       feature.areas.push_back({std::move(run), {}});
+    } else if (known.size() > 2 && way.is_closed() && way.tags().has_key("building")) {
+      // The extract's edge cuts this building. As a line, it would leave its inside walkable.
+      if (!is_closed(known)) known.push_back(known.front());
+      if (known.size() > 3) {
+        feature.lines.clear();
+        feature.areas.push_back({std::move(known), {}});
+      }
     } else {
       end_run();
     }
