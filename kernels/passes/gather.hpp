@@ -113,10 +113,9 @@ struct MakeRoom : EachMovingAgent {
     if (!has_arrived(world, slot)) return approach(world, slot, *gathering, offset);
     if (Status& status = world.agents.nav[slot].status; status == Status::arrived) {
       // An agent gives up the goal point if it blocks a doorway there, or a crowd pushes it off.
-      constexpr uint32_t kCrowd = 16;
       const bool blocks =
           gathering->arrived > 1 && gathering->clearance_from_doorways(offset) <= 0.0F;
-      if (!blocks && (gathering->arrived < kCrowd || length(offset) < 2.0F * params.radius)) return;
+      if (!blocks && (!gathering->is_large() || length(offset) < 2.0F * params.radius)) return;
       status = Status::arrived_near;
     }
     const Vec2 shift = along_walls(world, slot, wanted_shift(world, slot, *gathering, offset));
@@ -143,9 +142,20 @@ struct MakeRoom : EachMovingAgent {
     } else if (const Vec2 round = way_round_gathering(world, slot); !(round == Vec2{0.0F, 0.0F})) {
       world.preferred_headings[slot].heading = round;
     }
-    constexpr float kNear = 5.0F;  // m, from the edge of the crowd.
-    if (gathering.arrived > 0 && length(offset) < gathering.extent_of_crowd + kNear)
+    // A queue at the door keeps its pace, or the door's flow would fall.
+    constexpr float kNear = 5.0F;  // m, from the edge of the crowd or from a doorway.
+    if (length(offset) < gathering.extent_of_crowd + kNear && is_crowded(world, slot, gathering) &&
+        gathering.clearance_from_doorways(offset) > kNear && is_in_room_of(world, goal, position))
       keep_distance(world, slot, gathering);
+  }
+
+  /// Whether a crowd has gathered, or the agent comes in one.
+  VRIMMEL_HD static bool is_crowded(const World& world, Slot slot, const Gathering& gathering) {
+    constexpr float kClose = 1.8F;  // m
+    const Slot last = world.neighbour(slot, kMaxNeighbours - 1);
+    return gathering.is_large() || (last != slot && !has_arrived(world, last) &&
+                                    distance_between(world.agents.body[slot].position,
+                                                     world.agents.body[last].position) < kClose);
   }
 
   /// Nobody is in a hurry to join a gathering, so those who come keep a gap to those ahead.

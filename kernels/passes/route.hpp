@@ -57,10 +57,9 @@ VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal&
 
 /// In a large gathering, the density alone stops an agent, even with a gap in front of it.
 VRIMMEL_HD bool is_amid_gathering(const World& world, Slot slot, const Goal& goal) {
-  constexpr uint32_t kCrowd = 16;
   if (goal.destination == kNoGathering) return false;
   const Gathering& gathering = world.gatherings[goal.destination];
-  return gathering.arrived >= kCrowd &&
+  return gathering.is_large() &&
          gathering.reaches(offset_between(goal.point, world.agents.body[slot].position),
                            world.agents.params[slot].radius);
 }

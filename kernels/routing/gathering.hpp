@@ -127,6 +127,7 @@ struct Gathering {
     return static_cast<float>(arrived) * kPacking * spacing * spacing;
   }
 
+  VRIMMEL_HD bool is_large() const { return arrived >= 16; }
   VRIMMEL_HD bool is_full(float radius) const { return area_taken(radius) >= area; }
   VRIMMEL_HD bool is_room_full(float radius) const {
     return area_taken(radius) >= 0.9F * room_area;

@@ -171,13 +171,13 @@ class Unit(enum.Enum):
     mm = 2
 
 def read_trajectory(
-    file: str | os.PathLike[str], fps: float | None, unit: Unit | None, columns: list[str]
+    file: str | os.PathLike[str], fps: float | None, unit: Unit | None, columns: Sequence[str]
 ) -> tuple[float, NDArray[numpy.uint32], NDArray[numpy.uint32], NDArray[numpy.float64], str]: ...
 def measure(
     file: str | os.PathLike[str],
     fps: float | None,
     unit: Unit | None,
-    columns: list[str],
+    columns: Sequence[str],
     line: str | None,
     area: str | None,
     window: tuple[float, float] | None,

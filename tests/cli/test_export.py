@@ -243,7 +243,7 @@ def test_columns_go_by_their_heading_and_thinned_frames_close_up(vrimmel, tmp_pa
     assert_same(rows(tmp_path / "out.h5"), [[7, 0, 0, 2], [7, 1, 1, 2], [7, 2, 2, 2]])
     assert LOADERS[".h5"](trajectory_file=tmp_path / "out.h5").frame_rate == 2
 
-    (tmp_path / "in.csv").write_text("\n".join(["n,time,id,x,y", *table]))
+    (tmp_path / "in.csv").write_text("\n".join(["n,when,id,x,y", *table]))
     done = vrimmel("export", "in.csv", "-o", "out.h5", "--unit", "m", "--fps", 10, status=2)
     assert "in.csv:1: this heading does not tell" in done.stderr
 

@@ -3,7 +3,9 @@
 import json
 import shlex
 
+import pyproj
 import pytest
+import shapely
 
 
 @pytest.fixture
@@ -30,7 +32,15 @@ def test_a_robots_map_is_its_free_space(check, files):
 def test_the_levels_of_a_campus_are_kept_apart(check, refusal, files):
     campus = files / "demo-map.geojson"
     assert "it has the levels 0" in refusal(campus)
-    assert len({check(campus, "--level", level)["area_m2"] for level in range(3)}) == 3
+    features = json.loads(campus.read_text())["features"]
+    for level in range(3):
+        units = [
+            shapely.geometry.shape(feature["geometry"]).buffer(0)
+            for feature in features
+            if str(feature["properties"].get("level_id")) == str(level)
+        ]
+        area = abs(pyproj.Geod(ellps="WGS84").geometry_area_perimeter(shapely.union_all(units))[0])
+        assert check(campus, "--level", level)["area_m2"] == pytest.approx(area, rel=0.01)
 
 
 @pytest.mark.parametrize(("name", "area"), [("mixedusage.dxf", 930), ("wrld-cad.dxf", 1000)])

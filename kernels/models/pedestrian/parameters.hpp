@@ -16,12 +16,12 @@ inline constexpr float kSideWidth = 0.4F;
 inline constexpr float kBehind = 0.188F;
 /// 4 over the integral of the weight around the circle, so that a uniform crowd gets its density.
 inline constexpr float kDensityScale = 5.79F;
-inline constexpr float kOncomingDiscount = 1.27F;
+inline constexpr float kOncomingDiscount = 1.22F;
 inline constexpr float kOncomingNear = 1.02F;  // What is taken off that discount at contact.
-inline constexpr float kOncomingCosine = 0.39F;
-inline constexpr float kOncomingDense = 0.125F;
+inline constexpr float kOncomingCosine = 0.29F;
+inline constexpr float kOncomingDense = 0.11F;
 inline constexpr float kDenseReach = 1.7F;  // m
-inline constexpr float kLeavingDiscount = 0.577F;
+inline constexpr float kLeavingDiscount = 0.581F;
 inline constexpr float kWallShare = 0.2F;
 inline constexpr float kSingleFile = 0.56F;
 
@@ -44,17 +44,18 @@ inline constexpr float kCrowdRelaxation = 0.74F;  // s
 inline constexpr float kSidestep = 0.46F;
 inline constexpr float kEscape = 0.75F;
 inline constexpr float kSidestepFade = 0.49F;  // m
-inline constexpr float kOncomingSidestep = 4.2F;
-inline constexpr float kKeepRight = 0.38F;
-inline constexpr float kPassBehind = 0.23F;
-inline constexpr float kMakeWay = 0.56F;  // m/s
-inline constexpr float kMakeWayCrossing = 0.15F;
-inline constexpr float kMergingWidth = 2.8F;    // m
-inline constexpr float kMakeWayJammed = 0.41F;  // m/s
+inline constexpr float kOncomingSidestep = 4.6F;
+inline constexpr float kKeepRight = 0.41F;
+inline constexpr float kPassBehind = 0.27F;
+inline constexpr float kMakeWay = 0.7F;  // m/s
+inline constexpr float kMakeWayCrossing = 0.145F;
+inline constexpr float kMergingWidth = 2.8F;   // m
+inline constexpr float kMakeWayJammed = 0.5F;  // m/s
 inline constexpr float kJammedFrom = 0.85F;
-inline constexpr float kLastStep = 1.0F;   // m
-inline constexpr float kLeastRoom = 0.1F;  // m; nearer to a wall, a step toward it fades out.
-inline constexpr float kMakeWayRight = 0.53F;
+inline constexpr float kLastStep = 1.0F;     // m
+inline constexpr float kLeastRoom = 0.1F;    // m; nearer to a wall, a step toward it fades out.
+inline constexpr float kNarrowWidth = 0.8F;  // m
+inline constexpr float kMakeWayRight = 0.58F;
 
 // Heading near walls and corners.
 inline constexpr float kCornerOffset = 0.46F;  // m
