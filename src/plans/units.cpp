@@ -110,6 +110,7 @@ std::vector<PlanOptions> likely_units(const Features& features, const Bounds& ex
            (is_imperial ? 1.0 : 0.0);
   };
   std::vector<PlanOptions> units;
+  units.reserve(kMetresIn.size());
   for (size_t i = 0; i < kMetresIn.size(); ++i) units.push_back({.unit = static_cast<PlanUnit>(i)});
   std::ranges::stable_sort(units, std::greater<>(), likelihood);
   return units;

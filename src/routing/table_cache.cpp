@@ -245,7 +245,9 @@ void TableCache::solve(std::span<const RouteEnd* const> ends, uint32_t kinds, Sc
 bool TableCache::repair(const RouteEnd& end, const TableRequest& request, portals::Page page,
                         Scene& scene) const {
   const Graph& graph = graphs_.at(end.mesh);
-  if (request.kind >= kWithJams || !graph.changed_nodes.at(request.kind)) return false;
+  if (request.kind >= kWithJams) return false;
+  const std::optional<std::vector<uint32_t>>& changed = graph.changed_nodes.at(request.kind);
+  if (!changed) return false;
   const GraphView view = view_of(end.mesh, scene);
   // A goal that is cut off from an exit may fall back on it.
   const std::vector<uint32_t> targets = target_clusters(view, request);
@@ -255,7 +257,7 @@ bool TableCache::repair(const RouteEnd& end, const TableRequest& request, portal
         return false;
     }
   }
-  return repair_table(view, request, *graph.changed_nodes.at(request.kind),
+  return repair_table(view, request, *changed,
                       std::span(scene.tables.labels).subspan(page.first_label, view.entries),
                       std::span(scene.tables.details).subspan(page.first_detail, view.entries));
 }

@@ -46,7 +46,8 @@ void convert_points_in_degrees(Scenario& scenario) {
     for (Group& group : scenario.groups) {
       for (const std::vector<Position*>& points : points_of(group)) {
         // One that lies beside the plan must not let the rest pass for metres.
-        if (2 * std::ranges::count_if(points, is_in_degrees) <= std::ssize(points)) continue;
+        if (2 * std::ranges::count_if(points, is_in_degrees) <= std::ssize(points) || !to_metres)
+          continue;
         for (Position* point : points) {
           const Coordinates at = (*to_metres)({point->x, point->y});
           *point = {at.x, at.y};

@@ -115,13 +115,14 @@ double TimedTracks::resample(std::optional<double> wanted, const Location& file,
     }
     // A track ends in the frame that is nearest to its last sample.
     const bool is_last = i + 1 == samples_.size() || samples_[i + 1].id != to.id;
-    for (; next_frame <= (is_last ? std::round(end) : end); ++next_frame) {
+    while (next_frame <= (is_last ? std::round(end) : end)) {
       const double share =
           end > start ? std::clamp((next_frame - start) / (end - start), 0.0, 1.0) : 1.0;
       take({static_cast<std::uint32_t>(next_frame),
             to.id,
             {std::lerp(from.position.x, to.position.x, share),
              std::lerp(from.position.y, to.position.y, share)}});
+      ++next_frame;
     }
   }
   return rate;
