@@ -59,9 +59,12 @@ VRIMMEL_HD bool has_reached_gathering(const World& world, Slot slot, const Goal&
 VRIMMEL_HD bool is_amid_gathering(const World& world, Slot slot, const Goal& goal) {
   if (goal.destination == kNoGathering) return false;
   const Gathering& gathering = world.gatherings[goal.destination];
+  constexpr float kLooseness = 1.2F;
+  constexpr float kEdge = 0.6F;  // m
+  const Point position = world.agents.body[slot].position;
   return gathering.is_large() &&
-         gathering.reaches(offset_between(goal.point, world.agents.body[slot].position),
-                           world.agents.params[slot].radius);
+         distance_between(goal.point, position) < kLooseness * gathering.extent_of_crowd + kEdge &&
+         is_in_room_of(world, goal, position);
 }
 
 /// Gathering::way_round() for an agent. Zero if it heads for no gathering or a wall is in the way.

@@ -31,11 +31,12 @@ def assert_same(found, expected, tolerance=1e-9):
 
 
 def test_pedpy_opens_a_run_in_hdf5_and_it_is_the_smallest(vrimmel, doorway, tmp_path):
+    # With fewer frames, HDF5's fixed overhead would decide the comparison.
     for suffix in LOADERS:
-        vrimmel("run", doorway, "-o", f"out{suffix}")
+        vrimmel("run", doorway, "-o", f"out{suffix}", "--fps", 20)
     file = tmp_path / "out.h5"
     assert_same(rows(file), rows(tmp_path / "out.txt"))
-    assert LOADERS[".h5"](trajectory_file=file).frame_rate == 10
+    assert LOADERS[".h5"](trajectory_file=file).frame_rate == 20
     assert pedpy.load_walkable_area_from_ped_data_archive_hdf5(trajectory_file=file).area == 53
     assert file.stat().st_size < 0.7 * (tmp_path / "out.txt").stat().st_size
 
@@ -253,3 +254,29 @@ def test_a_plan_that_is_not_theirs_is_doubted(vrimmel, doorway):
     assert not vrimmel("export", "in.h5", "-o", "out.h5").stderr
     elsewhere = "POLYGON ((90 0, 99 0, 99 9, 90 0))"
     assert "off the plan" in vrimmel("export", "in.h5", "-o", "out.h5", "--plan", elsewhere).stderr
+
+
+def test_those_who_wait_face_the_stage(vrimmel, tmp_path):
+    (tmp_path / "stage.toml").write_text("""format = 1
+        simulation.time_limit = 40
+        geometry.walkable = "POLYGON ((0 0, 20 0, 20 8, 0 8, 0 0))"
+        exit = [{ name = "out", area = "POLYGON ((0 0, 1 0, 1 8, 0 8, 0 0))" }]
+        [[waiting_area]]
+        name = "front"
+        area = "POLYGON ((10 3, 20 3, 20 8, 10 8, 10 3))"
+        toward = "LINESTRING (10 8, 20 8)"
+        until = 100
+        [[group]]
+        count = 40
+        area = "POLYGON ((2 0, 8 0, 8 8, 2 8, 2 0))"
+        journey = ["front"]
+        goal = "out"
+        """)
+    vrimmel("run", "stage.toml", "-o", "in.h5", status=3)
+    vrimmel("export", "in.h5", "-o", "out.usda")
+    stage = Usd.Stage.Open(str(tmp_path / "out.usda"))
+    crowd = UsdGeom.PointInstancer(stage.GetPrimAtPath("/World/Crowd"))
+    end = stage.GetEndTimeCode()
+    ahead = np.array(crowd.ComputeInstanceTransformsAtTime(end, end))[:, 0, :2]
+    assert len(ahead) == 40
+    assert np.percentile(ahead[:, 1] / np.hypot(*ahead.T), 10) > 0.9

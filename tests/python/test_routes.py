@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import routes
+from shapely import box, union_all
 
 from vrimmel import Scenario, Simulation
 
@@ -65,3 +66,28 @@ def test_a_train_empties_by_all_its_doors(cases):
         assert np.bincount(doors, minlength=5).min() >= 10
         last_off.append(simulation.time - 60)
     assert np.mean(last_off) <= 60
+
+
+def street(width, bends, people):
+    """Both streets are equally long along their middle."""
+    if bends:
+        plan = union_all([box(-170, 0, width, width), box(0, 0, width, width + 40)])
+        out = box(0, width + 39, width, width + 40)
+    else:
+        plan, out = box(-170, 0, width + 40, width), box(width + 39, 0, width + 40, width)
+    scenario = Scenario(plan)
+    scenario.add_exit("out", out)
+    scenario.add_group("crowd", count=people, area=box(-170, 0, -20, width), goal="out")
+    return scenario
+
+
+def time_of(scenario):
+    simulation = Simulation(scenario)
+    assert simulation.run().remaining == 0
+    return simulation.time
+
+
+@pytest.mark.parametrize("width", [5, 12, 30])
+def test_a_bend_costs_little_at_any_width(width):
+    bent, straight = (time_of(street(width, bends, 300 * width)) for bends in (True, False))
+    assert bent <= 1.3 * straight
