@@ -37,7 +37,7 @@ def test_the_levels_of_a_campus_are_kept_apart(check, refusal, files):
         units = [
             shapely.geometry.shape(feature["geometry"]).buffer(0)
             for feature in features
-            if str(feature["properties"].get("level_id")) == str(level)
+            if (feature["properties"]["level_id"] or 0) == level
         ]
         area = abs(pyproj.Geod(ellps="WGS84").geometry_area_perimeter(shapely.union_all(units))[0])
         assert check(campus, "--level", level)["area_m2"] == pytest.approx(area, rel=0.01)
