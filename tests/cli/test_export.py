@@ -33,7 +33,7 @@ def assert_same(found, expected, tolerance=1e-9):
 def test_pedpy_opens_a_run_in_hdf5_and_it_is_the_smallest(vrimmel, doorway, tmp_path):
     # With fewer frames, HDF5's fixed overhead would decide the comparison.
     for suffix in LOADERS:
-        vrimmel("run", doorway, "-o", f"out{suffix}", "--fps", 20)
+        vrimmel("run", doorway, "-o", f"out{suffix}", "--fps=20", "--set=simulation.time_step=0.05")
     file = tmp_path / "out.h5"
     assert_same(rows(file), rows(tmp_path / "out.txt"))
     assert LOADERS[".h5"](trajectory_file=file).frame_rate == 20
