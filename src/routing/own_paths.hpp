@@ -9,6 +9,8 @@ class OwnPaths {
  public:
   const std::vector<Corner>& corners() const { return corners_; }
   std::span<const Corner> of(const Goal& goal) const {
+    // The place of a path that was dropped may lie beyond the array since compact().
+    if (!goal.has_path || goal.count == 0) return {};
     return std::span(corners_).subspan(goal.first, goal.count);
   }
 

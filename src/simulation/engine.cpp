@@ -215,9 +215,9 @@ Checkpoint Engine::save() const {
   Checkpoint checkpoint{0, mesh_checksum(router()), backend_->save(), {}, {}, {}};
   if (editor_) checkpoint.edits = editor_->edits();
   for (uint32_t index = 0; index < router().goals().size(); ++index) {
-    const Goal& goal = router().goals()[index];
-    checkpoint.path_lengths.push_back(goal.count);
-    std::ranges::copy(router().replanner().paths().of(goal), std::back_inserter(checkpoint.paths));
+    const std::span path = router().replanner().paths().of(router().goals()[index]);
+    checkpoint.path_lengths.push_back(static_cast<uint32_t>(path.size()));
+    std::ranges::copy(path, std::back_inserter(checkpoint.paths));
   }
   return checkpoint;
 }
