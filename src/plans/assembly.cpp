@@ -119,8 +119,11 @@ class Assembler {
     if (extent.low.x > extent.high.x) throw ShapeError("it has no area. Give a polygon, in metres");
     frame_ = frame_around({{Outline{{extent.low, extent.high}, {}}}});
     size_t vertices = 0;
-    for (Drawn* drawn : {&parts_.floor, &parts_.obstacles, &parts_.walls, &parts_.openings,
-                         &parts_.water, &parts_.bridges}) {
+    Drawn water{parts_.water.areas, parts_.water.coast, {}, parts_.water.rivers};
+    for (const std::vector<Ring>& shore : parts_.water.cut_shores) append(water.lines, shore);
+    extent_ = extent;
+    for (Drawn* drawn : {&parts_.floor, &parts_.obstacles, &parts_.walls, &parts_.openings, &water,
+                         &parts_.bridges}) {
       for (const Coordinates& point : drawn->points) require_near(point);
       vertices += drawn->points.size();
       for_each_ring(*drawn, [&](const Ring& ring) {
@@ -223,9 +226,13 @@ class Assembler {
   }
 
   void gather_water() {
-    if (parts_.water.areas.empty()) return;
-    const Shape decks = covering(widened(parts_.bridges, given_.width.value_or(kUsualGate)));
-    append(blockers_, covering(parts_.water.areas).without(decks).outlines_in(frame_));
+    if (parts_.water.empty()) return;
+    std::vector<Outline> decks = std::move(parts_.bridges.areas);
+    append(decks, widened(parts_.bridges, given_.width.value_or(kUsualGate)));
+    Mending mending{rules_.mends_crossings};
+    const Shape water = shape_of(parts_.water, extent_, blockers_, frame_, mending);
+    note(mending);
+    append(blockers_, water.without(covering(decks)).outlines_in(frame_));
   }
 
   void gather_walls() {
@@ -257,9 +264,13 @@ class Assembler {
   Shape covering(const std::vector<Outline>& outlines) {
     Mending mending{rules_.mends_crossings};
     const Shape shape = Shape::covering(outlines, frame_, mending);
+    note(mending);
+    return shape;
+  }
+
+  void note(const Mending& mending) {
     for (const Coordinates& at : mending.touches) repairs_.add(Flaw::self_touch, at);
     for (const Coordinates& at : mending.crossings) repairs_.add(Flaw::self_crossing, at);
-    return shape;
   }
 
   Shape patches_for(std::vector<Hairline> hairlines, Flaw flaw) {
@@ -346,6 +357,7 @@ class Assembler {
   const Rules& rules_;
   const Source& source_;
   const PlanOptions& given_;
+  Bounds extent_;
   CoordinateFrame frame_;
   std::vector<Outline> floor_;
   std::vector<Outline> blockers_;

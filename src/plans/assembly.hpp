@@ -3,6 +3,7 @@
 
 #include "plans/outlining.hpp"
 #include "plans/source.hpp"
+#include "plans/water.hpp"
 
 namespace vrimmel::plans {
 
@@ -12,7 +13,7 @@ struct Parts {
   Drawn walls;
   Drawn openings;
   bool is_open_ground = false;  ///< The floor is a map's bounding box, and clips everything.
-  Drawn water = {};
+  Water water = {};
   Drawn bridges = {};
   std::vector<Ring> doorways = {};
   std::vector<Ring> joinery = {};  ///< Long straight lines of windows and doors.

@@ -237,29 +237,16 @@ class Chooser {
   void choose_open_ground() {
     choice_.is_open_ground = true;
     fall_back_to(town_defaults(all_));
+    const Chosen water = untaken(matching({kWater, kRivers}));
+    if (!given_.obstacles || water.empty()) return;
     // The advice repeats what is blocked already, because an option replaces its default.
-    const auto warn_of = [&](const Chosen& left, std::string_view fault,
-                             std::optional<Selection> PlanOptions::* key, const char* selector) {
-      if (left.empty()) return;
-      PlanOptions advice;
-      const Selection usual = choice_.walls.empty() ? Selection{} : Selection{kFences};
-      (advice.*key).emplace((given_.*key).value_or(usual)).emplace_back(selector);
-      choice_.warnings.push_back(fmt::format("{} ({}). To block that, give {}", fault,
-                                             shapes_in(left), source_.option(advice)));
-    };
-    const Chosen water = matching({kWater});
-    if (given_.obstacles) {
-      warn_of(untaken(water), "its water is not among the obstacles", &PlanOptions::obstacles,
-              "natural=water");
+    PlanOptions advice{.obstacles = given_.obstacles};
+    for (const char* selector : {kWater, kRivers}) {
+      if (!untaken(matching({selector})).empty()) advice.obstacles->emplace_back(selector);
     }
-    if (std::ranges::none_of(water, has_outline)) {
-      warn_of(untaken(matching({"waterway=river,canal and tunnel!=yes,culvert"})),
-              "its rivers are only lines, which people walk across", &PlanOptions::walls,
-              "waterway=river,canal");
-    }
-    warn_of(untaken(matching({"natural=coastline"})),
-            "its coast is only a line, and the sea counts as ground", &PlanOptions::walls,
-            "natural=coastline");
+    choice_.warnings.push_back(
+        fmt::format("its water is not among the obstacles ({}). To block that, give {}",
+                    shapes_in(water), source_.option(advice)));
   }
 
   void choose_indoors(const Choice& usual) {
@@ -324,7 +311,9 @@ class Chooser {
           has_names ? contents_of(*chosen, features_.format).listing : shapes_in(*chosen)));
       for (const Feature* feature : *chosen)
         std::ranges::copy(feature->doubts, std::back_inserter(choice_.warnings));
-      const auto is_unread = [](const Feature* one) { return !one->unread.empty(); };
+      const auto is_unread = [](const Feature* one) {
+        return !one->unread.empty() && kind_of_water(*one) == WaterKind::none;
+      };
       if (const auto first = std::ranges::find_if(*chosen, is_unread); first != chosen->end()) {
         choice_.warnings.push_back(fmt::format(
             "part of the {} cannot be read, such as {}. {}", lower_case(name), (*first)->unread,

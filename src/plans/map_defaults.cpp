@@ -87,7 +87,7 @@ Chosen buildings_in(const Chosen& all) {
 
 Choice town_defaults(const Chosen& all) {
   Choice choice{.obstacles = buildings_in(all), .is_open_ground = true};
-  append_to(choice.obstacles, tagged(all, {kWater, "leisure=swimming_pool"}));
+  append_to(choice.obstacles, tagged(all, {kWater, kRivers, "leisure=swimming_pool"}));
   choice.walls = only(tagged(all, {kFences}), is_fence_on_the_ground);
   choice.openings = only(
       tagged(all,
@@ -101,7 +101,8 @@ Choice town_defaults(const Chosen& all) {
   std::erase_if(choice.openings, [](const Feature* one) {
     return is_outlined(*one) && one->value_of("tunnel") != "building_passage";
   });
-  choice.bridges = only(tagged(all, {"highway and bridge and highway!=motorway*"}), is_passable);
+  choice.bridges = only(tagged(all, {"highway and bridge and highway!=motorway*", "man_made=pier"}),
+                        is_passable);
   return choice;
 }
 
@@ -139,9 +140,13 @@ Choice imdf_defaults(const Chosen& all, bool has_openings) {
   return choice;
 }
 
-bool is_water(const Feature* feature) {
-  static const Selector kSelector(kWater, true);
-  return kSelector.matches(*feature);
+WaterKind kind_of_water(const Feature& feature) {
+  const std::string_view natural = feature.value_of("natural");
+  if (natural == "coastline") return WaterKind::coast;
+  if (natural == "water") return WaterKind::area;
+  const std::string_view waterway = feature.value_of("waterway");
+  if (waterway != "river" && waterway != "canal") return WaterKind::none;
+  return feature.lines.empty() ? WaterKind::area : WaterKind::river;
 }
 
 std::optional<double> tagged_width(const Feature& feature) {

@@ -55,6 +55,24 @@ class PartConverter {
   Bounds near_;
 };
 
+void add_water(WaterKind kind, const Feature& feature, Drawn drawn, Water& water) {
+  constexpr double kUsualRiver = 3.0;  // m. Wider ones are usually mapped as areas too.
+  if (kind == WaterKind::area) {
+    std::ranges::move(drawn.areas, std::back_inserter(water.areas));
+    if (!drawn.lines.empty()) water.cut_shores.push_back(std::move(drawn.lines));
+    return;
+  }
+  std::vector<Ring>& lines = kind == WaterKind::coast
+                                 ? water.coast
+                                 : water.rivers[tagged_width(feature).value_or(kUsualRiver)];
+  std::ranges::move(drawn.lines, std::back_inserter(lines));
+  for (Outline& area : drawn.areas) {
+    // A closed coast is that of an island, but a converter may have changed its direction.
+    if (signed_area_of(area.outer) < 0.0) std::ranges::reverse(area.outer);
+    lines.push_back(std::move(area.outer));
+  }
+}
+
 }  // namespace
 
 Bounds extent_of_floor(const Features& features, const Choice& choice, const Source& source) {
@@ -73,15 +91,21 @@ Parts parts_of(const Features& features, const Choice& choice, const Conversion&
   const PartConverter in_metres(conversion, extent_of_floor(features, choice, source));
   const bool has_tagged_widths = features.is_map() && !source.options.width;
   Chosen dry;
-  Chosen water;
-  for (const Feature* one : choice.obstacles)
-    (!choice.bridges.empty() && one->lines.empty() && is_water(one) ? water : dry).push_back(one);
+  Water water;
+  for (const Feature* one : choice.obstacles) {
+    const WaterKind kind = features.is_map() ? kind_of_water(*one) : WaterKind::none;
+    if (kind == WaterKind::none) {
+      dry.push_back(one);
+    } else {
+      add_water(kind, *one, in_metres(Chosen{one}), water);
+    }
+  }
   Parts parts{in_metres(choice.floor),
               in_metres(dry),
               in_metres(choice.walls),
               in_metres(choice.openings, has_tagged_widths),
               choice.is_open_ground,
-              in_metres(water),
+              std::move(water),
               in_metres(choice.bridges, has_tagged_widths)};
   if (choice.is_open_ground)
     parts.floor.areas = {in_metres.ground(features.bounds ? 0.0 : kMarginOfTown)};

@@ -127,20 +127,68 @@ def test_a_bridge_opens_water_and_nothing_else(floor_of, check, tmp_path):
     assert "its water is not among the obstacles" in warning
 
 
-def test_water_that_is_only_a_line_gives_a_warning(check, tmp_path):
+def with_house():
     town = Osm()
     town.ring(10, 10, 30, 40, building="yes")
-    town.way([(50, -5), (50, 65)], waterway="canal")
-    town.way([(90, -5), (90, 65)], natural="coastline")
-    (tmp_path / "town.osm").write_text(town.text(100, 60))
-    river, coast = check("town.osm")["warnings"]
-    assert "rivers are only lines" in river
-    assert "the sea counts as ground" in coast
+    return town
 
-    town.way([(70, -5), (70, 65)], barrier="fence")
+
+def assert_dry_ground(floor_of, tmp_path, town, water):
     (tmp_path / "town.osm").write_text(town.text(100, 60))
-    advice = shlex.split(check("town.osm")["warnings"][0].rpartition(" give ")[2])
-    assert check("town.osm", *advice)["pieces"] == 3
+    dry = box(0, 0, 100, 60) - box(10, 10, 30, 40) - water
+    assert_alike(floor_of("town.osm", "--origin", ORIGIN), dry, 0.04)
+
+
+@pytest.mark.parametrize("southern_end", [-20, 6])
+def test_the_sea_lies_to_the_right_of_the_coast(floor_of, tmp_path, southern_end):
+    town = with_house()
+    town.way([(50, 30), (70, 45), (70, 90)], natural="coastline")
+    town.way([(60, southern_end), (60, 20), (50, 30)], natural="coastline")
+    town.ring(80, 10, 90, 20, natural="coastline")
+    town.ring(65, 50, 85, 54, man_made="pier")
+    sea = Polygon([(60, 0), (60, 20), (50, 30), (70, 45), (70, 60), (100, 60), (100, 0)])
+    assert_dry_ground(floor_of, tmp_path, town, sea - box(80, 10, 90, 20) - box(65, 50, 85, 54))
+
+
+def test_a_coast_that_runs_the_other_way_has_the_sea_on_the_other_side(floor_of, tmp_path):
+    town = with_house()
+    town.way([(5, 900), (5, -3000)], natural="coastline")
+    assert_dry_ground(floor_of, tmp_path, town, box(0, 0, 5, 60))
+
+
+def test_a_coast_that_ends_in_the_middle_is_refused(refusal, check, tmp_path):
+    town = with_house()
+    town.way([(200, -20), (200, 200)], natural="coastline")
+    (tmp_path / "town.osm").write_text(town.text(400, 400))
+    assert "a shore ends at" in refusal("town.osm")
+    assert check("town.osm", "--obstacles", "building")["pieces"] == 1
+
+
+def test_a_lake_that_the_extract_cuts_lies_on_the_side_without_buildings(floor_of, tmp_path):
+    town = with_house()
+    shore = town.way([(120, -9), (40, -9), (40, 70), (120, 70)])
+    island = town.ring(60, 10, 90, 40)
+    town.multipolygon([(shore, "outer"), (999, "outer"), (island, "inner")], natural="water")
+    town.way([(35, 20), (65, 20)], highway="footway", bridge="yes")
+    lake = box(40, 0, 100, 60) - box(60, 10, 90, 40) - box(35, 19, 65, 21)
+    assert_dry_ground(floor_of, tmp_path, town, lake)
+
+
+def test_a_river_that_is_only_a_line_is_crossed_by_its_bridges(floor_of, check, tmp_path):
+    town = with_house()
+    town.way([(50, -5), (50, 65)], waterway="canal")
+    town.way([(48, 30), (52, 30)], highway="footway", bridge="yes")
+    town.way([(70, -5), (70, 20)], waterway="river", width="8")
+    town.way([(70, 20), (70, 24)], waterway="river", tunnel="culvert")
+    town.way([(70, 24), (70, 65)], waterway="river", width="8")
+    town.ring(68, 24, 72, 70, natural="water")
+    town.way([(90, -5), (90, 65)], waterway="stream")
+    canal = box(48.5, 0, 51.5, 60) - box(40, 29, 60, 31)
+    assert_dry_ground(floor_of, tmp_path, town, canal | box(66, 0, 74, 20) | box(68, 24, 72, 60))
+
+    (warning,) = check("town.osm", "--obstacles", "building")["warnings"]
+    advice = shlex.split(warning.rpartition(" give ")[2])
+    assert check("town.osm", *advice)["area_m2"] == check("town.osm")["area_m2"]
 
 
 def test_streets_are_widened_on_request(floor_of, refusal, tmp_path):

@@ -40,6 +40,20 @@ Ring ring_of(const osmium::NodeRefList& nodes) {
   return ring;
 }
 
+/// The pieces of a way whose nodes are all in the file.
+std::vector<Ring> located_runs(const osmium::Way& way) {
+  std::vector<Ring> runs(1);
+  for (const osmium::NodeRef& node : way.nodes()) {
+    if (node.location().valid()) {
+      runs.back().push_back(degrees_of(node.location()));
+    } else if (!runs.back().empty()) {
+      runs.emplace_back();
+    }
+  }
+  std::erase_if(runs, [](const Ring& run) { return run.size() < 2; });
+  return runs;
+}
+
 /// Holds all ways until the end, because Overpass may list them before their nodes.
 class Collector {
  public:
@@ -111,32 +125,21 @@ class Collector {
 
   void add_way(const osmium::Way& way) {
     Feature& feature = add_feature(way, way.nodes().size());
-    Ring run;
     Ring known;
-    const auto end_run = [&] {
-      if (run.size() > 1) feature.lines.push_back(run);
-      run.clear();
-    };
     for (const osmium::NodeRef& node : way.nodes()) {
-      if (node.location().valid()) {
-        run.push_back(degrees_of(node.location()));
-        known.push_back(run.back());
-      } else {
-        feature.unread = fmt::format("way {}, some of whose nodes are not in the file", way.id());
-        end_run();
-      }
+      if (node.location().valid()) known.push_back(degrees_of(node.location()));
     }
-    if (feature.unread.empty() && is_closed(run) && is_area(way.tags())) {
-      feature.areas.push_back({std::move(run), {}});
-    } else if (known.size() > 2 && way.is_closed() && way.tags().has_key("building")) {
-      // The extract's edge cuts this building. As a line, it would leave its inside walkable.
-      if (!is_closed(known)) known.push_back(known.front());
-      if (known.size() > 3) {
-        feature.lines.clear();
-        feature.areas.push_back({std::move(known), {}});
-      }
+    const bool is_whole = known.size() == way.nodes().size();
+    if (!is_whole)
+      feature.unread = fmt::format("way {}, some of whose nodes are not in the file", way.id());
+    // A building that the extract's edge cuts would, as a line, leave its inside walkable.
+    const bool is_cut_building =
+        !is_whole && known.size() > 2 && way.is_closed() && way.tags().has_key("building");
+    if (is_cut_building && !is_closed(known)) known.push_back(known.front());
+    if (is_closed(known) && (is_whole ? is_area(way.tags()) : is_cut_building)) {
+      feature.areas.push_back({std::move(known), {}});
     } else {
-      end_run();
+      feature.lines = located_runs(way);
     }
   }
 
@@ -163,6 +166,15 @@ class Collector {
     }
     if (!is_wanted(box)) return;
     Feature& feature = add_feature(relation, vertices);
+    if (!unread.empty() && relation.tags().has_tag("natural", "water")) {
+      // The extract's edge cuts this water, which is built later from what is left of its shore.
+      for (const osmium::RelationMember& member : relation.members()) {
+        const auto way = ways_.find(member.ref());
+        if (member.type() == osmium::item_type::way && way != ways_.end())
+          std::ranges::move(located_runs(*way->second), std::back_inserter(feature.lines));
+      }
+      return;
+    }
     osmium::area::AssemblerConfig config;
     config.create_empty_areas = false;
     Buffer areas(1024, Buffer::auto_grow::yes);
