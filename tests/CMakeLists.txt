@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(vrimmel_tests
+  host/cost_queue_test.cpp
   host/navmesh_test.cpp
   host/piecewise_test.cpp
   host/portal_graph_test.cpp

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "cpu/workers.hpp"
 #include "step/backend.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 

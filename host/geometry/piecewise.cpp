@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "geometry/clusters.hpp"
 #include "geometry/linework.hpp"
@@ -95,23 +96,30 @@ void add_polygons(std::vector<Ring> rings, std::vector<Ring> holes, std::vector<
 }
 
 /// Erodes a polygon. Holes far from the outer ring are grown separately, in a temporary rectangle.
-void add_shrunk(Outline outline, double inset, int steps, std::vector<Geometry>& all) {
+void add_shrunk(Outline outline, double inset, int steps, const Workers& workers,
+                std::vector<Geometry>& all) {
   std::vector<Ring> rings = std::move(outline.holes);
   rings.insert(rings.begin(), std::move(outline.outer));
   const std::vector<Cluster> clusters = clusters_of_lines(rings, 2.1 * inset + kSnappingReach);
   std::vector<Cluster> batches = in_batches(std::span(clusters).subspan(1));
   batches.push_back(clusters.front());
 
+  std::vector<std::vector<Outline>> shrunk(batches.size());
+  workers.for_ranges(batches.size(), 16, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      std::vector<Ring> taken;
+      for (const uint32_t ring : batches[i]) taken.push_back(std::move(rings[ring]));
+      if (batches[i].front() != 0)
+        taken.insert(taken.begin(), frame_around_all(taken, 3.0 * (inset + kSnappingReach)));
+      const Geometry polygon = polygon_of(taken.front(), std::span(taken).subspan(1));
+      shrunk[i] = outlines_of(buffered_and_rounded(polygon, -inset, steps).get());
+    }
+  });
+
   std::vector<Ring> outers;
   std::vector<Ring> holes;
-  for (const Cluster& batch : batches) {
-    std::vector<Ring> taken;
-    for (const uint32_t ring : batch) taken.push_back(std::move(rings[ring]));
-    const bool is_framed = batch.front() != 0;
-    if (is_framed)
-      taken.insert(taken.begin(), frame_around_all(taken, 3.0 * (inset + kSnappingReach)));
-    const Geometry polygon = polygon_of(taken.front(), std::span(taken).subspan(1));
-    std::vector<Outline> parts = outlines_of(buffered_and_rounded(polygon, -inset, steps).get());
+  for (std::vector<Outline>& parts : shrunk) {
+    const bool is_framed = &parts != &shrunk.back();
     const auto frame = std::ranges::min_element(
         parts, {}, [](const Outline& part) { return bounds_around(part.outer).low.x; });
     for (Outline& part : parts) {
@@ -120,6 +128,72 @@ void add_shrunk(Outline outline, double inset, int steps, std::vector<Geometry>&
     }
   }
   add_polygons(std::move(outers), std::move(holes), all);
+}
+
+Geometry difference_in_one_call(std::vector<Outline> polygons, std::vector<Outline> others) {
+  // GEOS snaps with an unbalanced tree of vertices, so sorted input is shuffled first.
+  const auto scattered = [](std::vector<Outline>& outlines) {
+    std::vector<Geometry> parts;
+    for (Outline& outline : outlines) {
+      scatter(outline.holes);
+      parts.push_back(polygon_of(outline.outer, outline.holes));
+    }
+    scatter(parts);
+    return multipolygon_of(std::move(parts));
+  };
+  return polygons_in(own(GEOSDifferencePrec_r(context(), scattered(polygons).get(),
+                                              scattered(others).get(), kOneTick)));
+}
+
+/// Moves those of `others` out that neither come near another ring nor enclose one.
+std::vector<Ring> take_isolated(std::vector<Outline>& others, std::span<const Outline> polygons) {
+  std::vector<Ring> rings;
+  rings.reserve(others.size());
+  for (const Outline& other : others) rings.push_back(other.outer);
+  for (const Outline& other : others)
+    rings.insert(rings.end(), other.holes.begin(), other.holes.end());
+  for (const Outline& polygon : polygons) {
+    rings.push_back(polygon.outer);
+    rings.insert(rings.end(), polygon.holes.begin(), polygon.holes.end());
+  }
+  std::vector<bool> is_isolated(rings.size());
+  for (const Cluster& cluster : clusters_of_lines(rings, kSnappingReach))
+    is_isolated[cluster.front()] = cluster.size() == 1;
+  std::vector<Bounds> boxes(rings.size());
+  std::ranges::transform(rings, boxes.begin(),
+                         [](const Ring& ring) { return bounds_around(ring); });
+  overlapping_pairs(boxes, [&](uint32_t a, uint32_t b) {
+    if (boxes[a].holds(boxes[b])) is_isolated[a] = false;
+    if (boxes[b].holds(boxes[a])) is_isolated[b] = false;
+    return false;
+  });
+
+  std::vector<Ring> isolated;
+  for (size_t i = 0; i < others.size(); ++i) {
+    if (is_isolated[i]) isolated.push_back(std::exchange(others[i].outer, {}));
+  }
+  std::erase_if(others, [](const Outline& other) { return other.outer.empty(); });
+  return isolated;
+}
+
+/// Each ring lies wholly inside the polygons or wholly outside, and encloses none of their rings.
+Geometry with_holes(const Geometry& polygons, std::vector<Ring> rings) {
+  const auto destroy = [](const GEOSPreparedGeometry* one) {
+    GEOSPreparedGeom_destroy_r(context(), one);
+  };
+  const std::unique_ptr<const GEOSPreparedGeometry, decltype(destroy)> indexed(
+      GEOSPrepare_r(context(), polygons.get()));
+  std::erase_if(rings, [&](const Ring& ring) {
+    return GEOSPreparedIntersects_r(context(), indexed.get(), line_of({ring.front()}).get()) != 1;
+  });
+  std::vector<Ring> outers;
+  for (Outline& outline : outlines_of(polygons.get())) {
+    outers.push_back(std::move(outline.outer));
+    std::ranges::move(outline.holes, std::back_inserter(rings));
+  }
+  std::vector<Geometry> parts;
+  add_polygons(std::move(outers), std::move(rings), parts);
+  return multipolygon_of(std::move(parts));
 }
 
 }  // namespace
@@ -146,23 +220,20 @@ Geometry union_of(std::vector<Geometry> parts) {
 }
 
 Geometry difference_of(const Geometry& polygons, const Geometry& others) {
-  // GEOS snaps with an unbalanced tree of vertices, so sorted input is shuffled first.
-  const auto scattered = [](const Geometry& geometry) {
-    if (rings_in(leaves_of(geometry.get())) <= kMostInOneCall)
-      return own(GEOSGeom_clone_r(context(), geometry.get()));
-    std::vector<Geometry> parts;
-    for (Outline& outline : outlines_of(geometry.get())) {
-      scatter(outline.holes);
-      parts.push_back(polygon_of(outline.outer, outline.holes));
-    }
-    scatter(parts);
-    return multipolygon_of(std::move(parts));
-  };
-  return polygons_in(own(GEOSDifferencePrec_r(context(), scattered(polygons).get(),
-                                              scattered(others).get(), kOneTick)));
+  if (std::max(rings_in(leaves_of(polygons.get())), rings_in(leaves_of(others.get()))) <=
+      kMostInOneCall)
+    return polygons_in(
+        own(GEOSDifferencePrec_r(context(), polygons.get(), others.get(), kOneTick)));
+  std::vector<Outline> kept = outlines_of(polygons.get());
+  std::vector<Outline> removed = outlines_of(others.get());
+  std::vector<Ring> isolated;
+  if (removed.size() > kMostInOneCall) isolated = take_isolated(removed, kept);
+  Geometry rest = difference_in_one_call(std::move(kept), std::move(removed));
+  return isolated.empty() ? std::move(rest) : with_holes(rest, std::move(isolated));
 }
 
-Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_angle) {
+Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_angle,
+                  const Workers& workers) {
   const Leaves leaves = leaves_of(polygons.get());
   if (rings_in(leaves) <= kMostInOneCall)
     return snapped(own(GEOSBuffer_r(context(), polygons.get(), ticks, steps_per_right_angle)));
@@ -170,7 +241,7 @@ Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_an
   std::vector<Geometry> parts;
   if (ticks < 0.0) {
     for (Outline& outline : outlines_of(polygons.get()))
-      add_shrunk(std::move(outline), -ticks, steps_per_right_angle, parts);
+      add_shrunk(std::move(outline), -ticks, steps_per_right_angle, workers, parts);
     return multipolygon_of(std::move(parts));
   }
   for (const Cluster& batch : in_batches(clusters_of(leaves, 2.1 * ticks + kSnappingReach)))

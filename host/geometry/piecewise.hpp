@@ -17,7 +17,8 @@ Geometry union_of(std::vector<Geometry> parts);
 
 Geometry difference_of(const Geometry& polygons, const Geometry& others);
 
-Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_angle);
+Geometry buffered(const Geometry& polygons, double ticks, int steps_per_right_angle,
+                  const Workers& workers);
 /// The same with sharp corners, in one call.
 Geometry mitred(const Geometry& polygons, double ticks);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "geometry/geos.hpp"
 #include "geometry/near_pairs.hpp"
 #include "geometry/piecewise.hpp"
@@ -117,6 +119,7 @@ struct Shape::Data {
   Data& operator=(const Data&) = delete;
   ~Data() {
     if (prepared != nullptr) GEOSPreparedGeom_destroy_r(context(), prepared);
+    if (ring_tree != nullptr) GEOSSTRtree_destroy_r(context(), ring_tree);
   }
 
   const GEOSPreparedGeometry* indexed() {
@@ -128,20 +131,27 @@ struct Shape::Data {
   /// overlay takes time for every ring, and a town's plan is clipped thousands of times.
   Geometry rings_near(const Bounds& box) {
     constexpr size_t kFewRings = 32;
+    constexpr size_t kClipsBeforeIndexing = 100;
     if (rings.empty()) list_rings();
-    if (rings.size() <= kFewRings) return nullptr;
-    const auto is_near = [&](const RingBox& ring) {
-      return ring.box.low.x <= box.high.x + kOneTick && ring.box.high.x >= box.low.x - kOneTick &&
-             ring.box.low.y <= box.high.y + kOneTick && ring.box.high.y >= box.low.y - kOneTick;
-    };
-    std::vector<Geometry> polygons;
-    for (auto outer = rings.begin(); outer != rings.end(); outer += 1 + outer->holes) {
-      if (!is_near(*outer)) continue;
-      std::vector<Ring> holes;
-      for (const RingBox& hole : std::span(outer + 1, outer->holes)) {
-        if (is_near(hole)) holes.push_back(geos::points_of(hole.ring));
+    if (rings.size() <= kFewRings || box.empty()) return nullptr;
+    const Coordinates tick{kOneTick, kOneTick};
+    const Bounds wider{box.low - tick, box.high + tick};
+    std::vector<uint32_t> near;
+    // The first query builds the tree, which is not worth it for a shape that is clipped once.
+    if (++clips < kClipsBeforeIndexing) {
+      for (uint32_t i = 0; i < rings.size(); ++i) {
+        if (!rings[i].box.within(wider).empty()) near.push_back(i);
       }
-      polygons.push_back(geos::polygon_of(geos::points_of(outer->ring), holes));
+    } else {
+      near = indexed_rings_near(wider);
+    }
+    std::vector<Geometry> polygons;
+    for (auto ring = near.begin(); ring != near.end();) {
+      const Ring outer = geos::points_of(rings[*ring++].ring);
+      std::vector<Ring> holes;
+      for (; ring != near.end() && rings[*ring].is_hole; ++ring)
+        holes.push_back(geos::points_of(rings[*ring].ring));
+      polygons.push_back(geos::polygon_of(outer, holes));
     }
     return geos::multipolygon_of(std::move(polygons));
   }
@@ -149,16 +159,35 @@ struct Shape::Data {
   struct RingBox {
     Bounds box;
     const GEOSGeometry* ring;
-    int holes;  ///< They follow an outer ring.
+    bool is_hole;  ///< Holes follow their outer ring.
   };
+
+  /// Sorted.
+  std::vector<uint32_t> indexed_rings_near(const Bounds& box) {
+    if (ring_tree == nullptr) {
+      ring_tree = GEOSSTRtree_create_r(context(), 10);
+      for (RingBox& ring : rings) GEOSSTRtree_insert_r(context(), ring_tree, ring.ring, &ring);
+    }
+    std::vector<const RingBox*> found;
+    const auto note = [](void* ring, void* list) {
+      static_cast<decltype(found)*>(list)->push_back(static_cast<const RingBox*>(ring));
+    };
+    GEOSSTRtree_query_r(context(), ring_tree, geos::line_of({box.low, box.high}).get(), note,
+                        &found);
+    std::vector<uint32_t> near(found.size());
+    std::ranges::transform(found, near.begin(),
+                           [&](const RingBox* ring) { return ring - rings.data(); });
+    std::ranges::sort(near);
+    return near;
+  }
 
   void list_rings() {
     for (const GEOSGeometry* polygon : geos::leaves_of(geometry.get())) {
       const int holes = GEOSGetNumInteriorRings_r(context(), polygon);
-      rings.push_back({geos::bounds_of(polygon), GEOSGetExteriorRing_r(context(), polygon), holes});
+      rings.push_back({geos::bounds_of(polygon), GEOSGetExteriorRing_r(context(), polygon), false});
       for (int i = 0; i < holes; ++i) {
         const GEOSGeometry* hole = GEOSGetInteriorRingN_r(context(), polygon, i);
-        rings.push_back({geos::bounds_of(hole), hole, 0});
+        rings.push_back({geos::bounds_of(hole), hole, true});
       }
     }
   }
@@ -166,6 +195,8 @@ struct Shape::Data {
   Geometry geometry;
   const GEOSPreparedGeometry* prepared = nullptr;
   std::vector<RingBox> rings;
+  size_t clips = 0;
+  GEOSSTRtree* ring_tree = nullptr;
 };
 
 Shape Shape::covering(std::span<const Outline> outlines, const CoordinateFrame& frame) {
@@ -206,10 +237,10 @@ Shape Shape::within(const Shape& other) const {
                                  (theirs ? theirs : other.data_->geometry).get(), kOneTick)))));
 }
 
-Shape Shape::grown(double metres, int steps_per_right_angle) const {
+Shape Shape::grown(double metres, int steps_per_right_angle, const Workers& workers) const {
   if (metres == 0.0) return *this;
-  return Shape(std::make_shared<Data>(
-      geos::buffered(data_->geometry, metres * CoordinateFrame::kTicks, steps_per_right_angle)));
+  return Shape(std::make_shared<Data>(geos::buffered(
+      data_->geometry, metres * CoordinateFrame::kTicks, steps_per_right_angle, workers)));
 }
 
 Shape Shape::grown_square(double metres) const {

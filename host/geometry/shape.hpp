@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/coordinate_frame.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 
@@ -56,7 +57,8 @@ class Shape {
   Shape within(const Shape& other) const;
   /// Shrinks for a negative distance. Corners are rounded off with chords, each of which spans up
   /// to one and a half steps.
-  Shape grown(double metres, int steps_per_right_angle = 3) const;
+  Shape grown(double metres, int steps_per_right_angle = 3,
+              const Workers& workers = Workers::serial()) const;
   /// Like grown(), but corners stay sharp.
   Shape grown_square(double metres) const;
   /// The axis-aligned bounding box, grown by a margin.

@@ -92,24 +92,29 @@ std::pair<double, double> span_at(const Triangle& triangle, double y) {
   return {west, east};
 }
 
-Navmesh::Navmesh(std::span<const Segment> borders, const Shape& area) {
-  const Triangulation all = triangulate(borders);
+Navmesh::Navmesh(std::span<const Segment> borders, const Shape& area, const Workers& workers) {
+  keep_inside(area, triangulate(borders, workers));
+  workers.both([&] { index_ = std::make_unique<TriangleIndex>(triangles_); },
+               [&] {
+                 number_vertices();
+                 number_pieces();
+               });
+}
+
+void Navmesh::keep_inside(const Shape& area, const Triangulation& all) {
   region_samples_ = region_samples(all);
   const std::vector<bool> inside = regions_inside(area, all, region_samples_);
-
   std::vector<int32_t> kept_as(all.triangles.size(), kNone);
-  for (size_t i = 0; i < all.triangles.size(); ++i) {
-    if (!inside[all.region[i]]) continue;
-    kept_as[i] = static_cast<int32_t>(triangles_.size());
-    triangles_.push_back(all.triangles[i]);
+  int32_t kept = 0;
+  for (size_t i = 0; i < kept_as.size(); ++i) kept_as[i] = inside[all.region[i]] ? kept++ : kNone;
+  triangles_.reserve(kept);
+  regions_.reserve(kept);
+  for (size_t i = 0; i < kept_as.size(); ++i) {
+    if (kept_as[i] == kNone) continue;
+    for (int32_t& other : triangles_.emplace_back(all.triangles[i]).across)
+      other = other == kNone ? kNone : kept_as[other];
     regions_.push_back(all.region[i]);
   }
-  for (Triangle& triangle : triangles_) {
-    for (int32_t& other : triangle.across) other = other == kNone ? kNone : kept_as[other];
-  }
-  number_vertices();
-  number_pieces();
-  index_ = std::make_unique<TriangleIndex>(triangles_);
 }
 
 Navmesh::Navmesh(Navmesh&&) noexcept = default;
@@ -134,6 +139,7 @@ std::vector<MeshCorner> Navmesh::fan_of(uint32_t vertex) const {
 
 void Navmesh::number_vertices() {
   corner_vertices_.assign(triangles_.size(), {kUnseen, kUnseen, kUnseen});
+  vertices_.reserve(triangles_.size() + 2);
   // Fans that begin at a wall come first; every corner left after them is in a closed one.
   for (const bool on_border : {true, false}) {
     for (int32_t triangle = 0; triangle < std::ssize(triangles_); ++triangle) {

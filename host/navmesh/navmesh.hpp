@@ -45,14 +45,17 @@ struct MeshVertex {
 };
 
 class TriangleIndex;
+struct Triangulation;
 
 /// The triangles of an area. Safe for any number of threads to read.
 class Navmesh {
  public:
   /// No triangle straddles the border of one of `cuts`.
-  explicit Navmesh(const Shape& area, std::span<const Shape> cuts = {})
-      : Navmesh(area.borders_with(cuts), area) {}
-  Navmesh(std::span<const Segment> borders, const Shape& area);
+  explicit Navmesh(const Shape& area, std::span<const Shape> cuts = {},
+                   const Workers& workers = Workers::serial())
+      : Navmesh(area.borders_with(cuts), area, workers) {}
+  Navmesh(std::span<const Segment> borders, const Shape& area,
+          const Workers& workers = Workers::serial());
   Navmesh(Navmesh&&) noexcept;
   Navmesh& operator=(Navmesh&&) noexcept;
   ~Navmesh();
@@ -93,6 +96,7 @@ class Navmesh {
   size_t bytes() const;
 
  private:
+  void keep_inside(const Shape& area, const Triangulation& all);
   void number_vertices();
   void number_pieces();
 

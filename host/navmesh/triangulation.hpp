@@ -5,6 +5,7 @@
 
 #include "geometry/shape.hpp"
 #include "mesh/walk.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 
@@ -17,6 +18,6 @@ struct Triangulation {
 };
 
 /// The constrained Delaunay triangulation. Borders may touch and overlap, but not cross.
-Triangulation triangulate(std::span<const Segment> borders);
+Triangulation triangulate(std::span<const Segment> borders, const Workers& workers);
 
 }  // namespace vrimmel

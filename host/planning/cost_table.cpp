@@ -1,8 +1,10 @@
 #include "planning/cost_table.hpp"
 
 #include <algorithm>
-#include <queue>
+#include <bit>
+#include <ranges>
 
+#include "planning/cost_queue.hpp"
 #include "planning/table_offers.hpp"
 
 namespace vrimmel {
@@ -14,13 +16,17 @@ using portals::kInfinite;
 using portals::kPageSize;
 using portals::Label;
 
+constexpr Label kUnreached{0, kInfinite};
+
 class TableSearch {
  public:
-  TableSearch(const GraphView& graph, const TableRequest& request)
+  /// `table` must have no costs yet.
+  TableSearch(const GraphView& graph, const TableRequest& request, HostTable& table)
       : graph_(graph),
         request_(request),
-        table_{std::vector(graph.entries, Label{0, kInfinite}),
-               std::vector<Detail>(request.has_details ? graph.entries : 0)} {
+        table_(table),
+        open_(request.has_details),
+        is_written_((graph.entries + kPageSize - 1) / kPageSize) {
     if (request.point) start_from(*request.point);
     for (const TargetArea& area : request.areas) start_from(area);
     mark_cut_off();
@@ -28,11 +34,15 @@ class TableSearch {
 
   /// Settles the nodes that cost up to `limit`. Returns false if none is left.
   bool run(uint32_t limit = kInfinite) {
-    while (!open_.empty() && open_.top() >> 32U <= limit) {
-      const uint64_t next = open_.top();
-      open_.pop();
-      const auto index = static_cast<uint32_t>(next);
-      if (table_.labels[graph_.nodes[index].entry].cost == next >> 32U) expand(index);
+    const bool is_plain = !request_.has_details && request_.doors.empty();
+    while (open_.advance(limit)) {
+      prefetch_ready();
+      while (!open_.ready().empty()) {
+        const uint64_t next = open_.pop();
+        const auto index = static_cast<uint32_t>(next);
+        if (table_.labels[graph_.nodes[index].entry].cost != next >> 32U) continue;
+        is_plain ? expand_plain(index) : expand(index);
+      }
     }
     return !open_.empty();
   }
@@ -61,7 +71,8 @@ class TableSearch {
     }
   }
 
-  HostTable& table() { return table_; }
+  /// Whether any word of a table's page has a cost.
+  bool has_written(uint32_t page) const { return is_written_[page] != 0; }
 
  private:
   /// Marks the clusters that have no open route to the areas so far. The search reads these marks.
@@ -128,6 +139,7 @@ class TableSearch {
       Label& stay = table_.labels[graph_.clusters[cluster].entry];
       if (stay.cost < barrier.cost || stay.has(Label::kInGoal)) continue;
       stay = {barrier.is_closed ? 0 : Label::kInGoal, barrier.cost};
+      is_written_[graph_.clusters[cluster].entry / kPageSize] = 1;
       if (!barrier.is_closed) open_targets_.push_back(cluster);
       for (const ClusterNode& node : graph_.nodes_of(cluster)) {
         offer(node, barrier.cost, Label::kLast | (barrier.is_closed ? Label::kWaits : 0),
@@ -142,9 +154,53 @@ class TableSearch {
     if (!may_enter_by(node)) return;
     const RouteOffer way = through_door(request_, node, {cost, flags, detail});
     if (way.cost >= table_.labels[node.entry].cost) return;
-    table_.labels[node.entry] = {way.flags, way.cost};
     if (request_.has_details) table_.details[node.entry] = way.detail;
-    open_.push(uint64_t{way.cost} << 32U | node.twin);
+    improve(node, {way.flags, way.cost});
+  }
+
+  void improve(const ClusterNode& node, Label label) {
+    table_.labels[node.entry] = label;
+    is_written_[node.entry / kPageSize] = 1;
+    open_.push(label.cost, node.twin);
+    prefetch_read(&graph_.nodes[node.twin]);
+  }
+
+  /// The costs from a node to each node of its cluster.
+  const uint32_t* arcs_from(uint32_t index, const portals::Cluster& cluster) const {
+    return &graph_.arcs[cluster.first_arc + (index - cluster.first_node) * cluster.node_count];
+  }
+
+  /// GCC drops the call of a function that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetch_ready() const {
+    for (const uint64_t entry : open_.ready() | std::views::reverse) {
+      const auto index = static_cast<uint32_t>(entry);
+      const ClusterNode& node = graph_.nodes[index];
+      const portals::Cluster& cluster = graph_.clusters[node.cluster];
+      prefetch_read(&table_.labels[node.entry]);
+      prefetch_read(arcs_from(index, cluster));
+      prefetch_read(arcs_from(index, cluster) + cluster.node_count - 1);
+      for (uint32_t i = 0; i < cluster.node_count; i += 2)
+        prefetch_read(&graph_.nodes[cluster.first_node + i]);
+    }
+  }
+
+  /// As expand(), where costs are only lengths.
+  void expand_plain(uint32_t index) {
+    const ClusterNode& from = graph_.nodes[index];
+    const uint32_t before = table_.labels[from.entry].cost;
+    const uint32_t* arcs = arcs_from(index, graph_.clusters[from.cluster]);
+    const std::span nodes = graph_.nodes_of(from.cluster);
+    // All comparisons come first, because a branch on each would be mispredicted too often.
+    for (size_t first = 0; first < nodes.size(); first += 32) {
+      uint32_t better = 0;
+      for (size_t i = std::min(first + 32, nodes.size()); i-- > first;)
+        better = 2 * better + (before + arcs[i] < table_.labels[nodes[i].entry].cost ? 1 : 0);
+      for (; better != 0; better &= better - 1) {
+        const size_t i = first + std::countr_zero(better);
+        const uint32_t cost = before + arcs[i];
+        if (cost < table_.labels[nodes[i].entry].cost) improve(nodes[i], {0, cost});
+      }
+    }
   }
 
   void expand(uint32_t index) {
@@ -152,8 +208,7 @@ class TableSearch {
     const portals::Cluster& cluster = graph_.clusters[from.cluster];
     const Label label = table_.labels[from.entry];
     const Label here = table_.labels[cluster.entry];
-    const std::span arcs =
-        graph_.arcs.subspan(cluster.first_arc + (index - cluster.first_node) * cluster.node_count);
+    const uint32_t* arcs = arcs_from(index, cluster);
     const std::span nodes = graph_.nodes_of(from.cluster);
     for (size_t i = 0; i < nodes.size(); ++i) {
       const uint32_t cost = portals::cost_by_way_of(request_.kind, here, label, arcs[i]);
@@ -171,20 +226,22 @@ class TableSearch {
 
   const GraphView& graph_;
   const TableRequest& request_;
-  HostTable table_;
-  /// A cost, and the node in the cluster that the search goes on into.
-  std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> open_;
+  HostTable& table_;
+  CostQueue open_;  ///< Its nodes are those in the clusters that the search goes on into.
+  std::vector<uint8_t> is_written_;
   std::vector<uint32_t> open_targets_;
 };
 
 }  // namespace
 
 HostTable solve_table(const GraphView& graph, const TableRequest& request) {
-  TableSearch search(graph, request);
+  HostTable table{std::vector(graph.entries, kUnreached),
+                  std::vector<Detail>(request.has_details ? graph.entries : 0)};
+  TableSearch search(graph, request, table);
   search.run();
   if (!request.other_areas.empty()) search.fall_back();
   search.finish_access();
-  return std::move(search.table());
+  return table;
 }
 
 std::vector<uint32_t> target_clusters(const GraphView& graph, const TableRequest& request) {
@@ -198,11 +255,12 @@ std::vector<uint32_t> target_clusters(const GraphView& graph, const TableRequest
 // The hub's costs plus that from the hub to the goal are upper bounds. Taking the lower of such a
 // bound and the goal's own cost leaves every node with a cheaper successor, so no route ends early.
 PartialTable solve_near(const GraphView& graph, const TableRequest& request,
-                        const TableRequest& hub, std::span<const Label> hub_labels,
-                        uint32_t reach) {
+                        const TableRequest& hub, std::span<const Label> hub_labels, uint32_t reach,
+                        HostTable& scratch) {
   constexpr auto kLeastReach = static_cast<uint32_t>(200 * portals::kUnitsPerMetre);
-  TableSearch search(graph, request);
-  const std::vector<Label>& own = search.table().labels;
+  std::vector<Label>& own = scratch.labels;
+  own.resize(graph.entries, kUnreached);
+  TableSearch search(graph, request, scratch);
   PartialTable table;
   std::vector<uint32_t> ends = target_clusters(graph, hub);
   uint32_t limit = kLeastReach;
@@ -218,20 +276,23 @@ PartialTable solve_near(const GraphView& graph, const TableRequest& request,
 
   std::vector<bool> is_own((own.size() + kPageSize - 1) / kPageSize);
   for (const uint32_t cluster : ends) is_own[graph.clusters[cluster].entry / kPageSize] = true;
+  for (uint32_t page = 0; page < is_own.size(); ++page)
+    is_own[page] = is_own[page] || search.has_written(page);
+  table.labels.reserve(std::ranges::count(is_own, true) * size_t{kPageSize});
   for (uint32_t page = 0; page < is_own.size(); ++page) {
+    if (!is_own[page]) continue;
     const size_t first = size_t{page} * kPageSize;
-    const std::span words =
-        std::span(own).subspan(first, std::min<size_t>(kPageSize, own.size() - first));
-    if (!is_own[page] &&
-        std::ranges::all_of(words, [](Label label) { return label.cost == kInfinite; }))
-      continue;
     table.pages.push_back(page);
-    for (size_t entry = first; entry < first + words.size(); ++entry) {
-      const Label theirs = hub_labels[entry];
-      const bool is_better = theirs.flags == 0 && theirs.cost + table.added_cost < own[entry].cost;
-      table.labels.push_back(is_better ? Label{0, theirs.cost + table.added_cost} : own[entry]);
-    }
     table.labels.resize(table.pages.size() * kPageSize);
+    Label* merged = &table.labels[table.labels.size() - kPageSize];
+    const uint32_t added = table.added_cost;
+    const size_t count = std::min<size_t>(kPageSize, own.size() - first);
+    for (size_t i = 0; i < count; ++i) {
+      const Label theirs = hub_labels[first + i];
+      const uint32_t bound = theirs.flags == 0 ? theirs.cost + added : kInfinite;
+      merged[i] = bound < own[first + i].cost ? Label{0, bound} : own[first + i];
+    }
+    std::ranges::fill(std::span(own).subspan(first, count), kUnreached);
   }
   return table;
 }

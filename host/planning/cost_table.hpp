@@ -53,10 +53,11 @@ struct PartialTable {
 };
 
 /// `hub` is the nearby goal, which must be reachable. The table has its own costs out to `reach`
-/// times the cost between the two. Neither request may have closures or details.
+/// times the cost between the two. Neither request may have closures or details. `scratch` is empty
+/// at first, and saves time if it is passed again.
 PartialTable solve_near(const GraphView& graph, const TableRequest& request,
                         const TableRequest& hub, std::span<const portals::Label> hub_labels,
-                        uint32_t reach);
+                        uint32_t reach, HostTable& scratch);
 
 /// The clusters in which a request's routes end.
 std::vector<uint32_t> target_clusters(const GraphView& graph, const TableRequest& request);

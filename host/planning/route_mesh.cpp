@@ -72,17 +72,22 @@ std::vector<Segment> borders_with_portals(const Shape& area, std::span<const Sha
 }  // namespace
 
 RouteMesh::RouteMesh(const Shape& area, std::span<const Shape> cuts,
-                     std::span<const CostRegion> regions, std::span<const Segment> lines)
-    : Navmesh(borders_with_portals(area, cuts, regions, lines), area),
+                     std::span<const CostRegion> regions, std::span<const Segment> lines,
+                     const Workers& workers)
+    : Navmesh(borders_with_portals(area, cuts, regions, lines), area, workers),
       passages_(vertices().size(), 0.0F) {
   price(regions);
-  PassageSearch search(*this);
-  for (uint32_t vertex = 0; vertex < passages_.size(); ++vertex) {
-    if (!vertices()[vertex].juts() ||
-        (is_cost_portal(vertex) && is_nearly_straight(vertices()[vertex])))
-      continue;
-    passages_[vertex] = static_cast<float>(search.metres_from(vertex));
-  }
+  // Each search has an array as long as the mesh, so there is only one for each thread.
+  const size_t grain = std::max<size_t>(passages_.size() / workers.threads() + 1, 4096);
+  workers.for_ranges(passages_.size(), grain, [&](size_t begin, size_t end) {
+    PassageSearch search(*this);
+    for (auto vertex = static_cast<uint32_t>(begin); vertex < end; ++vertex) {
+      if (!vertices()[vertex].juts() ||
+          (is_cost_portal(vertex) && is_nearly_straight(vertices()[vertex])))
+        continue;
+      passages_[vertex] = static_cast<float>(search.metres_from(vertex));
+    }
+  });
 }
 
 void RouteMesh::price(std::span<const CostRegion> regions) {

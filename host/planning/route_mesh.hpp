@@ -19,7 +19,8 @@ class RouteMesh : public Navmesh {
 
   /// Where regions overlap, the last counts. No triangle straddles one of `lines`.
   explicit RouteMesh(const Shape& area, std::span<const Shape> cuts = {},
-                     std::span<const CostRegion> regions = {}, std::span<const Segment> lines = {});
+                     std::span<const CostRegion> regions = {}, std::span<const Segment> lines = {},
+                     const Workers& workers = Workers::serial());
 
   bool has_costs() const { return !costs_.empty(); }
   float cost_of(int32_t triangle) const { return has_costs() ? costs_[triangle] : 1.0F; }

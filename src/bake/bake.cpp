@@ -151,7 +151,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.model = scenario.model;
   baked.seed = scenario.seed;
   baked.time_step = scenario.time_step;
-  baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles);
+  baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles, workers);
   const Plan& plan = *baked.plan;
   baked.access_classes = std::make_unique<AccessClasses>(plan, scenario.regions, baked.warnings);
   std::vector<Shape> areas = exit_shapes(scenario, plan, baked.warnings);

@@ -375,13 +375,22 @@ class CrowdMaker {
                                "Lower the count or the radius, or enlarge the area",
                                radii.size(), points.size()));
     }
-    for (size_t row = 0; row < points.size(); ++row) {
-      const Position position = members.plan.position_of(points[row]);
-      if (!stand_at(members, members.agents[row],
-                    members.plan.locate(position).value_or(Place{}))) {
-        throw members.error("goal", unreachable_message(members, row, to_text(position)));
+    stand_at_all(members, points);
+  }
+
+  void stand_at_all(const Members& members, std::span<const Point> points) const {
+    std::vector<uint8_t> is_reachable(points.size());
+    router_.meshes().workers().for_ranges(points.size(), 32, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        const std::optional<Place> place =
+            members.plan.locate(members.plan.position_of(points[row]));
+        is_reachable[row] = stand_at(members, members.agents[row], place.value_or(Place{})) ? 1 : 0;
       }
-    }
+    });
+    const size_t row = std::ranges::find(is_reachable, 0) - is_reachable.begin();
+    if (row == points.size()) return;
+    throw members.error(
+        "goal", unreachable_message(members, row, to_text(members.plan.position_of(points[row]))));
   }
 
   const Scenario& scenario_;

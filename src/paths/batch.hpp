@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cpu/workers.hpp"
 #include "paths/pathing.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 

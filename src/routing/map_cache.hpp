@@ -1,8 +1,8 @@
 // The exact shortest path maps of a scene, one for each place that its shared routes lead to.
 #pragma once
 
-#include "cpu/workers.hpp"
 #include "routing/goal_table.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 

@@ -2,9 +2,9 @@
 // their route. It returns its results, and the caller hands them to the backend.
 #pragma once
 
-#include "cpu/workers.hpp"
 #include "routing/anchors.hpp"
 #include "routing/own_paths.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 

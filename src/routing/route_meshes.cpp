@@ -41,9 +41,10 @@ std::vector<int32_t> ClassMesh::triangles_of(std::span<const uint32_t> some_area
 }
 
 RouteMeshes::RouteMeshes(AccessClasses& access_classes, std::vector<Shape> areas,
-                         std::vector<CostRegion> zones, const Doors& doors)
+                         std::vector<CostRegion> zones, const Doors& doors, const Workers& workers)
     : access_classes_(access_classes),
       doors_(doors),
+      workers_(workers),
       areas_(std::move(areas)),
       has_zones_(!zones.empty()),
       costs_(std::move(zones)) {
@@ -52,7 +53,8 @@ RouteMeshes::RouteMeshes(AccessClasses& access_classes, std::vector<Shape> areas
 
 const Shape& RouteMeshes::eroded_area(RouteClass kind) {
   if (!eroded_areas_.contains(kind))
-    eroded_areas_.emplace(kind, access_classes_[kind.access_class].shape().grown(-kind.clearance));
+    eroded_areas_.emplace(
+        kind, access_classes_[kind.access_class].shape().grown(-kind.clearance, 3, workers_));
   return eroded_areas_.at(kind);
 }
 
@@ -65,7 +67,7 @@ const ClassMesh& RouteMeshes::get(MeshKey key) {
     cuts.push_back(reach_of(areas_[i], access_classes_[access_class].shape(), eroded, clearance));
   // A closed door also keeps bodies away from its ends.
   std::vector<Segment> doors = doors_.lines_extended_by(clearance);
-  RouteMesh mesh(eroded, cuts, costs_, doors);
+  RouteMesh mesh(eroded, cuts, costs_, doors, workers_);
   std::vector<std::vector<int32_t>> areas;
   areas.reserve(cuts.size());
   for (const Shape& cut : cuts) areas.push_back(mesh.triangles_in(cut));

@@ -62,10 +62,11 @@ class RouteMeshes {
   /// `areas` are the scenario's exits and then its stops. `zones` have costs that follow from their
   /// speeds, and give way to those of regions. The other arguments must outlive this.
   RouteMeshes(AccessClasses& access_classes, std::vector<Shape> areas,
-              std::vector<CostRegion> zones, const Doors& doors);
+              std::vector<CostRegion> zones, const Doors& doors, const Workers& workers);
 
   AccessClasses& access_classes() const { return access_classes_; }
   const Doors& doors() const { return doors_; }
+  const Workers& workers() const { return workers_; }
   bool has_zones() const { return has_zones_; }
   const std::map<MeshKey, ClassMesh>& all() const { return meshes_; }
   /// Rises whenever a mesh is added or dropped.
@@ -87,6 +88,7 @@ class RouteMeshes {
  private:
   AccessClasses& access_classes_;
   const Doors& doors_;
+  const Workers& workers_;
   std::vector<Shape> areas_;
   bool has_zones_;
   std::vector<CostRegion> costs_;

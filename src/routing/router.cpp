@@ -35,7 +35,7 @@ bool are_own_tables_affordable(const GoalTable& goals) {
 Router::Router(AccessClasses& access_classes, std::vector<Shape> areas,
                std::vector<CostRegion> zones, const Doors& doors, const Workers& workers)
     : workers_(workers),
-      meshes_(access_classes, std::move(areas), std::move(zones), doors),
+      meshes_(access_classes, std::move(areas), std::move(zones), doors, workers),
       goals_(meshes_),
       anchors_(access_classes, goals_),
       maps_(meshes_, workers),

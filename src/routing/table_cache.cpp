@@ -27,15 +27,6 @@ bool needs_details(const RouteEnd& end, const Scene& scene) {
   return kinds_needed(scene.settings) != 1 || !scene.route_costs.empty() || end.areas.size() > 1;
 }
 
-/// Whether a table has costs around every part of a goal.
-bool reaches_all_of(const GraphView& graph, const TableRequest& goal,
-                    std::span<const portals::Label> labels) {
-  return std::ranges::all_of(target_clusters(graph, goal), [&](uint32_t cluster) {
-    const std::span nodes = graph.nodes_of(cluster);
-    return nodes.empty() || labels[nodes.front().entry].cost != portals::kInfinite;
-  });
-}
-
 void require_room(size_t goals, size_t labels, size_t details) {
   constexpr size_t kNotWorthAsking = size_t{1} << 24U;
   const size_t bytes = labels * sizeof(portals::Label) + details * sizeof(portals::Detail);
@@ -143,80 +134,6 @@ void TableCache::add_whole(std::span<const RouteEnd* const> ends, Scene& scene) 
   tables.labels.resize(labels);
   tables.details.resize(details);
   solve(ends, kinds_, scene);
-}
-
-// With H whole tables, each of the G others needs about 0.7 reach² / H of a whole one for itself.
-// The sum is least where both parts are equal.
-void TableCache::add_sharing(std::span<const RouteEnd* const> ends, size_t words, Scene& scene) {
-  constexpr double kLeastReach = 3.0;
-  constexpr double kMostReach = 12.0;
-  const GraphView graph = view_of(ends.front()->mesh, scene);
-  const double per_reach = std::sqrt(0.7 * static_cast<double>(ends.size()));
-  const auto reach = static_cast<uint32_t>(std::clamp(
-      0.5 * static_cast<double>(words) / graph.entries / per_reach, kLeastReach, kMostReach));
-  const auto stride =
-      static_cast<size_t>(std::ceil(static_cast<double>(ends.size()) / (reach * per_reach)));
-
-  // Entries follow a space-filling curve, so hubs at even strides in their order cover the goals.
-  std::vector<std::pair<uint32_t, const RouteEnd*>> in_order;
-  std::vector<const RouteEnd*> hubs;
-  for (const RouteEnd* end : ends) {
-    const std::vector<uint32_t> clusters =
-        target_clusters(graph, request_for(*end, kWithWaits, scene));
-    if (clusters.empty() || graph.nodes_of(clusters.front()).empty()) {
-      hubs.push_back(end);
-    } else {
-      in_order.emplace_back(graph.nodes_of(clusters.front()).front().entry, end);
-    }
-  }
-  std::ranges::stable_sort(in_order, {}, [](const auto& one) { return one.first; });
-  for (size_t i = stride / 2; i < in_order.size(); i += stride) hubs.push_back(in_order[i].second);
-  portals::TablesOf<HostArray>& tables = scene.tables;
-  // Growing this array would hold it twice. Memory that is reserved but unused costs nothing.
-  tables.labels.reserve(tables.labels.size() +
-                        std::min(4 * hubs.size(), 2 * ends.size()) * (graph.entries + kPageSize));
-  add_whole(hubs, scene);
-  std::erase_if(in_order, [&](const auto& one) { return built_.contains(*one.second); });
-  std::vector<uint32_t> hub_labels;
-  hub_labels.reserve(hubs.size());
-  for (const RouteEnd* hub : hubs) hub_labels.push_back(tables.pages[built_.at(*hub)].first_label);
-
-  // The goals go in batches, because the pool must not grow while its hubs are read.
-  constexpr size_t kBatch = 64;
-  std::vector<const RouteEnd*> apart;
-  for (size_t first = 0; first < in_order.size(); first += kBatch) {
-    const std::span batch =
-        std::span(in_order).subspan(first, std::min(kBatch, in_order.size() - first));
-    std::vector<std::pair<size_t, PartialTable>> solved(batch.size());
-    workers_.for_ranges(batch.size(), 1, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) {
-        const auto cost_to = [&](uint32_t labels) -> uint32_t {
-          return tables.labels[labels + batch[i].first].cost;
-        };
-        const size_t hub = std::ranges::min_element(hub_labels, {}, cost_to) - hub_labels.begin();
-        const TableRequest request = request_for(*batch[i].second, kWithWaits, scene);
-        const auto labels = std::span(tables.labels).subspan(hub_labels[hub], graph.entries);
-        if (reaches_all_of(graph, request, labels))
-          solved[i] = {hub, solve_near(graph, request, request_for(*hubs[hub], kWithWaits, scene),
-                                       labels, reach)};
-      }
-    });
-    for (size_t i = 0; i < batch.size(); ++i) {
-      const auto& [hub, table] = solved[i];
-      if (table.pages.empty()) {
-        apart.push_back(batch[i].second);
-        continue;
-      }
-      const uint32_t first_page = built_[*batch[i].second] = size_of(tables.pages);
-      for (uint32_t word = 0; word < graph.entries; word += kPageSize)
-        tables.pages.push_back({hub_labels[hub] + word, kNoIndex, table.added_cost});
-      for (uint32_t own = 0; own < table.pages.size(); ++own)
-        tables.pages[first_page + table.pages[own]] = {size_of(tables.labels) + own * kPageSize,
-                                                       kNoIndex, 0};
-      tables.labels.insert(tables.labels.end(), table.labels.begin(), table.labels.end());
-    }
-  }
-  add_whole(apart, scene);
 }
 
 void TableCache::solve(std::span<const RouteEnd* const> ends, uint32_t kinds, Scene& scene) const {

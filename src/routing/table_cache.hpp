@@ -45,6 +45,11 @@ class TableCache {
     std::array<std::optional<std::vector<uint32_t>>, 2> changed_nodes = {};
   };
 
+  struct GoalAtEntry {
+    uint32_t entry;  ///< Of a node beside the goal.
+    const RouteEnd* end;
+  };
+
   void build_graphs(Scene& scene);
   void apply_closures(const Scene& scene);
   void find_changed_nodes(MeshKey mesh, const std::array<std::vector<Barrier>, 2>& earlier_doors,
@@ -59,6 +64,8 @@ class TableCache {
   void add_whole(std::span<const RouteEnd* const> ends, Scene& scene);
   /// The ends are of one mesh, and each has a single plain table.
   void add_sharing(std::span<const RouteEnd* const> ends, size_t words, Scene& scene);
+  void add_near_hubs(std::span<const GoalAtEntry> goals, std::span<const RouteEnd* const> hubs,
+                     uint32_t reach, Scene& scene);
   /// Solves the tables whose kinds have a bit in `kinds`.
   void solve(std::span<const RouteEnd* const> ends, uint32_t kinds, Scene& scene) const;
   std::vector<const RouteEnd*> built_ends() const;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cpu/workers.hpp"
 #include "geometry/coordinate_frame.hpp"
 #include "state/agent.hpp"
+#include "threads/workers.hpp"
 #include "vrimmel/simulation.hpp"
 
 namespace vrimmel {

@@ -81,14 +81,14 @@ Shape shape_in_ticks(const Area& area, std::string_view what, const CoordinateFr
   return shape_from(outlines_of(area, what), frame, area, what);
 }
 
-Plan::Plan(const Area& walkable, const std::vector<Area>& obstacles)
-    : Plan(outlines_of(walkable, kWalkable), walkable, obstacles) {}
+Plan::Plan(const Area& walkable, const std::vector<Area>& obstacles, const Workers& workers)
+    : Plan(outlines_of(walkable, kWalkable), walkable, obstacles, workers) {}
 
 Plan::Plan(const std::vector<Outline>& walkable, const Area& source,
-           const std::vector<Area>& obstacles)
+           const std::vector<Area>& obstacles, const Workers& workers)
     : frame_(with_error_location(source, kWalkable, [&] { return frame_around(walkable); })),
       shape_(without_obstacles(shape_from(walkable, frame_, source, kWalkable), obstacles, frame_)),
-      mesh_(shape_) {
+      mesh_(shape_, {}, workers) {
   for (const MeshVertex& vertex : mesh_.vertices()) bounds_.include(to_coordinates(vertex.at));
 }
 

@@ -9,7 +9,8 @@ namespace vrimmel {
 class Plan {
  public:
   /// Throws InputError.
-  Plan(const Area& walkable, const std::vector<Area>& obstacles);
+  Plan(const Area& walkable, const std::vector<Area>& obstacles,
+       const Workers& workers = Workers::serial());
 
   /// The plan minus a shape, which may leave nothing. It keeps the frame and the bounds.
   Plan without(const Shape& shape) const { return {*this, shape_.without(shape)}; }
@@ -31,8 +32,8 @@ class Plan {
   std::string why_outside(Position position) const;
 
  private:
-  Plan(const std::vector<Outline>& walkable, const Area& source,
-       const std::vector<Area>& obstacles);
+  Plan(const std::vector<Outline>& walkable, const Area& source, const std::vector<Area>& obstacles,
+       const Workers& workers);
   Plan(const Plan& whole, Shape part)
       : frame_(whole.frame_), shape_(std::move(part)), mesh_(shape_), bounds_(whole.bounds_) {}
 

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "cpu/memory.hpp"
-#include "cpu/workers.hpp"
 #include "scenario/limits.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel {
 namespace {

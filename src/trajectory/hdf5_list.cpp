@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "cpu/workers.hpp"
+#include "threads/workers.hpp"
 
 namespace vrimmel::hdf5 {
 namespace {

@@ -83,5 +83,32 @@ TEST(Piecewise, ManyShapesJoinGrowAndShrinkAsEachWouldAlone) {
   EXPECT_EQ(yard->outlines().front().holes.size(), 1U);
 }
 
+TEST(Piecewise, ManyShapesAreCutFromIslandsAndHolesAndMayCoverThem) {
+  const CoordinateFrame frame;
+  const std::vector<Outline> all = huts();
+  const Ring lake = square({-25, 0}, 20, 0.2);
+  const Ring island = square({-25, 0}, 9);
+  const Ring rock = square({30, 30}, 0.1);  // A hole, and under the block below.
+  const Ring block = square({30, 30}, 0.2);
+  std::vector<Outline> blocks = all;
+  blocks.push_back({block, {}});
+  const Shape land = Shape::covering({{{square({0, 0}, 50), {lake, rock}}, {island, {}}}}, frame);
+  const Shape rest = land.without(Shape::covering(blocks, frame));
+  EXPECT_NEAR(Shape::covering(rest.outlines_in(frame), frame).square_metres(), rest.square_metres(),
+              1e-6);
+
+  Dice dice(5);
+  for (int i = 0; i < 20'000; ++i) {
+    const Coordinates point = i % 100 == 0
+                                  ? Coordinates{dice.between(29.7, 30.3), dice.between(29.7, 30.3)}
+                                  : Coordinates{dice.between(-55, 55), dice.between(-55, 55)};
+    double outside = std::max(metres_from(square({0, 0}, 50), point),
+                              std::min(-metres_from(lake, point), metres_from(island, point)));
+    for (const Outline& one : blocks) outside = std::max(outside, -metres_from(one.outer, point));
+    if (std::abs(outside) < 0.001) continue;
+    ASSERT_EQ(rest.contains(frame.to_ticks(point)), outside < 0.0) << point.x << " " << point.y;
+  }
+}
+
 }  // namespace
 }  // namespace vrimmel::test

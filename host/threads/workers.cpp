@@ -1,4 +1,4 @@
-#include "cpu/workers.hpp"
+#include "threads/workers.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
@@ -27,6 +27,18 @@ Workers::Workers(int threads)
       arena_(threads_ > 1 ? std::make_unique<Arena>(threads_) : nullptr) {}
 
 Workers::~Workers() = default;
+
+const Workers& Workers::serial() {
+  static const Workers kOne(1);
+  return kOne;
+}
+
+void Workers::both(const std::function<void()>& one, const std::function<void()>& other) const {
+  for_ranges(2, 1, [&](size_t begin, size_t end) {
+    if (begin == 0) one();
+    if (end == 2) other();
+  });
+}
 
 void Workers::for_ranges(size_t count, size_t grain,
                          const std::function<void(size_t, size_t)>& work) const {

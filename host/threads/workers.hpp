@@ -15,11 +15,17 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
+  /// The calling thread alone.
+  static const Workers& serial();
+
   int threads() const { return threads_; }
 
   /// Calls `work(begin, end)` on ranges that cover [0, count) and begin at multiples of `grain`.
   void for_ranges(size_t count, size_t grain,
                   const std::function<void(size_t, size_t)>& work) const;
+
+  /// Calls the two, at the same time if there are threads for that.
+  void both(const std::function<void()>& one, const std::function<void()>& other) const;
 
   /// Calls `work(item, slot)` for many items at once, and after it `deliver(item, slot)` for one at
   /// a time, in order. No two items in progress have the same slot.
