@@ -321,8 +321,9 @@ class TripMaker {
         router_.goals().mesh_of(goal).mesh.piece_of(traveller.agent.nav.route_triangle);
     auto floor = floors_.find({goal, piece});
     if (floor == floors_.end())
-      floor = floors_.emplace(std::pair(goal, piece), Floor(router_.goals().ground_of(goal, piece)))
-                  .first;
+      floor =
+          floors_.emplace(std::pair(goal, piece), SpawnArea(router_.goals().ground_of(goal, piece)))
+              .first;
     const std::array shares{uniform(Purpose::spot, traveller), uniform(Purpose::spot, traveller),
                             uniform(Purpose::spot, traveller)};
     const Plan& plan = router_.access_classes()[traveller.kind.access_class];
@@ -344,7 +345,7 @@ class TripMaker {
   std::vector<uint32_t> waiting_areas_;  ///< By stop.
   std::set<std::pair<uint32_t, uint32_t>> checked_lines_;
   std::map<std::pair<std::vector<uint32_t>, RouteClass>, uint32_t> offers_;
-  std::map<std::pair<uint32_t, uint32_t>, Floor> floors_;
+  std::map<std::pair<uint32_t, uint32_t>, SpawnArea> floors_;
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ uint64_t key_of(Point cell) {
 
 }  // namespace
 
-Floor::Floor(std::vector<Triangle> triangles, const Navmesh* mesh)
+SpawnArea::SpawnArea(std::vector<Triangle> triangles, const Navmesh* mesh)
     : mesh_(mesh), triangles_(std::move(triangles)) {
   area_up_to_.reserve(triangles_.size());
   double area = 0.0;
@@ -26,7 +26,7 @@ Floor::Floor(std::vector<Triangle> triangles, const Navmesh* mesh)
     area_up_to_.push_back(area += square_metres(triangle));
 }
 
-Point Floor::point_at(const std::array<double, 3>& shares) const {
+Point SpawnArea::point_at(const std::array<double, 3>& shares) const {
   const auto chosen =
       std::lower_bound(area_up_to_.begin(), area_up_to_.end() - 1, shares[0] * area_up_to_.back());
   const auto& [a, b, c] = triangles_[chosen - area_up_to_.begin()].corner;
@@ -36,7 +36,7 @@ Point Floor::point_at(const std::array<double, 3>& shares) const {
                        to_coordinates(c - a) * share.y);
 }
 
-bool Floor::connects(Point from, Point to) const {
+bool SpawnArea::connects(Point from, Point to) const {
   const std::optional<Place> place = mesh_->locate(from);
   return place && in_sight(mesh_->view(), *place, to);
 }
@@ -47,7 +47,7 @@ Placer::Placer(uint64_t seed, const Parties& parties, float greatest_radius)
       cell_size_(4.0 * greatest_radius * CoordinateFrame::kTicks + 4.0) {}
 
 /// A party's later members try ever farther from the one before, and in the end anywhere.
-std::optional<Point> Placer::candidate(const Floor& ground, std::span<const Point> earlier,
+std::optional<Point> Placer::candidate(const SpawnArea& ground, std::span<const Point> earlier,
                                        float radius, uint64_t attempt, uint32_t id) const {
   constexpr uint64_t kTriesNearby = 400;
   const auto uniform = [&](uint64_t which) {
@@ -62,7 +62,7 @@ std::optional<Point> Placer::candidate(const Floor& ground, std::span<const Poin
   return ground.connects(earlier.back(), point) ? std::optional(point) : std::nullopt;
 }
 
-Point Placer::entry_point(const Floor& ground, std::span<const Point> earlier, float radius,
+Point Placer::entry_point(const SpawnArea& ground, std::span<const Point> earlier, float radius,
                           uint32_t id) const {
   for (uint64_t attempt = 0;; ++attempt) {
     if (const std::optional<Point> point = candidate(ground, earlier, radius, attempt, id))
@@ -100,7 +100,7 @@ void Placer::forget_all_from(size_t first) {
   }
 }
 
-std::vector<Point> Placer::place(const Floor& ground, std::span<const float> radii,
+std::vector<Point> Placer::place(const SpawnArea& ground, std::span<const float> radii,
                                  uint32_t first_id) {
   const size_t before = discs_.size();
   std::vector<Point> scattered = scatter(ground, radii, first_id);
@@ -111,7 +111,7 @@ std::vector<Point> Placer::place(const Floor& ground, std::span<const float> rad
 }
 
 /// Rejection sampling, which saturates when about half of the floor is covered.
-std::vector<Point> Placer::scatter(const Floor& ground, std::span<const float> radii,
+std::vector<Point> Placer::scatter(const SpawnArea& ground, std::span<const float> radii,
                                    uint32_t first_id) {
   constexpr uint64_t kMostTries = 2000;
   std::vector<Point> points;

@@ -10,10 +10,10 @@
 namespace vrimmel {
 
 /// Triangles to pick random points in.
-class Floor {
+class SpawnArea {
  public:
   /// `mesh` has the triangles, and must outlive this. Only connects() needs it.
-  explicit Floor(std::vector<Triangle> triangles, const Navmesh* mesh = nullptr);
+  explicit SpawnArea(std::vector<Triangle> triangles, const Navmesh* mesh = nullptr);
 
   const std::vector<Triangle>& triangles() const { return triangles_; }
 
@@ -38,9 +38,10 @@ class Placer {
 
   /// Places one person for each of `radii` with their centre in `ground`. If they do not fit, it
   /// returns as many points as do. Their ids, from `first_id`, key the random numbers.
-  std::vector<Point> place(const Floor& ground, std::span<const float> radii, uint32_t first_id);
+  std::vector<Point> place(const SpawnArea& ground, std::span<const float> radii,
+                           uint32_t first_id);
   /// Where an agent of a source tries to enter. `earlier` has the points of the ids before it.
-  Point entry_point(const Floor& ground, std::span<const Point> earlier, float radius,
+  Point entry_point(const SpawnArea& ground, std::span<const Point> earlier, float radius,
                     uint32_t id) const;
 
  private:
@@ -50,12 +51,13 @@ class Placer {
     uint32_t previous_in_cell;
   };
 
-  std::optional<Point> candidate(const Floor& ground, std::span<const Point> earlier, float radius,
-                                 uint64_t attempt, uint32_t id) const;
+  std::optional<Point> candidate(const SpawnArea& ground, std::span<const Point> earlier,
+                                 float radius, uint64_t attempt, uint32_t id) const;
   Point cell_of(Point point) const;
   bool is_free(Point point, float radius) const;
   void forget_all_from(size_t first);
-  std::vector<Point> scatter(const Floor& ground, std::span<const float> radii, uint32_t first_id);
+  std::vector<Point> scatter(const SpawnArea& ground, std::span<const float> radii,
+                             uint32_t first_id);
   std::vector<Point> free_lattice_points(std::span<const Triangle> ground, double spacing,
                                          float radius) const;
   std::vector<Point> pack(std::span<const Triangle> ground, std::span<const float> radii,

@@ -42,7 +42,8 @@ const StartGround::Reachable& StartGround::reachable(const std::function<bool(Po
     }
   }
   return known_
-      .emplace(std::move(ways), Reachable{Floor(std::move(kept), mesh_), whole, cut_off, example})
+      .emplace(std::move(ways),
+               Reachable{SpawnArea(std::move(kept), mesh_), whole, cut_off, example})
       .first->second;
 }
 

@@ -17,7 +17,7 @@ class StartGround {
  public:
   /// The part of the ground from which a goal can be reached, and what is left out.
   struct Reachable {
-    Floor floor;
+    SpawnArea floor;
     double square_metres;  ///< Of the whole ground.
     double cut_off;
     Point example;  ///< A point of what is cut off.

@@ -161,8 +161,8 @@ class Starter {
     const std::vector<float> radii(people_for(0.5 * ground_.square_metres()), kClearance);
     std::string list =
         "starts = [  # Much of the plan is cut off from the exit, and these are not.\n";
-    for (const Point point :
-         Placer(1, Parties(), kClearance).place(Floor(Navmesh(ground_).triangles()), radii, 1)) {
+    for (const Point point : Placer(1, Parties(), kClearance)
+                                 .place(SpawnArea(Navmesh(ground_).triangles()), radii, 1)) {
       const Position at = plan_.position_of(point);
       list += fmt::format("  [{:.2f}, {:.2f}],\n", at.x, at.y);
     }
