@@ -142,6 +142,12 @@ struct MakeRoom : EachMovingAgent {
     } else if (const Vec2 round = way_round_gathering(world, slot); !(round == Vec2{0.0F, 0.0F})) {
       world.preferred_headings[slot].heading = round;
     }
+    // Those in a doorway press on, although they see the crowd that has gathered behind it.
+    constexpr float kPressingOn = 0.2F;  // m/s
+    if (gathering.arrived > 0 && gathering.clearance_from_doorways(offset) < 0.0F) {
+      float& least = world.preferred_speeds[slot].least;
+      least = greater(least, kPressingOn);
+    }
     // A queue at the door keeps its pace, or the door's flow would fall.
     constexpr float kNear = 5.0F;  // m, from the edge of the crowd or from a doorway.
     if (length(offset) < gathering.extent_of_crowd + kNear && is_crowded(world, slot, gathering) &&

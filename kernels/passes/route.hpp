@@ -7,9 +7,6 @@
 
 namespace vrimmel {
 
-/// The `remaining` distance of an agent without a route, which yields to all agents with one.
-inline constexpr float kNoRightOfWay = 1e9F;
-
 /// Whether an arrived neighbour blocks the way, standing on the goal or in the crowd around it.
 VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
   const float arms_length = goal.destination == kNoGathering ? 0.25F : 0.4F;  // m

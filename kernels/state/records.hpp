@@ -54,6 +54,9 @@ struct alignas(16) PreferredSpeed {
   VRIMMEL_HD float passage_width() const { return 0.001F * to_float(left_mm + right_mm); }
 };
 
+/// The `remaining` distance of an agent without a route, which yields to all agents with one.
+inline constexpr float kNoRightOfWay = 1e9F;
+
 /// The part of an agent's routing result that neighbours read.
 struct alignas(16) PreferredHeading {
   Vec2 heading;

@@ -47,6 +47,17 @@ def test_the_flow_of_a_two_way_door_levels_off(width, least):
 
 
 @pytest.mark.long
+def test_opposing_queues_that_fill_their_rooms_do_not_crush():
+    scenario = two_rooms((4.5, 7.5))
+    add_both_ways(scenario, source={"rate": 5, "end": 200, "arrivals": "random"})
+    scenario.set("measure", {})
+    scenario.set("simulation.time_limit", 200)
+    simulation = Simulation(scenario)
+    simulation.run()
+    assert {one.measure: one.value for one in simulation.figures()}["peak_density_per_m2"] < 9
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("rate", [2.5, 4])
 def test_the_flow_of_a_crossing_levels_off(reference_data, rate):
     file = reference_data.parent / "cases/walking/crossing.toml"

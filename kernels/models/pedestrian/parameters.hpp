@@ -69,6 +69,9 @@ inline constexpr float kLaneBeyond = 0.34F;  // m
 inline constexpr float kLaneCrowd = 1.67F;
 
 // Contact.
+inline constexpr float kCrushReach = 0.77F;  // m, to the tenth neighbour: 5.4 agents per m².
+inline constexpr float kCrushOnset = 3.0F;
+inline constexpr float kGiveRoom = 1.0F;     // m/s
 inline constexpr float kHorizon = 0.31F;     // s
 inline constexpr float kContactTime = 0.1F;  // s
 inline constexpr float kRightOfWay = 0.11F;  // m/s
