@@ -1,6 +1,6 @@
 """The parts of the validation. Each runs its scenes, and adds figures and plots to a report."""
 
-from . import contact, doors, evacuation, experiments, looks, rimea, speed_density, two_way
+from . import contact, doors, evacuation, experiments, looks, rimea, speed_density, stairs, two_way
 
 PARTS = {
     "experiments": experiments.check,
@@ -9,6 +9,7 @@ PARTS = {
     "speed-density": speed_density.check,
     "rimea": rimea.check,
     "evacuation": evacuation.check,
+    "stairs": stairs.check,
     "stuck": contact.check_stuck,
     "overlap": contact.check_overlap,
     "looks": looks.check,

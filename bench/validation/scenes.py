@@ -65,6 +65,11 @@ def scenario(
     tables += [("[[exit]]", {"name": name, "area": area}) for name, area in exits.items()]
     tables += [("[[door]]", door) for door in doors]
     tables += [("[[group]]", group) for group in groups]
+    return toml_of(tables)
+
+
+def toml_of(tables: Sequence[tuple[str, Table]]) -> str:
+    """Each table follows its heading."""
     lines = ["format = 1"]
     for heading, table in tables:
         lines += [heading, *(f"{key} = {_toml_value(value)}" for key, value in table.items())]

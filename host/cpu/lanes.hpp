@@ -102,6 +102,7 @@ struct Int {
   VRIMMEL_HD friend Int operator-(Int a, Int b) { return Int(a.raw - b.raw); }
   VRIMMEL_HD friend Int operator&(Int a, Int b) { return Int(a.raw & b.raw); }
   VRIMMEL_HD friend Int operator|(Int a, Int b) { return Int(a.raw | b.raw); }
+  VRIMMEL_HD friend Int operator<<(Int a, int bits) { return Int(a.raw << bits); }
   VRIMMEL_HD friend Int operator>>(Int a, int bits) { return Int(a.raw >> bits); }
   VRIMMEL_HD friend Mask operator<(Int a, Int b) {
     return VRIMMEL_COMPARE_INTS(a.raw, <, b.raw, LT);

@@ -65,9 +65,17 @@ class CoordinateFrame {
       : origin_{std::round(0.5 * (plan.low.x + plan.high.x)),
                 std::round(0.5 * (plan.low.y + plan.high.y))} {}
 
-  Coordinates to_ticks(Coordinates metres) const { return (metres - origin_) * kTicks; }
+  /// The same frame with its origin at these ticks, which is that of one level of an atlas.
+  CoordinateFrame centred_on(Point centre) const {
+    CoordinateFrame moved = *this;
+    moved.centre_ = to_coordinates(centre);
+    return moved;
+  }
+
+  Coordinates to_ticks(Coordinates metres) const { return (metres - origin_) * kTicks + centre_; }
   Coordinates to_metres(Coordinates ticks) const {
-    return {(origin_.x * kTicks + ticks.x) / kTicks, (origin_.y * kTicks + ticks.y) / kTicks};
+    return {(origin_.x * kTicks + (ticks.x - centre_.x)) / kTicks,
+            (origin_.y * kTicks + (ticks.y - centre_.y)) / kTicks};
   }
   Coordinates to_metres(Point point) const { return to_metres(to_coordinates(point)); }
 
@@ -78,6 +86,7 @@ class CoordinateFrame {
 
  private:
   Coordinates origin_{0.0, 0.0};
+  Coordinates centre_{0.0, 0.0};
 };
 
 }  // namespace vrimmel

@@ -161,14 +161,18 @@ void Navmesh::number_vertices() {
 
 void Navmesh::number_pieces() {
   pieces_.assign(triangles_.size(), kUnseen);
+  piece_count_ = 0;
   std::vector<int32_t> open;
   for (int32_t seed = 0; seed < std::ssize(triangles_); ++seed) {
     if (pieces_[seed] != kUnseen) continue;
     pieces_[seed] = piece_count_;
     for (open.push_back(seed); !open.empty();) {
-      const Triangle& triangle = triangles_[open.back()];
+      const int32_t index = open.back();
       open.pop_back();
-      for (const int32_t next : triangle.across) {
+      for (int edge = 0; edge < 3; ++edge) {
+        int32_t next = triangles_[index].across[edge];
+        if (next == kNone)
+          next = across_seam({index, edge}).value_or(MeshCorner{kNone, 0}).triangle;
         if (next == kNone || pieces_[next] != kUnseen) continue;
         pieces_[next] = piece_count_;
         open.push_back(next);
@@ -176,6 +180,36 @@ void Navmesh::number_pieces() {
     }
     ++piece_count_;
   }
+}
+
+std::optional<MeshCorner> Navmesh::wall_along(Segment segment) const {
+  for (const int32_t index : index_->near(segment.start, 0)) {
+    const Triangle& triangle = triangles_[index];
+    for (int edge = 0; edge < 3; ++edge) {
+      if (triangle.across[edge] == kNone && triangle.corner[edge] == segment.start &&
+          triangle.corner[next_of(edge)] == segment.end)
+        return MeshCorner{index, edge};
+    }
+  }
+  return std::nullopt;
+}
+
+void Navmesh::join_at(std::span<const Segment> seams) {
+  if (seams.empty()) return;
+  seam_edges_.assign(seams.size(), std::nullopt);
+  for (size_t i = 0; i < seams.size(); i += 2) {
+    const std::optional<MeshCorner> one = wall_along(seams[i]);
+    const std::optional<MeshCorner> other = wall_along(seams[i + 1]);
+    if (!one || !other) continue;
+    seam_edges_[i] = seam_twins_[{other->triangle, other->corner}] = *one;
+    seam_edges_[i + 1] = seam_twins_[{one->triangle, one->corner}] = *other;
+  }
+  number_pieces();
+}
+
+std::optional<MeshCorner> Navmesh::across_seam(MeshCorner edge) const {
+  const auto found = seam_twins_.find({edge.triangle, edge.corner});
+  return found == seam_twins_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::vector<int32_t> Navmesh::triangles_near(const Bounds& box) const {

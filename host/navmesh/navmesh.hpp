@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -76,6 +77,14 @@ class Navmesh {
   /// All corners around a vertex, counter-clockwise.
   std::vector<MeshCorner> fan_of(uint32_t vertex) const;
 
+  /// Joins levels at their seams, which are pairs of border edges. A pair stays walls unless the
+  /// mesh has both of its edges. Triangles are not linked across a seam, but their pieces are one.
+  void join_at(std::span<const Segment> seams);
+  /// Like the seams that were given. Those that stayed walls have none.
+  const std::vector<std::optional<MeshCorner>>& seam_edges() const { return seam_edges_; }
+  /// The other edge of the pair, if this one is a seam.
+  std::optional<MeshCorner> across_seam(MeshCorner edge) const;
+
   /// The triangle's connected component, called a piece.
   uint32_t piece_of(int32_t triangle) const { return pieces_[triangle]; }
   uint32_t piece_count() const { return piece_count_; }
@@ -99,6 +108,7 @@ class Navmesh {
   void keep_inside(const Shape& area, const Triangulation& all);
   void number_vertices();
   void number_pieces();
+  std::optional<MeshCorner> wall_along(Segment segment) const;
 
   std::vector<Triangle> triangles_;
   std::vector<MeshVertex> vertices_;
@@ -107,6 +117,8 @@ class Navmesh {
   std::vector<Coordinates> region_samples_;
   std::vector<uint32_t> pieces_;
   uint32_t piece_count_ = 0;
+  std::vector<std::optional<MeshCorner>> seam_edges_;
+  std::map<std::pair<int32_t, int>, MeshCorner> seam_twins_;
   std::unique_ptr<TriangleIndex> index_;
 };
 

@@ -8,7 +8,7 @@ namespace vrimmel {
 /// `before` and `after` are the far ends of the walls that it joins.
 Wall wall_between(Point before, Point start, Point end, Point after);
 
-/// The mesh's border, edge by edge.
+/// The mesh's border, edge by edge, without its seams.
 std::vector<Wall> walls_of(const Navmesh& mesh);
 
 /// Lists for each cell the walls within `reach` metres. Cells grow beyond 400 km of walls,

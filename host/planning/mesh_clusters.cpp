@@ -124,7 +124,8 @@ uint8_t rank_from(const RouteMesh& mesh, std::span<const uint8_t> joined, int32_
     triangle.passage_mm[edge] = static_cast<uint16_t>(std::ceil(passage * kMillimetres));
     const int32_t beyond = mesh.triangles()[index].across[edge];
     if ((joined[index] >> edge & 1) == 0) {
-      if (beyond != kNone) clusters.portals.back().push_back({index, edge});
+      if (beyond != kNone || mesh.across_seam({index, edge}))
+        clusters.portals.back().push_back({index, edge});
     } else if (beyond == parent) {
       back = edge;
     } else {

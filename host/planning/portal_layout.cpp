@@ -92,7 +92,7 @@ class GraphBuilder {
     for (const MeshCorner side : {edge, twin}) {
       for (const MeshCorner other : clustered_.portals[cluster_of(side)]) {
         if (other == edge || other == twin) continue;
-        distances += norm(middle_of(other) - middle_of(edge));
+        distances += norm(middle_of(other) - middle_of(side));
         ++others;
       }
     }
@@ -111,7 +111,7 @@ class GraphBuilder {
     const auto first_node = static_cast<uint32_t>(nodes().size());
     graphs_.clusters.push_back({summary_.entries++, first_node, 0, arcs_, 1.0F});
     for (const MeshCorner edge : edges) {
-      const MeshCorner twin = mesh_.twin_of(edge).value_or(edge);
+      const MeshCorner twin = mesh_.twin_of(edge).value_or(mesh_.across_seam(edge).value_or(edge));
       if (!add_other_side(edge, twin)) add_portal(edge, twin);
     }
     const uint32_t count = graphs_.clusters.back().node_count =
@@ -124,14 +124,16 @@ class GraphBuilder {
     if (cluster_of(twin) > cluster_of(edge)) return false;
     const Cluster other = graphs_.clusters[summary_.layout.first_cluster + cluster_of(twin)];
     const auto before = static_cast<uint32_t>(nodes().size());
+    const Point shift =
+        mesh_.point_at(edge) - mesh_.point_at({twin.triangle, next_of(twin.corner)});
     const uint32_t end =
         cluster_of(twin) == cluster_of(edge) ? before : other.first_node + other.node_count;
     for (uint32_t i = other.first_node; i < end; ++i) {
       const ClusterNode theirs = nodes()[i];
       if (MeshCorner{theirs.triangle, theirs.edge} != twin) continue;
       nodes()[i].twin = static_cast<uint32_t>(nodes().size());
-      graphs_.nodes.push_back({theirs.at, theirs.entry, i, theirs.portal, cluster_of(edge),
-                               edge.triangle, edge.corner});
+      graphs_.nodes.push_back({theirs.at + shift, theirs.entry, i, theirs.portal, cluster_of(edge),
+                               edge.triangle, static_cast<int16_t>(edge.corner), theirs.is_seam});
     }
     return nodes().size() > before;
   }
@@ -146,8 +148,9 @@ class GraphBuilder {
     for (uint32_t i = 0; i <= gaps; ++i) {
       const Point at =
           nearest_point(start + (end_of(edge, true) - start) * (static_cast<double>(i) / gaps));
-      graphs_.nodes.push_back(
-          {at, summary_.entries++, 0, portal, cluster_of(edge), edge.triangle, edge.corner});
+      graphs_.nodes.push_back({at, summary_.entries++, 0, portal, cluster_of(edge), edge.triangle,
+                               static_cast<int16_t>(edge.corner),
+                               mesh_.across_seam(edge).has_value()});
     }
   }
 

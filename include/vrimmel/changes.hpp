@@ -14,6 +14,8 @@ struct Newcomers {
   std::vector<Destination> goals = {};
   std::vector<double> speeds = {};  ///< If empty, speeds are drawn as in a default Group.
   std::vector<double> radii = {};   ///< If empty, the model's default radius.
+  std::string floor = {};
+  std::string goal_floor = {};  ///< That of the goals that are points. If empty, it is `floor`.
 };
 
 enum class Opening : std::uint8_t {

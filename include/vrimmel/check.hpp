@@ -10,17 +10,25 @@ namespace vrimmel {
 struct NarrowGap {
   Position at;
   double width = 0.0;
+  std::string floor = {};
 };
 
 struct CutOffArea {
   Position at;        ///< A point inside the area.
   double area = 0.0;  ///< Approximate, in square metres.
+  std::string floor = {};
 };
 
 struct ExitReport {
   std::string name;
   std::optional<double> width;       ///< Length of wall covered. Absent in open floor.
   std::optional<double> flow_limit;  ///< People per second, from the width or from `max_flow`.
+};
+
+struct FloorReport {
+  std::string name;
+  double elevation = 0.0;
+  double area = 0.0;
 };
 
 struct PlanReport {
@@ -37,6 +45,7 @@ struct PlanReport {
   /// Areas cut off from every exit or, without exits, from the plan's largest part. Largest first.
   std::vector<CutOffArea> cut_off = {};
   std::vector<ExitReport> exits = {};  ///< Scenarios only: one per connected part of each exit.
+  std::vector<FloorReport> floors = {};
 };
 
 /// Both throw InputError if the area cannot serve as a plan.

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "vrimmel/errors.hpp"
+#include "vrimmel/floors.hpp"
 #include "vrimmel/journey.hpp"
 #include "vrimmel/measuring.hpp"
 #include "vrimmel/plan_file.hpp"
@@ -95,6 +96,12 @@ struct Group {
   /// The shares of the parties of 1, 2, 3... agents. If empty, everybody walks alone.
   std::vector<double> party_size;
 
+  std::string floor;       ///< That of its area, its starts and the centres of its trips' origins.
+  std::string goal_floor;  ///< That of its point goals. If empty, it is `floor`.
+  SlopeSpeeds stair_speed;
+  SlopeSpeeds ramp_speed;
+  bool wheelchair = false;  ///< Stairs and escalators are closed to the group.
+
   std::size_t size() const;
   /// Whether the group, or any of its starts or trips, has a goal or a direction.
   bool has_goal() const;
@@ -153,6 +160,9 @@ struct Scenario {
 
   /// If absent, `quickest` with the pedestrian model and `shortest` with the others.
   std::optional<Routing> routing;
+
+  std::vector<Floor> floors;  ///< In place of `walkable` and `obstacles`.
+  std::vector<Connector> connectors;
 };
 
 /// Each override is KEY=VALUE, as in "group.visitors.speed=1.0". Throws InputError, also if the

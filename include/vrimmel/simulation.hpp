@@ -46,6 +46,9 @@ struct Snapshot {
   std::vector<std::uint32_t> ids;
   std::vector<Position> positions;
   std::vector<Direction> velocities;  ///< In m/s.
+  /// Indices into RunDescription::levels. This and the next are empty for a plan without floors.
+  std::vector<std::uint32_t> levels = {};
+  std::vector<double> heights = {};  ///< Of the feet.
 };
 
 struct Tally {
@@ -67,6 +70,7 @@ std::vector<std::string> warnings_of(const Tally& tally);
 struct Straggler {
   std::uint32_t id = 0;
   Position position;
+  std::string floor = {};
 };
 
 /// A half-plane of allowed velocities v: v.x * normal.x + v.y * normal.y >= least.
@@ -125,8 +129,9 @@ class Simulation {
   /// Returns the id of the first new agent. The others have the ids that follow.
   std::uint32_t add_agents(const Newcomers& newcomers);
   void remove_agents(std::span<const std::uint32_t> ids);
-  /// Also cancels the agents' journeys.
-  void set_goals(std::span<const std::uint32_t> ids, std::span<const Destination> goals);
+  /// Also cancels the agents' journeys. `floor` is that of the goals that are points.
+  void set_goals(std::span<const std::uint32_t> ids, std::span<const Destination> goals,
+                 std::string_view floor = {});
   /// Each velocity holds until it is set again or cleared. Ids of absent agents are accepted too.
   void set_preferred_velocities(std::span<const std::uint32_t> ids,
                                 std::span<const Direction> velocities);
@@ -170,7 +175,7 @@ class Simulation {
   /// The step at which run() stops, unless the run finishes sooner. With a time limit, it is fixed.
   /// Without one it advances while any agent makes progress, so query it again after each step.
   std::uint32_t step_limit() const;
-  /// The walkable area less its obstacles, as WKT.
+  /// The walkable area less its obstacles, as WKT. In a building it is that of the first floor.
   std::string plan_wkt() const;
   RunDescription description() const;
   /// Warnings about parts of the scenario that are suspect but do not prevent a run.

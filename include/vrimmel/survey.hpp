@@ -82,6 +82,15 @@ struct DensityMaps {
       {};  ///< Seconds in which people were held up at a density above the threshold.
 };
 
+/// A floor, a stair, a ramp or an escalator.
+struct LevelSurvey {
+  std::string name;
+  std::string kind;
+  /// The time of the first frame from which it is empty. Absent if somebody is still on it.
+  std::optional<double> cleared = {};
+  DensityMaps maps = {};
+};
+
 struct Survey {
   double frames_per_second = 0.0;
   double duration = 0.0;  ///< The time of the last frame.
@@ -89,7 +98,7 @@ struct Survey {
   std::vector<PersonSurvey> people = {};   ///< Everybody who appears in a frame, by id.
   std::vector<double> leaving_times = {};  ///< Ascending: the evacuation curve.
   std::vector<ExitSurvey> exits = {};
-  std::vector<LineSurvey> lines = {};  ///< The measurement lines, then one per door.
+  std::vector<LineSurvey> lines = {};  ///< The measurement lines, doors and connectors.
   std::vector<AreaSurvey> areas = {};
   DensityMaps maps = {};
   double alarm = 0.0;  ///< As in Measuring. All times here count from the first frame.
@@ -100,11 +109,12 @@ struct Survey {
   bool is_complete = false;     ///< Nobody walks any more, so no line would be crossed later.
   std::uint32_t remaining = 0;  ///< Agents short of their goal at the end.
   std::vector<std::uint32_t> remaining_by_group = {};
+  std::vector<LevelSurvey> levels = {};  ///< As in RunDescription. `maps` are those of the first.
 };
 
 /// One number of a survey.
 struct Figure {
-  std::string kind;     ///< "run", "group", "exit", "line", "area" or "map".
+  std::string kind;     ///< "run", "group", "exit", "line", "area", "map" or a LevelSurvey::kind.
   std::string name;     ///< Of the group, exit, line or area.
   std::string measure;  ///< With its unit, as in "flow_per_s".
   std::optional<double> value;

@@ -18,6 +18,8 @@ struct TrajectoryHints {
   /// The names of a text file's columns, in place of its headings: "id", "frame" or "time", "x" and
   /// "y". Any other name skips a column.
   std::vector<std::string> columns = {};
+  /// Reads only this floor or stair of a building, as if it were the whole plan.
+  std::string floor = {};
 };
 
 /// Streams frames to a file (docs/outputs.md has the formats). The file gets its final name only in
@@ -63,6 +65,8 @@ struct Trajectory {
   std::vector<std::uint32_t> frames = {};
   std::vector<std::uint32_t> ids = {};
   std::vector<Position> positions = {};
+  std::vector<std::uint32_t> levels = {};  ///< As in Snapshot, as is the next.
+  std::vector<double> heights = {};
 };
 
 /// Reads text, SQLite or HDF5, written by Vrimmel or by others. Throws InputError.

@@ -36,6 +36,7 @@ enum class Purpose : uint8_t {
   aim = 15,
   informed = 16,
   party = 17,
+  riding = 18,
 };
 
 /// `draw` is the step, or the attempt number in rejection sampling.

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "measuring/crossings.hpp"
+#include "mesh/atlas.hpp"
 
 namespace vrimmel::measuring {
 
@@ -65,6 +66,7 @@ struct NodeGrid {
   uint32_t columns;
   uint32_t rows;
   uint32_t frame_stride;  ///< Density maps sample one frame in this many.
+  uint32_t first_node;    ///< Among the nodes of all levels.
 };
 
 /// Per-agent records are scattered in memory, so a run touches them only for agents near a
@@ -96,29 +98,34 @@ struct MeasurementBuffersOf {
   Array<CountedCrossing> counted;
   Array<Occupancy> occupancies;  ///< By frame, then area.
   Array<Node> nodes;
+  Array<NodeGrid> level_grids;  ///< By level, in a building with floors, as is the next.
+  /// One past the last frame of those agents who have gone on to another level.
+  Array<uint32_t> level_ends;
 };
 
 using MeasurementBuffers = MeasurementBuffersOf<View>;
 
-/// Calls `count` with each crossing that this move confirms.
+/// Calls `count` with each crossing that this move confirms. An agent that leaves the level with it
+/// is then clear of all lines there.
 template <class Count>
 VRIMMEL_HD void note_stride(const MeasurementBuffers& measurements, uint32_t person,
-                            const Stride& stride, Count&& count) {
+                            const Stride& stride, Count&& count, bool leaves_level = false) {
   for (uint32_t line = 0; line < measurements.lines.size(); ++line) {
     const MeasurementLine measured_line = measurements.lines[line];
     if (!passes_near(measured_line, stride)) continue;
-    follow_stride(
-        measured_line, measurements.line_points, stride,
-        measurements.crossings[person * measurements.lines.size() + line], [&](Crossing real) {
-          count(CountedCrossing{real.time, line, static_cast<uint32_t>(real.is_from_left)});
-        });
+    Crossing& crossing = measurements.crossings[person * measurements.lines.size() + line];
+    const auto confirm = [&](Crossing real) {
+      count(CountedCrossing{real.time, line, static_cast<uint32_t>(real.is_from_left)});
+    };
+    follow_stride(measured_line, measurements.line_points, stride, crossing, confirm);
+    if (leaves_level && crossing.is_pending != 0) settle(crossing, confirm);
   }
 }
 
 /// Adds an agent to the areas' counts and speeds. `occupancy(area, frame)` returns the sums.
 template <class Sums>
-VRIMMEL_HD void note_presence(const MeasurementBuffers& measurements, uint32_t person, Sample now,
-                              Sums&& occupancy) {
+VRIMMEL_HD void note_presence(const MeasurementBuffers& measurements, const Atlas& atlas,
+                              uint32_t person, Sample now, Sums&& occupancy) {
   const auto areas = static_cast<uint32_t>(measurements.areas.polygons.size());
   Trail& trail = measurements.trails[person];
   trail.samples[trail.count++ % kTrailLength] = now;
@@ -129,7 +136,7 @@ VRIMMEL_HD void note_presence(const MeasurementBuffers& measurements, uint32_t p
       atomic_add(occupancy(area, now.frame).heads, 1);
     if (trail.count < kTrailLength || !contains(measurements.areas, area, middle.position))
       continue;
-    const Point moved = now.position - first.position;
+    const Point moved = now.position - atlas.on_level_of(now.position, first.position);
     const float speed = length(Vec2{to_float(moved.x), to_float(moved.y)}) * kSpeedParts /
                         static_cast<float>(now.frame - first.frame);
     Occupancy& then = occupancy(area, middle.frame);
@@ -148,7 +155,7 @@ VRIMMEL_HD void for_nodes_around(const MeasurementBuffers& measurements, const N
   const uint64_t across = (x * kNodeParts + grid.spacing / 2) / grid.spacing;
   const uint64_t up = (y * kNodeParts + grid.spacing / 2) / grid.spacing;
   if (across / kNodeParts + 1 >= grid.columns || up / kNodeParts + 1 >= grid.rows) return;
-  const size_t first = up / kNodeParts * grid.columns + across / kNodeParts;
+  const size_t first = grid.first_node + up / kNodeParts * grid.columns + across / kNodeParts;
   const uint32_t right = across % kNodeParts;
   const uint32_t upper = up % kNodeParts;
   visit(measurements.nodes[first], (kNodeParts - right) * (kNodeParts - upper));
@@ -157,23 +164,39 @@ VRIMMEL_HD void for_nodes_around(const MeasurementBuffers& measurements, const N
   visit(measurements.nodes[first + grid.columns + 1], right * upper);
 }
 
+/// The grid of the map that holds a position. `only` is that of a plan without floors.
+VRIMMEL_HD NodeGrid grid_at(const MeasurementBuffers& measurements, const Atlas& atlas,
+                            const NodeGrid& only, Point position) {
+  return atlas.has_levels() ? measurements.level_grids[atlas.level_at(position)] : only;
+}
+
 VRIMMEL_HD bool is_mapped(const NodeGrid& grid, uint32_t frame) {
   return grid.columns > 0 && frame % grid.frame_stride == 0;
 }
 
 /// Counts an agent's line crossings. Set `bridges_gaps` for a recording that may skip frames.
 template <class Count>
-VRIMMEL_HD void note_move(const MeasurementBuffers& measurements, uint32_t person, Sample now,
-                          bool bridges_gaps, Count&& count) {
+VRIMMEL_HD void note_move(const MeasurementBuffers& measurements, const Atlas& atlas,
+                          uint32_t person, Sample now, bool bridges_gaps, Count&& count) {
   const Track track = measurements.tracks[person];
   const bool is_new = track.end_frame == 0;
   measurements.tracks[person] = {now.position, is_new ? now.frame : track.first_frame,
                                  now.frame + 1};
-  if (is_new || (track.end_frame != now.frame && !bridges_gaps)) return;
-  note_stride(measurements, person,
-              {track.position, now.position, uint64_t{track.end_frame - 1} * kFrameParts,
-               uint64_t{now.frame} * kFrameParts},
-              count);
+  if (is_new) return;
+  const uint32_t level = atlas.level_at(track.position);
+  const bool changes_level = level != atlas.level_at(now.position);
+  if (changes_level) atomic_max(measurements.level_ends[level], track.end_frame);
+  if (track.end_frame != now.frame && !bridges_gaps) return;
+  Stride stride{track.position, atlas.on_level_of(track.position, now.position),
+                uint64_t{track.end_frame - 1} * kFrameParts, uint64_t{now.frame} * kFrameParts};
+  // A stride across a seam is followed on both levels.
+  VRIMMEL_NO_UNROLL
+  for (bool goes_on = changes_level;; goes_on = false) {
+    note_stride(measurements, person, stride, count, goes_on);
+    if (!goes_on) return;
+    stride.from = atlas.on_level_of(now.position, track.position);
+    stride.to = now.position;
+  }
 }
 
 VRIMMEL_HD void weigh_on_nodes(const MeasurementBuffers& measurements, const NodeGrid& grid,

@@ -59,14 +59,20 @@ VRIMMEL_HD bool passes_near(const MeasurementLine& measured_line, const Stride& 
          (a.y >= low.y || b.y >= low.y) && (a.y <= high.y || b.y <= high.y);
 }
 
+/// Ends a pending crossing, which counts unless the agent has gone back.
+template <class Count>
+VRIMMEL_HD void settle(Crossing& crossing, Count&& count) {
+  if (crossing.has_returned == 0) count(crossing);
+  crossing = {0, crossing.has_returned == 0 ? 1U : 0U, 0, crossing.is_from_left, 0};
+}
+
 /// Tests one move against a line, and calls `count(crossing)` for each confirmed crossing.
 template <class Count>
 VRIMMEL_HD void follow_stride(const MeasurementLine& measured_line, View<const Point> points,
                               const Stride& stride, Crossing& crossing, Count&& count) {
   const auto settle_if_clear = [&](Point position) {
-    if (crossing.is_pending == 0 || !is_clear_of(measured_line, points, position)) return;
-    if (crossing.has_returned == 0) count(crossing);
-    crossing = {0, crossing.has_returned == 0 ? 1U : 0U, 0, crossing.is_from_left, 0};
+    if (crossing.is_pending != 0 && is_clear_of(measured_line, points, position))
+      settle(crossing, count);
   };
   settle_if_clear(stride.from);
   for (uint32_t i = measured_line.first_point + 1; i < measured_line.end_point; ++i) {

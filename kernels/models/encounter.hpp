@@ -50,7 +50,7 @@ struct AgentLanes {
 template <class Batch, class I>
 VRIMMEL_HD Pair<typename Batch::Float> offset_to_neighbour(const World& world, I self, I other,
                                                            Pair<I> from, Pair<I> to) {
-  const auto offset = offset_between(from, to);
+  const auto offset = world.settings.atlas.offset(from, to);
   const auto same_spot = from == to && !(self == other);
   if (!any(same_spot)) return offset;
   const auto shift_along = [&](uint64_t axis) {

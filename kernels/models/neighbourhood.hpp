@@ -31,7 +31,7 @@ struct Neighbourhood {
     for (int i = 0; i < count; ++i) {
       const BodyLanes<Batch> body =
           as_bodies<Batch>(batch.neighbour_words(world, world.agents.body, first + i));
-      pairs[i].offset = offset_between(self.body.position, body.position);
+      pairs[i].offset = world.settings.atlas.offset(self.body.position, body.position);
       pairs[i].own_velocity = self.body.velocity;
       pairs[i].other_velocity = body.velocity;
     }

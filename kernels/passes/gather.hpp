@@ -10,13 +10,12 @@ namespace vrimmel {
 /// Each neighbour adds at most 1.
 VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap) {
   constexpr float kBearable = 0.1F;
-  const Point position = world.agents.body[slot].position;
   const float radius = world.agents.params[slot].radius;
   Vec2 push{0.0F, 0.0F};
   for (int rank = 0; rank < kMaxNeighbours; ++rank) {
     const Slot other = world.neighbour(slot, rank);
     if (other == slot) break;
-    const Vec2 away = offset_between(world.agents.body[other].position, position);
+    const Vec2 away = world.offset_to(other, slot);
     const float between = length(away) - radius - world.agents.params[other].radius;
     push = push + unit(away) * greater(1.0F - between / gap, 0.0F);
   }
@@ -170,12 +169,11 @@ struct MakeRoom : EachMovingAgent {
     constexpr float kTimeGap = 0.4F;      // s
     constexpr float kLeastSpeed = 0.05F;  // m/s
     constexpr float kAheadCosine = 0.6F;
-    const Point position = world.agents.body[slot].position;
     const Vec2 heading = world.preferred_headings[slot].heading;
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
-      const Vec2 offset = offset_between(position, world.agents.body[other].position);
+      const Vec2 offset = world.offset_to(slot, other);
       const float distance = length(offset);
       if (dot(offset, heading) <= kAheadCosine * distance ||
           gathering_for(world, other) != &gathering)
@@ -234,8 +232,7 @@ struct MakeRoom : EachMovingAgent {
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
-      const Vec2 offset =
-          offset_between(world.agents.body[slot].position, world.agents.body[other].position);
+      const Vec2 offset = world.offset_to(slot, other);
       const float distance = length(offset);
       const float touching = world.agents.params[slot].radius + world.agents.params[other].radius;
       if (distance < touching + close && dot(offset, way) > 0.7F * distance) return false;

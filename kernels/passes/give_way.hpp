@@ -52,8 +52,7 @@ struct GiveWay : EachMovingAgent {
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
-      const Vec2 offset =
-          offset_between(world.agents.body[other].position, world.agents.body[slot].position);
+      const Vec2 offset = world.offset_to(other, slot);
       const float touching = params.radius + world.agents.params[other].radius;
       const float gap = length(offset) - touching;
       if (gap >= kNotice || !is_walker(world, other)) continue;
@@ -99,7 +98,7 @@ struct TurnSideways : EachMovingAgent {
     for (int rank = 0; rank < kMaxNeighbours; ++rank) {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
-      const float distance = distance_between(body.position, world.agents.body[other].position);
+      const float distance = length(world.offset_to(slot, other));
       if (distance > radius + world.settings.greatest_radius + kContact) break;
       const float touching = radius + world.agents.params[other].radius;
       if (distance > touching + kContact ||

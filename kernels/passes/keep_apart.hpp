@@ -21,8 +21,8 @@ struct KeepApart : EachMovingAgent {
       const auto other = batch.neighbours(world, rank);
       const auto present = !(other == self.slot);
       if (!any(present)) break;
-      const Pair<F> offset =
-          offset_between(self.body.position, load_bodies<Batch>(world.agents.body, other).position);
+      const Pair<F> offset = world.settings.atlas.offset(
+          self.body.position, load_bodies<Batch>(world.agents.body, other).position);
       // Rounding to ticks lets sliding bodies creep together, so they aim for a margin, and part
       // again once half of it is gone.
       constexpr float kMargin = 0.001F;  // m

@@ -39,18 +39,23 @@ struct Observe {
     constexpr uint32_t kSlotsPerStripe = 512;
     if (world.agents.nav[slot].status == Status::left) return;
     const Needs& needs = world.settings.measuring;
+    const Atlas& atlas = world.settings.atlas;
     const Sample now{world.agents.body[slot].position, world.counters().frames};
     if (is_mapped(needs.grid, now.frame))
-      weigh_on_nodes(world.measurements, needs.grid, now.position, is_on_the_way(world, slot));
+      weigh_on_nodes(world.measurements,
+                     grid_at(world.measurements, atlas, needs.grid, now.position), now.position,
+                     is_on_the_way(world, slot));
     const uint8_t active_cell_mask =
         world.measurements.active_cell_mask[needs.active_cells.cell_at(now.position)];
     if (active_cell_mask == 0) return;
     const uint32_t person = world.person_at(slot);
     if ((active_cell_mask & kTracked) != 0) {
-      note_move(world.measurements, person, now, false, [&](const CountedCrossing& crossing) {
-        const uint32_t index = atomic_add(world.counters().logged_crossings, 1);
-        if (index < world.measurements.counted.size()) world.measurements.counted[index] = crossing;
-      });
+      note_move(world.measurements, atlas, person, now, false,
+                [&](const CountedCrossing& crossing) {
+                  const uint32_t index = atomic_add(world.counters().logged_crossings, 1);
+                  if (index < world.measurements.counted.size())
+                    world.measurements.counted[index] = crossing;
+                });
     }
     if ((active_cell_mask & kTrailed) == 0) return;
     // Agents in the next slots are nearby, so their trails will be needed too.
@@ -59,7 +64,7 @@ struct Observe {
       prefetch(&world.measurements.trails[next], sizeof(Trail));
     }
     const uint32_t stripe = slot / kSlotsPerStripe % kStripes;
-    note_presence(world.measurements, person, now,
+    note_presence(world.measurements, atlas, person, now,
                   [&](uint32_t area, uint32_t /*frame*/) -> Occupancy& {
                     return world.stripes[size_t{area} * kStripes + stripe].sum;
                   });
@@ -72,8 +77,11 @@ struct SettleMaps {
                                                                              : 0;
   }
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    settle_nodes(world.measurements, world.settings.measuring.grid,
-                 world.agents.body[slot].position);
+    const Point position = world.agents.body[slot].position;
+    settle_nodes(
+        world.measurements,
+        grid_at(world.measurements, world.settings.atlas, world.settings.measuring.grid, position),
+        position);
   }
 };
 

@@ -72,14 +72,16 @@ struct ChoosePartyCourse : EachMovingAgent {
     }
   }
 
-  VRIMMEL_HD static Vec2 offset_to(const World& world, Slot slot, Slot member) {
-    return offset_between(world.agents.body[slot].position, world.agents.body[member].position);
+  VRIMMEL_HD static bool is_on_same_level(const World& world, Slot slot, Slot member) {
+    return world.settings.atlas.level_at(world.agents.body[slot].position) ==
+           world.settings.atlas.level_at(world.agents.body[member].position);
   }
 
   VRIMMEL_HD static bool walks_with(const World& world, Slot slot, Slot member) {
     const PreferredHeading own = world.preferred_headings[slot];
     const PreferredHeading theirs = world.preferred_headings[member];
-    return member == slot || (length(offset_to(world, slot, member)) < kNear &&
+    return member == slot || (is_on_same_level(world, slot, member) &&
+                              length(world.offset_to(slot, member)) < kNear &&
                               dot(own.heading, theirs.heading) > 0.7F &&
                               world.wait_states[member].mode == journeys::WaitMode::free &&
                               is_underway(world, member));
@@ -92,7 +94,7 @@ struct ChoosePartyCourse : EachMovingAgent {
     for_members(world, party, [&](Slot member) {
       const uint32_t theirs_done = stages_done(world, member);
       const PreferredHeading theirs = world.preferred_headings[member];
-      const Vec2 offset = offset_to(world, slot, member);
+      const Vec2 offset = world.offset_to(slot, member);
       if (company.leader == kNoIndex && theirs_done == done) company.leader = member;
       if (member == slot) company.rank = company.near;
       if (walks_with(world, slot, member)) {
@@ -106,8 +108,9 @@ struct ChoosePartyCourse : EachMovingAgent {
         return;
       const bool is_routed = world.goals[world.agents.params[slot].goal].is_routed();
       const float behind = is_routed ? theirs.remaining - own.remaining : -dot(offset, own.heading);
-      company.lead = greater(company.lead,
-                             theirs_done < done ? length(offset) : lesser(length(offset), behind));
+      float lead = theirs_done < done ? length(offset) : lesser(length(offset), behind);
+      if (theirs_done == done && is_routed && !is_on_same_level(world, slot, member)) lead = behind;
+      company.lead = greater(company.lead, lead);
     });
     company.centre = company.centre * (1.0F / static_cast<float>(company.near));
     company.heading = unit(company.heading);
@@ -128,7 +131,7 @@ struct ChoosePartyCourse : EachMovingAgent {
     constexpr float kNarrow = 1.6F;   // m
     constexpr float kCrowded = 1.1F;  // m, to the sixth neighbour. That is 1.6 agents per m².
     const Slot sixth = world.neighbour(slot, 5);
-    if (sixth != slot && length(offset_to(world, slot, sixth)) < kCrowded) return false;
+    if (sixth != slot && length(world.offset_to(slot, sixth)) < kCrowded) return false;
     const Surroundings around = world.surroundings[slot];
     if (around.clearance >= kNarrow) return true;
     const SideWalls walls =
@@ -143,7 +146,7 @@ struct ChoosePartyCourse : EachMovingAgent {
       const Slot other = world.neighbour(slot, rank);
       if (other == slot) break;
       if (world.person_at(other) - party.first < party.size) continue;
-      return length(offset_to(world, slot, other)) <
+      return length(world.offset_to(slot, other)) <
              world.agents.params[slot].radius + world.agents.params[other].radius + kNearGap;
     }
     return false;
@@ -156,9 +159,10 @@ struct ChoosePartyCourse : EachMovingAgent {
     constexpr float kStanding = 0.05F;  // m/s
     constexpr float kSight = 15.0F;     // m
     const PreferredHeading theirs = world.preferred_headings[leader];
-    const Vec2 offset = offset_to(world, slot, leader);
+    const Vec2 offset = world.offset_to(slot, leader);
     const bool is_ahead = dot(offset, theirs.heading) < -0.5F;
     if (dot(course.heading, theirs.heading) > kSameWay || is_ahead || length(offset) > kSight ||
+        !is_on_same_level(world, slot, leader) ||
         world.wait_states[leader].mode != journeys::WaitMode::free || !is_underway(world, leader) ||
         lesser(theirs.remaining, world.preferred_headings[slot].remaining) < 1.0F)
       return;
@@ -196,7 +200,7 @@ struct ChoosePartyCourse : EachMovingAgent {
         const uint32_t their_row = rank++ / width;
         rows += static_cast<float>(their_row);
         if (their_row != row || member == slot) return;
-        const float left = cross(company.heading, offset_to(world, slot, member));
+        const float left = cross(company.heading, world.offset_to(slot, member));
         place_in_row += left < 0.0F || (left == 0.0F && rank <= company.rank) ? 0.5F : -0.5F;
       });
       error.x += row_spacing * (rows / static_cast<float>(company.near) - static_cast<float>(row));

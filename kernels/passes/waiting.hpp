@@ -189,9 +189,7 @@ struct ApplySpeedFactors : EachMovingAgent {
     const float gap = polite_gap(wait_state.mode, preferred.remaining);
     std::array<float, kWays> rooms{kFarEnough, kFarEnough, kFarEnough, kFarEnough, kFarEnough};
     for_those_ahead(world, slot, wait_state, [&](Slot other, float /*lead*/) {
-      const Vec2 offset = into_frame(
-          preferred.heading,
-          offset_between(world.agents.body[slot].position, world.agents.body[other].position));
+      const Vec2 offset = into_frame(preferred.heading, world.offset_to(slot, other));
       const float apart = preferred.radius + world.agents.params[other].radius + gap;
       VRIMMEL_UNROLL
       for (int way = 0; way < kWays; ++way) {

@@ -146,20 +146,27 @@ class GraphRoutes {
   }
 
   /// Calls `visit(corner, is_last)` up to the goal or a closed door, for as long as that returns
-  /// true.
+  /// true. Corners on later levels are given as if they were on the first.
   template <class Visit>
   VRIMMEL_HD void trace_corners(Place place, const RouteEstimate& route, Visit&& visit) const {
     if (route.first == kNoIndex) return;
     Point at = place.point;
+    Point shift{0, 0};
     for (Channel channel = channel_to(route.first, place.triangle);;) {
-      const ChannelCorner corner = next_corner(mesh_, at, channel, Lookahead{*this, at});
+      ChannelCorner corner = next_corner(mesh_, at, channel, Lookahead{*this, at});
       channel = corner.onward;
       at = corner.at;
+      corner.at = at - shift;
       const bool is_last =
           corner.is_end && (channel.node == kNoIndex || ends_at(table_.of(nodes_[channel.node])));
       if (!visit(corner, is_last) || (corner.is_end && !enter_next_cluster(channel))) return;
       channel.portals_passed = 0;
-      if (corner.is_end) channel.triangle = nodes_[nodes_[corner.onward.node].twin].triangle;
+      if (!corner.is_end) continue;
+      const ClusterNode& node = nodes_[corner.onward.node];
+      const ClusterNode& twin = nodes_[node.twin];
+      channel.triangle = twin.triangle;
+      at = at + (twin.at - node.at);
+      shift = shift + (twin.at - node.at);
     }
   }
 
@@ -217,9 +224,9 @@ class GraphRoutes {
       if (channel.node == kNoIndex || channel.portals_passed == kMostPortals) return kNone;
       const ClusterNode& node = routes.nodes_[channel.node];
       if (channel.portals_passed > 0 && distance_between(from, node.at) > kFarEnough) return kNone;
-      // A route bends where the cost of the ground changes.
-      if (routes.clusters_[node.cluster].cost !=
-          routes.clusters_[routes.nodes_[node.twin].cluster].cost)
+      // A route bends where the level or the cost of the ground changes.
+      if (node.is_seam || routes.clusters_[node.cluster].cost !=
+                              routes.clusters_[routes.nodes_[node.twin].cluster].cost)
         return kNone;
       return routes.enter_next_cluster(channel) ? node.edge : kNone;
     }
@@ -232,7 +239,9 @@ class GraphRoutes {
   };
 
   VRIMMEL_HD bool may_take(const ClusterNode& node, Label label) const {
-    if (label.cost == kInfinite || use_.kind < kWithJams) return label.cost != kInfinite;
+    if (label.cost == kInfinite) return false;
+    // A seam's nearest point is nearer than its nodes, which must not draw an agent back to it.
+    if (use_.kind < kWithJams) return !node.is_seam || leads_across(node);
     // A walk by way of a node beside a queue, and back, would seem to jump that queue.
     return table_.detail_of(node).exit == use_.only_exit && leads_across(node);
   }
@@ -242,9 +251,10 @@ class GraphRoutes {
     return label.has(Label::kClosed) || (label.has(Label::kLast) && point_.triangle == kNone);
   }
 
-  /// The node itself or, where the walk ends, the point of its portal that is nearest to `from`.
+  /// The node itself or, where the walk ends and at a seam, the point of its portal that is nearest
+  /// to `from`. Agents therefore keep their line on a stair.
   VRIMMEL_HD Point target_at(const ClusterNode& node, Label label, Point from) const {
-    if (!ends_at(label)) return node.at;
+    if (!ends_at(label) && !node.is_seam) return node.at;
     const auto [a, b] = ends_of(node);
     const int64_t along = exact_dot(b - a, from - a);
     const int64_t whole = exact_dot(b - a, b - a);

@@ -40,7 +40,8 @@ struct alignas(16) ClusterNode {
   uint32_t portal;
   uint32_t cluster;
   int32_t triangle;
-  int32_t edge;
+  int16_t edge;
+  bool is_seam;  ///< Its twin is on another level, and so at another point.
 };
 
 /// What it takes to predict the queue at a portal.

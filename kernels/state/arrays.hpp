@@ -14,6 +14,7 @@
 #include "state/array_spec.hpp"
 #include "state/cell_grid.hpp"
 #include "state/exits.hpp"
+#include "state/levels.hpp"
 #include "state/records.hpp"
 
 namespace vrimmel {
@@ -26,6 +27,7 @@ struct ArraysOf {
   Array<const Triangle> plan;  ///< The navmesh of each access class, one after another.
   WallGridOf<Array> wall_grid;
   WallGridOf<Array> door_grid;
+  LevelsOf<Array> levels;
   Array<DoorState> doors;
   Array<const DoorRule> door_rules;
   /// By door: the step until which the direction without priority must wait.
@@ -117,6 +119,11 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(plan, kConstant);
   VRIMMEL_WALL_GRID(wall_grid);
   VRIMMEL_WALL_GRID(door_grid);
+  VRIMMEL_ARRAY(levels.all, kConstant);
+  VRIMMEL_WALL_GRID(levels.seams);
+  VRIMMEL_ARRAY(levels.edges, kConstant);
+  VRIMMEL_ARRAY(levels.route_seams, kConstant);
+  VRIMMEL_ARRAY(levels.speeds, kConstant.by_id().when(settings.has_slope_speeds));
 
   constexpr ArraySpec kShared = kConstant.kept_by_host();
   VRIMMEL_ARRAY(route_meshes, kShared);
@@ -239,6 +246,8 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(measurements.counted, kScratch);
   VRIMMEL_ARRAY(measurements.occupancies, kResult);
   VRIMMEL_ARRAY(measurements.nodes, kResult);
+  VRIMMEL_ARRAY(measurements.level_grids, kConstant);
+  VRIMMEL_ARRAY(measurements.level_ends, kResult);
   VRIMMEL_ARRAY(stripes, kZeroed.of_length(measuring::kStripes * sizes.measured_areas));
 
   VRIMMEL_ARRAY(route_requests, kScratch);

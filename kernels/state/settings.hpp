@@ -57,6 +57,8 @@ struct StepSettings {
   bool ends_on_arrival;     ///< Every agent has a goal.
   bool lists_neighbours;
   float greatest_entry_gap;
+  Atlas atlas;
+  bool has_slope_speeds;  ///< Some agents have their own speeds for stairs or ramps.
   RoutingNeeds routing;
   steering::Needs steering;
   journeys::Needs journeys;

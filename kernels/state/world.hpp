@@ -44,6 +44,10 @@ struct World : ArraysOf<View> {
   VRIMMEL_HD Place place_of(Slot slot) const {
     return {agents.body[slot].position, agents.nav[slot].triangle};
   }
+  /// From one agent to another nearby, who may be on another level.
+  VRIMMEL_HD Vec2 offset_to(Slot from, Slot to) const {
+    return settings.atlas.offset(agents.body[from].position, agents.body[to].position);
+  }
   VRIMMEL_HD Place anchor_of(Slot slot) const {
     return {agents.anchor[slot], agents.nav[slot].route_triangle};
   }

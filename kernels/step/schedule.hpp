@@ -29,6 +29,7 @@
 #include "passes/jams.hpp"
 #include "passes/keep_apart.hpp"
 #include "passes/large_bodies.hpp"
+#include "passes/levels.hpp"
 #include "passes/measure.hpp"
 #include "passes/move.hpp"
 #include "passes/neighbours.hpp"
@@ -72,6 +73,7 @@ class Schedule {
       case Pass::sight:
         if (!world_.settings.lists_neighbours) return;
         executor_.template for_each<DropHiddenNeighbours>(world_, bound());
+        if (has_seams()) executor_.template for_each<SeeAcrossSeams>(world_, bound());
         if (world_.settings.large_radius == 0.0F) return;
         executor_.template for_each<AnnounceLargeBodies>(world_, bound());
         return executor_.template for_each<ListLargeBodies>(world_, bound());
@@ -89,6 +91,7 @@ class Schedule {
         if (has_trips || world_.itineraries.zone_factors.size() > 0)
           executor_.template for_each<ApplySpeedFactors>(world_, bound());
         if (world_.settings.model == WalkingModel::pedestrian) give_way();
+        if (has_seams()) executor_.template for_each<WalkOnSlopes>(world_, bound());
         if (world_.velocity_overrides.size() > 0)
           executor_.template for_each<ApplyVelocityOverrides>(world_, bound());
         return;
@@ -208,6 +211,7 @@ class Schedule {
       executor_.template for_each<CheckProgress>(world_, bound());
     if (has_caps) executor_.template for_each<BidForDoors<Model>>(world_, bound());
     executor_.template for_each<Move<Model>>(world_, bound());
+    if (has_seams()) executor_.template for_each<CrossSeams<Model>>(world_, bound());
     if (has_caps) executor_.template for_each<ScheduleDoors>(world_, world_.doors.size());
     if (world_.exits.flow_limits.size() == 0) return;
     executor_.template for_each<LeaveInTurn>(world_, bound());
@@ -235,6 +239,8 @@ class Schedule {
     executor_.template for_each<AppendEntrants>(world_, waiting);
     executor_.template for_each<CloseStep>(world_, 1);
   }
+
+  bool has_seams() const { return world_.levels.seams.walls.size() > 0; }
 
   /// The host's upper bound on the slots in use.
   uint32_t bound() const { return without_entry_ + world_.end_entrant - known_gone_; }

@@ -73,6 +73,7 @@ struct Storage {
     };
     copy_layout(scene.wall_grid, world.wall_grid);
     copy_layout(scene.door_grid, world.door_grid);
+    copy_layout(scene.levels.seams, world.levels.seams);
     const auto allocate_column = [&](const char*, auto& buffer, auto& view) {
       view = allocate(executor, buffer, sizes.slots());
     };

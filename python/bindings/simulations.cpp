@@ -54,9 +54,14 @@ void bind_values(nb::module_& module) {
 }
 
 std::uint32_t add_agents(SharedRun& run, const Pairs& positions, const Goals& goals,
-                         const Column<double>& speeds, const Column<double>& radii) {
-  const Newcomers newcomers{pairs_of<Position>(positions), goals.list, list_of(speeds),
-                            list_of(radii)};
+                         const Column<double>& speeds, const Column<double>& radii,
+                         const std::string& floor, const std::string& goal_floor) {
+  const Newcomers newcomers{pairs_of<Position>(positions),
+                            goals.list,
+                            list_of(speeds),
+                            list_of(radii),
+                            floor,
+                            goal_floor};
   return run.change([&](Simulation& simulation) { return simulation.add_agents(newcomers); });
 }
 
@@ -64,8 +69,8 @@ void remove_agents(SharedRun& run, const Ids& ids) {
   run.change([who = list_of(ids)](Simulation& simulation) { simulation.remove_agents(who); });
 }
 
-void set_goals(SharedRun& run, const Ids& ids, const Goals& goals) {
-  run.change([&, who = list_of(ids)](Simulation& one) { one.set_goals(who, goals.list); });
+void set_goals(SharedRun& run, const Ids& ids, const Goals& goals, const std::string& floor) {
+  run.change([&, who = list_of(ids)](Simulation& one) { one.set_goals(who, goals.list, floor); });
 }
 
 void set_preferred_velocities(SharedRun& run, const Ids& ids, const Pairs& velocities) {
@@ -82,11 +87,19 @@ void set_doors(SharedRun& run, const std::vector<std::string>& names, Opening op
   run.read([&](Simulation& simulation) { simulation.set_doors(names, opening); });
 }
 
-std::tuple<Ids, Pairs, Pairs> crowd_of(SharedRun& run) {
+std::tuple<Ids, Pairs, Pairs, Ids, Column<double>> crowd_of(SharedRun& run) {
   const std::shared_ptr<const Snapshot> crowd = run.crowd();
   const nb::capsule owner = owner_of(crowd);
   return {view_of(crowd->ids, owner), pairs_view_of(crowd->positions, owner),
-          pairs_view_of(crowd->velocities, owner)};
+          pairs_view_of(crowd->velocities, owner), view_of(crowd->levels, owner),
+          view_of(crowd->heights, owner)};
+}
+
+std::vector<std::string> level_names(SharedRun& run) {
+  std::vector<std::string> names;
+  for (const Floor& level : run.read(std::mem_fn(&Simulation::description)).levels)
+    names.push_back(level.name);
+  return names;
 }
 
 auto figures_in(SharedRun& run) {
@@ -127,9 +140,11 @@ void bind_simulations(nb::module_& module) {
       .def("begin_recording", &SharedRun::begin_recording, "file"_a, "fps"_a)
       .def("keep_earlier_recording", &SharedRun::keep_earlier_recording)
       .def("finish_recording", &SharedRun::finish_recording)
-      .def("add_agents", add_agents, "positions"_a, "goals"_a, "speeds"_a, "radii"_a)
+      .def("add_agents", add_agents, "positions"_a, "goals"_a, "speeds"_a, "radii"_a, "floor"_a,
+           "goal_floor"_a)
+      .def("level_names", level_names)
       .def("remove_agents", remove_agents, "ids"_a)
-      .def("set_goals", set_goals, "ids"_a, "goals"_a)
+      .def("set_goals", set_goals, "ids"_a, "goals"_a, "floor"_a)
       .def("set_preferred_velocities", set_preferred_velocities, "ids"_a, "velocities"_a)
       .def("clear_preferred_velocities", clear_preferred_velocities, "ids"_a)
       .def("set_doors", set_doors, "names"_a, "opening"_a)

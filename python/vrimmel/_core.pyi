@@ -123,9 +123,12 @@ class Simulation:
         goals: Goals,
         speeds: NDArray[numpy.float64],
         radii: NDArray[numpy.float64],
+        floor: str,
+        goal_floor: str,
     ) -> int: ...
+    def level_names(self) -> list[str]: ...
     def remove_agents(self, ids: NDArray[numpy.uint32]) -> None: ...
-    def set_goals(self, ids: NDArray[numpy.uint32], goals: Goals) -> None: ...
+    def set_goals(self, ids: NDArray[numpy.uint32], goals: Goals, floor: str) -> None: ...
     def set_preferred_velocities(
         self, ids: NDArray[numpy.uint32], velocities: NDArray[numpy.float64]
     ) -> None: ...
@@ -133,7 +136,13 @@ class Simulation:
     def set_doors(self, names: Sequence[str], opening: Opening) -> None: ...
     def crowd(
         self,
-    ) -> tuple[NDArray[numpy.uint32], NDArray[numpy.float64], NDArray[numpy.float64]]: ...
+    ) -> tuple[
+        NDArray[numpy.uint32],
+        NDArray[numpy.float64],
+        NDArray[numpy.float64],
+        NDArray[numpy.uint32],
+        NDArray[numpy.float64],
+    ]: ...
     def tally(self) -> Tally: ...
     def state_hash(self) -> int: ...
     def time_step(self) -> float: ...
@@ -171,13 +180,27 @@ class Unit(enum.Enum):
     mm = 2
 
 def read_trajectory(
-    file: str | os.PathLike[str], fps: float | None, unit: Unit | None, columns: Sequence[str]
-) -> tuple[float, NDArray[numpy.uint32], NDArray[numpy.uint32], NDArray[numpy.float64], str]: ...
+    file: str | os.PathLike[str],
+    fps: float | None,
+    unit: Unit | None,
+    columns: Sequence[str],
+    floor: str,
+) -> tuple[
+    float,
+    NDArray[numpy.uint32],
+    NDArray[numpy.uint32],
+    NDArray[numpy.float64],
+    str,
+    NDArray[numpy.uint32],
+    NDArray[numpy.float64],
+    list[str],
+]: ...
 def measure(
     file: str | os.PathLike[str],
     fps: float | None,
     unit: Unit | None,
     columns: Sequence[str],
+    floor: str,
     line: str | None,
     area: str | None,
     window: tuple[float, float] | None,

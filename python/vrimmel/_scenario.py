@@ -40,13 +40,17 @@ class Scenario:
     """
 
     def __init__(
-        self, walkable: Shape, obstacles: Sequence[Shape] = (), **simulation: object
+        self, walkable: Shape | None = None, obstacles: Sequence[Shape] = (), **simulation: object
     ) -> None:
-        """`simulation` has the keys `model`, `seed`, `time_step`, `time_limit` and `routing`."""
+        """`simulation` has the keys `model`, `seed`, `time_step`, `time_limit` and `routing`.
+
+        For a building, give no `walkable`, and add its floors.
+        """
         self._begin()
         self.set("format", 1)
         self.set("simulation", simulation)
-        self.set("geometry", {"walkable": walkable, "obstacles": obstacles})
+        if walkable is not None or obstacles:
+            self.set("geometry", {"walkable": walkable, "obstacles": obstacles})
 
     def _begin(self, text: bytes = b"", file: File = "scenario") -> None:
         self._text = text
@@ -80,6 +84,26 @@ class Scenario:
         "waypoint", "waiting_area" or "measure.line"."""
         self._additions.append((table, table_of(keys)))
         self._parsed = None
+
+    def add_floor(self, name: str, elevation: float, walkable: Shape, **keys: object) -> None:
+        """Level ground at one height. Exits, doors and groups then name their `floor`."""
+        self.add("floor", name=name, elevation=elevation, walkable=walkable, **keys)
+
+    def add_stair(
+        self,
+        name: str,
+        bottom: tuple[str, Shape],
+        top: tuple[str, Shape],
+        *,
+        kind: str = "stair",
+        **keys: object,
+    ) -> None:
+        """A straight flight. Each end is the name of a floor and a line on its border.
+
+        `kind` may also be "ramp" or "escalator".
+        """
+        ends = [{"floor": floor, "edge": edge} for floor, edge in (bottom, top)]
+        self.add(kind, name=name, bottom=ends[0], top=ends[1], **keys)
 
     def add_exit(self, name: str, area: Shape, **keys: object) -> None:
         """Whoever is bound for it leaves the run on entering it."""

@@ -119,6 +119,21 @@ class Simulation:
         return self._run.crowd()[2]
 
     @property
+    def levels(self) -> NDArray[np.uint32]:
+        """Each agent's index into `level_names`. It is empty on a plan without floors."""
+        return self._run.crowd()[3]
+
+    @property
+    def heights(self) -> NDArray[np.float64]:
+        """The height of each agent's feet in metres. It is empty on a plan without floors."""
+        return self._run.crowd()[4]
+
+    @property
+    def level_names(self) -> list[str]:
+        """A building's floors, and then its stairs, ramps and escalators."""
+        return self._run.level_names()
+
+    @property
     def tally(self) -> Tally:
         """The progress of the run: steps, time and counts of agents."""
         return tally_of(self._run.tally())
@@ -166,11 +181,14 @@ class Simulation:
         direction: ArrayLike | None = None,
         speed: ArrayLike | None = None,
         radius: ArrayLike | None = None,
+        floor: str = "",
+        goal_floor: str = "",
     ) -> NDArray[np.uint32]:
         """Adds an agent at each (x, y) position, and returns their ids.
 
         `goal` and `direction` are as for `set_goals`. `speed` and `radius` are each a single number
-        or one number per agent, and have the same defaults as in a scenario's group.
+        or one number per agent, and have the same defaults as in a scenario's group, as do
+        `floor` and `goal_floor`.
         """
         places = pairs("positions", positions)
         first = self._run.add_agents(
@@ -178,6 +196,8 @@ class Simulation:
             _goals(goal, direction, len(places)),
             column("speed", [] if speed is None else speed),
             column("radius", [] if radius is None else radius),
+            floor,
+            goal_floor,
         )
         return np.arange(first, first + len(places), dtype=np.uint32)
 
@@ -186,16 +206,21 @@ class Simulation:
         self._run.remove_agents(ids_in(ids))
 
     def set_goals(
-        self, ids: ArrayLike, goal: Goal | None = None, *, direction: ArrayLike | None = None
+        self,
+        ids: ArrayLike,
+        goal: Goal | None = None,
+        *,
+        direction: ArrayLike | None = None,
+        floor: str = "",
     ) -> None:
         """Gives agents a new goal, and ends any journey that they were on.
 
         `goal` is an exit's name, a list of exit names (each agent takes the nearest), a point, or
         one point per agent. Given a `direction` instead, the agents walk that way indefinitely.
-        Given neither, they stand still.
+        Given neither, they stand still. In a building, `floor` is that of the points.
         """
         who = ids_in(ids)
-        self._run.set_goals(who, _goals(goal, direction, len(who)))
+        self._run.set_goals(who, _goals(goal, direction, len(who)), floor)
 
     def set_preferred_velocities(self, ids: ArrayLike, velocities: ArrayLike) -> None:
         """Overrides the agents' routes and behaviours with a preferred velocity, until cleared.

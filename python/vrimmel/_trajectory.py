@@ -40,10 +40,21 @@ class Trajectory:
     ids: NDArray[np.uint32]
     positions: NDArray[np.float64]
     plan_wkt: str = field(repr=False)
-    """The walkable area as WKT, or an empty string if the file has none."""
+    """The walkable area as WKT, or an empty string if the file has none.
+
+    In a building, it is that of the first floor."""
+    levels: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32), repr=False)
+    """Indices into `level_names`. This and `heights` are empty for a plan without floors."""
+    heights: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0), repr=False)
+    level_names: list[str] = field(default_factory=list)
+    """A building's floors, and then its stairs, ramps and escalators."""
 
     def to_pedpy(self) -> Any:  # noqa: ANN401 (PedPy has no types.)
         """Converts the trajectory to a `pedpy.TrajectoryData`. PedPy must be installed."""
+        if self.level_names:
+            raise _core.InputError(
+                "PedPy has one floor. Choose it with the setting floor of load_trajectory"
+            )
         import pandas
         import pedpy
 
@@ -53,14 +64,20 @@ class Trajectory:
 
 
 def load_trajectory(
-    file: File, *, fps: float | None = None, unit: Unit | None = None, columns: Columns = ()
+    file: File,
+    *,
+    fps: float | None = None,
+    unit: Unit | None = None,
+    columns: Columns = (),
+    floor: str = "",
 ) -> Trajectory:
     """Reads a simulated or recorded trajectory from a text, SQLite or HDF5 file.
 
     Give `fps` (frames per second) and `unit` (of length) if the file does not state them. For a
-    text file without headings, `columns` names the columns, as in "frame,id,x,y".
+    text file without headings, `columns` names the columns, as in "frame,id,x,y". `floor` takes
+    one floor or stair of a building, as if it were the whole plan.
     """
-    return Trajectory(*_core.read_trajectory(file, fps, _unit(unit), _names(columns)))
+    return Trajectory(*_core.read_trajectory(file, fps, _unit(unit), _names(columns), floor))
 
 
 def measure(
@@ -72,16 +89,17 @@ def measure(
     fps: float | None = None,
     unit: Unit | None = None,
     columns: Columns = (),
+    floor: str = "",
 ) -> dict[str, Any]:
     """Measures the flow across `line`, and the density and speed in `area`, in a trajectory file.
 
     Shapes are WKT text or Shapely geometries. `window` is the (start, end) to average over, in
-    seconds from the first frame. `fps`, `unit` and `columns` are as for `load_trajectory`. The
+    seconds from the first frame. The other arguments are as for `load_trajectory`. The
     result has the same keys as the output of `vrimmel measure --json`.
     """
     shapes = _wkt("line", line), _wkt("area", area)
     report, warnings = _core.measure(
-        os.fspath(file), fps, _unit(unit), _names(columns), *shapes, window
+        os.fspath(file), fps, _unit(unit), _names(columns), floor, *shapes, window
     )
     warn_of(warnings)
     return dict(json.loads(report))

@@ -7,6 +7,7 @@
 #include "bake/crowd.hpp"
 #include "bake/entries.hpp"
 #include "bake/journeys.hpp"
+#include "bake/levels.hpp"
 #include "bake/routes.hpp"
 #include "bake/steering.hpp"
 #include "bake/waiting_areas.hpp"
@@ -151,7 +152,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   baked.model = scenario.model;
   baked.seed = scenario.seed;
   baked.time_step = scenario.time_step;
-  baked.plan = std::make_unique<Plan>(scenario.walkable, scenario.obstacles, workers);
+  baked.plan = std::make_unique<Plan>(Plan::of(scenario, workers));
   const Plan& plan = *baked.plan;
   baked.access_classes = std::make_unique<AccessClasses>(plan, scenario.regions, baked.warnings);
   std::vector<Shape> areas = exit_shapes(scenario, plan, baked.warnings);
@@ -166,6 +167,7 @@ Baked bake(const Scenario& scenario, const Workers& workers) {
   scene.agents = make_crowd(scenario, parties, *baked.router, baked.warnings);
   scene.settings = settings_of(scenario);
   baked.people = scene.agents.size();
+  bake_levels(scenario, parties, plan, baked.demands, scene);
   bake_route_choice(scenario, parties, scene, baked.warnings);
   baked.demands.reach = bake_steering(scenario, plan, *baked.router, scene);
   baked.memory_words = scene.program.memories.size();

@@ -119,7 +119,7 @@ std::vector<Agent> make_crowd(const Scenario& scenario, const Parties& parties, 
   for (size_t i = 0, first = 0; i < scenario.groups.size(); ++i) {
     const Group& group = scenario.groups[i];
     for (const GroupPart& part : parts_of(group)) {
-      const uint32_t access_class = router.access_classes().class_for(group.name);
+      const uint32_t access_class = router.access_classes().class_for(group.name, group.wheelchair);
       crowd.push_back({group,
                        part,
                        {scenario, i},

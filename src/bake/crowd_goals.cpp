@@ -39,32 +39,41 @@ class GoalGiver {
     return is_own ? members.messages.error_in_row(row, message) : members.error("goal", message);
   }
 
+  static bool has_point_goals(const Members& members) {
+    return std::holds_alternative<Position>(*members.part.goal) ||
+           std::ranges::any_of(members.group.starts,
+                               [](const Start& start) { return start.goal.has_value(); });
+  }
+
   void count_point_goals(const Members& members) {
+    if (!has_point_goals(members)) return;
+    const uint32_t level = members.goal_level();
     for (size_t row = 0; row < members.agents.size(); ++row) {
       const std::optional<Position> point = members.point_goal(row);
       if (!point) continue;
-      if (!members.plan.locate(*point)) {
+      if (!members.plan.locate(*point, level)) {
         throw goal_error(
             members, row,
             fmt::format("the goal {} {}", to_text(*point),
-                        router_.access_classes().why_outside(members.access_class, *point)));
+                        router_.access_classes().why_outside(members.access_class, *point, level)));
       }
-      PointGoal& goal =
-          point_goals_[{point->x, point->y, members.class_of(row), !members.group.journey.empty()}];
+      PointGoal& goal = point_goals_[{point->x, point->y, level, members.class_of(row),
+                                      !members.group.journey.empty()}];
       if (!needs_own_paths(members.group)) ++goal.people;
     }
   }
 
-  uint32_t goal_at(const Members& members, size_t row, Position point) {
+  uint32_t goal_at(const Members& members, size_t row, Position point, uint32_t level) {
     const Agent& agent = members.agents[row];
     const bool is_on_journey = !members.group.journey.empty();
-    PointGoal& known = point_goals_.at({point.x, point.y, members.class_of(row), is_on_journey});
+    PointGoal& known =
+        point_goals_.at({point.x, point.y, level, members.class_of(row), is_on_journey});
     const bool wants_map =
         members.group.planner && members.group.planner->kind == PlannerKind::goal_map;
     if (known.shared && !needs_own_paths(members.group)) return *known.shared;
     const bool shared =
         !needs_own_paths(members.group) && (wants_map || known.people >= kMinAgentsForGoalMap);
-    const auto goal = router_.goals().add_point(members.plan.locate(point).value_or(Place{}),
+    const auto goal = router_.goals().add_point(members.plan.locate(point, level).value_or(Place{}),
                                                 members.class_of(row), {shared, is_on_journey});
     if (!goal) throw goal_error(members, row, no_space_at(point, agent.params.radius));
     if (shared) known.shared = goal;
@@ -73,10 +82,11 @@ class GoalGiver {
 
   void give_goals(const Members& members) {
     std::map<RouteClass, uint32_t> common;
+    const uint32_t level = has_point_goals(members) ? members.goal_level() : 0;
     for (size_t row = 0; row < members.agents.size(); ++row) {
       Agent& agent = members.agents[row];
       if (const std::optional<Position> point = members.point_goal(row)) {
-        agent.params.goal = goal_at(members, row, *point);
+        agent.params.goal = goal_at(members, row, *point, level);
         continue;
       }
       const auto [known, is_new] = common.try_emplace(members.class_of(row), 0);
@@ -110,7 +120,7 @@ class GoalGiver {
   std::span<const Exit> exits_;
   Router& router_;
   std::vector<std::string>& warnings_;
-  std::map<std::tuple<double, double, RouteClass, bool>, PointGoal> point_goals_;
+  std::map<std::tuple<double, double, uint32_t, RouteClass, bool>, PointGoal> point_goals_;
   uint32_t planner_ = 0;  ///< That of the group in hand.
 };
 

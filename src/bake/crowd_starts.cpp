@@ -55,17 +55,19 @@ class StartGiver {
   }
 
   void place_given(const Members& members) {
+    const uint32_t level = members.group.starts.empty() ? 0 : members.level();
     for (size_t row = 0; row < members.group.starts.size(); ++row) {
       const Position start = members.group.starts[row].position;
-      const std::optional<Place> place = members.plan.locate(start);
+      const std::optional<Place> place = members.plan.locate(start, level);
       if (!place) {
         throw members.messages.error_in_row(
             row, fmt::format("the start {} {}", to_text(start),
-                             access_classes_.why_outside(members.access_class, start)));
+                             access_classes_.why_outside(members.access_class, start, level)));
       }
       if (!stand_at(members, members.agents[row], *place)) {
         throw members.messages.error_in_row(
-            row, unreachable_message(members, row, "the start " + to_text(start)));
+            row,
+            unreachable_message(members, row, "the start " + members.plan.text_of(place->point)));
       }
     }
   }
@@ -79,7 +81,7 @@ class StartGiver {
     }
   }
 
-  /// Where the agents may start, as a key for the cache of grounds. It is empty for the whole plan.
+  /// Where the agents may start, as a key for the cache of grounds. It is empty for a whole floor.
   static std::string start_key(const Members& members) {
     const TripBatch* trip = members.part.trip;
     if (trip == nullptr || trip->origin.index() == 0)
@@ -94,9 +96,13 @@ class StartGiver {
     const Shape& eroded = router_.meshes().eroded_area(kind);
     const TripBatch* trip = members.part.trip;
     if (trip == nullptr || trip->origin.index() == 0) {
-      if (!members.group.area) return eroded;
-      return eroded.within(
-          members.plan.shape_of(*members.group.area, "the area of " + members.messages.name()));
+      const Building* building = members.plan.building();
+      if (!members.group.area)
+        return building != nullptr ? eroded.within(building->levels()[members.level()].shape)
+                                   : eroded;
+      const Area& area = *members.group.area;
+      return eroded.within(members.plan.shape_of({area.wkt, area.origin, members.group.floor},
+                                                 "the area of " + members.messages.name()));
     }
     if (const auto* name = std::get_if<std::string>(&trip->origin)) {
       const Shape area =
@@ -104,19 +110,23 @@ class StartGiver {
       return eroded.within(reach_of(area, members.plan.shape(), eroded, kind.clearance));
     }
     const Position centre = std::get<Position>(trip->origin);
-    if (!members.plan.frame().can_hold({centre.x, centre.y}))
+    const Coordinates ticks = members.plan.frame_on(members.level()).to_ticks({centre.x, centre.y});
+    const Building* building = members.plan.building();
+    if (!members.plan.frame().can_hold({centre.x, centre.y}) ||
+        (building != nullptr && !building->square_of(members.level()).holds({ticks, ticks})))
       throw members.error("trips", fmt::format("the origin {} {}", to_text(centre),
-                                               members.plan.why_outside(centre)));
-    return ground_around(members.plan, eroded, centre, trip->origin_radius);
+                                               members.plan.why_outside(centre, members.level())));
+    return ground_around(members.plan, eroded, centre, members.level(), trip->origin_radius);
   }
 
   StartGround& ground_of(const Members& members, size_t row) {
     const RouteClass kind = members.class_of(row);
-    const std::pair key(kind, start_key(members));
+    const std::tuple key(kind, start_key(members), members.group.floor);
     if (const auto known = grounds_.find(key); known != grounds_.end()) return known->second;
     // Triangulating the whole of a large plan again would take long.
     const uint32_t goal = members.agents[row].params.goal;
-    if (key.second.empty() && router_.goals()[goal].is_routed())
+    if (std::get<1>(key).empty() && members.plan.building() == nullptr &&
+        router_.goals()[goal].is_routed())
       return grounds_.emplace(key, router_.goals().mesh_of(goal).mesh).first->second;
     return grounds_.emplace(key, start_shape(members, kind)).first->second;
   }
@@ -136,13 +146,11 @@ class StartGiver {
                               members.access_class != 0 ? " and out of closed regions" : ""));
     }
     const StartGround::Reachable& ground = whole.reachable([&](Point point) {
-      return stand_at(members, probe,
-                      members.plan.locate(members.plan.position_of(point)).value_or(Place{}));
+      return stand_at(members, probe, members.plan.place_at(point).value_or(Place{}));
     });
     if (ground.cut_off == 0.0) return ground.floor;
-    const std::string part =
-        fmt::format("{:.3g} m2 of its {}, near {},", ground.cut_off, members.area_word(),
-                    to_text(members.plan.position_of(ground.example)));
+    const std::string part = fmt::format("{:.3g} m2 of its {}, near {},", ground.cut_off,
+                                         members.area_word(), members.plan.text_of(ground.example));
     const bool is_nook = ground.cut_off < kNook && ground.cut_off < ground.square_metres;
     if (ground.cut_off > kMostCutOff * ground.square_metres && !is_nook)
       throw members.error("goal", unreachable_message(members, largest, part));
@@ -188,22 +196,21 @@ class StartGiver {
     std::vector<uint8_t> is_reachable(points.size());
     router_.meshes().workers().for_ranges(points.size(), 32, [&](size_t begin, size_t end) {
       for (size_t row = begin; row < end; ++row) {
-        const std::optional<Place> place =
-            members.plan.locate(members.plan.position_of(points[row]));
+        const std::optional<Place> place = members.plan.place_at(points[row]);
         is_reachable[row] = stand_at(members, members.agents[row], place.value_or(Place{})) ? 1 : 0;
       }
     });
     const size_t row = std::ranges::find(is_reachable, 0) - is_reachable.begin();
     if (row == points.size()) return;
-    throw members.error(
-        "goal", unreachable_message(members, row, to_text(members.plan.position_of(points[row]))));
+    throw members.error("goal",
+                        unreachable_message(members, row, members.plan.text_of(points[row])));
   }
 
   const Scenario& scenario_;
   AccessClasses& access_classes_;
   Router& router_;
   std::vector<std::string>& warnings_;
-  std::map<std::pair<RouteClass, std::string>, StartGround> grounds_;
+  std::map<std::tuple<RouteClass, std::string, std::string>, StartGround> grounds_;
   std::set<std::pair<const Group*, const StartGround::Reachable*>> warned_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/levels.hpp"
 #include "measure/active_cells.hpp"
 #include "models/models.hpp"
 #include "navmesh/wall_grid.hpp"
@@ -34,7 +35,8 @@ float fit_to_model(const CrowdBounds& demands, Scene& scene) {
   if (settings.journeys.held_places) settings.least_radius *= 1.0F - TurnSideways::kMostSqueeze;
   float factor = 1.0F;
   for (const float in_zone : scene.itineraries.zone_factors) factor = std::max(factor, in_zone);
-  const float fastest = std::max(demands.fastest * factor, demands.fastest_override);
+  const float fastest =
+      std::max(demands.fastest * factor + demands.fastest_belt, demands.fastest_override);
   const float stride = Walking::speed_limit(settings, fastest) * settings.time_step;
   // The non-overlap constraint may add 1 cm/s, and positions are rounded.
   settings.longest_proposal = stride + 0.01F * settings.time_step + 10 * kMetresPerTick;
@@ -81,6 +83,7 @@ void build_navmesh_and_walls(const AccessClasses& access_classes, float wall_rea
     }
   }
   scene.wall_grid = make_wall_grid(walls, wall_reach, people);
+  lay_out_seams(access_classes, wall_reach, scene);
 }
 
 void fit_active_cells(const Bounds& plan, Scene& scene) {
@@ -88,6 +91,13 @@ void fit_active_cells(const Bounds& plan, Scene& scene) {
   const uint32_t steps = settings.measuring.steps_per_frame;
   settings.measuring.active_cells =
       mark_active_cells(plan, steps * double{settings.longest_move}, scene.measurements);
+  // Lines and areas can be near in plan to an agent of another level, and each level's end is
+  // noted.
+  if (settings.atlas.has_levels()) {
+    std::ranges::fill(scene.measurements.active_cell_mask,
+                      measuring::kTracked |
+                          (scene.measurements.areas.polygons.empty() ? 0 : measuring::kTrailed));
+  }
   // The crossing log is drained twice a second. No agent crosses many lines in that time.
   constexpr size_t kUsualLines = 4;
   constexpr size_t kSpare = size_t{1} << 16U;

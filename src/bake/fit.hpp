@@ -12,6 +12,7 @@ struct CrowdBounds {
   float greatest_radius = 0.0F;
   float fastest = 0.0F;
   float fastest_override = 0.0F;  ///< An upper bound on the speed of velocity overrides.
+  float fastest_belt = 0.0F;
   SteeringReach reach = {};
 
   void include(float radius, float speed);

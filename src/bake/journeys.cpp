@@ -21,14 +21,14 @@ using namespace journeys;
 /// The queue's points, head first. Throws InputError unless agents can walk along them.
 std::vector<Point> line_of(const Stop& stop, const Queue& queue, const Plan& plan) {
   const std::string what = named("queue", stop.name);
-  const std::vector<Point> points = line_in_ticks(queue.line, what, plan.frame());
+  const std::vector<Point> points = plan.points_of(queue.line, what);
   for (size_t i = 0; i < points.size(); ++i) {
     const Position position = plan.position_of(points[i]);
-    const std::optional<Place> place = plan.locate(position);
+    const std::optional<Place> place = plan.place_at(points[i]);
     if (!place) {
-      throw InputError(
-          queue.line.origin,
-          fmt::format("{}: its point {} {}", what, to_text(position), plan.why_outside(position)));
+      throw InputError(queue.line.origin,
+                       fmt::format("{}: its point {} {}", what, to_text(position),
+                                   plan.why_outside(position, plan.atlas().level_at(points[i]))));
     }
     if (i > 0 && !in_sight(plan.mesh().view(), *place, points[i - 1])) {
       throw InputError(queue.line.origin,
@@ -41,7 +41,8 @@ std::vector<Point> line_of(const Stop& stop, const Queue& queue, const Plan& pla
 
 /// The part of an area that is visible from `centre`.
 Shape in_sight_of(Position centre, const Shape& area, const Plan& plan) {
-  const std::optional<Place> place = plan.locate(centre);
+  const std::optional<Place> place =
+      plan.locate(centre, plan.atlas().level_at(nearest_point(area.point_inside())));
   if (!place) return area;  // The middle of a kiosk is reached from any side.
   const Coordinates eye = to_coordinates(place->point);
   const double far = 2.0 * norm(area.bounds().size());
@@ -293,12 +294,11 @@ class TripMaker {
     const Agent& agent = traveller.agent;
     if (router_.goals().leads_to(goal, {agent.anchor, agent.nav.route_triangle})) return;
     throw GroupMessages(scenario_, traveller.group)
-        .error(
-            "journey",
-            fmt::format("{} is unreachable from {} for a body of radius {:.3g} m. Open a way to "
-                        "it, or move it out of regions that are closed to the group",
-                        what, to_text(router_.access_classes()[0].position_of(agent.body.position)),
-                        agent.params.radius));
+        .error("journey",
+               fmt::format("{} is unreachable from {} for a body of radius {:.3g} m. Open a way to "
+                           "it, or move it out of regions that are closed to the group",
+                           what, router_.access_classes()[0].text_of(agent.body.position),
+                           agent.params.radius));
   }
 
   void require_open_line(uint32_t area, const Traveller& traveller) {
@@ -327,8 +327,7 @@ class TripMaker {
     const std::array shares{uniform(Purpose::spot, traveller), uniform(Purpose::spot, traveller),
                             uniform(Purpose::spot, traveller)};
     const Plan& plan = router_.access_classes()[traveller.kind.access_class];
-    const Place place =
-        plan.locate(plan.position_of(floor->second.point_at(shares))).value_or(Place{});
+    const Place place = plan.place_at(floor->second.point_at(shares)).value_or(Place{});
     return router_.goals()
         .add_point(place, traveller.kind, {.is_on_journey = true, .is_stop = true})
         .value_or(goal);

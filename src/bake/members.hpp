@@ -27,6 +27,14 @@ struct Members {
     return part.trip != nullptr ? messages.error_in_trip(*part.trip, message)
                                 : messages.error(key, message);
   }
+  /// These throw InputError if the group names no floor that there is.
+  uint32_t level() const {
+    return plan.level_named(group.floor, messages.name(), messages.origin("floor"));
+  }
+  uint32_t goal_level() const {
+    if (group.goal_floor.empty()) return level();
+    return plan.level_named(group.goal_floor, messages.name(), messages.origin("goal_floor"));
+  }
   RouteClass class_of(size_t row) const {
     return {access_class, classes.clearance_for(agents[row].params.radius)};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/levels.hpp"
 #include "core/random.hpp"
 #include "scenario/messages.hpp"
 #include "scenario/time_steps.hpp"
@@ -35,7 +36,7 @@ RouteHabit habit_of(const Group& group, uint64_t seed, uint32_t id) {
 }  // namespace
 
 std::vector<CostRegion> priced_zones(const Scenario& scenario, const Plan& plan) {
-  std::vector<CostRegion> zones;
+  std::vector<CostRegion> zones = priced_connectors(plan, routes_by_time(scenario));
   for (size_t i = 0; routes_by_time(scenario) && i < scenario.regions.size(); ++i) {
     const Region& region = scenario.regions[i];
     if (!region.speed_factor) continue;

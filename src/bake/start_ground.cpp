@@ -2,14 +2,16 @@
 
 namespace vrimmel {
 
-Shape ground_around(const Plan& plan, const Shape& eroded, Position centre, double radius) {
+Shape ground_around(const Plan& plan, const Shape& eroded, Position centre, uint32_t level,
+                    double radius) {
   constexpr double kHalf = 0.01;  // m
   constexpr int kStepsPerRightAngle = 6;
   Outline dot;
   for (const Coordinates way : {Coordinates{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}})
     dot.outer.push_back(Coordinates{centre.x, centre.y} + way * kHalf);
-  const Shape middle = Shape::covering({&dot, 1}, plan.frame());
+  const Shape middle = Shape::covering({&dot, 1}, plan.frame_on(level));
   Shape circle = middle.grown(radius - kHalf, kStepsPerRightAngle);
+  if (plan.building() != nullptr) circle = circle.within(plan.building()->levels()[level].shape);
   for (const Shape& piece : plan.shape().within(circle).pieces()) {
     if (piece.touches(middle)) circle = piece;
   }

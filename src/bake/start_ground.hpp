@@ -11,7 +11,8 @@ namespace vrimmel {
 
 /// The part of `eroded` within a circle. If the centre is walkable, ground that a wall cuts off
 /// from it within the circle is left out.
-Shape ground_around(const Plan& plan, const Shape& eroded, Position centre, double radius);
+Shape ground_around(const Plan& plan, const Shape& eroded, Position centre, uint32_t level,
+                    double radius);
 
 class StartGround {
  public:

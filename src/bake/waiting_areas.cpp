@@ -92,9 +92,11 @@ std::vector<uint32_t> lay_out_waiting_areas(const Scenario& scenario, const Plan
     if (waiting == nullptr) continue;
     const std::string what = named(kind_of(stop), stop.name);
     const double size = plan.shape_of(waiting->area, what).within(plan.shape()).square_metres();
-    const std::vector<Point> line = waiting->toward
-                                        ? line_in_ticks(*waiting->toward, what, plan.frame())
-                                        : std::vector<Point>();
+    const std::vector<Point> line =
+        waiting->toward
+            ? plan.points_of({waiting->toward->wkt, waiting->toward->origin, waiting->area.floor},
+                             what)
+            : std::vector<Point>();
     itineraries.waiting_areas.push_back({waiting->capacity.value_or(static_cast<uint32_t>(
                                              std::clamp<double>(kFull * size, 1.0, kMaxAgents))),
                                          size_of(itineraries.toward_points), size_of(line),

@@ -10,19 +10,28 @@ namespace {
 
 PlanReport report_on(const Plan& plan, const Findings& findings,
                      std::vector<std::string> warnings) {
-  std::ranges::move(warnings_of(findings, plan.frame()), std::back_inserter(warnings));
+  std::ranges::move(warnings_of(findings, plan), std::back_inserter(warnings));
+  const Building* building = plan.building();
+  const Bounds bounds = building != nullptr ? building->bounds() : plan.bounds();
   PlanReport report{plan.shape().square_metres(),
                     plan.mesh().piece_count(),
                     plan.mesh().triangles().size(),
                     walls_of(plan.mesh()).size(),
-                    plan.position_of(nearest_point(plan.bounds().low)),
-                    plan.position_of(nearest_point(plan.bounds().high)),
+                    plan.position_of(nearest_point(bounds.low)),
+                    plan.position_of(nearest_point(bounds.high)),
                     std::move(warnings)};
-  for (const Narrows& gap : findings.gaps)
-    report.narrow_gaps.push_back({{gap.middle.x, gap.middle.y}, gap.width});
-  for (const Findings::Pocket& pocket : findings.cut_off)
-    report.cut_off.push_back(
-        {plan.position_of(nearest_point(pocket.eroded.point_inside())), pocket.area});
+  for (const Narrows& gap : findings.gaps) {
+    const Point middle = nearest_point(plan.frame().to_ticks(gap.middle));
+    report.narrow_gaps.push_back({plan.position_of(middle), gap.width, plan.floor_at(middle)});
+  }
+  for (const Findings::Pocket& pocket : findings.cut_off) {
+    const Point inside = nearest_point(pocket.eroded.point_inside());
+    report.cut_off.push_back({plan.position_of(inside), pocket.area, plan.floor_at(inside)});
+  }
+  for (uint32_t i = 0; building != nullptr && i < building->floor_count(); ++i) {
+    const BuildingLevel& floor = building->levels()[i];
+    report.floors.push_back({floor.name, floor.elevation, floor.shape.square_metres()});
+  }
   return report;
 }
 

@@ -6,6 +6,7 @@
 #include "files/text_file.hpp"
 #include "geometry/wkt.hpp"
 #include "playback/palette.hpp"
+#include "trajectory/one_level.hpp"
 #include "vrimmel/drawing.hpp"
 
 namespace vrimmel {
@@ -119,7 +120,15 @@ class CrowdArtist {
 
 std::string draw_crowd(const RunDescription& run, const Snapshot& crowd) {
   if (run.plan_wkt.empty()) throw InputError("there is no plan to draw the crowd on");
-  return CrowdArtist(run, crowd).draw();
+  if (run.levels.empty()) return CrowdArtist(run, crowd).draw();
+  Snapshot on_first{crowd.time, {}, {}, {}};
+  for (size_t i = 0; i < crowd.levels.size(); ++i) {
+    if (crowd.levels[i] != 0) continue;
+    on_first.ids.push_back(crowd.ids[i]);
+    on_first.positions.push_back(crowd.positions[i]);
+    on_first.velocities.push_back(crowd.velocities[i]);
+  }
+  return CrowdArtist(on_level(run, 0), on_first).draw();
 }
 
 }  // namespace vrimmel

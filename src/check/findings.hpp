@@ -25,6 +25,6 @@ Findings inspect(const Plan& plan, const LoadedPlan& loaded);
 Findings inspect(const Plan& plan, const Scenario& scenario);
 
 /// One warning for each kind of finding.
-std::vector<std::string> warnings_of(const Findings& findings, const CoordinateFrame& frame);
+std::vector<std::string> warnings_of(const Findings& findings, const Plan& plan);
 
 }  // namespace vrimmel

@@ -13,6 +13,15 @@
 namespace vrimmel::cli {
 namespace {
 
+size_t count_of(ConnectorKind kind, const Scenario& scenario) {
+  return std::ranges::count(scenario.connectors, kind, &Connector::kind);
+}
+
+nlohmann::ordered_json on_floor(nlohmann::ordered_json place, const std::string& floor) {
+  if (!floor.empty()) place["floor"] = floor;
+  return place;
+}
+
 void print_json(const PlanReport& plan, const PlanReading& reading, const Scenario* scenario) {
   nlohmann::ordered_json report{{"area_m2", plan.area},
                                 {"pieces", plan.pieces},
@@ -23,6 +32,13 @@ void print_json(const PlanReport& plan, const PlanReading& reading, const Scenar
     report["exits"] = scenario->exits.size();
     report["groups"] = scenario->groups.size();
     report["agents"] = people_in(*scenario);
+    report["floors"] = nlohmann::ordered_json::array();
+    for (const FloorReport& floor : plan.floors)
+      report["floors"].push_back(
+          {{"name", floor.name}, {"elevation_m", floor.elevation}, {"area_m2", floor.area}});
+    report["stairs"] = count_of(ConnectorKind::stair, *scenario);
+    report["ramps"] = count_of(ConnectorKind::ramp, *scenario);
+    report["escalators"] = count_of(ConnectorKind::escalator, *scenario);
     auto& exits = report["exit_widths"] = nlohmann::ordered_json::array();
     const auto rounded = [](std::optional<double> value) {
       return value ? nlohmann::ordered_json(std::round(*value * 1000.0) / 1000.0)
@@ -48,9 +64,11 @@ void print_json(const PlanReport& plan, const PlanReading& reading, const Scenar
   report["narrow_gaps"] = nlohmann::ordered_json::array();
   report["cut_off"] = nlohmann::ordered_json::array();
   for (const NarrowGap& gap : plan.narrow_gaps)
-    report["narrow_gaps"].push_back({{"x", gap.at.x}, {"y", gap.at.y}, {"width_m", gap.width}});
+    report["narrow_gaps"].push_back(
+        on_floor({{"x", gap.at.x}, {"y", gap.at.y}, {"width_m", gap.width}}, gap.floor));
   for (const CutOffArea& part : plan.cut_off)
-    report["cut_off"].push_back({{"x", part.at.x}, {"y", part.at.y}, {"area_m2", part.area}});
+    report["cut_off"].push_back(
+        on_floor({{"x", part.at.x}, {"y", part.at.y}, {"area_m2", part.area}}, part.floor));
   report["warnings"] = plan.warnings;
   // Replace invalid UTF-8, which a file name in a warning may contain.
   fmt::print("{}\n", report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
@@ -64,6 +82,14 @@ void print_text(const PlanReport& plan, const PlanReading& reading, const Scenar
              counted(plan.pieces, "piece"), plan.low.x, plan.low.y, plan.high.x, plan.high.y);
   fmt::print("Mesh    {}, {}\n", counted(plan.triangles, "triangle"), counted(plan.walls, "wall"));
   if (scenario == nullptr) return;
+  for (const FloorReport& floor : plan.floors)
+    fmt::print("Floor   \"{}\" has {:.1f} m2 at {} m\n", excerpt(floor.name), floor.area,
+               floor.elevation);
+  if (!plan.floors.empty()) {
+    fmt::print("Ways    {}, {}, {}\n", counted(count_of(ConnectorKind::stair, *scenario), "stair"),
+               counted(count_of(ConnectorKind::ramp, *scenario), "ramp"),
+               counted(count_of(ConnectorKind::escalator, *scenario), "escalator"));
+  }
   fmt::print("Crowd   {} in {}, {}\n", counted(people_in(*scenario), "agent"),
              counted(scenario->groups.size(), "group"), counted(scenario->exits.size(), "exit"));
   for (const ExitReport& exit : plan.exits) {

@@ -108,6 +108,7 @@ std::string summary_of(const Simulation& simulation, const Scenario& scenario, D
   auto stragglers = nlohmann::ordered_json::array();
   for (const Straggler& one : simulation.stragglers(kMostListed)) {
     stragglers.push_back({{"id", one.id}, {"x", one.position.x}, {"y", one.position.y}});
+    if (!one.floor.empty()) stragglers.back()["floor"] = one.floor;
   }
   nlohmann::ordered_json summary{
       {"format", 1},

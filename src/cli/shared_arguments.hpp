@@ -125,6 +125,10 @@ inline void add_hints(CLI::App& command, TrajectoryHints& hints) {
       ->type_name("NAMES")
       ->delimiter(',')
       ->allow_extra_args(false);
+  command
+      .add_option("--floor", hints.floor,
+                  "Take only this floor or stair of a building's trajectory")
+      ->type_name("NAME");
 }
 
 inline void add_seed(CLI::App& command, std::optional<std::string>& seed) {

@@ -72,7 +72,7 @@ void PlanCanvas::add_key(std::string_view colour, const std::string& label) {
   if (std::ranges::find(keys_, label, &Key::label) == keys_.end()) keys_.push_back({colour, label});
 }
 
-std::string PlanCanvas::finish(std::string_view title) && {
+PlanPanel PlanCanvas::panel(std::string_view title) && {
   constexpr double kLetter = 7.5;  // Approximate character width, in pixels.
   end_path();
   shapes_.add(labels_);
@@ -85,7 +85,26 @@ std::string PlanCanvas::finish(std::string_view title) && {
   const double width = kMargin + std::max({x, kMargin + scale_ * bounds_.size().x,
                                            kLetter * static_cast<double>(title.size())});
   shapes_.text({kMargin, 24}, title);
-  return shapes_.document({width, kHeader + scale_ * bounds_.size().y + kMargin}, title);
+  return {std::move(shapes_),
+          {width, kHeader + scale_ * bounds_.size().y + kMargin},
+          std::string(title)};
+}
+
+std::string PlanCanvas::finish(std::string_view title) && {
+  return document_of({{std::move(*this).panel(title)}});
+}
+
+std::string document_of(std::span<const PlanPanel> panels) {
+  const PlanPanel& first = panels.front();
+  if (panels.size() == 1) return first.canvas.document(first.size, first.title);
+  Canvas all;
+  Coordinates size{0.0, 0.0};
+  for (const PlanPanel& panel : panels) {
+    const Coordinates corner{0.0, size.y};
+    all.viewport(panel.canvas, {{0.0, 0.0}, panel.size}, {corner, corner + panel.size}, "");
+    size = {std::max(size.x, panel.size.x), size.y + panel.size.y};
+  }
+  return all.document(size, first.title);
 }
 
 }  // namespace vrimmel

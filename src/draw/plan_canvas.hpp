@@ -14,6 +14,15 @@ inline constexpr std::string_view kWallColour = "#3d4450";
 /// `share` is the margin as a fraction of the longer side.
 Bounds with_margin(const Bounds& bounds, double share);
 
+struct PlanPanel {
+  Canvas canvas;
+  Coordinates size;
+  std::string title;
+};
+
+/// An SVG file with the panels below one another. It has the title of the first.
+std::string document_of(std::span<const PlanPanel> panels);
+
 /// A drawing of a plan, with lines of text above it. Shapes are given in ticks, and widths in
 /// styles are in pixels.
 class PlanCanvas {
@@ -34,6 +43,7 @@ class PlanCanvas {
 
   double pixels_per_tick() const { return scale_; }
 
+  PlanPanel panel(std::string_view title) &&;
   std::string finish(std::string_view title) &&;
 
  private:

@@ -11,7 +11,9 @@ ExitFinder::ExitFinder(std::span<const Exit> exits, const CoordinateFrame& frame
   std::vector<Shape> shapes;
   std::vector<ExitGeometry> geometries;
   for (uint32_t exit = 0; exit < exits.size(); ++exit) {
-    shapes.push_back(shape_in_ticks(exits[exit].area, named("exit", exits[exit].name), frame));
+    const std::string what = named("exit", exits[exit].name);
+    shapes.push_back(plan != nullptr ? plan->shape_of(exits[exit].area, what)
+                                     : shape_in_ticks(exits[exit].area, what, frame));
     geometries.push_back({exit, shapes.back()});
   }
   if (plan != nullptr) geometries = exit_geometries(*plan, shapes);

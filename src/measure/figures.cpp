@@ -106,19 +106,28 @@ void list_area(const AreaSurvey& area, const Survey& survey, const Listing& list
   listing.add("time_above_s", static_cast<double>(crowded) / survey.frames_per_second);
 }
 
-void list_maps(const Survey& survey, const Listing& listing) {
+void list_maps(const std::vector<const DensityMaps*>& all, const Survey& survey,
+               const Listing& listing) {
   constexpr double kSignificant = 0.1;  // Of the evacuation: IMO's mark of congestion.
-  const DensityMaps& maps = survey.maps;
-  const auto greatest = [](const std::vector<float>& values) {
-    return values.empty() ? std::nullopt : FigureValue(std::ranges::max(values));
+  const auto greatest = [&](std::vector<float> DensityMaps::* values) {
+    FigureValue most;
+    for (const DensityMaps* maps : all) {
+      if (!(maps->*values).empty())
+        most = std::max<double>(most.value_or(0.0), std::ranges::max(maps->*values));
+    }
+    return most;
   };
   const auto area_above_for = [&](double seconds) {
-    const auto nodes =
-        std::ranges::count_if(maps.time_above, [&](float time) { return time > seconds; });
-    return static_cast<double>(nodes) * maps.spacing * maps.spacing;
+    double area = 0.0;
+    for (const DensityMaps* maps : all) {
+      const auto nodes =
+          std::ranges::count_if(maps->time_above, [&](float time) { return time > seconds; });
+      area += static_cast<double>(nodes) * maps->spacing * maps->spacing;
+    }
+    return area;
   };
-  listing.add("peak_density_per_m2", greatest(maps.peak_density));
-  listing.add("time_above_s", greatest(maps.time_above));
+  listing.add("peak_density_per_m2", greatest(&DensityMaps::peak_density));
+  listing.add("time_above_s", greatest(&DensityMaps::time_above));
   listing.add("area_above_m2", area_above_for(0.0));
   const auto after_alarm = [&](Window window) {
     return std::max(
@@ -147,7 +156,16 @@ std::vector<Figure> figures_of(const Survey& survey) {
   for (const LineSurvey& line : survey.lines)
     list_line(line.measures, {"line", line.name, figures});
   for (const AreaSurvey& area : survey.areas) list_area(area, survey, {"area", area.name, figures});
-  list_maps(survey, {"map", "", figures});
+  std::vector<const DensityMaps*> maps;
+  for (const LevelSurvey& level : survey.levels) {
+    const Listing listing(level.kind, level.name, figures);
+    listing.add("cleared_s", level.cleared
+                                 ? FigureValue(std::max(*level.cleared - survey.alarm, 0.0))
+                                 : std::nullopt);
+    list_maps({maps.emplace_back(&level.maps)}, survey, listing);
+  }
+  if (maps.empty()) maps.push_back(&survey.maps);
+  list_maps(maps, survey, {"map", "", figures});
   return figures;
 }
 

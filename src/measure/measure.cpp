@@ -12,7 +12,7 @@
 #include "scenario/messages.hpp"
 #include "scenario/validate_journeys.hpp"
 #include "site/plan.hpp"
-#include "trajectory/reader.hpp"
+#include "trajectory/one_level.hpp"
 
 namespace vrimmel {
 namespace {
@@ -37,8 +37,9 @@ class TrajectoryMeasurer {
   RunDescription& run() { return reader_->facts.run; }
   const HostMeasurementBuffers& measurements() const { return measurements_; }
 
-  void set_plan(const Area& walkable, const std::vector<Area>& obstacles) {
-    coverage_.plan = &plan_.emplace(walkable, obstacles);
+  void set_plan(Plan plan) {
+    atlas_ = plan.atlas();
+    coverage_.plan = &plan_.emplace(std::move(plan));
     coverage_.frame = coverage_.plan->frame();
   }
 
@@ -67,7 +68,16 @@ class TrajectoryMeasurer {
  private:
   Point point_of(const Record& record) const {
     const Coordinates metres{record.position.x, record.position.y};
-    if (coverage_.frame.can_hold(metres)) return nearest_point(coverage_.frame.to_ticks(metres));
+    const Coordinates ticks = coverage_.frame.to_ticks(metres);
+    if (atlas_.has_levels() && plan_ && !plan_->building()->square_of(0).holds({ticks, ticks})) {
+      throw InputError(
+          where_,
+          fmt::format("person {} is at {} in frame {}, far from the building. Correct the row",
+                      record.id, to_text(record.position), record.frame));
+    }
+    if (coverage_.frame.can_hold(metres))
+      return nearest_point(ticks) +
+             (atlas_.has_levels() ? atlas_.centre_of(record.level) : Point{0, 0});
     throw InputError(where_, fmt::format("person {} is at {} in frame {}, over 100 km from the "
                                          "rest. Correct the row, or the unit",
                                          record.id, to_text(record.position), record.frame));
@@ -91,23 +101,28 @@ class TrajectoryMeasurer {
       const Sample now{point_of(records[i]), frame};
       const uint32_t frames_since = frame + 1 - views.tracks[people_[i]].end_frame;
       const bool is_short_gap = frames_since <= kLongestGap * coverage_.frames_per_second;
-      note_move(views, people_[i], now, is_short_gap, [&](const CountedCrossing& crossing) {
+      note_move(views, atlas_, people_[i], now, is_short_gap, [&](const CountedCrossing& crossing) {
         measurements_.counted.push_back(crossing);
       });
-      if (!measurements_.trails.empty()) note_presence(views, people_[i], now, occupancy);
+      if (!measurements_.trails.empty()) note_presence(views, atlas_, people_[i], now, occupancy);
     }
     if (!is_mapped(grid, frame)) return;
     const double time = records.front().frame / coverage_.frames_per_second;
     for (size_t i = 0; i < records.size(); ++i) {
-      weigh_on_nodes(views, grid, point_of(records[i]),
+      const Point point = point_of(records[i]);
+      weigh_on_nodes(views, grid_at(views, atlas_, grid, point), point,
                      walks_.empty() || is_on_the_way(walks_[people_[i]], time));
     }
-    for (const Record& record : records) settle_nodes(views, grid, point_of(record));
+    for (const Record& record : records) {
+      const Point point = point_of(record);
+      settle_nodes(views, grid_at(views, atlas_, grid, point), point);
+    }
   }
 
   Location where_;
   std::unique_ptr<TrajectoryReader> reader_;
   std::optional<Plan> plan_;
+  Atlas atlas_;
   Coverage coverage_{};
   HostMeasurementBuffers measurements_;
   std::unordered_map<uint32_t, uint32_t> indices_;
@@ -127,8 +142,9 @@ Measures measure(const std::filesystem::path& trajectory, const MeasureRequest& 
   TrajectoryMeasurer meter(trajectory, hints);
   // Agents cross a line at an exit after their last frame, so lines need the exits' geometry.
   if (!request.line) meter.run().exits.clear();
+  if (request.line || request.area) require_one_level(meter.run(), {trajectory.string()});
   if ((request.area || !meter.run().exits.empty()) && !meter.run().plan_wkt.empty())
-    meter.set_plan({meter.run().plan_wkt, {trajectory.string()}}, {});
+    meter.set_plan(plan_of(meter.run(), {trajectory.string()}));
   const Survey taken = meter.take(measuring, {}, false);
   if (request.window && request.window->start > taken.duration) {
     throw InputError(
@@ -168,12 +184,17 @@ Survey survey(const std::filesystem::path& trajectory, const Scenario& scenario,
   validate_venue(scenario);
   TrajectoryMeasurer meter(trajectory, hints);
   RunDescription& run = meter.run();
+  if (!scenario.floors.empty() && run.levels.empty()) {
+    throw InputError({trajectory.string()},
+                     "the scenario has floors, and this has none. Give the whole trajectory of its "
+                     "run, and choose no floor");
+  }
   if (run.exits.empty()) run.exits = scenario.exits;
   if (!run.plan_wkt.empty()) {
-    meter.set_plan({run.plan_wkt, {trajectory.string()}}, {});
+    meter.set_plan(plan_of(run, {trajectory.string()}));
     meter.map_plan();
   } else if (!scenario.walkable.wkt.empty()) {
-    meter.set_plan(scenario.walkable, scenario.obstacles);
+    meter.set_plan(Plan::of(scenario));
     meter.map_plan();
   } else {
     meter.map_tracks();

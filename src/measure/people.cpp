@@ -112,7 +112,9 @@ class PeopleReader {
     Stride stride{track.position, track.position, in_parts(last_frame), in_parts(track.end_frame)};
     std::vector<Point> way;
     if (walk != nullptr && run_.frame.can_hold({walk->position.x, walk->position.y})) {
-      way.push_back(nearest_point(run_.frame.to_ticks({walk->position.x, walk->position.y})));
+      const Atlas atlas = run_.plan != nullptr ? run_.plan->atlas() : Atlas{};
+      way.push_back(nearest_point(run_.frame.to_ticks({walk->position.x, walk->position.y})) +
+                    atlas.centre_of(atlas.level_at(track.position)));
       stride.end = in_parts(std::max(frames_at(walk->end), last_frame));
     }
     const Point end = way.empty() ? track.position : way.front();

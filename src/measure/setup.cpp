@@ -42,9 +42,8 @@ MeasurementSetup::MeasurementSetup(const Measuring& measuring, std::span<const D
       frames_(coverage.frames),
       alarm_(measuring.alarm),
       lines_(measuring.lines),
-      areas_(measuring.areas),
-      map_(measuring, frame_, plan_ != nullptr ? std::optional(plan_->shape()) : std::nullopt,
-           coverage.bounds, frames_per_second_) {
+      areas_(measuring.areas) {
+  lay_out_maps(measuring, coverage.bounds);
   constexpr size_t kMostOccupancies = 64'000'000;
   if (areas_.size() * frames_ > kMostOccupancies) {
     throw InputError(areas_.front().area.origin,
@@ -56,10 +55,16 @@ MeasurementSetup::MeasurementSetup(const Measuring& measuring, std::span<const D
     if (is_off) warnings.emplace_back(InputError(where, what + " lies off the plan").what());
   };
   for (const Door& door : doors) lines_.push_back({door.name, door.line});
+  if (const Building* building = plan_ != nullptr ? plan_->building() : nullptr) {
+    for (uint32_t level = building->floor_count(); level < building->levels().size(); ++level)
+      lines_.push_back({building->levels()[level].name, building->line_across(level, 0.5)});
+  }
   for (const MeasuredLine& line : lines_) {
+    const std::string title = title_of("line", line.name);
     const auto first = static_cast<uint32_t>(layout_.line_points.size());
     Bounds bounds;
-    for (const Point point : line_in_ticks(line.line, title_of("line", line.name), frame_)) {
+    for (const Point point : plan_ != nullptr ? plan_->points_of(line.line, title)
+                                              : line_in_ticks(line.line, title, frame_)) {
       layout_.line_points.push_back(point);
       bounds.include(to_coordinates(point));
     }
@@ -69,23 +74,66 @@ MeasurementSetup::MeasurementSetup(const Measuring& measuring, std::span<const D
     const auto [low, high] = coverage.bounds;
     warn_if_off_plan(plan_ != nullptr && (bounds.high.x < low.x || bounds.low.x > high.x ||
                                           bounds.high.y < low.y || bounds.low.y > high.y),
-                     title_of("line", line.name), line.line.origin);
+                     title, line.line.origin);
   }
   for (const MeasuredArea& area : areas_) {
-    const Shape shape = shape_in_ticks(area.area, title_of("area", area.name), frame_);
+    const std::string title = title_of("area", area.name);
+    const Shape shape = plan_ != nullptr ? plan_->shape_of(area.area, title)
+                                         : shape_in_ticks(area.area, title, frame_);
     add_polygon(shape, layout_.areas);
     // Nobody can stand in a wall, so it must not thin out a density.
     const double walkable = plan_ != nullptr ? shape.within(plan_->shape()).square_metres() : 0.0;
     square_metres_.push_back(walkable > 0.0 ? walkable : shape.square_metres());
-    warn_if_off_plan(plan_ != nullptr && walkable == 0.0, title_of("area", area.name),
-                     area.area.origin);
+    warn_if_off_plan(plan_ != nullptr && walkable == 0.0, title, area.area.origin);
+  }
+}
+
+void MeasurementSetup::lay_out_maps(const Measuring& measuring, const Bounds& bounds) {
+  const Building* building = plan_ != nullptr ? plan_->building() : nullptr;
+  if (building == nullptr) {
+    maps_.emplace_back(measuring, frame_,
+                       plan_ != nullptr ? std::optional(plan_->shape()) : std::nullopt, bounds,
+                       frames_per_second_);
+    return;
+  }
+  uint32_t nodes = 0;
+  for (const BuildingLevel& level : building->levels()) {
+    const NodeMap& map =
+        maps_.emplace_back(measuring, building->frame_on(size_of(maps_)), level.shape,
+                           bounds.empty() ? bounds : level.shape.bounds(), frames_per_second_);
+    layout_.level_grids.push_back(map.grid());
+    layout_.level_grids.back().first_node = nodes;
+    nodes += map.grid().columns * map.grid().rows;
+  }
+  layout_.level_ends.resize(maps_.size());
+}
+
+void MeasurementSetup::read_levels(const HostMeasurementBuffers& measurements, uint32_t frames,
+                                   Survey& survey) const {
+  constexpr std::array kKinds{"floor", "stair", "ramp", "escalator"};
+  const Building& building = *plan_->building();
+  std::vector<uint32_t> ends = measurements.level_ends;
+  for (const Track& track : measurements.tracks) {
+    uint32_t& end = ends[building.atlas().level_at(track.position)];
+    end = std::max(end, track.end_frame);
+  }
+  for (size_t i = 0; i < ends.size(); ++i) {
+    const BuildingLevel& level = building.levels()[i];
+    const NodeGrid& grid = measurements.level_grids[i];
+    const bool is_clear = ends[i] < frames || survey.leaving_times.size() == survey.people.size();
+    survey.levels.push_back(
+        {level.name, kKinds.at(static_cast<size_t>(level.kind)),
+         is_clear ? std::optional(ends[i] / frames_per_second_) : std::nullopt,
+         maps_[i].read(std::span(measurements.nodes)
+                           .subspan(grid.first_node, size_t{grid.columns} * grid.rows))});
   }
 }
 
 HostMeasurementBuffers MeasurementSetup::empty_buffers() const {
   HostMeasurementBuffers measurements = layout_;
   measurements.occupancies.resize(areas_.size() * frames_);
-  measurements.nodes = map_.blank_nodes();
+  for (const NodeMap& map : maps_)
+    std::ranges::copy(map.blank_nodes(), std::back_inserter(measurements.nodes));
   return measurements;
 }
 
@@ -142,7 +190,9 @@ Survey MeasurementSetup::read(HostMeasurementBuffers& measurements, uint32_t fra
     area.measures = measures_in(sums, square_metres_[index], area.window, frames_per_second_);
     if (!areas_[index].window) area.measures.density *= without_empty_lulls(sums, survey);
   }
-  survey.maps = map_.read(measurements.nodes);
+  if (!measurements.level_grids.empty()) read_levels(measurements, frames, survey);
+  survey.maps =
+      survey.levels.empty() ? maps_.front().read(measurements.nodes) : survey.levels.front().maps;
   return survey;
 }
 

@@ -34,7 +34,7 @@ class MeasurementSetup {
   /// Buffers with no per-agent entries yet; reserve_for() adds them.
   HostMeasurementBuffers empty_buffers() const;
   static void reserve_for(size_t people, HostMeasurementBuffers& measurements);
-  const measuring::NodeGrid& grid() const { return map_.grid(); }
+  const measuring::NodeGrid& grid() const { return maps_.front().grid(); }
   bool has_lines() const { return !lines_.empty(); }
 
   /// The survey after `frames` frames. `ids` has the agent id of each track; if empty, ids count
@@ -44,6 +44,9 @@ class MeasurementSetup {
 
  private:
   void read_lines(HostMeasurementBuffers& measurements, Survey& survey) const;
+  void read_levels(const HostMeasurementBuffers& measurements, uint32_t frames,
+                   Survey& survey) const;
+  void lay_out_maps(const Measuring& measuring, const Bounds& bounds);
 
   const Plan* plan_;
   CoordinateFrame frame_;
@@ -54,7 +57,7 @@ class MeasurementSetup {
   std::vector<MeasuredArea> areas_;
   std::vector<double> square_metres_;
   HostMeasurementBuffers layout_;
-  NodeMap map_;
+  std::vector<NodeMap> maps_;  ///< By level.
 };
 
 }  // namespace vrimmel

@@ -54,13 +54,14 @@ void write_areas(const Survey& survey, CsvFile& table) {
   }
 }
 
-void write_maps(const DensityMaps& maps, CsvFile& table) {
+/// `last_cells` are added to each row, and begin with their comma.
+void write_maps(const DensityMaps& maps, std::string_view last_cells, CsvFile& table) {
   for (uint32_t row = 0, node = 0; row < maps.rows; ++row) {
     for (uint32_t column = 0; column < maps.columns; ++column, ++node) {
       if (maps.peak_density[node] == 0.0F) continue;
       table.row(fmt::format("{:.12g},{:.12g}", maps.first_node.x + column * maps.spacing,
                             maps.first_node.y + row * maps.spacing),
-                maps.peak_density[node], maps.time_above[node]);
+                maps.peak_density[node], fmt::format("{}{}", maps.time_above[node], last_cells));
     }
   }
 }
@@ -79,7 +80,11 @@ void write_tables(const Survey& survey, const std::filesystem::path& folder) {
   write_people(survey, add("id,group,entered_s,travel_time_s,left_s,exit"));
   write_counts(survey, add("kind,name,time_s,count"));
   write_areas(survey, add("name,time_s,people,density_per_m2,speed_m_s"));
-  write_maps(survey.maps, add("x,y,peak_density_per_m2,time_above_s"));
+  CsvFile& maps = add(
+      fmt::format("x,y,peak_density_per_m2,time_above_s{}", survey.levels.empty() ? "" : ",floor"));
+  if (survey.levels.empty()) write_maps(survey.maps, "", maps);
+  for (const LevelSurvey& level : survey.levels)
+    write_maps(level.maps, "," + csv_text(level.name), maps);
   // A full disk must not leave some tables of this survey among those of an earlier one.
   for (CsvFile& table : tables) table.flush();
   for (CsvFile& table : tables) table.commit();

@@ -18,6 +18,8 @@ Terrain terrain_for_group(const Scenario& scenario, std::string_view group, cons
     throw InputError(where, fmt::format("no group is named \"{}\". {}", excerpt(group),
                                         suggestion(group, names)));
   }
+  if (!scenario.floors.empty())
+    throw InputError(where, "paths are found only on a plan without floors. Give one floor's plan");
   Terrain terrain{scenario.walkable, scenario.obstacles, scenario.regions};
   if (scenario.scale)
     terrain.ground = load_cell_map(scenario.walkable.origin.file, {*scenario.scale});

@@ -65,6 +65,9 @@ class RecordedFrameSource final : public FrameSource {
       snapshot.ids.push_back(is.id);
       snapshot.positions.push_back(is.position);
       snapshot.velocities.push_back(was != nullptr ? velocity(*was, is) : Direction{});
+      if (description().levels.empty()) return;
+      snapshot.levels.push_back(is.level);
+      snapshot.heights.push_back(is.height);
     });
     match_ids(now, after, [&](const Record* is, const Record& next) {
       if (is != nullptr) snapshot.velocities[is - now.data()] = velocity(*is, next);
@@ -76,6 +79,7 @@ class RecordedFrameSource final : public FrameSource {
     const RunDescription& run = description();
     if (run.plan_wkt.empty())
       return {"the trajectory has no plan, so there are no walls. Give one with the setting plan"};
+    if (!run.levels.empty()) return {};
     const Bounds plan = bounds_of(read_wkt(run.plan_wkt));
     const std::span<const Record> sample = reader_->frame_from(run.first_frame + last() / 2);
     const auto outside = std::ranges::count_if(sample, [&](const Record& record) {

@@ -7,6 +7,7 @@
 
 #include "playback/palette.hpp"
 #include "site/plan.hpp"
+#include "trajectory/one_level.hpp"
 
 namespace vrimmel {
 namespace {
@@ -121,6 +122,7 @@ Scenery make_scenery(FrameSource& frames, const Location& file) {
   const RunDescription& run = frames.description();
   Scenery scenery;
   scenery.crs = run.crs;
+  require_one_level(run, file);
   scenery.has_plan = !run.plan_wkt.empty();
   const Plan plan({scenery.has_plan ? run.plan_wkt : bare_ground(frames.bounds()), file}, {});
 

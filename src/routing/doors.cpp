@@ -18,7 +18,7 @@ constexpr double kOverhang = 0.01 * CoordinateFrame::kTicks;
 
 Segment line_of(const Door& door, const Plan& plan) {
   const std::string what = named("door", door.name);
-  const std::vector<Point> points = line_in_ticks(door.line, what, plan.frame());
+  const std::vector<Point> points = plan.points_of(door.line, what);
   if (points.size() != 2) {
     throw InputError(
         door.line.origin,
@@ -40,6 +40,29 @@ DoorSide far_side_of(std::optional<DoorDirection> direction) {
   return *direction == DoorDirection::left_to_right ? DoorSide::right : DoorSide::left;
 }
 
+/// Riders board one after another, each 0.4 m of belt and 0.3 s behind the last. Two board abreast
+/// on a belt of 1 m.
+double boarding_flow(const Escalator& escalator, double width) {
+  const double abreast = std::max(std::floor(width / 0.5 + 0.05), 1.0);
+  return abreast * escalator.speed / (0.4 + 0.3 * escalator.speed);
+}
+
+/// Each escalator is entered through a one-way door with its name.
+std::vector<Door> escalator_gates(const Plan& plan) {
+  std::vector<Door> gates;
+  const Building* building = plan.building();
+  for (size_t i = 0; building != nullptr && i < building->connectors().size(); ++i) {
+    const Connector& connector = building->connectors()[i];
+    if (connector.kind != ConnectorKind::escalator) continue;
+    const Segment bottom = building->levels()[building->floor_count() + i].bottom;
+    const double flow = connector.escalator.max_flow.value_or(
+        boarding_flow(connector.escalator, distance_between(bottom.start, bottom.end)));
+    gates.push_back({connector.name, building->boarding_edge(i), connector.escalator.timetable,
+                     flow, DoorDirection::left_to_right});
+  }
+  return gates;
+}
+
 }  // namespace
 
 Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeometry> exits,
@@ -51,7 +74,9 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeo
       closable.steps.push_back(steps_until(time, time_step_));
     has_timetables_ = has_timetables_ || timetable.ever_closes();
   };
-  for (const Door& door : scenario.doors) {
+  std::vector<Door> doors = scenario.doors;
+  std::ranges::move(escalator_gates(plan), std::back_inserter(doors));
+  for (const Door& door : doors) {
     lines_.push_back(line_of(door, plan));
     if (strip(lines_.back(), 0.001).within(plan.shape()).empty()) {
       throw InputError(door.line.origin,
@@ -66,9 +91,10 @@ Doors::Doors(const Scenario& scenario, const Plan& plan, std::span<const ExitGeo
     has_timetables_ = has_timetables_ || door.one_way;
   }
   for (const Exit& exit : scenario.exits) add_closable(exit.name, exit.timetable);
-  for (size_t i = 0; i < lines_.size(); ++i) {
-    exits_.push_back(find_exit(scenario.doors[i], lines_[i], exits, warnings));
-    if (!exits_.back()) warn_of_open_ends(scenario.doors[i], lines_[i], warnings);
+  exits_.resize(lines_.size());
+  for (size_t i = 0; i < scenario.doors.size(); ++i) {
+    exits_[i] = find_exit(scenario.doors[i], lines_[i], exits, warnings);
+    if (!exits_[i]) warn_of_open_ends(scenario.doors[i], lines_[i], warnings);
   }
 }
 
@@ -103,7 +129,9 @@ void Doors::warn_of_open_ends(const Door& door, Segment ends,
     if (std::ranges::count_if(lines_, touches) > 1) continue;
     const Position position = plan_.position_of(end);
     const auto is_walkable = [&](Position offset) {
-      return plan_.locate({position.x + offset.x, position.y + offset.y}).has_value();
+      return plan_
+          .locate({position.x + offset.x, position.y + offset.y}, plan_.atlas().level_at(end))
+          .has_value();
     };
     if (std::ranges::all_of(std::initializer_list<Position>{{0.0, 0.0},
                                                             {kNarrowestGap, 0.0},

@@ -1,10 +1,14 @@
 #include "routing/route_meshes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "core/random.hpp"
+#include "scenario/messages.hpp"
+#include "site/erosion.hpp"
 
 namespace vrimmel {
 
@@ -49,12 +53,37 @@ RouteMeshes::RouteMeshes(AccessClasses& access_classes, std::vector<Shape> areas
       has_zones_(!zones.empty()),
       costs_(std::move(zones)) {
   std::ranges::copy(access_classes.costs(), std::back_inserter(costs_));
+  if (access_classes[0].building() != nullptr) seam_strips_ = strips_over_seams(access_classes[0]);
+  for (CostRegion& region : costs_) region.shape = off_seams(region.shape);
+}
+
+/// A seam must stay one edge, so no border may cross it. A shape that covers it whole has none
+/// there.
+Shape RouteMeshes::off_seams(const Shape& shape) const {
+  if (!seam_strips_ || !seam_strips_->touches(shape)) return shape;
+  std::vector<Shape> crossed = seam_strips_->within(shape.box(0.1)).pieces();
+  std::erase_if(crossed, [&](const Shape& strip) { return strip.without(shape).empty(); });
+  return shape.without(Shape::of_pieces(crossed));
+}
+
+void RouteMeshes::join_levels(RouteMesh& mesh, RouteClass kind) const {
+  const Plan& plan = access_classes_[kind.access_class];
+  const std::vector<Segment> seams = eroded_seams(plan, kind.clearance);
+  mesh.join_at(seams);
+  for (size_t i = 0; i < seams.size(); ++i) {
+    if (mesh.seam_edges()[i] || seams[i].start == seams[i].end) continue;
+    const Connector& connector = plan.building()->connector_at(i);
+    throw InputError(connector.bottom.origin,
+                     fmt::format("a door or another flight crosses an end of {}, or ends less than "
+                                 "{:.2g} m before it. Move it",
+                                 name_of(connector), kind.clearance));
+  }
 }
 
 const Shape& RouteMeshes::eroded_area(RouteClass kind) {
   if (!eroded_areas_.contains(kind))
     eroded_areas_.emplace(
-        kind, access_classes_[kind.access_class].shape().grown(-kind.clearance, 3, workers_));
+        kind, eroded_plan(access_classes_[kind.access_class], kind.clearance, workers_));
   return eroded_areas_.at(kind);
 }
 
@@ -65,9 +94,11 @@ const ClassMesh& RouteMeshes::get(MeshKey key) {
   std::vector<Shape> cuts;
   for (size_t i = 0; key.has_areas && i < areas_.size(); ++i)
     cuts.push_back(reach_of(areas_[i], access_classes_[access_class].shape(), eroded, clearance));
+  for (Shape& cut : cuts) cut = off_seams(cut);
   // A closed door also keeps bodies away from its ends.
   std::vector<Segment> doors = doors_.lines_extended_by(clearance);
   RouteMesh mesh(eroded, cuts, costs_, doors, workers_);
+  join_levels(mesh, key.kind);
   std::vector<std::vector<int32_t>> areas;
   areas.reserve(cuts.size());
   for (const Shape& cut : cuts) areas.push_back(mesh.triangles_in(cut));
@@ -94,12 +125,23 @@ void RouteMeshes::lay_out(Scene& scene) {
   if (std::exchange(version_in_scene_, version_) == version_) return;
   scene.route_meshes.clear();
   scene.route_costs.clear();
+  scene.levels.route_seams.clear();
   for (auto& [key, one] : meshes_) {
     const std::vector<Triangle>& triangles = one.mesh.triangles();
     one.first_triangle = size_of(scene.route_meshes);
     scene.route_meshes.insert(scene.route_meshes.end(), triangles.begin(), triangles.end());
     for (int32_t i = 0; !costs_.empty() && i < std::ssize(triangles); ++i)
       scene.route_costs.push_back(one.mesh.cost_of(i));
+    for (uint32_t seam = 0; seam < one.mesh.seam_edges().size(); ++seam) {
+      const std::optional<MeshCorner> edge = one.mesh.seam_edges()[seam];
+      if (!edge) continue;
+      const Point start = one.mesh.point_at(*edge);
+      const Point end = one.mesh.point_at({edge->triangle, next_of(edge->corner)});
+      const Point middle = shifted(start, offset_between(start, end) * 0.5F);
+      scene.levels.route_seams.push_back(
+          {one.first_triangle, seam,
+           beside_edge(one.mesh.view(), edge->triangle, edge->corner, middle)});
+    }
   }
 }
 

@@ -86,12 +86,16 @@ class RouteMeshes {
   uint64_t checksum(uint64_t seed) const;
 
  private:
+  Shape off_seams(const Shape& shape) const;
+  void join_levels(RouteMesh& mesh, RouteClass kind) const;
+
   AccessClasses& access_classes_;
   const Doors& doors_;
   const Workers& workers_;
   std::vector<Shape> areas_;
   bool has_zones_;
   std::vector<CostRegion> costs_;
+  std::optional<Shape> seam_strips_;
   std::map<RouteClass, Shape> eroded_areas_;
   std::map<MeshKey, ClassMesh> meshes_;
   uint32_t version_ = 0;

@@ -46,7 +46,9 @@ void Router::choose_routes(Scene& scene) {
   RoutingNeeds& needs = scene.settings.routing;
   // Only the portal graph has costs that can change during a run.
   const bool costs_change = scene.settings.journeys.timetables || needs.jam_steps > 0;
-  const bool has_own_tables = costs_change && are_own_tables_affordable(goals_);
+  // It is also the only kind of route that leads from one level to another.
+  const bool has_seams = !access_classes()[0].mesh().seam_edges().empty();
+  const bool has_own_tables = has_seams || (costs_change && are_own_tables_affordable(goals_));
   RouteIndex shared;
   std::vector<std::pair<uint32_t, RouteIndex::iterator>> sharers;
   needs.uses_paths = false;
@@ -63,7 +65,8 @@ void Router::choose_routes(Scene& scene) {
     needs.uses_paths = needs.uses_paths || (is_alone && !goal.is_stop);
     if (!is_alone) sharers.emplace_back(i, shared.try_emplace(goals_.end_of(i)).first);
   }
-  needs.uses_graphs = !shared.empty() && (costs_change || !are_maps_affordable(shared, meshes_));
+  needs.uses_graphs =
+      !shared.empty() && (costs_change || has_seams || !are_maps_affordable(shared, meshes_));
   needs.uses_maps = !shared.empty() && !needs.uses_graphs;
   RouteIndex none;
   maps_.provide(needs.uses_maps ? shared : none, scene.maps);

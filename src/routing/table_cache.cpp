@@ -24,7 +24,8 @@ uint32_t kinds_needed(const StepSettings& settings) {
 }
 
 bool needs_details(const RouteEnd& end, const Scene& scene) {
-  return kinds_needed(scene.settings) != 1 || !scene.route_costs.empty() || end.areas.size() > 1;
+  return kinds_needed(scene.settings) != 1 || !scene.route_costs.empty() ||
+         scene.settings.atlas.has_levels() || end.areas.size() > 1;
 }
 
 void require_room(size_t goals, size_t labels, size_t details) {

@@ -27,6 +27,14 @@ std::array<std::vector<Position*>, 2> points_of(Group& group) {
   return points;
 }
 
+Bounds bounds_of_plan(const Scenario& scenario) {
+  if (scenario.floors.empty()) return bounds_of(read_wkt(scenario.walkable.wkt));
+  std::vector<Outline> all;
+  for (const Floor& floor : scenario.floors)
+    std::ranges::move(read_wkt(floor.walkable.wkt), std::back_inserter(all));
+  return bounds_of(all);
+}
+
 }  // namespace
 
 void convert_points_in_degrees(Scenario& scenario) {
@@ -37,7 +45,7 @@ void convert_points_in_degrees(Scenario& scenario) {
     const Coordinates given{point->x, point->y};
     if (!plans::is_on_earth(given) || given == Coordinates{0.0, 0.0}) return false;
     if (!to_metres) to_metres.emplace(plans::kWgs84, scenario.reading.crs);
-    if (!plan) plan = bounds_of(read_wkt(scenario.walkable.wkt));
+    if (!plan) plan = bounds_of_plan(scenario);
     const Coordinates at = (*to_metres)(given);
     return plan->holds({at, at});
   };

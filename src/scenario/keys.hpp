@@ -16,6 +16,8 @@ inline constexpr std::array<std::string_view, 2> kDoorDirectionNames{"left_to_ri
                                                                      "right_to_left"};
 inline constexpr std::array<std::string_view, 3> kCombiningNames{"sum", "priority", "dither"};
 inline constexpr std::array<std::string_view, 2> kIntegratorNames{"euler", "rk4"};
+inline constexpr std::array<std::string_view, 3> kConnectorNames{"stair", "ramp", "escalator"};
+inline constexpr std::array<std::string_view, 2> kEscalatorDirectionNames{"up", "down"};
 inline constexpr std::string_view kNameExample = R"(name = "north")";
 
 // The run and its plan. The named keys of a Scenario are those of its [simulation] table.
@@ -31,7 +33,8 @@ inline auto keys_of(Of<Scenario> /*tag*/) {
               custom(&Scenario::measuring), custom(&Scenario::reading).not_in_fingerprint(),
               custom(&Scenario::origins).not_in_fingerprint(),
               custom(&Scenario::files).not_in_fingerprint(),
-              key(&Scenario::routing, "routing").one_of(kRoutingNames).added_later());
+              key(&Scenario::routing, "routing").one_of(kRoutingNames).added_later(),
+              custom(&Scenario::floors).added_later(), custom(&Scenario::connectors).added_later());
 }
 
 inline auto keys_of(Of<OrcaSettings> /*tag*/) {
@@ -67,6 +70,36 @@ inline auto keys_of(Of<Timetable> /*tag*/) {
   return keys(custom(&Timetable::starts_open), custom(&Timetable::switches));
 }
 
+// Floors.
+
+inline auto keys_of(Of<Floor> /*tag*/) {
+  return keys(key(&Floor::name, "name").required(R"(name = "ground")"),
+              key(&Floor::elevation, "elevation").required("elevation = 3.5, in metres"),
+              custom(&Floor::walkable, "walkable", "scale"),
+              custom(&Floor::obstacles, "obstacles"));
+}
+
+inline auto keys_of(Of<Connector> /*tag*/) {
+  return keys(key(&Connector::name, "name").required(kNameExample), custom(&Connector::kind),
+              custom(&Connector::bottom, "bottom"), custom(&Connector::top, "top"),
+              custom(&Connector::escalator));
+}
+
+inline auto keys_of(Of<Escalator> /*tag*/) {
+  return keys(key(&Escalator::direction, "direction").one_of(kEscalatorDirectionNames),
+              key(&Escalator::speed, "speed").within({0.1, 3.0, "m/s"}),
+              key(&Escalator::walking_share, "walking_share").within({0.0, 1.0, ""}),
+              key(&Escalator::max_flow, "max_flow").within(kFlowRange),
+              custom(&Escalator::timetable, "open", "opens_at", "closes_at"),
+              key(&Escalator::stops_at, "stops_at").within(kTimeRange));
+}
+
+inline auto keys_of(Of<SlopeSpeeds> /*tag*/) {
+  constexpr Range kRange{0.01, kSpeedRange.most, "m/s"};
+  return keys(key(&SlopeSpeeds::up, "up").within(kRange),
+              key(&SlopeSpeeds::down, "down").within(kRange));
+}
+
 // Groups and their journeys.
 
 inline auto keys_of(Of<Group> /*tag*/) {
@@ -87,7 +120,12 @@ inline auto keys_of(Of<Group> /*tag*/) {
               key(&Group::exit_choice, "exit_choice").one_of(kExitChoiceNames),
               key(&Group::informed, "informed").within({0.0, 1.0, ""}).added_later(),
               custom(&Group::trips, "trips").added_later(),
-              custom(&Group::party_size, "party_size").added_later());
+              custom(&Group::party_size, "party_size").added_later(),
+              key(&Group::floor, "floor").added_later(),
+              key(&Group::goal_floor, "goal_floor").added_later(),
+              custom(&Group::stair_speed, "stair_speed").added_later(),
+              custom(&Group::ramp_speed, "ramp_speed").added_later(),
+              key(&Group::wheelchair, "wheelchair").added_later());
 }
 
 inline auto keys_of(Of<TripBatch> /*tag*/) {
@@ -283,11 +321,13 @@ inline auto keys_of(Of<Direction> /*tag*/) {
 }
 
 inline auto keys_of(Of<Area> /*tag*/) {
-  return keys(custom(&Area::wkt), custom(&Area::origin).not_in_fingerprint());
+  return keys(custom(&Area::wkt), custom(&Area::origin).not_in_fingerprint(),
+              custom(&Area::floor, "floor").added_later());
 }
 
 inline auto keys_of(Of<Line> /*tag*/) {
-  return keys(custom(&Line::wkt), custom(&Line::origin).not_in_fingerprint());
+  return keys(custom(&Line::wkt), custom(&Line::origin).not_in_fingerprint(),
+              custom(&Line::floor, "floor").added_later());
 }
 
 inline auto keys_of(Of<Uniform> /*tag*/) {

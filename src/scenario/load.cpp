@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "files/text_file.hpp"
+#include "scenario/floors.hpp"
 #include "scenario/load_journeys.hpp"
 #include "scenario/load_steering.hpp"
 #include "scenario/messages.hpp"
@@ -41,10 +42,11 @@ class ScenarioReader {
   void read(const Entry& root) {
     require_format(root, kFormat);
     root.expect_keys({"format", "simulation", "orca", "geometry", "region", "exit", "door",
-                      "waypoint", "waiting_area", "queue", "measure", "group"});
+                      "waypoint", "waiting_area", "queue", "measure", "group", "floor", "stair",
+                      "ramp", "escalator"});
     if (const auto simulation = root.find("simulation")) read_keys(*simulation, scenario_);
     if (const auto orca = root.find("orca")) read_keys(*orca, scenario_.orca);
-    shapes_.read_geometry(root.require("geometry", "[geometry] with walkable = \"POLYGON (...)\""));
+    read_plan(root, shapes_, scenario_);
     if (const auto regions = root.find("region")) {
       for (const Entry& region : regions->list("a list. Begin each region with [[region]]"))
         read_region(region);
@@ -66,8 +68,8 @@ class ScenarioReader {
 
  private:
   void read_region(const Entry& table) {
-    Region& region = read_keys(table, scenario_.regions.emplace_back());
-    region.area = shapes_.area(table.require("area", "area = \"POLYGON (...)\""));
+    Region& region = read_keys(table, scenario_.regions.emplace_back(), {"floor"});
+    region.area = shapes_.area_in(table);
   }
 
   PlannerSettings read_planner(const Entry& entry) {
@@ -89,9 +91,8 @@ class ScenarioReader {
   }
 
   void read_exit(const Entry& table) {
-    Exit& exit = read_keys(table, scenario_.exits.emplace_back());
-    exit.area =
-        shapes_.area(table.require("area", "area = \"POLYGON (...)\""), plans::Purpose::exit);
+    Exit& exit = read_keys(table, scenario_.exits.emplace_back(), {"floor"});
+    exit.area = shapes_.area_in(table, plans::Purpose::exit);
     exit.timetable = read_timetable(table);
   }
 
@@ -121,6 +122,7 @@ class ScenarioReader {
     }
     if (const auto planner = table.find("planner")) group.planner = read_planner(*planner);
     read_journey_of(table, group);
+    read_slope_speeds(table, group);
     read_steering(table, [this](const Entry& entry) { return file_named_by(entry); }, group);
   }
 

@@ -11,23 +11,8 @@
 namespace vrimmel {
 namespace {
 
-/// The tables listed under `key`; empty if the key is absent.
-std::vector<Entry> tables_at(const Entry& parent, std::string_view key, std::string_view heading) {
-  const std::optional<Entry> entry = parent.find(key);
-  if (!entry) return {};
-  return entry->list(fmt::format("a list. Begin each with [[{}]]", heading));
-}
-
 std::string name_in(const Entry& table) {
   return table.require("name", kNameExample).text();
-}
-
-Area area_in(const Entry& table, ShapeReader& shapes) {
-  return shapes.area(table.require("area", "area = \"POLYGON (...)\""));
-}
-
-Line line_in(const Entry& table, ShapeReader& shapes) {
-  return shapes.line(table.require("line", "line = \"LINESTRING (0 0, 0 2)\""));
 }
 
 double number_in(const Entry& entry, std::string_view name, const Range& range) {
@@ -51,35 +36,37 @@ Area octagon_around(Position centre, double radius, const Location& where) {
 
 Stop read_waypoint(const Entry& table, ShapeReader& shapes) {
   Waypoint waypoint;
-  read_keys(table, waypoint, {"name"});
+  read_keys(table, waypoint, {"name", "floor"});
   const auto at = table.find("at");
   const auto radius = table.find("radius");
   if (table.find("area") && (at || radius))
     throw(at ? *at : *radius).is_not("of any use beside an area. Remove one of them");
   if (table.find("area")) {
-    waypoint.area = area_in(table, shapes);
+    waypoint.area = shapes.area_in(table);
     return {name_in(table), waypoint};
   }
   const Entry centre = table.require("at", "at = [x, y], or an area");
   const double metres = radius ? number_in(*radius, "radius", {0.05, 1000.0, "m"}) : 1.0;
   waypoint.area = octagon_around(centre.point(), metres, centre.location());
+  waypoint.area.floor = floor_in(table);
   waypoint.centre = centre.point();
   return {name_in(table), waypoint};
 }
 
 Stop read_waiting_area(const Entry& table, ShapeReader& shapes) {
   WaitingArea waiting;
-  read_keys(table, waiting, {"name"});
-  waiting.area = area_in(table, shapes);
+  read_keys(table, waiting, {"name", "floor"});
+  waiting.area = shapes.area_in(table);
   if (const auto toward = table.find("toward")) waiting.toward = shapes.line(*toward);
+  if (waiting.toward) waiting.toward->floor = waiting.area.floor;
   if (!waiting.until) table.require("duration", "duration = 60, or until = 600");
   return {name_in(table), waiting};
 }
 
 Stop read_queue(const Entry& table, ShapeReader& shapes) {
   Queue queue;
-  read_keys(table, queue, {"name"});
-  queue.line = line_in(table, shapes);
+  read_keys(table, queue, {"name", "floor"});
+  queue.line = shapes.line_in(table);
   return {name_in(table), queue};
 }
 
@@ -87,12 +74,12 @@ Measuring read_measuring(const Entry& table, ShapeReader& shapes) {
   Measuring measuring;
   read_keys(table, measuring);
   for (const Entry& entry : tables_at(table, "line", "measure.line")) {
-    MeasuredLine& line = read_keys(entry, measuring.lines.emplace_back());
-    line.line = line_in(entry, shapes);
+    MeasuredLine& line = read_keys(entry, measuring.lines.emplace_back(), {"floor"});
+    line.line = shapes.line_in(entry);
   }
   for (const Entry& entry : tables_at(table, "area", "measure.area")) {
-    MeasuredArea& area = read_keys(entry, measuring.areas.emplace_back());
-    area.area = area_in(entry, shapes);
+    MeasuredArea& area = read_keys(entry, measuring.areas.emplace_back(), {"floor"});
+    area.area = shapes.area_in(entry);
   }
   return measuring;
 }
@@ -180,6 +167,12 @@ std::vector<double> read_party_size(const Entry& entry) {
 
 }  // namespace
 
+std::vector<Entry> tables_at(const Entry& parent, std::string_view key, std::string_view heading) {
+  const std::optional<Entry> entry = parent.find(key);
+  if (!entry) return {};
+  return entry->list(fmt::format("a list. Begin each with [[{}]]", heading));
+}
+
 Timetable read_timetable(const Entry& table) {
   std::map<double, bool> is_open_from;
   for (const auto& [key, opens] : {std::pair("opens_at", true), std::pair("closes_at", false)}) {
@@ -201,8 +194,8 @@ Timetable read_timetable(const Entry& table) {
 
 void read_venue(const Entry& root, ShapeReader& shapes, Scenario& scenario) {
   for (const Entry& table : tables_at(root, "door", "door")) {
-    Door& door = read_keys(table, scenario.doors.emplace_back());
-    door.line = line_in(table, shapes);
+    Door& door = read_keys(table, scenario.doors.emplace_back(), {"floor"});
+    door.line = shapes.line_in(table);
     door.timetable = read_timetable(table);
   }
   for (const auto& [key, read] :

@@ -4,6 +4,9 @@
 
 namespace vrimmel {
 
+/// The tables listed under `key`; empty if the key is absent.
+std::vector<Entry> tables_at(const Entry& parent, std::string_view key, std::string_view heading);
+
 /// Reads `[[door]]`, `[[waypoint]]`, `[[waiting_area]]`, `[[queue]]` and `[measure]`.
 void read_venue(const Entry& root, ShapeReader& shapes, Scenario& scenario);
 

@@ -69,25 +69,52 @@ plans::Source ShapeReader::source_in(const Entry& entry) {
   return source;
 }
 
+std::string floor_in(const Entry& table) {
+  const std::optional<Entry> floor = table.find("floor");
+  return floor ? floor->text() : "";
+}
+
+std::optional<double> ShapeReader::read_ground(const Entry& table, Area& walkable,
+                                               std::vector<Area>& obstacles) {
+  const std::optional<Entry> given_scale = table.find("scale");
+  table.read("scale", scale_);
+  if (const auto fault = range_fault("scale", scale_.value_or(1.0), kCellRange);
+      fault && given_scale)
+    throw InputError(given_scale->location(), *fault);
+  const plans::Source source =
+      source_in(table.require("walkable", "WKT text, or the name of a plan's file"));
+  std::optional<double> scale;
+  if (is_cell_map(source.file)) scale = source.options.scale.value_or(1.0);
+  if (given_scale && !scale)
+    throw given_scale->is_not("of any use, because the plan is no map or image. Remove it");
+  walkable = reader_.plan(source);
+  const auto listed = table.find("obstacles");
+  if (!listed) return scale;
+  const bool is_one = listed->is_text() || listed->is_table();
+  for (const Entry& obstacle : is_one ? std::vector{*listed} : listed->list("a list of shapes"))
+    obstacles.push_back(area(obstacle));
+  return scale;
+}
+
 void ShapeReader::read_geometry(const Entry& table) {
   table.expect_keys({"walkable", "obstacles", "scale"});
-  table.read("scale", scale_);
-  if (const auto fault = range_fault("scale", scale_.value_or(1.0), kCellRange)) {
-    throw InputError(origin_of(scenario_, "geometry.scale"), *fault);
-  }
-  const plans::Source walkable =
-      source_in(table.require("walkable", "WKT text, or the name of a plan's file"));
-  if (is_cell_map(walkable.file)) scenario_.scale = walkable.options.scale.value_or(1.0);
-  if (const auto scale = table.find("scale"); scale && !scenario_.scale) {
-    throw scale->is_not("of any use, because the plan is no map or image. Remove it");
-  }
-  scenario_.walkable = reader_.plan(walkable);
-  const auto obstacles = table.find("obstacles");
-  if (!obstacles) return;
-  const bool is_one = obstacles->is_text() || obstacles->is_table();
-  for (const Entry& obstacle :
-       is_one ? std::vector{*obstacles} : obstacles->list("a list of shapes"))
-    scenario_.obstacles.push_back(area(obstacle));
+  scenario_.scale = read_ground(table, scenario_.walkable, scenario_.obstacles);
+}
+
+void ShapeReader::read_floor(const Entry& table, Floor& floor) {
+  read_ground(table, floor.walkable, floor.obstacles);
+}
+
+Area ShapeReader::area_in(const Entry& table, plans::Purpose purpose) {
+  Area found = area(table.require("area", "area = \"POLYGON (...)\""), purpose);
+  found.floor = floor_in(table);
+  return found;
+}
+
+Line ShapeReader::line_in(const Entry& table) {
+  Line found = line(table.require("line", "line = \"LINESTRING (0 0, 0 2)\""));
+  found.floor = floor_in(table);
+  return found;
 }
 
 Area ShapeReader::area(const Entry& entry, plans::Purpose purpose) {

@@ -6,6 +6,9 @@
 
 namespace vrimmel {
 
+/// The value of a table's key `floor`, or nothing.
+std::string floor_in(const Entry& table);
+
 /// All calls throw InputError.
 class ShapeReader {
  public:
@@ -15,6 +18,10 @@ class ShapeReader {
 
   /// `[geometry]`, which comes before all other shapes.
   void read_geometry(const Entry& table);
+  void read_floor(const Entry& table, Floor& floor);
+  /// Read the key `area` or `line` of a table, together with its `floor`.
+  Area area_in(const Entry& table, plans::Purpose purpose = plans::Purpose::area);
+  Line line_in(const Entry& table);
   Area area(const Entry& entry, plans::Purpose purpose = plans::Purpose::area);
   Line line(const Entry& entry);
 
@@ -22,6 +29,9 @@ class ShapeReader {
 
  private:
   plans::Source source_in(const Entry& entry);
+  /// Returns the scale, if the plan is a map or an image.
+  std::optional<double> read_ground(const Entry& table, Area& walkable,
+                                    std::vector<Area>& obstacles);
 
   Scenario& scenario_;
   std::filesystem::path folder_;

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "files/text_file.hpp"
+#include "scenario/keys.hpp"
 
 namespace vrimmel {
 
@@ -44,6 +45,10 @@ std::string region_name(const Region& region, size_t index) {
 
 std::string named(std::string_view kind, std::string_view name) {
   return fmt::format("the {} \"{}\"", kind, excerpt(name));
+}
+
+std::string name_of(const Connector& connector) {
+  return named(kConnectorNames.at(static_cast<size_t>(connector.kind)), connector.name);
 }
 
 std::string_view kind_of(const Stop& stop) {

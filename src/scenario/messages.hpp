@@ -23,6 +23,9 @@ std::string region_name(const Region& region, size_t index);
 /// As in `the door "north"`.
 std::string named(std::string_view kind, std::string_view name);
 
+/// As in `the stair "east"`.
+std::string name_of(const Connector& connector);
+
 /// "waypoint", "waiting area" or "queue".
 std::string_view kind_of(const Stop& stop);
 const Location& origin_of(const Stop& stop);

@@ -6,6 +6,7 @@
 #include "files/text_file.hpp"
 #include "scenario/behaviour_kinds.hpp"
 #include "scenario/check_keys.hpp"
+#include "scenario/floors.hpp"
 #include "scenario/messages.hpp"
 #include "scenario/trips.hpp"
 #include "scenario/validate_journeys.hpp"
@@ -111,6 +112,7 @@ void validate(const Scenario& scenario) {
   require_distinct_names(scenario, "region", scenario.regions);
   for (size_t i = 0; i < scenario.regions.size(); ++i) validate_region(scenario, i);
   validate_venue(scenario);
+  validate_floors(scenario);
   size_t people = 0;
   for (size_t i = 0; i < scenario.groups.size(); ++i) {
     validate_group(scenario, i);

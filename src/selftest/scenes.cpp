@@ -177,6 +177,58 @@ Scenario fair(Model model) {
   return scenario;
 }
 
+/// Two flights with a landing, a ramp and an escalator between two floors, with measurements.
+Scenario building(Model model) {
+  Scenario scenario = parse_scenario(R"toml(
+    format = 1
+    floor = [
+      { name = "low", elevation = 0, walkable = "POLYGON ((0 0, 12 0, 12 9, 0 9, 0 0))" },
+      { name = "landing", elevation = 0.5, walkable = "POLYGON ((5 0, 6 0, 6 2, 5 2, 5 0))" },
+      { name = "high", elevation = 1.2, walkable = "POLYGON ((7.5 0, 12 0, 12 9, 7.5 9, 7.5 0))" }]
+    exit = [
+      { name = "street", floor = "low", area = "POLYGON ((0 0, 1 0, 1 9, 0 9, 0 0))" },
+      { name = "train", floor = "high", area = "POLYGON ((11 0, 12 0, 12 9, 11 9, 11 0))" }]
+    measure.area = [{ name = "steps", floor = "upper", area = "POLYGON ((6 0, 8 0, 8 2, 6 2, 6 0))" }]
+    [[stair]]
+    name = "lower"
+    bottom = { floor = "low", edge = "LINESTRING (4 0, 4 2)" }
+    top = { floor = "landing", edge = "LINESTRING (5 0, 5 2)" }
+    [[stair]]
+    name = "upper"
+    bottom = { floor = "landing", edge = "LINESTRING (6 0, 6 2)" }
+    top = { floor = "high", edge = "LINESTRING (7.5 0, 7.5 2)" }
+    [[ramp]]
+    name = "ramp"
+    bottom = { floor = "low", edge = "LINESTRING (3 6.8, 3.2 8.6)" }
+    top = { floor = "high", edge = "LINESTRING (7.5 6.5, 7.5 8.5)" }
+    [[escalator]]
+    name = "escalator"
+    bottom = { floor = "low", edge = "LINESTRING (5 4, 5 5)" }
+    top = { floor = "high", edge = "LINESTRING (7.5 4, 7.5 5)" }
+    stops_at = 8
+    [[group]]
+    count = 60
+    floor = "low"
+    area = "POLYGON ((1 0, 4 0, 4 6, 1 6, 1 0))"
+    party_size = [2, 1]
+    stair_speed.up = 0.7
+    goal = "train"
+    [[group]]
+    count = 40
+    floor = "high"
+    goal = "street"
+    [[group]]
+    starts = [[9, 3]]
+    floor = "high"
+    radius = 0.4
+    wheelchair = true
+    goal = [2, 4]
+    goal_floor = "low"
+  )toml");
+  scenario.model = model;
+  return scenario;
+}
+
 /// Parties, a cart, bystanders, seated agents, a full waiting area, a stage, a one-way door and a
 /// door with a priority.
 Scenario station() {
@@ -256,6 +308,8 @@ std::vector<SelftestScene> selftest_scenes() {
           {"fair, pedestrian", fair(Model::pedestrian), 320, kChanged},
           {"fair, orca", fair(Model::orca), 140},
           {"station", station(), 200, kChanged},
+          {"building, pedestrian", building(Model::pedestrian), 240},
+          {"building, orca", building(Model::orca), 60},
           {"exact lattice", exact_lattice(), 40},
           {"wide plain", wide_plain(), 20},
           {"crowded cells", packed(3'000, 200.0), 10},

@@ -12,14 +12,18 @@ namespace {
 class Binder {
  public:
   Binder(std::span<Agent> agents, std::span<const uint32_t> access_classes,
-         std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
-         const RowError& row_error)
+         std::span<const Destination> goals, std::string_view floor, std::span<const Exit> exits,
+         Router& router, const RowError& row_error)
       : agents_(agents),
         access_classes_(access_classes),
         goals_(goals),
         exits_(exits),
         router_(router),
-        row_error_(row_error) {}
+        row_error_(row_error) {
+    if (std::ranges::any_of(
+            goals, [](const Destination& goal) { return std::holds_alternative<Position>(goal); }))
+      level_ = router.access_classes()[0].level_named(floor, "the goal", {});
+  }
 
   void bind() && {
     choose_classes();
@@ -27,10 +31,10 @@ class Binder {
       if (const auto fault = goal_fault(exits_, goal_of(row))) throw row_error_(row, *fault);
       const auto* point = std::get_if<Position>(&goal_of(row));
       if (point == nullptr) continue;
-      if (!router_.access_classes()[access_classes_[row]].locate(*point)) {
-        throw row_error_(
-            row, fmt::format("the goal {} {}", to_text(*point),
-                             router_.access_classes().why_outside(access_classes_[row], *point)));
+      if (!router_.access_classes()[access_classes_[row]].locate(*point, level_)) {
+        throw row_error_(row, fmt::format("the goal {} {}", to_text(*point),
+                                          router_.access_classes().why_outside(access_classes_[row],
+                                                                               *point, level_)));
       }
       ++points_[{point->x, point->y, classes_[row]}].people;
     }
@@ -62,7 +66,7 @@ class Binder {
     if (known.shared) return *known.shared;
     const bool is_shared = known.people >= kMinAgentsForGoalMap;
     const Place place =
-        router_.access_classes()[access_classes_[row]].locate(point).value_or(Place{});
+        router_.access_classes()[access_classes_[row]].locate(point, level_).value_or(Place{});
     const std::optional<uint32_t> goal =
         router_.goals().add_late_point(place, classes_[row], is_shared);
     if (!goal) throw row_error_(row, no_space_at(point, agents_[row].params.radius));
@@ -86,9 +90,9 @@ class Binder {
     if (!router_.goals()[agent.params.goal].is_routed()) return;
     const std::optional<Place> anchor = router_.anchors().find(agent);
     if (!anchor) {
-      const Position from = router_.access_classes()[0].position_of(agent.body.position);
-      throw row_error_(row, unreachable_message(goal_of(row), to_text(from), agent.params.radius,
-                                                classes_[row]));
+      const std::string from = router_.access_classes()[0].text_of(agent.body.position);
+      throw row_error_(row,
+                       unreachable_message(goal_of(row), from, agent.params.radius, classes_[row]));
     }
     put_anchor(*anchor, agent);
   }
@@ -99,6 +103,7 @@ class Binder {
   std::span<const Exit> exits_;
   Router& router_;
   const RowError& row_error_;
+  uint32_t level_ = 0;
   std::vector<RouteClass> classes_;
   std::map<RouteClass, uint32_t> common_;
   std::map<std::tuple<double, double, RouteClass>, PointGoal> points_;
@@ -107,9 +112,9 @@ class Binder {
 }  // namespace
 
 void assign_goals(std::span<Agent> agents, std::span<const uint32_t> access_classes,
-                  std::span<const Destination> goals, std::span<const Exit> exits, Router& router,
-                  const RowError& row_error) {
-  Binder(agents, access_classes, goals, exits, router, row_error).bind();
+                  std::span<const Destination> goals, std::string_view floor,
+                  std::span<const Exit> exits, Router& router, const RowError& row_error) {
+  Binder(agents, access_classes, goals, floor, exits, router, row_error).bind();
 }
 
 }  // namespace vrimmel

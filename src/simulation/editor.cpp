@@ -57,6 +57,7 @@ Editor::Editor(Baked& baked, Backend& backend)
 
 std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const RowError& row_error) const {
   const Plan& ground = (*baked_.access_classes)[newcomers_class_];
+  const uint32_t level = ground.level_named(newcomers.floor, "a newcomer", {});
   const Distribution usual_speed = Group{}.speed;
   std::vector<Agent> agents(newcomers.positions.size());
   for (size_t row = 0; row < agents.size(); ++row) {
@@ -70,11 +71,11 @@ std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const RowError&
       throw row_error(row, *fault);
     if (const auto fault = range_fault("speed", speed, kSpeedRange)) throw row_error(row, *fault);
     const Position start = newcomers.positions[row];
-    const std::optional<Place> place = ground.locate(start);
+    const std::optional<Place> place = ground.locate(start, level);
     if (!place) {
-      throw row_error(row,
-                      fmt::format("the start {} {}", to_text(start),
-                                  baked_.access_classes->why_outside(newcomers_class_, start)));
+      throw row_error(
+          row, fmt::format("the start {} {}", to_text(start),
+                           baked_.access_classes->why_outside(newcomers_class_, start, level)));
     }
     Agent& agent = agents[row];
     agent.params = {AgentId{id}, static_cast<float>(radius), static_cast<float>(speed), 0};
@@ -85,10 +86,11 @@ std::vector<Agent> Editor::bodies_of(const Newcomers& newcomers, const RowError&
 }
 
 void Editor::bind(std::span<Agent> agents, std::span<const uint32_t> access_classes,
-                  std::span<const Destination> goals, const RowError& row_error) {
+                  std::span<const Destination> goals, std::string_view floor,
+                  const RowError& row_error) {
   std::vector<bool> were_there(router_.goals().size(), true);
   try {
-    assign_goals(agents, access_classes, goals, baked_.exits, router_, row_error);
+    assign_goals(agents, access_classes, goals, floor, baked_.exits, router_, row_error);
   } catch (...) {
     were_there.resize(router_.goals().size(), false);
     router_.goals().keep(were_there);
@@ -118,7 +120,8 @@ void Editor::add(const Newcomers& newcomers) {
   std::vector<Agent> agents = bodies_of(newcomers, row_error);
   const Destination nowhere;
   bind(agents, std::vector(count, newcomers_class_),
-       newcomers.goals.empty() ? std::span(&nowhere, 1) : std::span(newcomers.goals), row_error);
+       newcomers.goals.empty() ? std::span(&nowhere, 1) : std::span(newcomers.goals),
+       newcomers.goal_floor.empty() ? newcomers.floor : newcomers.goal_floor, row_error);
 
   Revision revision = begin();
   RunState& state = revision.state();
@@ -138,7 +141,8 @@ void Editor::remove(std::span<const uint32_t> ids) {
   commit(revision.state());
 }
 
-void Editor::set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals) {
+void Editor::set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals,
+                       std::string_view floor) {
   if (ids.empty()) return;
   require_length("goals", goals.size(), ids.size());
   Revision revision = begin();
@@ -149,7 +153,7 @@ void Editor::set_goals(std::span<const uint32_t> ids, std::span<const Destinatio
     bound.push_back(*agent);
     access_classes.push_back(router_.goals()[agent->params.goal].access_class);
   }
-  bind(bound, access_classes, goals, [&](size_t row, const std::string& fault) {
+  bind(bound, access_classes, goals, floor, [&](size_t row, const std::string& fault) {
     return InputError(fmt::format("person {}: {}", ids[row], fault));
   });
   const auto is_idle = [&](const Agent& agent) {

@@ -19,7 +19,8 @@ class Editor {
 
   void add(const Newcomers& newcomers);
   void remove(std::span<const uint32_t> ids);
-  void set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals);
+  void set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals,
+                 std::string_view floor = {});
   void set_velocity_overrides(std::span<const uint32_t> ids, std::span<const Direction> velocities);
   void clear_overrides(std::span<const uint32_t> ids);
   /// Returns whether anything has changed. If so, the caller must rebuild the routes.
@@ -38,7 +39,7 @@ class Editor {
   Revision begin() { return {backend_.save(), scene_}; }
   std::vector<Agent> bodies_of(const Newcomers& newcomers, const RowError& row_error) const;
   void bind(std::span<Agent> agents, std::span<const uint32_t> access_classes,
-            std::span<const Destination> goals, const RowError& row_error);
+            std::span<const Destination> goals, std::string_view floor, const RowError& row_error);
   void note(const AddedPerson& person);
   void enable_closures(Revision& revision);
   void drop_unused_goals(RunState& state);

@@ -226,7 +226,7 @@ void Engine::relocate_agents(std::span<Agent> agents) const {
   for (Agent& agent : agents) {
     const uint32_t access_class = router().goals()[agent.params.goal].access_class;
     const Plan& ground = (*baked_.access_classes)[access_class];
-    const Place place = ground.locate(ground.position_of(agent.body.position))
+    const Place place = ground.place_at(agent.body.position)
                             .value_or(Place{ground.mesh().triangles().front().corner[0], 0});
     agent.body.position = place.point;
     agent.nav.triangle = baked_.access_classes->first_triangle(access_class) + place.triangle;

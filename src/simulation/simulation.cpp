@@ -50,7 +50,7 @@ struct Simulation::Parts {
     const std::span<const FrameEntry> frame = engine.backend().receive_frame();
     is_sending = false;
     into.time = frame.front().step() * time_step;
-    unpack(frame.subspan(1), engine.plan().frame(), engine.workers(), into);
+    unpack(frame.subspan(1), engine.plan(), engine.workers(), into);
   }
 
   /// Receives any frame in flight, because the backend sends one frame at a time.
@@ -76,6 +76,7 @@ struct Simulation::Parts {
     }
     size_t closable = 0;
     for (Door& door : run.doors) door.timetable = engine.doors().timetable(closable++);
+    closable = engine.doors().door_count();
     for (Exit& exit : run.exits) exit.timetable = engine.doors().timetable(closable++);
     if (engine.added().empty()) return run;
     std::string name = "added";
@@ -127,8 +128,9 @@ void Simulation::remove_agents(std::span<const uint32_t> ids) {
   parts_->edit([&](Editor& editor) { editor.remove(ids); });
 }
 
-void Simulation::set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals) {
-  parts_->edit([&](Editor& editor) { editor.set_goals(ids, goals); });
+void Simulation::set_goals(std::span<const uint32_t> ids, std::span<const Destination> goals,
+                           std::string_view floor) {
+  parts_->edit([&](Editor& editor) { editor.set_goals(ids, goals, floor); });
 }
 
 void Simulation::set_preferred_velocities(std::span<const uint32_t> ids,
@@ -204,8 +206,9 @@ std::vector<Straggler> Simulation::stragglers(size_t most) const {
   const auto consider = [&](const Agent& agent) {
     if (agent.nav.status == Status::walking &&
         engine.router().goals()[agent.params.goal].is_routed()) {
-      found.push_back(
-          {static_cast<uint32_t>(agent.params.id), engine.plan().position_of(agent.body.position)});
+      found.push_back({static_cast<uint32_t>(agent.params.id),
+                       engine.plan().position_of(agent.body.position),
+                       engine.plan().floor_at(agent.body.position)});
     }
   };
   parts_->for_each_present(consider);
@@ -321,13 +324,20 @@ uint32_t Simulation::step_limit() const {
 }
 
 std::string Simulation::plan_wkt() const {
-  return write_wkt(parts_->engine.plan().shape(), parts_->engine.plan().frame());
+  const Plan& plan = parts_->engine.plan();
+  return write_wkt(
+      plan.building() != nullptr ? plan.building()->levels().front().shape : plan.shape(),
+      plan.frame());
 }
 
 RunDescription Simulation::description() const {
   RunDescription run = parts_->outline();
   run.plan_wkt = plan_wkt();
   run.radii = parts_->engine.radii();
+  if (const Building* building = parts_->engine.plan().building()) {
+    run.levels = describe_levels(*building);
+    run.connectors = building->connectors();
+  }
   return run;
 }
 

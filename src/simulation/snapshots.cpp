@@ -13,6 +13,9 @@ Snapshot between(const Snapshot& before, const Snapshot& after, double share) {
     frame.positions.push_back({std::lerp(before.positions[i].x, after.positions[j].x, share),
                                std::lerp(before.positions[i].y, after.positions[j].y, share)});
     frame.velocities.push_back(after.velocities[j]);
+    if (after.levels.empty()) continue;
+    frame.levels.push_back(share < 0.5 ? before.levels[i] : after.levels[j]);
+    frame.heights.push_back(std::lerp(before.heights[i], after.heights[j], share));
   }
   return frame;
 }

@@ -5,7 +5,7 @@
 
 namespace vrimmel {
 
-void unpack(std::span<const FrameEntry> entries, CoordinateFrame frame, const Workers& workers,
+void unpack(std::span<const FrameEntry> entries, const Plan& plan, const Workers& workers,
             Snapshot& into) {
   constexpr size_t kPiece = 8192;
   const size_t pieces = (entries.size() + kPiece - 1) / kPiece;
@@ -25,16 +25,27 @@ void unpack(std::span<const FrameEntry> entries, CoordinateFrame frame, const Wo
   into.ids.resize(first_rows.back());
   into.positions.resize(first_rows.back());
   into.velocities.resize(first_rows.back());
-  for_each_piece([&into, &first_rows, entries, frame](size_t piece, size_t begin, size_t end) {
-    for (size_t i = begin, row = first_rows[piece]; i < end; ++i) {
-      const FrameEntry entry = entries[i];
-      if (!entry.is_present()) continue;
-      const Coordinates metres = frame.to_metres(entry.position());
-      into.ids[row] = static_cast<uint32_t>(i + 1);
-      into.positions[row] = {metres.x, metres.y};
-      into.velocities[row++] = {entry.velocity.x, entry.velocity.y};
-    }
-  });
+  const Building* building = plan.building();
+  const CoordinateFrame frame = plan.frame();
+  into.levels.resize(building != nullptr ? first_rows.back() : 0);
+  into.heights.resize(into.levels.size());
+  for_each_piece(
+      [&into, &first_rows, entries, frame, building](size_t piece, size_t begin, size_t end) {
+        for (size_t i = begin, row = first_rows[piece]; i < end; ++i) {
+          const FrameEntry entry = entries[i];
+          if (!entry.is_present()) continue;
+          Point point = entry.position();
+          if (building != nullptr) {
+            into.levels[row] = building->atlas().level_at(point);
+            into.heights[row] = building->height_at(point);
+            point = point - building->atlas().centre_of(into.levels[row]);
+          }
+          const Coordinates metres = frame.to_metres(point);
+          into.ids[row] = static_cast<uint32_t>(i + 1);
+          into.positions[row] = {metres.x, metres.y};
+          into.velocities[row++] = {entry.velocity.x, entry.velocity.y};
+        }
+      });
 }
 
 }  // namespace vrimmel

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/coordinate_frame.hpp"
+#include "site/plan.hpp"
 #include "state/agent.hpp"
 #include "threads/workers.hpp"
 #include "vrimmel/simulation.hpp"
@@ -8,7 +8,7 @@
 namespace vrimmel {
 
 /// Fills the lists of `into` with the agents that are present. `entries` starts at id 1.
-void unpack(std::span<const FrameEntry> entries, CoordinateFrame frame, const Workers& workers,
+void unpack(std::span<const FrameEntry> entries, const Plan& plan, const Workers& workers,
             Snapshot& into);
 
 }  // namespace vrimmel

@@ -26,14 +26,22 @@ AccessClasses::AccessClasses(const Plan& plan, std::vector<Region> regions,
                                 .what());
     }
   }
+  std::vector<Shape> steps;
+  for (size_t i = 0; plan.building() != nullptr && i < plan.building()->levels().size(); ++i) {
+    const BuildingLevel& level = plan.building()->levels()[i];
+    if (level.kind == LevelKind::stair || (level.kind == LevelKind::escalator && level.rise > 0.0))
+      steps.push_back(level.shape);
+  }
+  if (!steps.empty()) shapes_.push_back(Shape::of_pieces(steps));
 }
 
-uint32_t AccessClasses::class_for(std::string_view group) {
+uint32_t AccessClasses::class_for(std::string_view group, bool is_in_wheelchair) {
   constexpr size_t kMaxAccessClasses = 256;
   std::vector<size_t> closed;
   for (size_t i = 0; i < regions_.size(); ++i) {
     if (!regions_[i].admits(group)) closed.push_back(i);
   }
+  if (is_in_wheelchair && shapes_.size() > regions_.size()) closed.push_back(regions_.size());
   const auto access_class =
       static_cast<uint32_t>(std::ranges::find(closed_, closed) - closed_.begin());
   if (access_class < count()) return access_class;
@@ -57,15 +65,17 @@ std::vector<Shape> AccessClasses::closed_in(uint32_t access_class) const {
   return shapes;
 }
 
-std::string AccessClasses::why_outside(uint32_t access_class, Position position) const {
-  if (const std::optional<Place> place = plan_.locate(position)) {
+std::string AccessClasses::why_outside(uint32_t access_class, Position position,
+                                       uint32_t level) const {
+  if (const std::optional<Place> place = plan_.locate(position, level)) {
     for (const size_t region : closed_[access_class]) {
       if (!shapes_[region].contains(to_coordinates(place->point))) continue;
+      if (region == regions_.size()) return "is on steps, which a wheelchair cannot use. Move it";
       return fmt::format("is in {}, which is closed to this group. Move it, or open the region",
                          region_name(regions_[region], region));
     }
   }
-  return plan_.why_outside(position);
+  return plan_.why_outside(position, level);
 }
 
 }  // namespace vrimmel

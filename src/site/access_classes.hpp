@@ -15,7 +15,7 @@ class AccessClasses {
   AccessClasses(const Plan& plan, std::vector<Region> regions, std::vector<std::string>& warnings);
 
   /// The group's access class. Groups with the same closed regions share one.
-  uint32_t class_for(std::string_view group);
+  uint32_t class_for(std::string_view group, bool is_in_wheelchair = false);
 
   uint32_t count() const { return static_cast<uint32_t>(closed_.size()); }
   const Plan& operator[](uint32_t access_class) const {
@@ -28,12 +28,12 @@ class AccessClasses {
   std::vector<Shape> closed_in(uint32_t access_class) const;
 
   /// Why a position is outside the class's plan, and the remedy; completes "the start (1, 2) ...".
-  std::string why_outside(uint32_t access_class, Position position) const;
+  std::string why_outside(uint32_t access_class, Position position, uint32_t level = 0) const;
 
  private:
   const Plan& plan_;
   std::vector<Region> regions_;
-  std::vector<Shape> shapes_;
+  std::vector<Shape> shapes_;  ///< Of the regions, and then of all stairs and escalators together.
   std::vector<CostRegion> costs_;
   std::vector<std::vector<size_t>> closed_{{}};
   std::deque<Plan> plans_;

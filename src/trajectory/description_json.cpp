@@ -5,14 +5,16 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "scenario/limits.hpp"
+#include "scenario/keys.hpp"
 
 namespace vrimmel {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormat = 1;
+/// Format 2 adds levels. It is written only for a building, which older programs would take for one
+/// floor.
+constexpr int kFormat = 2;
 
 /// Run-length encodes the radii as [count, millimetres], because most crowds have one radius.
 Json runs_of(const std::vector<float>& radii) {
@@ -45,21 +47,61 @@ Json with_timetable(Json stored, const Timetable& timetable) {
   return stored;
 }
 
+Json with_floor(Json stored, const std::string& floor) {
+  if (!floor.empty()) stored["floor"] = floor;
+  return stored;
+}
+
+void read_levels(const Json& json, const Location& where, RunDescription& run) {
+  for (const Json& level : json.value("levels", Json::array()))
+    run.levels.push_back({level.at("name"), level.at("elevation_m"), {level.at("area"), where}});
+  for (const Json& stored : json.value("connectors", Json::array())) {
+    const auto kind = std::ranges::find(kConnectorNames, stored.at("kind").get<std::string>());
+    if (kind == kConnectorNames.end()) throw std::out_of_range("a connector is of no known kind");
+    const auto edge = [&](const char* key) {
+      return Line{stored.at(key).at("edge"), where, stored.at(key).at("floor")};
+    };
+    run.connectors.push_back({stored.at("name"),
+                              static_cast<ConnectorKind>(kind - kConnectorNames.begin()),
+                              edge("bottom"), edge("top")});
+  }
+  if (!run.connectors.empty() && run.connectors.size() >= run.levels.size())
+    throw std::out_of_range("there are connectors without floors");
+}
+
+void write_levels(const RunDescription& run, Json& json) {
+  for (const Floor& level : run.levels)
+    json["levels"].push_back(
+        {{"name", level.name}, {"elevation_m", level.elevation}, {"area", level.walkable.wkt}});
+  for (const Connector& connector : run.connectors) {
+    const auto edge = [](const Line& line) {
+      return Json{{"floor", line.floor}, {"edge", line.wkt}};
+    };
+    json["connectors"].push_back({{"name", connector.name},
+                                  {"kind", kConnectorNames.at(static_cast<size_t>(connector.kind))},
+                                  {"bottom", edge(connector.bottom)},
+                                  {"top", edge(connector.top)}});
+  }
+}
+
 RunDescription description_from(const Json& json, const Location& where) {
   RunDescription run;
   run.first_frame = whole(json.at("first_frame"), UINT32_MAX);
   run.crs = json.value("crs", "");
+  read_levels(json, where, run);
   for (const Json& exit : json.at("exits")) {
-    run.exits.push_back({exit.at("name"), {exit.at("area"), where}, timetable_in(exit)});
+    run.exits.push_back(
+        {exit.at("name"), {exit.at("area"), where, exit.value("floor", "")}, timetable_in(exit)});
     if (exit.contains("max_flow")) run.exits.back().max_flow = exit.at("max_flow").get<double>();
   }
   for (const Json& door : json.value("doors", Json::array())) {
-    run.doors.push_back({door.at("name"), {door.at("line"), where}, timetable_in(door)});
+    run.doors.push_back(
+        {door.at("name"), {door.at("line"), where, door.value("floor", "")}, timetable_in(door)});
     if (door.contains("max_flow")) run.doors.back().max_flow = door.at("max_flow").get<double>();
   }
   for (const Json& stored : json.value("regions", Json::array())) {
-    Region& region =
-        run.regions.emplace_back(Region{stored.at("name"), {stored.at("area"), where}});
+    Region& region = run.regions.emplace_back(
+        Region{stored.at("name"), {stored.at("area"), where, stored.value("floor", "")}});
     if (stored.contains("cost")) region.cost = stored.at("cost").get<double>();
     if (stored.contains("speed_factor"))
       region.speed_factor = stored.at("speed_factor").get<double>();
@@ -68,8 +110,8 @@ RunDescription description_from(const Json& json, const Location& where) {
       region.open_to = stored.at("open_to").get<std::vector<std::string>>();
   }
   for (const Json& stored : json.value("facing_areas", Json::array())) {
-    run.facing_areas.push_back(
-        {.area = {stored.at("area"), where}, .toward = Line{stored.at("toward"), where}});
+    run.facing_areas.push_back({.area = {stored.at("area"), where, stored.value("floor", "")},
+                                .toward = Line{stored.at("toward"), where}});
   }
   for (const Json& group : json.at("groups")) {
     run.groups.push_back({group.at("name"), whole(group.at("people"), kMaxAgents)});
@@ -85,7 +127,7 @@ RunDescription description_from(const Json& json, const Location& where) {
 }  // namespace
 
 std::string description_to_json(const RunDescription& run) {
-  Json json{{"format", kFormat},
+  Json json{{"format", run.levels.empty() ? 1 : kFormat},
             {"first_frame", run.first_frame},
             {"exits", Json::array()},
             {"groups", Json::array()},
@@ -93,17 +135,19 @@ std::string description_to_json(const RunDescription& run) {
   if (!run.crs.empty()) json["crs"] = run.crs;
   for (const Exit& exit : run.exits) {
     Json& stored = json["exits"].emplace_back(
-        with_timetable({{"name", exit.name}, {"area", exit.area.wkt}}, exit.timetable));
+        with_timetable(with_floor({{"name", exit.name}, {"area", exit.area.wkt}}, exit.area.floor),
+                       exit.timetable));
     if (exit.max_flow) stored["max_flow"] = *exit.max_flow;
   }
   for (const Door& door : run.doors) {
     Json& stored = json["doors"].emplace_back(
-        with_timetable({{"name", door.name}, {"line", door.line.wkt}}, door.timetable));
+        with_timetable(with_floor({{"name", door.name}, {"line", door.line.wkt}}, door.line.floor),
+                       door.timetable));
     if (door.max_flow) stored["max_flow"] = *door.max_flow;
   }
   for (const Region& region : run.regions) {
-    Json& stored =
-        json["regions"].emplace_back(Json{{"name", region.name}, {"area", region.area.wkt}});
+    Json& stored = json["regions"].emplace_back(
+        with_floor({{"name", region.name}, {"area", region.area.wkt}}, region.area.floor));
     if (region.cost) stored["cost"] = *region.cost;
     if (region.speed_factor) stored["speed_factor"] = *region.speed_factor;
     if (!region.closed_to.empty()) stored["closed_to"] = region.closed_to;
@@ -111,11 +155,13 @@ std::string description_to_json(const RunDescription& run) {
   }
   for (const WaitingArea& facing : run.facing_areas) {
     if (facing.toward)
-      json["facing_areas"].push_back({{"area", facing.area.wkt}, {"toward", facing.toward->wkt}});
+      json["facing_areas"].push_back(with_floor(
+          {{"area", facing.area.wkt}, {"toward", facing.toward->wkt}}, facing.area.floor));
   }
   for (const GroupDescription& group : run.groups) {
     json["groups"].push_back({{"name", group.name}, {"people", group.people}});
   }
+  write_levels(run, json);
   // Escape non-ASCII characters, so that the JSON survives re-encoding of a text file.
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }

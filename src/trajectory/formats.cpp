@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "files/text_file.hpp"
+#include "trajectory/one_level.hpp"
 #include "trajectory/walk_rows.hpp"
 
 namespace vrimmel {
@@ -65,7 +66,8 @@ std::unique_ptr<TrajectoryReader> open_trajectory(const std::filesystem::path& f
     for_each_line(
         beside, [&](std::string_view line) { read_walk_line(line, {beside.string()}, run.walks); });
   }
-  return reader;
+  if (hints.floor.empty()) return reader;
+  return on_level(std::move(reader), hints.floor, {file.string()});
 }
 
 Trajectory read_trajectory(const std::filesystem::path& file, const TrajectoryHints& hints) {
@@ -76,6 +78,9 @@ Trajectory read_trajectory(const std::filesystem::path& file, const TrajectoryHi
       all.frames.push_back(record.frame);
       all.ids.push_back(record.id);
       all.positions.push_back(record.position);
+      if (all.run.levels.empty()) continue;
+      all.levels.push_back(record.level);
+      all.heights.push_back(record.height);
     }
   });
   return all;
@@ -129,6 +134,21 @@ Record checked_record(const Location& file, double frame, double id, Position po
       file, fmt::format("the row with frame {}, id {} and position ({}, {}) cannot be "
                         "used. Frames and ids are whole numbers from 0, and positions finite",
                         frame, id, position.x, position.y));
+}
+
+Record with_level(Record record, double level, double height, const RunDescription& run,
+                  const Location& file) {
+  constexpr double kHighest = 1e6;  // m
+  if (!is_frame_or_id(level) || level >= static_cast<double>(run.levels.size()) ||
+      !(std::abs(height) < kHighest)) {
+    throw InputError(file,
+                     fmt::format("person {} has the floor {} and the height {} in frame {}. Floors "
+                                 "are numbered from 0 to {}",
+                                 record.id, level, height, record.frame, run.levels.size() - 1));
+  }
+  record.level = static_cast<std::uint32_t>(level);
+  record.height = static_cast<float>(height);
+  return record;
 }
 
 InputError nobody_in(const Location& file) {

@@ -36,6 +36,9 @@ LengthUnit settle_unit(const std::filesystem::path& file, std::optional<LengthUn
 bool is_frame_or_id(double value);
 /// Throws InputError.
 Record checked_record(const Location& file, double frame, double id, Position position);
+/// For a run that has levels. Throws InputError.
+Record with_level(Record record, double level, double height, const RunDescription& run,
+                  const Location& file);
 InputError nobody_in(const Location& file);
 InputError twice_in_frame(const Location& file, const Record& record);
 

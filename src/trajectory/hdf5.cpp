@@ -30,12 +30,15 @@ std::string Calls::last_reason() {
   return excerpt(reason.substr(0, reason.find(':')));
 }
 
-Handle Calls::row_type() const {
-  Handle type = own(H5Tcreate(H5T_COMPOUND, sizeof(Row)));
+Handle Calls::row_type(bool has_levels) const {
+  Handle type = own(H5Tcreate(H5T_COMPOUND, has_levels ? sizeof(LevelRow) : sizeof(Row)));
   check(H5Tinsert(type, "id", offsetof(Row, id), H5T_NATIVE_INT64));
   check(H5Tinsert(type, "frame", offsetof(Row, frame), H5T_NATIVE_INT64));
   check(H5Tinsert(type, "x", offsetof(Row, x), H5T_NATIVE_DOUBLE));
   check(H5Tinsert(type, "y", offsetof(Row, y), H5T_NATIVE_DOUBLE));
+  if (!has_levels) return type;
+  check(H5Tinsert(type, "z", offsetof(LevelRow, z), H5T_NATIVE_DOUBLE));
+  check(H5Tinsert(type, "floor", offsetof(LevelRow, floor), H5T_NATIVE_INT64));
   return type;
 }
 

@@ -23,6 +23,13 @@ struct Row {
   double y;
 };
 
+/// The row of a run that has levels.
+struct LevelRow {
+  Row row;
+  double z;
+  std::int64_t floor;
+};
+
 class Handle {
  public:
   Handle() = default;
@@ -55,7 +62,7 @@ class Calls {
   }
   Handle own(hid_t id) const { return Handle(check(id)); }
 
-  Handle row_type() const;
+  Handle row_type(bool has_levels) const;
   /// The compound type of a WalkRow.
   Handle walk_type() const;
   /// A variable-length UTF-8 string, which is the only string type that PedPy accepts.

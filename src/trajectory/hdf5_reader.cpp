@@ -23,7 +23,6 @@ class Hdf5Reader final : public TrajectoryReader {
         recovered_(rolled_back_copy(file)),
         root_(calls_.own(H5Fopen((recovered_ ? recovered_->working_path() : file).c_str(),
                                  H5F_ACC_RDONLY, H5P_DEFAULT))),
-        row_type_(calls_.row_type()),
         spool_(where_) {
     open_rows();
     facts.frames_per_second = settle_frame_rate(file, stated_frame_rate(), hints);
@@ -31,6 +30,8 @@ class Hdf5Reader final : public TrajectoryReader {
     const std::string description = text_named(kDescriptionKey);
     if (!description.empty()) facts.run = description_from_json(description, where_);
     facts.run.plan_wkt = text_named(kPlan);
+    row_type_ = calls_.row_type(!facts.run.levels.empty());
+    calls_.check(H5Tset_size(row_type_, sizeof(LevelRow)));
     if (H5Lexists(root_, kWalksKey, H5P_DEFAULT) > 0) read_walks();
 
     if (!description.empty() && open_index()) {
@@ -121,14 +122,18 @@ class Hdf5Reader final : public TrajectoryReader {
 
   template <class Visit>
   void for_each_row(hsize_t begin, hsize_t end, Visit visit) const {
-    std::vector<Row> rows;
+    std::vector<LevelRow> rows;
     for (; begin < end; begin += rows.size()) {
-      rows.resize(std::min(end - begin, kRowsPerChunk - begin % kRowsPerChunk));
+      // HDF5 leaves the members that a file lacks as they are.
+      rows.assign(std::min(end - begin, kRowsPerChunk - begin % kRowsPerChunk), {{}, 0.0, -1});
       calls_.check(H5Dread(rows_, row_type_, calls_.space_of(rows.size()),
                            calls_.range_in(rows_, begin, rows.size()), H5P_DEFAULT, rows.data()));
-      for (const Row& row : rows) {
-        visit(checked_record(where_, static_cast<double>(row.frame), static_cast<double>(row.id),
-                             {row.x, row.y}));
+      for (const auto& [row, z, floor] : rows) {
+        const Record record = checked_record(where_, static_cast<double>(row.frame),
+                                             static_cast<double>(row.id), {row.x, row.y});
+        visit(facts.run.levels.empty()
+                  ? record
+                  : with_level(record, static_cast<double>(floor), z, facts.run, where_));
       }
     }
   }

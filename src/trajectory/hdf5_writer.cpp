@@ -22,9 +22,10 @@ class Hdf5Writer final : public FileWriter {
         }),
         root_(calls_.own(
             H5Fcreate(file().working_path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT))),
-        rows_(calls_, root_, kRows, calls_.row_type()),
+        rows_(calls_, root_, kRows, calls_.row_type(!run.levels.empty())),
         frame_ends_(calls_, root_, kFrameEnds, calls_.own(H5Tcopy(H5T_NATIVE_INT64))),
         frame_(run.first_frame),
+        has_levels_(!run.levels.empty()),
         description_(description_to_json(run)) {
     roll_back(name);  // A journal that a killed run has left must not outlive its file.
     add_attribute(rows_.dataset(), "fps", H5T_NATIVE_DOUBLE, &frames_per_second);
@@ -35,7 +36,9 @@ class Hdf5Writer final : public FileWriter {
 
   void write(const Snapshot& frame) override {
     for (size_t i = 0; i < frame.ids.size(); ++i) {
-      rows_.add(Row{frame.ids[i], frame_, frame.positions[i].x, frame.positions[i].y});
+      const Row row{frame.ids[i], frame_, frame.positions[i].x, frame.positions[i].y};
+      has_levels_ ? rows_.add(LevelRow{row, frame.heights.at(i), frame.levels.at(i)})
+                  : rows_.add(row);
     }
     frame_ends_.add(rows_.size());
     ++frame_;
@@ -101,6 +104,7 @@ class Hdf5Writer final : public FileWriter {
   ChunkedDatasetWriter rows_;
   ChunkedDatasetWriter frame_ends_;
   std::int64_t frame_;
+  bool has_levels_;
   std::string description_;
 };
 

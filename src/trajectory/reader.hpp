@@ -15,6 +15,8 @@ struct Record {
   std::uint32_t frame;
   std::uint32_t id;
   Position position;
+  std::uint32_t level = 0;  ///< An index into the run's levels, if it has any.
+  float height = 0.0F;
 };
 
 struct TrajectoryFacts {

@@ -121,8 +121,9 @@ class SqliteReader final : public TrajectoryReader {
   }
 
   Database::Statement rows(std::string_view which) {
-    return database_.prepare(
-        fmt::format("SELECT frame, id, pos_x, pos_y FROM trajectory_data {}", which).c_str());
+    return database_.prepare(fmt::format("SELECT frame, id, pos_x, pos_y{} FROM trajectory_data {}",
+                                         facts.run.levels.empty() ? "" : ", pos_z, floor", which)
+                                 .c_str());
   }
 
   /// The first or last row. Non-numeric frames sort to either end, so they are caught here too.
@@ -139,7 +140,9 @@ class SqliteReader final : public TrajectoryReader {
                  ? sqlite3_column_double(row.get(), column)
                  : std::nan("");
     };
-    return checked_record(where_, number(0), number(1), {number(2), number(3)});
+    const Record record = checked_record(where_, number(0), number(1), {number(2), number(3)});
+    return facts.run.levels.empty() ? record
+                                    : with_level(record, number(5), number(4), facts.run, where_);
   }
 
   Location where_;

@@ -30,6 +30,11 @@ constexpr const char* kSchema = R"(
   CREATE TABLE frame_data (frame INTEGER NOT NULL, geometry_hash INTEGER NOT NULL);
 )";
 
+constexpr const char* kLevelColumns = R"(
+  ALTER TABLE trajectory_data ADD COLUMN pos_z REAL NOT NULL DEFAULT 0;
+  ALTER TABLE trajectory_data ADD COLUMN floor INTEGER NOT NULL DEFAULT 0;
+)";
+
 constexpr int64_t kOnlyGeometry = 1;
 
 class SqliteWriter final : public FileWriter {
@@ -39,9 +44,11 @@ class SqliteWriter final : public FileWriter {
       : FileWriter(name, frames_per_second, run),
         name_(name.string()),
         database_(file().working_path(), name_, Database::Access::write),
-        frame_(run.first_frame) {
+        frame_(run.first_frame),
+        has_levels_(!run.levels.empty()) {
     Database::clear_journal_of(name);
     database_.execute(kSchema);
+    if (has_levels_) database_.execute(kLevelColumns);
     prepare_inserts();
     database_.insert(database_.prepare("INSERT INTO geometry VALUES (?, ?)"), kOnlyGeometry,
                      run.plan_wkt);
@@ -64,8 +71,11 @@ class SqliteWriter final : public FileWriter {
   void write(const Snapshot& frame) override {
     for (size_t i = 0; i < frame.ids.size(); ++i) {
       const Direction facing = facing_of(frame.ids[i], frame.velocities[i]);
-      database_.insert(add_row_, frame_, int64_t{frame.ids[i]}, frame.positions[i].x,
-                       frame.positions[i].y, facing.x, facing.y);
+      const auto add = [&](auto... more) {
+        database_.insert(add_row_, frame_, int64_t{frame.ids[i]}, frame.positions[i].x,
+                         frame.positions[i].y, facing.x, facing.y, more...);
+      };
+      has_levels_ ? add(frame.heights.at(i), int64_t{frame.levels.at(i)}) : add();
     }
     database_.insert(add_frame_, frame_++, kOnlyGeometry);
   }
@@ -77,7 +87,10 @@ class SqliteWriter final : public FileWriter {
 
  private:
   void prepare_inserts() {
-    add_row_ = database_.prepare("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)");
+    add_row_ =
+        database_.prepare(fmt::format("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?{})",
+                                      has_levels_ ? ", ?, ?" : "")
+                              .c_str());
     add_frame_ = database_.prepare("INSERT INTO frame_data VALUES (?, ?)");
   }
 
@@ -120,6 +133,7 @@ class SqliteWriter final : public FileWriter {
   Database::Statement add_row_;
   Database::Statement add_frame_;
   int64_t frame_;
+  bool has_levels_;
   std::unordered_map<uint32_t, Direction> facings_;
 };
 

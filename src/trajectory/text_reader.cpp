@@ -114,8 +114,11 @@ class TextReader final : public TrajectoryReader {
     if (rows_++ == 0) settle_header();
     if (columns.is_timed) return read_timed_row();
     if (!columns.is_named && column_check_.wants_rows()) column_check_.add(row_);
-    const Record record{whole(columns.when, "frame"), whole(columns.id, "id"),
-                        position(columns.x, columns.y)};
+    Record record{whole(columns.when, "frame"), whole(columns.id, "id"),
+                  position(columns.x, columns.y)};
+    if (!header_.run.levels.empty())
+      record = with_level(record, finite(columns.y + 2, "floor"), finite(columns.y + 1, "z"),
+                          header_.run, where_);
     if (rows_ == 1) any_frame_ = record.frame;
     if (stride_ != 1)
       stride_ = std::gcd(stride_,

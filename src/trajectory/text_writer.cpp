@@ -39,8 +39,9 @@ class TextWriter final : public FileWriter {
     header += fmt::format("# framerate: {} fps\n# rows: ", frames_per_second);
     row_count_at_ = header.size();
     // PedPy takes the first frame rate and the last unit, so names between the two do no harm.
-    file().write(fmt::format("{}{:<{}}\n# {}: {}\n# id frame x/m y/m z/m\n", header, "unknown",
-                             kCountsWidth, kDescriptionKey, description_));
+    file().write(fmt::format("{}{:<{}}\n# {}: {}\n# id frame x/m y/m z/m{}\n", header, "unknown",
+                             kCountsWidth, kDescriptionKey, description_,
+                             run.levels.empty() ? "" : " floor"));
   }
 
   void write(const Snapshot& frame) override {
@@ -49,7 +50,12 @@ class TextWriter final : public FileWriter {
       fmt::format_to(fmt::appender(pending_), FMT_COMPILE("{} {} "), frame.ids[i], frame_);
       append_metres(frame.positions[i].x);
       append_metres(frame.positions[i].y);
-      pending_.append(std::string_view("0\n"));
+      if (frame.levels.empty()) {
+        pending_.append(std::string_view("0\n"));
+      } else {
+        append_metres(frame.heights[i]);
+        fmt::format_to(fmt::appender(pending_), FMT_COMPILE("{}\n"), frame.levels[i]);
+      }
       if (pending_.size() >= kFlushAt) flush();
     }
     ++frame_;

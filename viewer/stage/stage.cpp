@@ -26,10 +26,11 @@ std::unique_ptr<FrameSource> open_frames(const cli::PictureOptions& options,
     return recorded_frames(options.file, options.hints, cli::plan_of_trajectory(options.plan));
   }
   if (options.plan || options.hints.unit || options.hints.frames_per_second ||
-      !options.hints.columns.empty()) {
-    throw InputError(file,
-                     "--plan, --unit and --fps describe a trajectory, and this is a scenario. "
-                     "Leave them out; a film's frame rate is --rate");
+      !options.hints.columns.empty() || !options.hints.floor.empty()) {
+    throw InputError(
+        file,
+        "--plan, --floor, --unit and --fps describe a trajectory, and this is a scenario. "
+        "Leave them out; a film's frame rate is --rate");
   }
   return live_frames(cli::load_with_seed(options.file, options.overrides, options.seed),
                      options.hardware, std::move(on_step));

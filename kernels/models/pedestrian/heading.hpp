@@ -19,8 +19,7 @@ VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
 VRIMMEL_HD float crowdedness(const World& world, Slot slot) {
   const Slot fourth = world.neighbour(slot, 3);
   if (fourth == slot) return 0.0F;
-  const float distance =
-      distance_between(world.agents.body[slot].position, world.agents.body[fourth].position);
+  const float distance = length(world.offset_to(slot, fourth));
   return clamped(kLaneCrowd * (1.0F - distance / kRange), 0.0F, 1.0F);
 }
 

@@ -80,11 +80,29 @@ Feature feature_of(const Stop& stop) {
                     waypoint != nullptr ? waypoint->area : std::get<WaitingArea>(stop.kind).area);
 }
 
+template <class Part>
+const std::string& floor_of(const Part& part) {
+  if constexpr (requires { part.line; }) {
+    return part.line.floor;
+  } else {
+    return part.area.floor;
+  }
+}
+
+const std::string& floor_of(const Stop& stop) {
+  return std::visit([](const auto& kind) -> const std::string& { return floor_of(kind); },
+                    stop.kind);
+}
+
+/// In a building, those of its first floor.
 std::vector<Feature> features_of(const Scenario& scenario) {
   const Measuring measuring = scenario.measuring.value_or(Measuring{});
   std::vector<Feature> features;
   const auto add_each = [&](const auto& parts, auto to_feature) {
-    std::ranges::transform(parts, std::back_inserter(features), to_feature);
+    for (const auto& part : parts) {
+      if (floor_of(part).empty() || floor_of(part) == scenario.floors.at(0).name)
+        features.push_back(to_feature(part));
+    }
   };
   const auto itself = [](const auto& part) { return feature_of(part); };
   add_each(scenario.regions,

@@ -1,0 +1,49 @@
+// A building's floors, and what connects them. docs/floors.md describes each setting.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vrimmel/journey.hpp"
+
+namespace vrimmel {
+
+/// Level ground at one height. A landing is a small floor.
+struct Floor {
+  std::string name;
+  double elevation = 0.0;
+  Area walkable = {};
+  std::vector<Area> obstacles = {};
+};
+
+enum class ConnectorKind : std::uint8_t { stair, ramp, escalator };
+enum class EscalatorDirection : std::uint8_t { up, down };
+
+/// An escalator without a rise is a moving walkway.
+struct Escalator {
+  EscalatorDirection direction = EscalatorDirection::up;
+  double speed = 0.5;  ///< Along the slope.
+  /// The share of the riders who walk. If absent: a quarter, and everybody on a moving walkway.
+  std::optional<double> walking_share = {};
+  std::optional<double> max_flow = {};  ///< If absent, it follows from the speed and the width.
+  Timetable timetable = {};             ///< When it can be boarded.
+  std::optional<double> stops_at = {};  ///< From then on it is walked like a stair.
+};
+
+/// One straight flight between two edges, each of which names its floor.
+struct Connector {
+  std::string name;
+  ConnectorKind kind = ConnectorKind::stair;
+  Line bottom = {};
+  Line top = {};
+  Escalator escalator = {};  ///< Only for that kind.
+};
+
+/// Speeds along the slope. One that is absent follows from the person's speed and from the slope.
+struct SlopeSpeeds {
+  std::optional<Distribution> up = {};
+  std::optional<Distribution> down = {};
+};
+
+}  // namespace vrimmel

@@ -1,0 +1,122 @@
+#include "scenario/floors.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <set>
+
+#include "files/text_file.hpp"
+#include "scenario/check_keys.hpp"
+#include "scenario/load_journeys.hpp"
+#include "scenario/messages.hpp"
+#include "scenario/read_keys.hpp"
+
+namespace vrimmel {
+namespace {
+
+Line read_end(const Entry& connector, std::string_view key, ShapeReader& shapes) {
+  const Entry table = connector.require(
+      key, fmt::format(R"x({} = {{ floor = "ground", edge = "LINESTRING (0 0, 0 2)" }})x", key));
+  table.expect_keys({"floor", "edge"});
+  Line edge = shapes.line(table.require("edge", R"x(edge = "LINESTRING (0 0, 0 2)")x"));
+  edge.floor = table.require("floor", R"(floor = "ground")").text();
+  return edge;
+}
+
+Connector read_connector(const Entry& table, ConnectorKind kind, ShapeReader& shapes) {
+  const bool is_escalator = kind == ConnectorKind::escalator;
+  Connector connector{"", kind};
+  read_keys(table, connector,
+            is_escalator ? key_names<Escalator>() : std::vector<std::string_view>{});
+  connector.bottom = read_end(table, "bottom", shapes);
+  connector.top = read_end(table, "top", shapes);
+  if (!is_escalator) return connector;
+  read_values(table, connector.escalator);
+  connector.escalator.timetable = read_timetable(table);
+  return connector;
+}
+
+void validate_group_on_floors(const Scenario& scenario, size_t index) {
+  const Group& group = scenario.groups[index];
+  const GroupMessages messages(scenario, index);
+  for (const auto& [key, speeds] :
+       {std::pair("stair_speed", &group.stair_speed), std::pair("ramp_speed", &group.ramp_speed)}) {
+    if (const auto fault = ranges_fault(*speeds, fmt::format("{}.", key)))
+      throw messages.error(key, *fault);
+  }
+  if (scenario.floors.empty()) return;
+  if (group.planner)
+    throw messages.error("planner",
+                         "planners work only on a plan without floors. Remove the planner");
+  if (!group.states.empty())
+    throw messages.error("behaviours",
+                         "behaviours work only on a plan without floors. Remove them");
+}
+
+}  // namespace
+
+void read_plan(const Entry& root, ShapeReader& shapes, Scenario& scenario) {
+  const std::vector<Entry> floors = tables_at(root, "floor", "floor");
+  if (floors.empty()) {
+    shapes.read_geometry(root.require("geometry", "[geometry] with walkable = \"POLYGON (...)\""));
+  } else if (const auto geometry = root.find("geometry")) {
+    throw InputError(geometry->location(),
+                     "there is both [geometry] and [[floor]]. Make the geometry a floor");
+  }
+  for (const Entry& table : floors)
+    shapes.read_floor(table, read_keys(table, scenario.floors.emplace_back()));
+  for (size_t kind = 0; kind < kConnectorNames.size(); ++kind) {
+    for (const Entry& table : tables_at(root, kConnectorNames.at(kind), kConnectorNames.at(kind)))
+      scenario.connectors.push_back(
+          read_connector(table, static_cast<ConnectorKind>(kind), shapes));
+  }
+}
+
+void read_slope_speeds(const Entry& table, Group& group) {
+  if (const auto speeds = table.find("stair_speed")) read_keys(*speeds, group.stair_speed);
+  if (const auto speeds = table.find("ramp_speed")) read_keys(*speeds, group.ramp_speed);
+}
+
+void validate_floors(const Scenario& scenario) {
+  constexpr double kHighest = 10'000.0;  // m
+  if (!scenario.floors.empty() && !(scenario.walkable.wkt.empty() && scenario.obstacles.empty()))
+    throw InputError(scenario.walkable.origin,
+                     "there are both floors and a walkable area. Make that a floor");
+  std::set<std::string_view> names;
+  const auto claim = [&](const std::string& name, const Location& where) {
+    if (name.empty())
+      throw InputError(where, "every floor, stair, ramp and escalator needs a name");
+    if (names.insert(name).second) return;
+    throw InputError(
+        where, fmt::format("two floors, stairs, ramps or escalators are named \"{}\". Rename one",
+                           excerpt(name)));
+  };
+  for (const Floor& floor : scenario.floors) {
+    claim(floor.name, floor.walkable.origin);
+    if (std::abs(floor.elevation) <= kHighest) continue;
+    throw InputError(floor.walkable.origin,
+                     fmt::format("{}: elevation = {} is out of range. Give -{} to {} m",
+                                 named("floor", floor.name), floor.elevation, kHighest, kHighest));
+  }
+  std::set<std::string_view> lines;
+  for (const Door& door : scenario.doors) lines.insert(door.name);
+  if (scenario.measuring) {
+    for (const MeasuredLine& line : scenario.measuring->lines) lines.insert(line.name);
+  }
+  for (const Connector& connector : scenario.connectors) {
+    const auto error = [&](std::string_view fault) {
+      return InputError(connector.bottom.origin, fmt::format("{}: {}", name_of(connector), fault));
+    };
+    claim(connector.name, connector.bottom.origin);
+    if (scenario.floors.empty())
+      throw error("there are no floors to connect. Give [[floor]] in place of [geometry]");
+    if (lines.contains(connector.name))
+      throw error("a door or a measured line has the same name. Rename one");
+    if (const auto fault = ranges_fault(connector.escalator)) throw error(*fault);
+    if (!std::ranges::is_sorted(connector.escalator.timetable.switches))
+      throw error("the times of its timetable must rise");
+  }
+  for (size_t i = 0; i < scenario.groups.size(); ++i) validate_group_on_floors(scenario, i);
+}
+
+}  // namespace vrimmel
