@@ -3,16 +3,24 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
+
+import numpy as np
 
 from . import scenes
 from .lab import MODEL, Lab, Setting, over_seeds
-from .report import POSITIVE, Report, at_most, between, within_share
+from .report import POSITIVE, Report, at_least, at_most, between, within_share
 from .scenes import Scene, Table, across, box
+from .tracks import Tracks
 
 SECTION = "stairs"
 FLOWS = {"up": 0.88, "down": 1.1}  # Per metre and second, from IMO.
-# The field data's speeds in plan at 1.5 per m², which is the highest density that they reach.
-BANDS = {"up": (0.42, 0.74), "down": (0.48, 0.73)}
+# The field data's least and greatest speeds in plan, at these densities.
+DENSITIES = (0.6, 1, 1.5)
+BANDS = {
+    "up": ((0.40, 0.41, 0.42), (1.02, 0.86, 0.74)),
+    "down": ((0.52, 0.51, 0.48), (1.12, 0.88, 0.73)),
+}
 
 
 def flight(
@@ -36,11 +44,13 @@ def flight(
         {"floor": "far", "edge": across(run, width)},
     ]
     bottom, top = ends if way == "up" else ends[::-1]
+    # The room empties first, so each jam is compared with the corridor at its own time.
+    middle = box(-corridor / 2 - 1, -half, -corridor / 2 + 1, half)
     areas = {
-        "flight": ("flight", box(0, -half, run, half)),
-        "foot": ("near", box(-2, -half, 0, half)),
-        "corridor": ("near", box(-corridor / 2 - 1, -half, -corridor / 2 + 1, half)),
-        "room": ("near", box(-corridor - 2, -1, -corridor, 1)),
+        "room": (box(-corridor - 2, -1, -corridor, 1), [8, 18]),
+        "corridor by room": (middle, [8, 18]),
+        "foot": (box(-2, -half, 0, half), [20, 40]),
+        "corridor by foot": (middle, [20, 40]),
     }
     tables: list[tuple[str, Table]] = [
         ("[[floor]]", {"name": "near", "elevation": 0, "walkable": near}),
@@ -59,8 +69,8 @@ def flight(
             for end in ends
         ),
         *(
-            ("[[measure.area]]", {"name": name, "floor": floor, "area": area, "window": [20, 40]})
-            for name, (floor, area) in areas.items()
+            ("[[measure.area]]", {"name": name, "floor": "near", "area": area, "window": window})
+            for name, (area, window) in areas.items()
         ),
         *(
             (
@@ -203,6 +213,18 @@ def walking_times(lab: Lab, report: Report) -> None:
         )
 
 
+def share_in_band(way: str, tracks: Tracks) -> dict[str, float]:
+    """Of the frames in which the density on a flight of 5 m lies within the range of the data."""
+    run = 5 * math.cos(math.radians(30))
+    x = tracks.positions[:, :, 0]
+    is_on = (x[:-1] > 0) & (x[1:] < run)
+    densities = is_on.sum(axis=1) / (2 * run)
+    counts = (densities >= DENSITIES[0]) & (densities <= DENSITIES[-1])
+    speeds = np.mean(np.diff(x, axis=0)[counts] * tracks.fps, axis=1, where=is_on[counts])
+    low, high = (np.interp(densities[counts], DENSITIES, side) for side in BANDS[way])
+    return {"in_band": 100 * float(np.mean((low <= speeds) & (speeds <= high)))}
+
+
 def flows(lab: Lab, report: Report) -> None:
     cases = [
         ("IMO 11", "up", 150, (8, 6)),
@@ -216,23 +238,29 @@ def flows(lab: Lab, report: Report) -> None:
             for each, value in over_seeds(trials, "line.flight.window_flow_per_s").items()
         }
         report.add(SECTION, f"{name}: flow {way}, 1/(m s)", within_share(FLOWS[way], 0.2), flow)
-        densities = {
-            place: over_seeds(trials, f"area.{place}.density_per_m2")
-            for place in ("room", "corridor", "foot")
-        }
         for place, text in (("room", "the room's exit"), ("foot", "the stair")):
-            more = difference(densities[place], densities["corridor"])
+            more = difference(
+                *(
+                    over_seeds(trials, f"area.{area}.density_per_m2")
+                    for area in (place, f"corridor by {place}")
+                )
+            )
             report.add(
                 SECTION, f"{name}: denser at {text} than in the corridor, 1/m²", POSITIVE, more
             )
 
-    for way, band in BANDS.items():
-        trials = lab.trials(flight(way, [{"count": 100}], 5, room=(10, 10)), seeds=5)
+    for way in BANDS:
+        trials = lab.trials(
+            flight(way, [{"count": 100}], 5, room=(10, 10)),
+            observe=partial(share_in_band, way),
+            seeds=5,
+        )
         report.add(
             SECTION,
-            f"RiMEA 13: speed in plan {way}, m/s",
-            between(*band),
-            over_seeds(trials, "area.flight.speed_m_s"),
+            f"RiMEA 13: frames within the field data {way}, %",
+            at_least(75),
+            over_seeds(trials, "in_band"),
+            0,
         )
 
     for way in lab.some(FLOWS, quick=()):

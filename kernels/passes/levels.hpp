@@ -46,17 +46,16 @@ struct SeeAcrossSeams : EachMovingAgent {
       nearest.offer(world, other, separation_squared(position, world.agents.body[other].position),
                     [](Slot) { return true; });
     }
-    for_seams_near(world, position, reach, [&](uint32_t first, float /*distance*/) {
+    const auto reach_now = [&] {
+      return square_root(nearest.bound()) * kMetresPerTick + kMetresPerTick;
+    };
+    for_seams_near(world, position, reach, [&](uint32_t first, float distance) {
+      if (distance >= reach_now()) return;
       add_beyond(world, self, first, kNoIndex, nearest);
-      const uint32_t middle =
-          world.settings.atlas.level_at(world.levels.seams.walls[first ^ 1U].start);
-      for_seams_near(
-          world, position + shift_across(world.levels.seams, first), reach,
-          [&](uint32_t second, float /*distance*/) {
-            if (second != (first ^ 1U) &&
-                world.settings.atlas.level_at(world.levels.seams.walls[second].start) == middle)
-              add_beyond(world, self, first, second, nearest);
-          });
+      for_seams_near(world, position + shift_across(world.levels.seams, first), reach_now(),
+                     [&](uint32_t second, float /*distance*/) {
+                       if (second != (first ^ 1U)) add_beyond(world, self, first, second, nearest);
+                     });
     });
     nearest.store(world);
   }
@@ -117,14 +116,20 @@ struct CrossSeams : EachMovingAgent {
     if (side_of(line.start, line.end, target) >= 0 || beyond.triangle == kNone) return;
 
     const Point shift = shift_across(world.levels.seams, seam);
+    const Level& level = world.levels.all[world.settings.atlas.level_at(position + shift)];
+    Vec2 velocity = proposal.velocity;
+    if (level.is_running(world.counters().step) && dot(velocity, level.belt) > 0.0F) {
+      // A belt takes over for the rest of the step.
+      const float share = length(level.belt) / length(velocity);
+      target = shifted(position, offset_between(position, target) * lesser(share, 1.0F));
+      velocity = level.belt;
+    }
     const Place entry = beside_edge(world.plan, beyond.triangle, beyond.edge, position + shift);
     Place to = step_toward(world.plan, entry, target + shift);
     if (world.doors.size() > 0 && !doors_allow(world, params.id, entry.point, to.point)) to = entry;
     const Goal& goal = world.goals[params.goal];
     if (goal.is_routed() && !move_anchor(world, slot, goal, seam ^ 1U, to.point)) return;
-    const Level& level = world.levels.all[world.settings.atlas.level_at(to.point)];
-    world.agents.body[slot] = {
-        to.point, level.is_running(world.counters().step) ? level.belt : proposal.velocity};
+    world.agents.body[slot] = {to.point, velocity};
     world.agents.nav[slot].triangle = to.triangle;
   }
 
@@ -176,8 +181,12 @@ struct WalkOnSlopes : EachMovingAgent {
     pace.wanted *= factor;
     pace.free *= factor;
     if (!level.is_running(world.counters().step)) {
-      if (level.kind != LevelKind::ramp && world.settings.model == WalkingModel::pedestrian)
-        pace.wanted = lesser(pace.wanted, pace.free * share_in_crowd(world, slot));
+      if (level.kind == LevelKind::ramp || world.settings.model != WalkingModel::pedestrian) return;
+      // Without a least speed, a stream on the steps yields too much to one that joins it.
+      constexpr float kLeastOnSteps = 0.1F;  // m/s
+      const bool climbs = dot(heading, level.uphill) > 0.0F;
+      pace.wanted = lesser(pace.wanted, pace.free * share_in_crowd(world, slot, climbs));
+      pace.least = greater(pace.least, lesser(pace.wanted, kLeastOnSteps));
       return;
     }
 
@@ -213,17 +222,17 @@ struct WalkOnSlopes : EachMovingAgent {
 
   /// People keep farther apart on steps than on the level. This is Weidmann's relation for stairs,
   /// with the density of the sixth-nearest neighbour's disc between the walls.
-  VRIMMEL_HD static float share_in_crowd(const World& world, Slot slot) {
+  VRIMMEL_HD static float share_in_crowd(const World& world, Slot slot, bool climbs) {
     constexpr int kCounted = 6;
-    constexpr float kGamma = 3.75F;      // 1/m²
-    constexpr float kJamDensity = 5.4F;  // 1/m²
+    const float gamma = climbs ? 3.75F : 6.5F;  // 1/m². The second is fitted.
+    constexpr float kJamDensity = 5.4F;         // 1/m²
     constexpr float kLeastShare = 0.3F;
     const Slot last = world.neighbour(slot, kCounted - 1);
     if (last == slot) return 1.0F;
     const float reach = length(world.offset_to(slot, last));
     const float width = world.preferred_speeds[slot].passage_width();
     const float area_each = reach * lesser(3.1416F * reach, 2.0F * width) * (1.0F / kCounted);
-    return greater(1.0F - exponential(-kGamma * (area_each - 1.0F / kJamDensity)), kLeastShare);
+    return greater(1.0F - exponential(-gamma * (area_each - 1.0F / kJamDensity)), kLeastShare);
   }
 
   VRIMMEL_HD static float speed_in_plan(const World& world, Slot slot, const Level& level,

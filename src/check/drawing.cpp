@@ -85,8 +85,7 @@ class PlanArtist {
       svg_.add_outlines(outlines);
       svg_.add_key(goes_up ? kFlightUp : kFlightDown, goes_up ? "way up" : "way down");
       const Bounds box = bounds_of(outlines);
-      svg_.add_label({box.low.x, 0.5 * (box.low.y + box.high.y)},
-                     excerpt(building.levels()[flight].name));
+      svg_.add_label(box.low, excerpt(building.levels()[flight].name), "#000000");
     }
   }
 

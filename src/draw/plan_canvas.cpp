@@ -64,8 +64,9 @@ void PlanCanvas::add_dot(Coordinates point) {
     add_line({{point, point}});
 }
 
-void PlanCanvas::add_label(Coordinates point, std::string_view text) {
-  labels_.text(pixel_of(point) + Coordinates{3, -4}, text, R"(font-size="11" fill="#a9b4c2")");
+void PlanCanvas::add_label(Coordinates point, std::string_view text, std::string_view colour) {
+  labels_.text(pixel_of(point) + Coordinates{3, -4}, text,
+               fmt::format(R"(font-size="11" fill="{}")", colour));
 }
 
 void PlanCanvas::add_key(std::string_view colour, const std::string& label) {

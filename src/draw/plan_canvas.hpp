@@ -37,7 +37,7 @@ class PlanCanvas {
   /// The dot's diameter is the stroke width. Dots outside the bounds are skipped.
   void add_dot(Coordinates point);
   /// The label is drawn above and to the right of the point, on top of all shapes.
-  void add_label(Coordinates point, std::string_view text);
+  void add_label(Coordinates point, std::string_view text, std::string_view colour = "#a9b4c2");
   /// Adds a legend entry, unless there is one with that label.
   void add_key(std::string_view colour, const std::string& label);
 

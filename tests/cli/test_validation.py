@@ -7,7 +7,7 @@ from validation.parts import PARTS
 from validation.report import Report, table, within_share
 from validation.tracks import Tracks, abreast_share, jitter, lane_share, overlaps
 
-# The two-way figures that the model still misses. docs/validation.md reports them.
+# The figures that the model still misses. docs/validation.md reports them.
 KNOWN_MISSES = {"bot-360-120-120: flow, 1/s"}
 
 

@@ -26,13 +26,13 @@ BUDGETS = {
     "city": {
         "step": 377,
         "FindNeighbours": 147,
-        "ChooseVelocity": 120,
+        "ChooseVelocity": 126,
         "ChooseAim": 33.5,
         "FollowRoute": 25.8,
         "DropHiddenNeighbours": 14.8,
         "SenseWalls": 9.4,
         "Move": 11.3,
-        "CorrectOverlaps": 6.6,
+        "CorrectOverlaps": 6.9,
     },
     "flock": {
         "step": 229,

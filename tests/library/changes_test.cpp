@@ -218,8 +218,13 @@ void change_at_random(Simulation& simulation, uint32_t round) {
   std::mt19937 random(round);
   const Snapshot crowd = simulation.snapshot();
   if (crowd.ids.empty()) return;
-  const auto spot = [&] { return crowd.positions[random() % crowd.ids.size()]; };
   const RunDescription run = simulation.description();
+  const std::string floor = crowd.levels.empty() ? "" : run.levels[crowd.levels[0]].name;
+  std::vector<Position> spots;
+  for (size_t i = 0; i < crowd.ids.size(); ++i)
+    if (crowd.levels.empty() || crowd.levels[i] == crowd.levels[0])
+      spots.push_back(crowd.positions[i]);
+  const auto spot = [&] { return spots[random() % spots.size()]; };
   Ids some;
   std::ranges::sample(crowd.ids, std::back_inserter(some), round % 3 == 0 ? 40 : 3, random);
   Destination goal = spot();
@@ -231,10 +236,11 @@ void change_at_random(Simulation& simulation, uint32_t round) {
   refusal([&] {
     switch (round % 5) {
       case 0:
-        simulation.add_agents({{spot(), spot()}, {goal}, {}, {0.15 + 0.02 * (random() % 8)}});
+        simulation.add_agents(
+            {{spot(), spot()}, {goal}, {}, {0.15 + 0.02 * (random() % 8)}, floor});
         return;
       case 1:
-        return send(simulation, some, goal);
+        return simulation.set_goals(some, {&goal, 1}, floor);
       case 2:
         return wish(simulation, some, {0.5, -0.5});
       case 3:
