@@ -2,8 +2,8 @@
 
     PYTHONPATH=build/python .venv/bin/python bench/tower.py [--floors N] [--people N]
 
-Each floor is 40 x 25 m, and has a switchback stair at either end. For comparison, the same rooms lie
-side by side on one floor, with an exit behind a corridor in place of each stair.
+Each floor is 40 x 25 m, and has a switchback stair at either end. For comparison, the same rooms
+lie side by side on one floor, with an exit behind a corridor in place of each stair.
 """
 
 import argparse
@@ -77,7 +77,8 @@ def main() -> None:
             times.append((time.perf_counter() - began) / len(simulation.ids))
         ratios.append(times[0] / times[1])
     print(
-        f"A step takes {statistics.median(ratios):.2f} times as long for each agent ({min(ratios):.2f} to {max(ratios):.2f})"
+        f"A step takes {statistics.median(ratios):.2f} times as long for each agent "
+        f"({min(ratios):.2f} to {max(ratios):.2f})"
     )
 
 

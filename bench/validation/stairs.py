@@ -1,4 +1,4 @@
-"""The tests of RiMEA, IMO, ISO and NIST for stairs, ramps and escalators, with our own pass marks."""
+"""Tests of RiMEA, IMO, ISO and NIST for stairs, ramps and escalators, with our own pass marks."""
 
 import itertools
 import math
@@ -65,11 +65,11 @@ def flight(
         (f"[[{kind}]]", {"name": "flight", "bottom": bottom, "top": top, **(keys or {})}),
         ("[[exit]]", {"name": "out", "floor": "far", "area": box(run + 3, -half, run + 4, half)}),
         *(
-            ("[[measure.line]]", {"name": end["floor"], "floor": end["floor"], "line": end["edge"]})
+            ("[[measure.line]]", Table(name=end["floor"], floor=end["floor"], line=end["edge"]))
             for end in ends
         ),
         *(
-            ("[[measure.area]]", {"name": name, "floor": "near", "area": area, "window": window})
+            ("[[measure.area]]", Table(name=name, floor="near", area=area, window=window))
             for name, (area, window) in areas.items()
         ),
         *(

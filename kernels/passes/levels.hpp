@@ -2,6 +2,8 @@
 // between levels, and slopes and escalators set their speed.
 #pragma once
 
+#include <numbers>
+
 #include "core/random.hpp"
 #include "neighbours/nearest.hpp"
 #include "passes/move.hpp"
@@ -231,7 +233,8 @@ struct WalkOnSlopes : EachMovingAgent {
     if (last == slot) return 1.0F;
     const float reach = length(world.offset_to(slot, last));
     const float width = world.preferred_speeds[slot].passage_width();
-    const float area_each = reach * lesser(3.1416F * reach, 2.0F * width) * (1.0F / kCounted);
+    const float area_each =
+        reach * lesser(std::numbers::pi_v<float> * reach, 2.0F * width) * (1.0F / kCounted);
     return greater(1.0F - exponential(-gamma * (area_each - 1.0F / kJamDensity)), kLeastShare);
   }
 

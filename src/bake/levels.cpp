@@ -1,6 +1,8 @@
 #include "bake/levels.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "navmesh/wall_grid.hpp"
 #include "scenario/draw.hpp"
@@ -11,7 +13,7 @@ namespace {
 
 /// The speeds along a slope, as shares of that on the level. docs/floors.md gives the sources.
 SlopeSpeed shares_on(LevelKind kind, double gradient) {
-  constexpr double kUsualGradient = 0.577;  // 30 degrees.
+  constexpr double kUsualGradient = std::numbers::inv_sqrt3;  // 30 degrees.
   constexpr double kGreatestOnSteps = 0.85;
   const double steepness = std::sqrt(kUsualGradient / std::max(gradient, 1e-9));
   const double on_ramp = 1.0 - 1.35 * gradient;

@@ -153,7 +153,7 @@ Shape shape_of(const Water& water, const Bounds& ground, std::span<const Outline
     const Sides sides(shore, ground, frame);
     if (sides.is_split()) parts.push_back(sides.all_but(sides.built_up(buildings)));
   }
-  const Shape mapped = parts.size() == 1 ? parts.front() : Shape::joining(parts);
+  Shape mapped = parts.size() == 1 ? parts.front() : Shape::joining(parts);
 
   // Where a river also has an area, that is the more exact of the two.
   std::vector<Outline> strips;

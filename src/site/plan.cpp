@@ -72,11 +72,10 @@ std::string Plan::floor_at(Point point) const {
 
 Shape Plan::shape_of(const Area& area, std::string_view what) const {
   const uint32_t level = level_named(area.floor, what, area.origin);
-  const Shape shape = shape_in_ticks(area, what, frame_on(level));
+  Shape shape = shape_in_ticks(area, what, frame_on(level));
   if (!building_ || building_->square_of(level).holds(shape.bounds())) return shape;
   const auto [low, high] = building_->square_of(level);
-  const Shape part =
-      shape.within(polygon_at({low, {high.x, low.y}, high, {low.x, high.y}}, frame_));
+  Shape part = shape.within(polygon_at({low, {high.x, low.y}, high, {low.x, high.y}}, frame_));
   if (!part.empty()) return part;
   throw InputError(area.origin,
                    fmt::format("{} is far from the plan. Use the plan's coordinates", what));

@@ -97,6 +97,18 @@ def test_a_frame_of_any_size_is_dropped_with_a_way_back(check, new):
     assert check("plan.dxf", crop)["area_m2"] == pytest.approx(31 * 22 - 144, rel=0.01)
 
 
+@pytest.mark.parametrize("degrees", [0, 17, 45])
+def test_a_frame_is_dropped_around_a_turned_building_with_grid_lines(check, new, degrees):
+    drawing = new()
+    drawing.lines(*corners(0, 0, 20, 10), (0, 0), layer="A-WALL")
+    drawing.lines((10, 0), (10, 6), layer="A-WALL")
+    drawing.lines((5, -2), (5, 12), layer="A-GRID")
+    for entity in drawing.space:
+        entity.rotate_z(math.radians(degrees))
+    drawing.box(-15, -9, 29, 27)
+    assert check(drawing.save())["area_m2"] == pytest.approx(200, rel=0.02)
+
+
 @pytest.mark.parametrize(
     "solids", [[(5, 5, 20, 12)], [(4, 4, 6, 6), (12, 9, 13, 10), (22, 13, 25, 16)]]
 )

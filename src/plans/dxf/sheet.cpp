@@ -45,6 +45,34 @@ bool has_drawn_border(const PlacedLines& lines, const Bounds& box) {
   return box.area() > 0.0 && length >= 0.99 * 2.0 * (box.size().x + box.size().y);
 }
 
+/// Turns the lines together, so that the longest single segment runs along x.
+std::vector<Ring> turned_to_axes(std::vector<Ring> lines) {
+  Coordinates longest{0.0, 0.0};
+  for (const Ring& line : lines) {
+    if (line.size() == 2 && norm(line[1] - line[0]) > norm(longest)) longest = line[1] - line[0];
+  }
+  if (norm(longest) == 0.0) return lines;
+  const Coordinates along = longest * (1.0 / norm(longest));
+  for (Ring& line : lines) {
+    for (Coordinates& at : line)
+      at = {at.x * along.x + at.y * along.y, at.y * along.x - at.x * along.y};
+  }
+  return lines;
+}
+
+/// Whether single segments cover most of the border of the lines' box.
+bool has_lines_all_round(const std::vector<Ring>& lines) {
+  Bounds box;
+  for (const Ring& line : lines) {
+    for (const Coordinates at : line) box.include(at);
+  }
+  double length = 0.0;
+  for (const Ring& line : lines) {
+    if (line.size() == 2) length += length_on_border(line, box);
+  }
+  return !box.empty() && length > 0.85 * 2.0 * (box.size().x + box.size().y);
+}
+
 /// Whether the box is a standard sheet, or the frame within its margins, at a usual scale.
 bool is_paper_size(const Bounds& box) {
   const auto [shorter, longer] = std::minmax({box.size().x, box.size().y});
@@ -158,12 +186,13 @@ class SheetFinder {
   /// Whether long lines run round the box, unlike separate columns or stalls in a hall.
   bool is_one_building(const Bounds& box) const {
     const auto spans_it = [&](const PlacedLine& line) { return inset(line.box, -0.02).holds(box); };
-    double length = 0.0;
+    if (std::ranges::any_of(drawing_, spans_it)) return true;
+    std::vector<Ring> lines;
     for (const PlacedLine& line : drawing_) {
-      if (line.points->size() == 2) length += length_on_border(*line.points, box);
+      if (kind_of_layer(features_[line.feature].value_of(kLayer)) != LayerKind::annotation)
+        lines.push_back(*line.points);
     }
-    return std::ranges::any_of(drawing_, spans_it) ||
-           length > 0.85 * 2.0 * (box.size().x + box.size().y);
+    return has_lines_all_round(lines) || has_lines_all_round(turned_to_axes(lines));
   }
 
   const std::vector<Feature>& features_;
