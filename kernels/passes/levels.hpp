@@ -184,11 +184,11 @@ struct WalkOnSlopes : EachMovingAgent {
     pace.free *= factor;
     if (!level.is_running(world.counters().step)) {
       if (level.kind == LevelKind::ramp || world.settings.model != WalkingModel::pedestrian) return;
-      // Without a least speed, a stream on the steps yields too much to one that joins it.
+      // Without a least speed, a descending stream yields too much to one that joins it.
       constexpr float kLeastOnSteps = 0.1F;  // m/s
       const bool climbs = dot(heading, level.uphill) > 0.0F;
       pace.wanted = lesser(pace.wanted, pace.free * share_in_crowd(world, slot, climbs));
-      pace.least = greater(pace.least, lesser(pace.wanted, kLeastOnSteps));
+      if (!climbs) pace.least = greater(pace.least, lesser(pace.wanted, kLeastOnSteps));
       return;
     }
 
