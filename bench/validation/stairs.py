@@ -254,6 +254,7 @@ def flows(lab: Lab, report: Report) -> None:
             flight(way, [{"count": 100}], 5, room=(10, 10)),
             observe=partial(share_in_band, way),
             seeds=5,
+            quick_seeds=5,  # The share varies too much from seed to seed for fewer.
         )
         report.add(
             SECTION,

@@ -8,7 +8,7 @@ from validation.report import Report, table, within_share
 from validation.tracks import Tracks, abreast_share, jitter, lane_share, overlaps
 
 # The figures that the model still misses. docs/validation.md reports them.
-KNOWN_MISSES = {"bot-360-120-120: flow, 1/s", "RiMEA 13: frames within the field data up, %"}
+KNOWN_MISSES = {"bot-360-120-120: flow, 1/s"}
 
 
 @pytest.mark.long
