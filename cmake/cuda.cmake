@@ -76,12 +76,3 @@ if(has_cuda)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)  # Each library and program names the runtime that it links.
 endif()
-
-# The `checked` backend needs Thrust's headers, with or without the toolkit.
-set(toolkit_includes ${CUDAToolkit_INCLUDE_DIRS})
-if(nvcc)
-  file(REAL_PATH ${nvcc} nvcc_file)
-  cmake_path(GET nvcc_file PARENT_PATH nvcc_folder)
-  list(APPEND toolkit_includes ${nvcc_folder}/../include)
-endif()
-find_path(THRUST_INCLUDE_DIR thrust/scan.h HINTS ${toolkit_includes} PATH_SUFFIXES cccl REQUIRED)

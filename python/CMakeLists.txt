@@ -4,6 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE
+  bindings/batches.cpp
   bindings/module.cpp
   bindings/paths.cpp
   bindings/scenarios.cpp

@@ -11,6 +11,7 @@ add_executable(vrimmel_tests
   kernels/orca_reference_test.cpp
   kernels/solver_test.cpp
   kernels/steering_test.cpp
+  library/batch_test.cpp
   library/behaviours_test.cpp
   library/benchmark_test.cpp
   library/cases_test.cpp

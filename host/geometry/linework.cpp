@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "geometry/clusters.hpp"
@@ -99,6 +100,31 @@ std::vector<Ring> lines_apart_from(const Geometry& noded, std::span<const Ring> 
   return merged(rest);
 }
 
+/// The ring on whole ticks, if the lines form just one and it stays well clear of itself. Most
+/// outlines of a large plan do, and need no snapping, which is slow.
+std::optional<Ring> plain_ring(std::span<const Ring> lines, const Cluster& cluster) {
+  constexpr size_t kMostLines = 100;
+  if (cluster.size() > kMostLines) return std::nullopt;
+  std::vector<Ring> own_lines;
+  for (const uint32_t line : cluster) own_lines.push_back(lines[line]);
+  std::vector<Ring> chains = merged(own_lines);
+  if (chains.size() != 1 || chains[0].size() < 4 || chains[0].size() > kMostLines ||
+      norm(chains[0].front() - chains[0].back()) > 0.0)
+    return std::nullopt;
+  Ring& ring = chains[0];
+  for (Coordinates& at : ring) at = {std::floor(at.x + 0.5), std::floor(at.y + 0.5)};
+  const size_t corners = ring.size() - 1;
+  for (size_t edge = 0; edge < corners; ++edge) {
+    for (size_t ahead = 2; ahead < corners; ++ahead) {
+      const Coordinates corner = ring[(edge + ahead) % corners];
+      if (norm(nearest_on_segment(ring[edge], ring[edge + 1], corner) - corner) < kSnappingReach)
+        return std::nullopt;
+    }
+  }
+  if (GEOSisSimple_r(context(), line_of(ring).get()) != 1) return std::nullopt;
+  return std::move(ring);
+}
+
 /// A prepared polygon, for testing whether it contains each of many rings.
 class PreparedRing {
  public:
@@ -137,7 +163,15 @@ JoinedLines join_lines(std::span<const Ring> lines, double tolerance,
   for (Ring& line : all) {
     for (Coordinates& point : line) point = frame.to_ticks(point);
   }
-  for (const Cluster& batch : in_batches(clusters_of_lines(all, kSnappingReach))) {
+  std::vector<Cluster> tangled;
+  for (Cluster& cluster : clusters_of_lines(all, kSnappingReach)) {
+    if (std::optional<Ring> ring = plain_ring(all, cluster)) {
+      joined.rings.push_back(std::move(*ring));
+    } else {
+      tangled.push_back(std::move(cluster));
+    }
+  }
+  for (const Cluster& batch : in_batches(tangled)) {
     std::vector<Ring> own_lines;
     for (const uint32_t line : batch) own_lines.push_back(std::move(all[line]));
     // Snapping has a fixed cost for each line, which is high.

@@ -103,6 +103,9 @@ struct PassTime {
   double seconds = 0.0;
 };
 
+class Engine;
+struct SharedBackend;
+
 /// One run of a scenario. For use by one thread at a time.
 class Simulation {
  public:
@@ -200,6 +203,10 @@ class Simulation {
   std::vector<PassTime> pass_times() const;
 
  private:
+  friend class Lockstep;
+  Simulation(const Scenario& scenario, const Hardware& hardware, const SharedBackend& shared);
+  Engine& engine();
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -1,6 +1,7 @@
 // The whole library. docs/cpp.md says what each header is for.
 #pragma once
 
+#include "vrimmel/batch.hpp"
 #include "vrimmel/benchmark.hpp"
 #include "vrimmel/check.hpp"
 #include "vrimmel/document.hpp"

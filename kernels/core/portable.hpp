@@ -94,6 +94,27 @@ VRIMMEL_HD uint32_t relaxed_load(const uint32_t& value) {
 #endif
 }
 
+/// Writes a value that another thread may be reading.
+VRIMMEL_HD void relaxed_store(uint32_t& to, uint32_t value) {
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile uint32_t*>(&to) = value;
+#else
+  __atomic_store_n(&to, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Counts a thread as done. The last of `threads` gets true, and sees what the others wrote before.
+VRIMMEL_HD bool is_last_done(uint32_t& done, uint32_t threads) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+  if (atomicAdd(&done, 1U) + 1 != threads) return false;
+  __threadfence();
+  return true;
+#else
+  return __atomic_add_fetch(&done, 1U, __ATOMIC_ACQ_REL) == threads;
+#endif
+}
+
 /// Reads first: nearly every call leaves the value as it is, and then nothing is contended.
 VRIMMEL_HD void atomic_max(uint32_t& greatest, uint32_t value) {
   uint32_t seen = relaxed_load(greatest);

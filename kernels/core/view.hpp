@@ -37,7 +37,7 @@ class View {
   VRIMMEL_HD View first(size_t count) const { return {ResidentMemory{}, data_, count}; }
   /// Reinterprets the memory as scratch for a pass that runs when these values are dead.
   template <class Other>
-  View<Other> reused_as() const {
+  VRIMMEL_HD View<Other> reused_as() const {
     return {ResidentMemory{}, reinterpret_cast<Other*>(data_), size_ * sizeof(T) / sizeof(Other)};
   }
   VRIMMEL_HD T* data() const { return data_; }

@@ -1,17 +1,9 @@
 add_library(vrimmel_checked_device INTERFACE)
-target_compile_definitions(vrimmel_checked_device INTERFACE
-  VRIMMEL_CHECKED_DEVICE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-if(NOT THRUST_INCLUDE_DIR STREQUAL "/usr/include")
-  target_include_directories(vrimmel_checked_device SYSTEM INTERFACE ${THRUST_INCLUDE_DIR})
-endif()
+target_compile_definitions(vrimmel_checked_device INTERFACE VRIMMEL_CHECKED_DEVICE)
 
 add_library(vrimmel_checked STATIC checked_backend.cpp)
 target_link_libraries(vrimmel_checked PUBLIC vrimmel_kernels PRIVATE vrimmel_checked_device)
 vrimmel_optimise(1 vrimmel_checked)
-if(VRIMMEL_SANITIZE)
-  # Thrust makes its policies by binding a reference to null.
-  target_compile_options(vrimmel_checked PRIVATE -fno-sanitize=null)
-endif()
 
 # The same bits as on the CPU: nothing fused, approximated or flushed.
 add_library(vrimmel_device_options INTERFACE)

@@ -1,6 +1,6 @@
 #include "cuda/checked_device.hpp"
 #include "cuda/gpu_backend.hpp"
-#include "cuda/gpu_executor.cuh"
+#include "cuda/gpu_executor.hpp"
 
 namespace vrimmel {
 
@@ -14,8 +14,8 @@ checked_gpu::Calls& checked_gpu::calls() {
   return so_far;
 }
 
-std::unique_ptr<Backend> checked_gpu::make_backend() {
-  return std::make_unique<Stepper<GpuExecutor<Device>>>();
+std::unique_ptr<SharedGpu> checked_gpu::share(uint32_t runs) {
+  return std::make_unique<SharedGpuOf<Device>>(runs);
 }
 
 }  // namespace vrimmel

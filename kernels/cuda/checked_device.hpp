@@ -4,7 +4,6 @@
 #pragma once
 
 #include <sanitizer/asan_interface.h>
-#include <thrust/execution_policy.h>
 
 #include <chrono>
 #include <cstring>
@@ -20,7 +19,7 @@
 
 #include "core/random.hpp"
 #include "cuda/gpu_backend.hpp"
-#include "state/world.hpp"
+#include "cuda/launches.hpp"
 
 namespace vrimmel::checked_gpu {
 
@@ -37,6 +36,16 @@ class Device {
   using Memory = std::unique_ptr<void, Release>;
   using PinnedMemory = Memory;
   using Event = std::chrono::steady_clock::time_point;
+  using KernelHandle = void (*)(Device&, const World&, uint32_t blocks);
+  struct Graph {
+    const World* table;
+    Launches<KernelHandle> launches;
+  };
+
+  template <class Kernel>
+  static KernelHandle handle_of() {
+    return &run<Kernel>;
+  }
 
   static std::string description() { return "the GPU code, run on the CPU"; }
 
@@ -59,20 +68,24 @@ class Device {
 
   /// The copy is made as late as a GPU might make it, and until then its target holds poison.
   void begin_copy_to_host(void* pinned, const void* from, size_t bytes) {
-    if (copy_) throw std::logic_error("a copy began before the last one was finished");
+    if (!copies_.try_emplace(pinned, Copy{from, bytes}).second)
+      throw std::logic_error("a copy began before the last one was finished");
     std::memset(pinned, 0xff, bytes);
-    copy_ = {pinned, from, bytes};
   }
-  void finish_copy_to_host() {
-    if (copy_) copy_to_host(copy_->to, copy_->from, copy_->bytes);
-    copy_.reset();
+  void finish_copy_to_host(void* pinned) {
+    if (const auto copy = copies_.extract(pinned))
+      copy_to_host(pinned, copy.mapped().from, copy.mapped().bytes);
   }
+  void abandon_copy_to_host(void* pinned) { copies_.erase(pinned); }
 
-  static void copy_to_device(void* to, const void* from, size_t bytes) {
+  static void begin_copy_to_device(void* to, const void* from, size_t bytes) {
     const Access access;
-    ++calls().waits;
     require_on_device(to, bytes);
     std::memcpy(to, from, bytes);
+  }
+  static void copy_to_device(void* to, const void* from, size_t bytes) {
+    ++calls().waits;
+    begin_copy_to_device(to, from, bytes);
   }
   static void copy_to_host(void* to, const void* from, size_t bytes) {
     const Access access;
@@ -87,23 +100,22 @@ class Device {
     std::memset(block, 0, bytes);
   }
 
-  template <class Kernel>
-  void launch(uint32_t blocks, uint32_t threads, const World& world) {
-    order_.resize(size_t{blocks} * threads);
-    std::iota(order_.begin(), order_.end(), 0U);
-    for (size_t i = order_.size(); i > 1; --i) {
-      std::swap(order_[i - 1], order_[scrambled(++draws_) % i]);
-    }
+  void launch(const World* table, const Launches<KernelHandle>& all) {
+    if (all.launches.empty()) return;
     const Access access;
-    ++calls().launches;
-    for (const uint32_t thread : order_) Kernel::run(world, thread);
+    for (const auto& launch : all.launches) {
+      ++calls().launches;
+      for (const uint32_t world : all.worlds_of(launch))
+        launch.kernel(*this, table[world], launch.blocks);
+    }
   }
 
-  template <class Scratch, class Algorithm>
-  static void with_thrust(Scratch& /*scratch*/, Algorithm algorithm) {
-    const Access access;
-    ++calls().launches;
-    algorithm(thrust::device);
+  static Graph make_graph(const World* table, const Launches<KernelHandle>& all) {
+    return {table, all};
+  }
+  void replay(const Graph& graph) {
+    ++calls().replays;
+    launch(graph.table, graph.launches);
   }
 
   static Event record() { return std::chrono::steady_clock::now(); }
@@ -113,6 +125,32 @@ class Device {
 
  private:
   static constexpr std::align_val_t kAlignment{256};
+
+  /// A block kernel's blocks run one after another, and so do the phases of each.
+  template <class Kernel>
+  static void run(Device& device, const World& world, uint32_t blocks) {
+    if constexpr (BlockKernel<Kernel>) {
+      for (uint32_t block = 0; block < blocks; ++block) {
+        typename Kernel::Shared shared;
+        std::memset(&shared, 0xff, sizeof(shared));
+        for (int phase = 0; phase < Kernel::kPhases; ++phase) {
+          for (const uint32_t thread : device.shuffled(kBlockThreads))
+            Kernel::run(world, phase, shared, thread);
+        }
+      }
+    } else {
+      for (const uint32_t thread : device.shuffled(size_t{blocks} * kBlockThreads))
+        Kernel::run(world, thread);
+    }
+  }
+
+  const std::vector<uint32_t>& shuffled(size_t threads) {
+    order_.resize(threads);
+    std::iota(order_.begin(), order_.end(), 0U);
+    for (size_t i = order_.size(); i > 1; --i)
+      std::swap(order_[i - 1], order_[scrambled(++draws_) % i]);
+    return order_;
+  }
 
   static std::map<const char*, size_t>& blocks() {
     static std::map<const char*, size_t> live;
@@ -150,12 +188,11 @@ class Device {
   }
 
   struct Copy {
-    void* to;
     const void* from;
     size_t bytes;
   };
 
-  std::optional<Copy> copy_;
+  std::map<void*, Copy> copies_;  ///< By target.
   std::vector<uint32_t> order_;
   uint64_t draws_ = 0;
 };

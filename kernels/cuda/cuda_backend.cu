@@ -1,6 +1,6 @@
 #include "cuda/cuda_device.cuh"
 #include "cuda/gpu_backend.hpp"
-#include "cuda/gpu_executor.cuh"
+#include "cuda/gpu_executor.hpp"
 
 namespace vrimmel::cuda_gpu {
 namespace {
@@ -52,8 +52,8 @@ std::optional<std::string> why_unavailable(int device) {
   return name + " cannot be used: " + in_words(status);
 }
 
-std::unique_ptr<Backend> make_backend(int device) {
-  return std::make_unique<Stepper<GpuExecutor<Device>>>(device);
+std::unique_ptr<SharedGpu> share(int device, uint32_t runs) {
+  return std::make_unique<SharedGpuOf<Device>>(runs, device);
 }
 
 }  // namespace vrimmel::cuda_gpu

@@ -1,20 +1,33 @@
 // The CUDA runtime calls behind GpuExecutor: the only code that `checked` does not run.
 #pragma once
 
-#include <thrust/system/cuda/execution_policy.h>
-
+#include <algorithm>
 #include <memory>
 #include <optional>
 
 #include "cuda/gpu_backend.hpp"
+#include "cuda/launches.hpp"
 #include "cuda/runtime.cuh"
-#include "state/world.hpp"
 
 namespace vrimmel::cuda_gpu {
 
+using WorldIndices = std::array<uint32_t, kWorldsPerLaunch>;
+
+/// The second dimension of the grid counts the worlds.
 template <class Kernel>
-__global__ void run_kernel(const __grid_constant__ World world) {
-  Kernel::run(world, blockIdx.x * blockDim.x + threadIdx.x);
+__global__ void __launch_bounds__(kBlockThreads)
+    run_kernel(const World* __restrict__ table, const __grid_constant__ WorldIndices indices) {
+  const World& world = table[indices[blockIdx.y]];
+  if constexpr (BlockKernel<Kernel>) {
+    __shared__ typename Kernel::Shared shared;
+    VRIMMEL_UNROLL
+    for (int phase = 0; phase < Kernel::kPhases; ++phase) {
+      if (phase > 0) __syncthreads();
+      Kernel::run(world, phase, shared, threadIdx.x);
+    }
+  } else {
+    Kernel::run(world, blockIdx.x * kBlockThreads + threadIdx.x);
+  }
 }
 
 /// The deleter of something that belongs to one device.
@@ -39,6 +52,13 @@ class Device {
   using Memory = std::unique_ptr<void, DestroyOn<cudaFree>>;  ///< cudaFree waits for kernels.
   using PinnedMemory = std::unique_ptr<void, DestroyOn<cudaFreeHost>>;
   using Event = std::unique_ptr<CUevent_st, DestroyOn<cudaEventDestroy>>;
+  using Graph = std::unique_ptr<CUgraphExec_st, DestroyOn<cudaGraphExecDestroy>>;
+  using KernelHandle = void*;
+
+  template <class Kernel>
+  static KernelHandle handle_of() {
+    return reinterpret_cast<void*>(&run_kernel<Kernel>);
+  }
 
   explicit Device(int number)
       : number_(number),
@@ -89,11 +109,22 @@ class Device {
       return cudaMemcpyAsync(pinned, from, bytes, cudaMemcpyDeviceToHost, copy_stream_.get());
     });
   }
-  void finish_copy_to_host() {
+  void finish_copy_to_host(const void* /*pinned*/) {
     on_device(number_, "copying a frame",
               [&] { return cudaStreamSynchronize(copy_stream_.get()); });
   }
 
+  void abandon_copy_to_host(const void* /*pinned*/) {
+    const DeviceGuard guard(number_);
+    cudaStreamSynchronize(copy_stream_.get());
+  }
+
+  /// The runtime has read `from` when this returns, because that memory is not pinned.
+  void begin_copy_to_device(void* to, const void* from, size_t bytes) {
+    on_device(number_, "copying to the GPU", [&] {
+      return cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_.get());
+    });
+  }
   void copy_to_device(void* to, const void* from, size_t bytes) {
     copy(to, from, bytes, cudaMemcpyHostToDevice, "copying to the GPU");
   }
@@ -105,20 +136,34 @@ class Device {
               [&] { return cudaMemsetAsync(block, 0, bytes, stream_.get()); });
   }
 
-  template <class Kernel>
-  void launch(uint32_t blocks, uint32_t threads, const World& world) {
-    on_device(number_, "launching a kernel", [&] {
-      run_kernel<Kernel><<<blocks, threads, 0, stream_.get()>>>(world);
-      return cudaGetLastError();
+  void launch(const World* table, const Launches<KernelHandle>& all) {
+    for_each_node(table, all, "launching a kernel", [&](const cudaKernelNodeParams& node) {
+      return cudaLaunchKernel(node.func, node.gridDim, node.blockDim, node.kernelParams, 0,
+                              stream_.get());
     });
   }
 
-  template <class Scratch, class Algorithm>
-  void with_thrust(Scratch& scratch, Algorithm algorithm) {
-    on_device(number_, "running a scan", [&] {
-      algorithm(thrust::cuda::par_nosync(scratch).on(stream_.get()));
-      return cudaSuccess;
+  /// The graph is built node by node, because capturing a stream would make some CUDA calls of
+  /// other threads fail.
+  Graph make_graph(const World* table, const Launches<KernelHandle>& all) const {
+    constexpr const char* kDoing = "making a graph";
+    cudaGraph_t graph = nullptr;
+    on_device(number_, kDoing, [&] { return cudaGraphCreate(&graph, 0); });
+    const std::unique_ptr<CUgraph_st, DestroyOn<cudaGraphDestroy>> owner(graph, {number_});
+    cudaGraphNode_t last = nullptr;
+    for_each_node(table, all, kDoing, [&](const cudaKernelNodeParams& node) {
+      const cudaGraphNode_t before = last;
+      return before == nullptr ? cudaGraphAddKernelNode(&last, graph, nullptr, 0, &node)
+                               : cudaGraphAddKernelNode(&last, graph, &before, 1, &node);
     });
+    cudaGraphExec_t executable = nullptr;
+    on_device(number_, kDoing,
+              [&] { return cudaGraphInstantiateWithFlags(&executable, graph, 0); });
+    return {executable, {number_}};
+  }
+  void replay(const Graph& graph) {
+    on_device(number_, "launching a graph",
+              [&] { return cudaGraphLaunch(graph.get(), stream_.get()); });
   }
 
   Event record() {
@@ -138,6 +183,19 @@ class Device {
 
  private:
   using Stream = std::unique_ptr<CUstream_st, DestroyOn<finish_and_destroy>>;
+
+  template <class Call>
+  void for_each_node(const World* table, const Launches<KernelHandle>& all, const char* doing,
+                     Call call) const {
+    for (const auto& launch : all.launches) {
+      WorldIndices indices{};
+      std::copy_n(all.worlds_of(launch).begin(), launch.count, indices.begin());
+      std::array<void*, 2> arguments{static_cast<void*>(&table), &indices};
+      const cudaKernelNodeParams node{launch.kernel, dim3(launch.blocks, launch.count),
+                                      dim3(kBlockThreads), 0, arguments.data(), nullptr};
+      on_device(number_, doing, [&] { return call(node); });
+    }
+  }
 
   Stream new_stream() const {
     cudaStream_t stream = nullptr;

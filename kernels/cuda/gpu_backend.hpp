@@ -11,6 +11,20 @@
 
 namespace vrimmel {
 
+/// A GPU on which several runs share their launches. Threads may use its backends at the same time.
+class SharedGpu {
+ public:
+  SharedGpu() = default;
+  SharedGpu(const SharedGpu&) = delete;
+  SharedGpu& operator=(const SharedGpu&) = delete;
+  virtual ~SharedGpu() = default;
+
+  /// The backend may outlive this object.
+  virtual std::unique_ptr<Backend> make_backend() = 0;
+  /// Each kernel that `take_steps` needs is launched once for all the backends that it steps.
+  virtual void launch_together(const std::function<void()>& take_steps) = 0;
+};
+
 namespace cuda_gpu {
 
 struct OutOfMemory : std::runtime_error {
@@ -23,8 +37,9 @@ int device_count();
 int current_device();
 /// Why that device cannot be used, or nothing if it can.
 std::optional<std::string> why_unavailable(int device);
-/// The backend keeps to that device, whichever thread calls it and whatever device is current.
-std::unique_ptr<Backend> make_backend(int device);
+/// For up to `runs` backends at a time. They keep to that device, whichever thread calls them and
+/// whatever device is current.
+std::unique_ptr<SharedGpu> share(int device, uint32_t runs);
 
 }  // namespace cuda_gpu
 
@@ -32,13 +47,14 @@ namespace checked_gpu {
 
 /// Counts this thread's calls to the emulated GPU.
 struct Calls {
-  size_t launches = 0;  ///< A scan or a memset counts as one.
+  size_t launches = 0;  ///< Of kernels and memsets, whether in a graph or not.
+  size_t replays = 0;   ///< Of graphs.
   size_t waits = 0;
   size_t allocations = 0;
 };
 Calls& calls();
 
-std::unique_ptr<Backend> make_backend();
+std::unique_ptr<SharedGpu> share(uint32_t runs);
 
 }  // namespace checked_gpu
 

@@ -21,7 +21,7 @@ std::optional<std::string> why_unavailable(int /*device*/) {
   return kReason;
 }
 
-std::unique_ptr<Backend> make_backend(int /*device*/) {
+std::unique_ptr<SharedGpu> share(int /*device*/, uint32_t /*runs*/) {
   throw std::runtime_error(kReason);
 }
 

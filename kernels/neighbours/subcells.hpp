@@ -12,8 +12,11 @@ class Cell {
  public:
   /// Valid only after the counting sort's prefix sum.
   VRIMMEL_HD Cell(const World& world, uint32_t key)
-      : first_(world.cell_starts[key]), count_(world.cell_starts[key + 1] - first_) {
-    if (count_ < world.grid.crowded) return;
+      : Cell(world.grid, world.cell_starts[key],
+             world.cell_starts[key + 1] - world.cell_starts[key]) {}
+  VRIMMEL_HD Cell(const CellGrid& grid, uint32_t first, uint32_t count)
+      : first_(first), count_(count) {
+    if (count_ < grid.crowded) return;
     level_ = 1;
     while (level_ < kDeepest && kLeastPerSubcell * 4 * subcells() <= count_) ++level_;
   }

@@ -11,58 +11,57 @@ struct CountCells : EachAgent {
     if (world.agents.nav[slot].status == Status::left) return;
     const uint32_t key = world.grid.key_of(world.agents.body[slot].position);
     const uint32_t rank =
-        world.is_serial ? world.cell_starts[key]++ : atomic_add(world.cell_starts[key], 1);
+        world.is_serial ? world.cell_counts[key]++ : atomic_add(world.cell_counts[key], 1);
     world.cell_ranks[slot] = {key, rank};
-    if (rank + 1 == world.grid.crowded)
-      world.crowded_keys[atomic_add(world.crowded_count(), 1)] = key;
+    if (rank + 1 == world.grid.crowded) relaxed_store(world.sort_state[0].is_crowded, 1);
   }
 };
 
-struct CountSubcells {
+/// Ends the scan of the cells, which has found this many agents.
+VRIMMEL_HD void open_step(const World& world, uint32_t agents) {
+  Counters& counters = world.counters();
+  world.cell_starts[world.grid.size] = agents;
+  world.sort_state[0].unsorted = counters.slots;
+  counters.slots = agents;
+  counters.infeasible = 0;
+  if (world.reopens) counters.finished = 0;
+}
+
+struct SortSubcells {
   VRIMMEL_HD static uint32_t count(const World& world) {
-    return world.crowded_count() == 0 ? 0 : world.counters().slots;
+    return world.sort_state[0].is_crowded == 0 ? 0 : world.sort_state[0].unsorted;
   }
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    if (world.agents.nav[slot].status == Status::left) return;
+    if (world.unsorted.nav[slot].status == Status::left) return;
     CellRank& place = world.cell_ranks[slot];
     const Cell cell(world, place.key);
     if (!cell.is_split()) return;
-    uint32_t& count = cell.starts(world)[cell.subcell_of(world.agents.body[slot].position)];
+    const View<uint32_t> starts = cell.starts(world);
+    uint32_t& count = starts[cell.subcell_of(world.unsorted.body[slot].position)];
     // Subcells' starts follow those of the cells, so the gather takes either kind of key.
     place = {static_cast<uint32_t>(&count - world.cell_starts.data()), atomic_add(count, 1)};
-  }
-};
-
-struct ScanSubcells {
-  VRIMMEL_HD static uint32_t count(const World& world) { return world.crowded_count(); }
-  VRIMMEL_HD static void run(const World& world, uint32_t item) {
-    const Cell cell(world, world.crowded_keys[item]);
-    const View<uint32_t> starts = cell.starts(world);
+    // The last of a cell's agents scans its subcells. Until then, the final entry counts them.
+    if (!is_last_done(starts[cell.subcells()], cell.end() - cell.first())) return;
     uint32_t next = cell.first();
     for (uint32_t i = 0; i < starts.size(); ++i) {
-      const uint32_t count = starts[i];
+      const uint32_t agents = relaxed_load(starts[i]);
       starts[i] = next;
-      next += count;
+      next += agents;
     }
   }
 };
 
-struct GatherByCell : EachAgent {
+struct GatherByCell {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.sort_state[0].unsorted; }
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    if (world.agents.nav[slot].status == Status::left) return;
+    if (slot == 0) world.sort_state[0].is_crowded = 0;
+    const Agent agent = agent_at(world.unsorted, slot);
+    if (agent.nav.status == Status::left) return;
     const CellRank place = world.cell_ranks[slot];
     const Slot sorted = world.cell_starts[place.key] + place.rank;
-    for_each_column([=](const char*, auto to, auto from) { to[sorted] = from[slot]; }, world.sorted,
-                    world.agents);
-  }
-};
-
-struct OpenStep : Once {
-  VRIMMEL_HD static void run(const World& world, uint32_t /*item*/) {
-    Counters& counters = world.counters();
-    counters.slots = world.cell_starts[world.grid.size];
-    counters.infeasible = 0;
-    if (world.reopens) counters.finished = 0;
+    if (world.search_limits.size() > 0)
+      world.search_limits[sorted] = world.next_search_limits[slot];
+    put_agent(world.agents, sorted, agent);
   }
 };
 

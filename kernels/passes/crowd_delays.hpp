@@ -162,6 +162,11 @@ VRIMMEL_HD float door_queue_bin(const World& world, uint32_t door, Point positio
   return lesser(5.0F * square_root(length(offset)), kDoorQueueBins - 0.001F);
 }
 
+struct ClearDoorQueues {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.door_queues.size(); }
+  VRIMMEL_HD static void run(const World& world, uint32_t bin) { world.door_queues[bin] = 0; }
+};
+
 struct CountDoorQueues : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const uint32_t door = world.aims[world.person_at(slot)].door;

@@ -154,15 +154,27 @@ class EntryClaims {
   uint64_t own_;
 };
 
+/// The items are the entrants from the first that waits to the last that is due by the step's end.
 struct EachEntrant {
   VRIMMEL_HD static uint32_t count(const World& world) {
-    return world.counters().finished != 0 ? 0 : world.end_entrant - world.first_entrant;
+    const Counters& counters = world.counters();
+    if (counters.finished != 0) return 0;
+    // A search in steps that double, because few are due at once.
+    const View<const Entrant> rest = world.entrants.from(counters.first_waiting);
+    const auto are_due = [&](size_t first) {
+      return first <= rest.size() && rest[first - 1].step <= counters.step + 1;
+    };
+    size_t stride = 1;
+    while (are_due(2 * stride)) stride *= 2;
+    size_t due = 0;
+    for (; stride > 0; stride /= 2) due += are_due(due + stride) ? stride : 0;
+    return static_cast<uint32_t>(due);
   }
 };
 
 struct FindEntryPlaces : EachEntrant {
   VRIMMEL_HD static void run(const World& world, uint32_t item) {
-    const uint32_t index = world.first_entrant + item;
+    const uint32_t index = world.counters().first_waiting + item;
     const Entrant& entrant = world.entrants[index];
     world.entry_places[index] = {{{0, 0}, kNone}, index};
     if (world.entry_step[index] != 0) return;
@@ -178,7 +190,7 @@ struct FindEntryPlaces : EachEntrant {
 
 struct AppendEntrants : EachEntrant {
   VRIMMEL_HD static void run(const World& world, uint32_t item) {
-    const uint32_t index = world.first_entrant + item;
+    const uint32_t index = world.counters().first_waiting + item;
     const EntryPlace entry = world.entry_places[index];
     if (entry.place.triangle == kNone || !EntryClaims(world, index).is_granted()) return;
     Agent agent = world.entrants[index].agent;
@@ -207,9 +219,10 @@ struct CloseStep : Once {
     ++counters.step;
     counters.finished =
         world.settings.ends_on_arrival && counters.arrived == world.settings.with_goal ? 1 : 0;
-    // The host uses first_waiting only to shrink its launches, so it may lag behind a burst.
+    // first_waiting only serves to shrink launches, so it may lag behind a burst.
     constexpr int kMostAtOnce = 256;
-    for (int i = 0; i < kMostAtOnce && counters.first_waiting < world.end_entrant &&
+    for (int i = 0; i < kMostAtOnce && counters.first_waiting < world.entrants.size() &&
+                    world.entrants[counters.first_waiting].step <= counters.step &&
                     world.entry_step[counters.first_waiting] != 0;
          ++i) {
       ++counters.first_waiting;

@@ -10,6 +10,11 @@ namespace vrimmel {
 
 inline constexpr float kSpeedShareScale = 256.0F;
 
+struct ClearTraffic {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.portal_traffic.size(); }
+  VRIMMEL_HD static void run(const World& world, uint32_t bin) { world.portal_traffic[bin] = {}; }
+};
+
 struct CountTraffic : EachMovingAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using journeys::WaitMode;

@@ -19,7 +19,7 @@ struct Probe {
 /// Route following changes NavState, so a probe first saves it in the sort's spare column.
 struct SaveNavState : EachAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
-    world.sorted.nav[slot] = world.agents.nav[slot];
+    world.unsorted.nav[slot] = world.agents.nav[slot];
   }
 };
 

@@ -13,7 +13,7 @@ enum class Lifetime : uint8_t {
   result,    ///< Gathers results over the run. It is in checkpoints.
   scratch,   ///< Is written before it is read in each step, and starts uninitialised.
   zeroed,    ///< Scratch that starts as zeros.
-  overlay,   ///< Scratch that lives in the memory of World::sorted. See reuse_unsorted().
+  overlay,   ///< Scratch that lives in the memory of World::unsorted. See reuse_unsorted().
 };
 
 enum class ArrayIndex : uint8_t { other, slot, id };
@@ -24,8 +24,9 @@ struct ArraySizes {
   size_t people = 0;  ///< The number of ids, whether or not their agents are present.
   size_t entrants = 0;
   size_t measured_areas = 0;
-  size_t cell_words = 0;
+  size_t cells = 0;
   size_t doors = 0;
+  bool is_on_gpu = false;
 
   /// Whole blocks and one to spare, so that the CPU may load a full vector from any slot.
   constexpr size_t slots() const { return (people / kListBlock + 2) * kListBlock; }

@@ -60,10 +60,14 @@ struct ArraysOf {
   Array<uint64_t> entry_claims;  ///< A hash table of cells, whose size is a power of two.
   Array<uint32_t> entry_step;    ///< The step at which each entrant entered, or 0 while it waits.
 
-  /// The first slot of each cell, the end of the last, the number of crowded cells, and then
-  /// World::subcell_starts.
+  /// The first slot of each cell, the end of the last, and then World::subcell_starts.
   Array<uint32_t> cell_starts;
-  Array<uint32_t> crowded_keys;
+  Array<uint32_t> cell_counts;  ///< A CPU counts in `cell_starts`, and this is a view of that.
+  Array<uint32_t> tile_sums;    ///< See ScanCells.
+  Array<SortState> sort_state;
+  /// By slot: the squared radius within which a GPU expects the agent's neighbours, or 0.
+  Array<float> search_limits;
+  Array<float> next_search_limits;  ///< The sort moves these to `search_limits`.
   Array<Slot> neighbours;  ///< Nearest first. A short list is padded with the agent's own slot.
   Array<uint64_t> large_body_bids;  ///< By slot: the nearest large body that the list lacks.
   Array<Surroundings> surroundings;
@@ -94,6 +98,11 @@ struct ArraysOf {
   Array<const RouteUpdate> route_updates;
   Array<FrameEntry> frame;
 };
+
+/// The length of ArraysOf::cell_starts.
+constexpr size_t words_of_cells(size_t cells, size_t crowd) {
+  return cells + 1 + crowd / 2;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-function-size): one table of members.
 /// Calls `visit(spec, array...)` for each array, with that array of every argument. The state hash
@@ -173,8 +182,13 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(entry_claims, kZeroed.of_length(claims == 0 ? 0 : std::bit_ceil(claims)));
   VRIMMEL_ARRAY(entry_step, kResult.of_length(sizes.entrants));
 
-  VRIMMEL_ARRAY(cell_starts, kScratch.of_length(sizes.cell_words));
-  VRIMMEL_ARRAY(crowded_keys, kScratch.of_length(sizes.people / kCrowdedCell));
+  const bool guesses_limits = sizes.is_on_gpu && settings.lists_neighbours;
+  VRIMMEL_ARRAY(cell_starts, kScratch.of_length(words_of_cells(sizes.cells, sizes.people)));
+  VRIMMEL_ARRAY(cell_counts, kZeroed.of_length(sizes.cells).when(sizes.is_on_gpu));
+  VRIMMEL_ARRAY(tile_sums, kZeroed.of_length(sizes.cells / kScanTile + 1).when(sizes.is_on_gpu));
+  VRIMMEL_ARRAY(sort_state, kZeroed.of_length(1));
+  VRIMMEL_ARRAY(search_limits, kScratch.by_slot().when(guesses_limits));
+  VRIMMEL_ARRAY(next_search_limits, kZeroed.by_slot().when(guesses_limits));
   VRIMMEL_ARRAY(neighbours, kScratch.by_slot(kMaxNeighbours).written_by(neighbours, sight));
   VRIMMEL_ARRAY(large_body_bids, kZeroed.by_slot().when(settings.large_radius > 0.0F));
   VRIMMEL_ARRAY(surroundings, kScratch.by_slot().written_by(walls));

@@ -17,6 +17,9 @@ inline constexpr int kColumnShift = 13;  ///< Columns of 0.82 m, to trim each ro
 /// From this many agents in a cell (24 per m²), subcells are faster than testing every agent.
 inline constexpr uint32_t kCrowdedCell = 32;
 
+/// The number of cells that one block of a GPU's threads scans.
+inline constexpr uint32_t kScanTile = 2048;
+
 /// The neighbour search method, on which no result depends. The last two are for comparison.
 enum class CellSearch : uint8_t { adaptive, uniform, brute_force };
 

@@ -87,6 +87,13 @@ struct alignas(8) CellRank {
   uint32_t rank;
 };
 
+/// What the passes of the spatial sort tell one another.
+struct SortState {
+  uint32_t unsorted;    ///< The slots in use before the sort.
+  uint32_t is_crowded;  ///< Some cell is split into subcells.
+  uint32_t next_tile;   ///< Of a GPU's scan.
+};
+
 /// An agent that spawns during the run.
 struct Entrant {
   Agent agent;

@@ -13,10 +13,8 @@ struct Probe;
 struct World : ArraysOf<View> {
   StepSettings settings;
   AgentViews agents;
-  AgentViews sorted;  ///< The sort's output, which then changes places with `agents`.
+  AgentViews unsorted;  ///< Changes places with `agents` in each sort, and is then its input.
   CellGrid grid;
-  uint32_t first_entrant;  ///< Entrants in [first_entrant, end_entrant) may be waiting now.
-  uint32_t end_entrant;
   bool is_serial;  ///< One thread runs every item, and can count without atomics.
   bool reopens;    ///< The step is taken even if the run has finished.
   View<Probe> probe;
@@ -29,7 +27,6 @@ struct World : ArraysOf<View> {
   View<float> delays;  ///< Per metre. They replace the delay grid's heads.
 
   VRIMMEL_HD Counters& counters() const { return counter_cell[0]; }
-  VRIMMEL_HD uint32_t& crowded_count() const { return cell_starts[grid.size + 1]; }
   VRIMMEL_HD Slot& neighbour(Slot slot, int rank) const {
     return neighbours[list_index(slot, rank, kMaxNeighbours)];
   }

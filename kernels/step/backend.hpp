@@ -55,6 +55,8 @@ class Backend {
 
   /// May return before the work is done; whatever reads a result waits for it.
   virtual void run(Pass pass, WhenFinished then) = 0;
+  /// The same as running every pass in turn, but a GPU fuses some and replays them as a graph.
+  virtual void step(WhenFinished then) = 0;
 
   /// Reads the counters, and drains the log of line crossings, which has room for half a second.
   virtual Counters counters() = 0;
@@ -109,7 +111,9 @@ class Backend {
   /// Dry-runs the next step up to the choice of velocity, without changing any result.
   virtual Probe probe(AgentId id) = 0;
 
-  /// Lists the agents that need replanning, in no order. Slots are valid until the next step.
+  /// Starts listing the agents that need replanning.
+  virtual void collect_route_requests() = 0;
+  /// Waits for that list, which is in no order. Slots are valid until the next step.
   virtual std::vector<RouteRequest> route_requests() = 0;
   /// `paths` is the whole pool, of which the first `unchanged` corners are as they were.
   virtual void update_paths(std::span<const Corner> paths, size_t unchanged) = 0;

@@ -1,11 +1,15 @@
 // The step, written once over an executor. An executor supplies:
 //
 //   allocate<T>(size), a Buffer<T>   memory where the step runs, not initialised
-//   upload, download, zero, scan     copies, clearing, and an exclusive prefix sum in place
+//   release(buffer)                  frees it, once no work that is under way needs it
+//   upload, download, zero           copies, and clearing
+//   scan_cells(world, bound)         CountCells, the cells' starts, and open_step()
+//   gather_by_cell                   GatherByCell
 //   for_each<Pass>(world, bound)     Pass::run for each item; the host knows count <= bound
 //   for_each_batch<Pass>             the same for a pass over lanes
 //   find_neighbours                  FindNeighbours, or anything with the same result
 //   choose_velocities<Model>         ChooseVelocity and ChooseLeastViolation, likewise
+//   submit()                         starts the work given so far, which a GPU may have kept back
 //   is_serial()                      whether one thread runs every item
 //   send, receive<T>()               a copy to the host that later work need not wait for
 //   timed(pass, work), seconds()     the time spent in each pass
@@ -51,7 +55,7 @@ template <class Executor>
 class Schedule {
  protected:
   template <class... Arguments>
-  explicit Schedule(Arguments... arguments) : executor_(arguments...) {}
+  explicit Schedule(const Arguments&... arguments) : executor_(arguments...) {}
 
   template <class Model>
   void run_with(Pass pass) {
@@ -114,18 +118,12 @@ class Schedule {
 
   void bin() {
     const CellGrid& grid = world_.grid = grid_for(bound(), extent_, world_.settings);
-    world_.subcell_starts = world_.cell_starts.from(size_t{grid.size} + 2);
-    executor_.zero(world_.cell_starts.first(words_of_cells(grid, bound())));
-    executor_.template for_each<CountCells>(world_, bound());
-    executor_.scan(world_.cell_starts.first(size_t{grid.size} + 1));
-    if (bound() >= grid.crowded) {
-      executor_.template for_each<CountSubcells>(world_, bound());
-      executor_.template for_each<ScanSubcells>(world_, bound() / grid.crowded);
-    }
-    executor_.template for_each<GatherByCell>(world_, bound());
-    std::swap(world_.agents, world_.sorted);
+    world_.subcell_starts = world_.cell_starts.from(size_t{grid.size} + 1);
+    executor_.scan_cells(world_, bound());
+    std::swap(world_.agents, world_.unsorted);
     reuse_unsorted(world_);
-    executor_.template for_each<OpenStep>(world_, 1);
+    if (bound() >= grid.crowded) executor_.template for_each<SortSubcells>(world_, bound());
+    executor_.gather_by_cell(world_, bound());
   }
 
   void journey() {
@@ -153,7 +151,7 @@ class Schedule {
     executor_.template for_each<CountHeads>(world_, bound());
     executor_.template for_each<HeadsToDelays>(world_, most_tiles * delays::kTileSide);
     if (world_.door_queues.size() > 0) {
-      executor_.zero(world_.door_queues);
+      executor_.template for_each<ClearDoorQueues>(world_, world_.door_queues.size());
       executor_.template for_each<CountDoorQueues>(world_, bound());
     }
     if (needs.uses_maps) executor_.template for_each<ChooseAim<MapRoutes>>(world_, bound());
@@ -167,7 +165,7 @@ class Schedule {
   void estimate_jams() {
     const RoutingNeeds& needs = world_.settings.routing;
     if (world_.portal_traffic.size() == 0 || steps_launched_ % needs.jam_steps != 0) return;
-    executor_.zero(world_.portal_traffic.template reused_as<uint32_t>());
+    executor_.template for_each<ClearTraffic>(world_, world_.portal_traffic.size());
     executor_.template for_each<CountTraffic>(world_, bound());
     executor_.template for_each<UpdateJams>(world_, needs.portals);
   }
@@ -233,8 +231,8 @@ class Schedule {
   }
 
   void enter() {
-    world_.end_entrant = due_by(++steps_launched_);
-    const uint32_t waiting = world_.end_entrant - world_.first_entrant;
+    entrants_due_ = due_by(++steps_launched_);
+    const uint32_t waiting = entrants_due_ - known_entered_;
     executor_.template for_each<FindEntryPlaces>(world_, waiting);
     executor_.template for_each<AppendEntrants>(world_, waiting);
     executor_.template for_each<CloseStep>(world_, 1);
@@ -243,7 +241,7 @@ class Schedule {
   bool has_seams() const { return world_.levels.seams.walls.size() > 0; }
 
   /// The host's upper bound on the slots in use.
-  uint32_t bound() const { return without_entry_ + world_.end_entrant - known_gone_; }
+  uint32_t bound() const { return without_entry_ + entrants_due_ - known_gone_; }
 
   CellGrid grid_for(size_t crowd, Point extent, const StepSettings& settings) const {
     const float range = std::max({settings.neighbour_distance, entry_search_range(settings),
@@ -259,7 +257,9 @@ class Schedule {
   std::vector<uint32_t> due_steps_;
   uint32_t without_entry_ = 0;  ///< The agents that were present at the start, or were added.
   uint32_t steps_launched_ = 0;
-  uint32_t known_gone_ = 0;  ///< At least this many have left and given up their slots.
+  uint32_t entrants_due_ = 0;
+  uint32_t known_entered_ = 0;  ///< At least this many of the first entrants have entered.
+  uint32_t known_gone_ = 0;     ///< At least this many have left and given up their slots.
 };
 
 }  // namespace vrimmel

@@ -18,17 +18,21 @@ class Stepper final : public Backend, Schedule<Executor> {
   using Base = Schedule<Executor>;
   using Base::bound, Base::due_by, Base::grid_for;
   using Base::due_steps_, Base::known_gone_, Base::steps_launched_, Base::without_entry_;
+  using Base::entrants_due_, Base::known_entered_;
   using Base::executor_, Base::extent_, Base::search_, Base::world_;
 
  public:
   template <class... Arguments>
-  explicit Stepper(Arguments... arguments) : Base(arguments...) {}
+  explicit Stepper(const Arguments&... arguments) : Base(arguments...) {}
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  ~Stepper() override { executor_.abandon_work(); }
 
   std::string description() const override { return executor_.description(); }
 
   size_t bytes_needed(const Scene& scene, size_t people) const override {
-    DryRun nowhere;
-    Storage<DryRun> storage;
+    DryRun<Executor::kIsGpu> nowhere;
+    Storage<DryRun<Executor::kIsGpu>> storage;
     World world{};
     storage.load(nowhere, scene, people, grid_for(people, scene.extent, scene.settings), world);
     return storage.bytes;
@@ -46,27 +50,22 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void run(Pass pass, WhenFinished then) override {
-    world_.reopens = then == WhenFinished::go_on;
-    if (const uint32_t stride = world_.settings.measuring.steps_per_frame;
-        pass == Pass::measure && stride > 0) {
-      const size_t frames =
-          std::min(steps_launched_ / stride + 2, world_.settings.measuring.frame_limit);
-      reserve_occupancies(frames * world_.measurements.areas.polygons.size());
-    }
-    executor_.timed(pass, [&] {
-      with_model(world_.settings.model,
-                 [&]<class Model>(Model) { this->template run_with<Model>(pass); });
-    });
+    queue(pass, then);
+    executor_.submit();
+  }
+
+  void step(WhenFinished then) override {
+    for (size_t pass = 0; pass < kPassNames.size(); ++pass) queue(static_cast<Pass>(pass), then);
+    executor_.submit();
   }
 
   Counters counters() override {
-    Counters counters{};
-    executor_.download(View<const Counters>(world_.counter_cell), std::span(&counters, 1));
+    Counters counters = executor_.read_counters(world_);
     if (counters.logged_crossings > 0) fetch_crossings(counters);
     // The host uses these values only to shrink later launches.
     known_gone_ = without_entry_ + counters.first_waiting -
                   std::min(without_entry_ + counters.first_waiting, counters.slots);
-    world_.first_entrant = counters.first_waiting;
+    known_entered_ = counters.first_waiting;
     return counters;
   }
 
@@ -198,7 +197,7 @@ class Stepper final : public Backend, Schedule<Executor> {
         executor_.template for_each<RecallWaitState>(world_, bound());
       for (const Pass pass : {Pass::route, Pass::perceive, Pass::steer})
         this->template run_with<Model>(pass);
-      std::swap(world_.agents.nav, world_.sorted.nav);
+      std::swap(world_.agents.nav, world_.unsorted.nav);
       reuse_unsorted(world_);
       executor_.template for_each<FillProbe<Model>>(world_, bound());
     });
@@ -209,10 +208,13 @@ class Stepper final : public Backend, Schedule<Executor> {
     return probe;
   }
 
+  void collect_route_requests() override {
+    executor_.template for_each<ClearRouteRequests>(world_, 1);
+    executor_.template for_each<CollectRouteRequests>(world_, bound());
+  }
+
   std::vector<RouteRequest> route_requests() override {
-    for (;;) {
-      executor_.template for_each<ClearRouteRequests>(world_, 1);
-      executor_.template for_each<CollectRouteRequests>(world_, bound());
+    for (;; collect_route_requests()) {
       std::vector<RouteRequest> requests(counters().route_requests);
       if (requests.size() <= world_.route_requests.size()) {
         executor_.download(View<const RouteRequest>(world_.route_requests), std::span(requests));
@@ -241,6 +243,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     executor_.upload(updates, storage_.arrays.route_updates.view());
     world_.route_updates = storage_.arrays.route_updates.view().first(updates.size());
     executor_.template for_each<ApplyRouteUpdates>(world_, updates.size());
+    world_.route_updates = {};
   }
 
   void update_route_costs(const Scene& scene) override {
@@ -262,6 +265,20 @@ class Stepper final : public Backend, Schedule<Executor> {
   PassSeconds pass_seconds() override { return executor_.seconds(); }
 
  private:
+  void queue(Pass pass, WhenFinished then) {
+    world_.reopens = then == WhenFinished::go_on;
+    if (const uint32_t stride = world_.settings.measuring.steps_per_frame;
+        pass == Pass::measure && stride > 0) {
+      const size_t frames =
+          std::min(steps_launched_ / stride + 2, world_.settings.measuring.frame_limit);
+      reserve_occupancies(frames * world_.measurements.areas.polygons.size());
+    }
+    executor_.timed(pass, [&] {
+      with_model(world_.settings.model,
+                 [&]<class Model>(Model) { this->template run_with<Model>(pass); });
+    });
+  }
+
   void set_up(const Scene& scene, size_t people) {
     world_ = {};
     world_.settings = scene.settings;
@@ -272,9 +289,11 @@ class Stepper final : public Backend, Schedule<Executor> {
     due_steps_.clear();
     for (const Entrant& entrant : scene.entrants) due_steps_.push_back(entrant.step);
     steps_launched_ = 0;
+    entrants_due_ = 0;
+    known_entered_ = 0;
     known_gone_ = 0;
 
-    executor_.prepare_scan(world_.cell_starts);
+    executor_.prepare(world_);
     if (!world_.settings.lists_neighbours) {
       executor_.template for_each<EmptyNeighbourLists>(world_, EmptyNeighbourLists::count(world_));
     }
@@ -317,7 +336,7 @@ class Stepper final : public Backend, Schedule<Executor> {
 
   void count_from(uint32_t step) {
     steps_launched_ = step;
-    world_.end_entrant = due_by(step);
+    entrants_due_ = due_by(step);
     counters();
   }
 

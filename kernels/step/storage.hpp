@@ -10,18 +10,13 @@
 namespace vrimmel {
 
 /// The unsorted agent columns are dead after a sort, so the rest of the step uses them as scratch.
-/// Call this whenever `sorted` has changed.
+/// Call this whenever `unsorted` has changed.
 inline void reuse_unsorted(World& world) {
-  world.preferred_headings = world.sorted.body.reused_as<PreferredHeading>();
-  world.preferred_speeds = world.sorted.params.reused_as<PreferredSpeed>();
-  world.proposals = world.sorted.nav.reused_as<Proposal>();
-  world.targets = world.sorted.anchor;
-  world.infeasible = world.sorted.anchor.reused_as<Slot>();  // Dead before `targets` is set.
-}
-
-/// The length of World::cell_starts.
-inline size_t words_of_cells(const CellGrid& grid, size_t crowd) {
-  return size_t{grid.size} + 2 + crowd / 2;
+  world.preferred_headings = world.unsorted.body.reused_as<PreferredHeading>();
+  world.preferred_speeds = world.unsorted.params.reused_as<PreferredSpeed>();
+  world.proposals = world.unsorted.nav.reused_as<Proposal>();
+  world.targets = world.unsorted.anchor;
+  world.infeasible = world.unsorted.anchor.reused_as<Slot>();  // Dead before `targets` is set.
 }
 
 template <class Executor>
@@ -30,7 +25,7 @@ struct Storage {
   using Buffer = typename Executor::template Buffer<std::remove_const_t<T>>;
 
   ArraysOf<Buffer> arrays;
-  AgentColumns<Buffer> agents, sorted;
+  AgentColumns<Buffer> agents, unsorted;
   Buffer<Probe> probe;
   ArraySizes sizes;
   size_t bytes = 0;  ///< The sum over all buffers.
@@ -39,7 +34,7 @@ struct Storage {
   auto allocate(Executor& executor, AnyBuffer& buffer, size_t size) {
     using T = std::remove_pointer_t<decltype(buffer.view().data())>;
     bytes -= buffer.view().size() * sizeof(T);
-    buffer = {};
+    executor.release(buffer);
     if (size > 0) buffer = executor.template allocate<T>(size);
     bytes += size * sizeof(T);
     return buffer.view();
@@ -63,8 +58,9 @@ struct Storage {
              people,
              scene.entrants.size(),
              scene.measurements.areas.polygons.size(),
-             words_of_cells(grid, people),
-             scene.doors.size()};
+             grid.size,
+             scene.doors.size(),
+             Executor::kIsGpu};
     load_arrays(executor, scene, world, [](Lifetime kind) { return kind != Lifetime::overlay; });
     const auto copy_layout = [](const WallGrid& from, WallGridView& to) {
       to.reach = from.reach;
@@ -78,13 +74,19 @@ struct Storage {
       view = allocate(executor, buffer, sizes.slots());
     };
     for_each_column(allocate_column, agents, world.agents);
-    for_each_column(allocate_column, sorted, world.sorted);
+    for_each_column(allocate_column, unsorted, world.unsorted);
     reuse_unsorted(world);
     world.delays = world.delay_grid.heads.reused_as<float>();
-    // The sort is over before the walls are sensed.
-    world.cell_ranks = world.surroundings.reused_as<CellRank>();
     // The walls' half-planes have been used before any agent moves.
-    world.waiting_at_exits = world.wall_planes.reused_as<Slot>();
+    world.waiting_at_exits = world.wall_planes.reused_as<Slot>().first(sizes.slots());
+    if constexpr (Executor::kIsGpu) {
+      // A GPU counts the cells while other agents still move, and so still read `surroundings`.
+      world.cell_ranks = world.wall_planes.reused_as<CellRank>().from(sizes.slots());
+    } else {
+      world.cell_counts = world.cell_starts;
+      // The sort is over before the walls are sensed.
+      world.cell_ranks = world.surroundings.reused_as<CellRank>();
+    }
   }
 
   void load_arrays(Executor& executor, const Scene& scene, World& world,
@@ -93,7 +95,7 @@ struct Storage {
         sizes,
         [&]<class T>(const ArraySpec& spec, auto& buffer, View<T>& view, const auto& values) {
           if (!is_wanted(spec.lifetime)) return;
-          if constexpr (std::is_const_v<T> && requires { Executor::kReadsHostMemory; }) {
+          if constexpr (std::is_const_v<T> && Executor::kReadsHostMemory) {
             if (spec.is_kept_by_host) {
               view = {ResidentMemory{}, values.data(), values.size()};
               return;
@@ -106,7 +108,11 @@ struct Storage {
 };
 
 /// An executor that holds nothing, with which a Storage adds up what a scene would take.
+template <bool IsGpu>
 struct DryRun {
+  static constexpr bool kIsGpu = IsGpu;
+  static constexpr bool kReadsHostMemory = false;
+
   template <class T>
   struct Buffer {
     View<T> view() const { return {ResidentMemory{}, nullptr, size}; }
@@ -119,6 +125,10 @@ struct DryRun {
   }
   template <class T>
   static void upload(std::span<const T> /*values*/, View<T> /*to*/) {}
+  template <class T>
+  static void release(Buffer<T>& buffer) {
+    buffer = {};
+  }
   static void zero(View<uint32_t> /*values*/) {}
 };
 

@@ -34,6 +34,7 @@ NB_MODULE(_core, module) {
   bind_errors(module);
   bind_scenarios(module);
   bind_simulations(module);
+  bind_batches(module);
   bind_paths(module);
   bind_trajectories(module);
 }

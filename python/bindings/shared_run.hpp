@@ -1,15 +1,12 @@
 #pragma once
 
-#include <atomic>
-#include <mutex>
-#include <thread>
-
+#include "bindings/exclusive.hpp"
 #include "bindings/interrupts.hpp"
 #include "vrimmel/run.hpp"
 
 namespace vrimmel::python {
 
-/// A simulation that Python threads may share. A mutex, awaited without the GIL, serializes them.
+/// A simulation that Python threads may share.
 class SharedRun {
  public:
   SharedRun(const Scenario& scenario, const Hardware& hardware) : simulation_(scenario, hardware) {}
@@ -17,9 +14,7 @@ class SharedRun {
   /// Calls `work` with the simulation, without the GIL.
   template <class Work>
   auto read(const Work& work) {
-    const nb::gil_scoped_release released;
-    const Turn turn(*this);
-    return work(simulation_);
+    return access_.run([&] { return work(simulation_); });
   }
 
   template <class Work>
@@ -90,32 +85,12 @@ class SharedRun {
   }
 
  private:
-  class Turn {
-   public:
-    explicit Turn(SharedRun& run) : run_(run) {
-      if (run.user_ == std::this_thread::get_id())
-        throw std::runtime_error("a signal handler cannot use the simulation that it interrupts");
-      run.mutex_.lock();
-      run.user_ = std::this_thread::get_id();
-    }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn() {
-      run_.user_ = std::thread::id();
-      run_.mutex_.unlock();
-    }
-
-   private:
-    SharedRun& run_;
-  };
-
   Simulation simulation_;
   std::optional<Recording> recording_;
   std::shared_ptr<Snapshot> crowd_;
   std::shared_ptr<Snapshot> spare_;
   bool is_current_ = false;
-  std::mutex mutex_;
-  std::atomic<std::thread::id> user_;
+  Exclusive access_;
 };
 
 }  // namespace vrimmel::python

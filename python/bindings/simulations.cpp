@@ -1,3 +1,4 @@
+#include "bindings/figures.hpp"
 #include "bindings/shared_run.hpp"
 #include "vrimmel/drawing.hpp"
 
@@ -103,10 +104,7 @@ std::vector<std::string> level_names(SharedRun& run) {
 }
 
 auto figures_in(SharedRun& run) {
-  std::vector<std::tuple<std::string, std::string, std::string, std::optional<double>>> rows;
-  for (const Figure& figure : figures_of(run.read(std::mem_fn(&Simulation::survey))))
-    rows.emplace_back(figure.kind, figure.name, figure.measure, figure.value);
-  return rows;
+  return figure_rows(run.read(std::mem_fn(&Simulation::survey)));
 }
 
 nb::str draw_run(SharedRun& run) {

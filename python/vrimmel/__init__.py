@@ -5,6 +5,7 @@
 0
 """
 
+from vrimmel._batch import Batch
 from vrimmel._core import InputError, version
 from vrimmel._installation import example
 from vrimmel._messages import VrimmelWarning
@@ -19,6 +20,7 @@ __version__ = version()
 del version
 
 __all__ = [
+    "Batch",
     "Figure",
     "InputError",
     "PathPlanner",

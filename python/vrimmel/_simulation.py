@@ -28,6 +28,20 @@ def _goals(goal: Goal | None, direction: ArrayLike | None, people: int) -> _core
     return _core.Goals.directions(rows) if goal is None else _core.Goals.points(rows)
 
 
+def scenario_in(given: Scenario | File) -> Scenario:
+    if isinstance(given, str | os.PathLike):
+        return Scenario.load(given)
+    if not isinstance(given, Scenario):
+        raise TypeError(f"give a Scenario or its file, not a {type(given).__name__}")
+    return given
+
+
+def checked_steps(steps: int) -> int:
+    if not 0 <= operator.index(steps) < 2**32:
+        raise _core.InputError(f"{steps} steps cannot be taken. Give 0 to {2**32 - 1}")
+    return steps
+
+
 class Simulation:
     """One run of a scenario. Results do not depend on the backend, threads or instruction set.
 
@@ -52,10 +66,7 @@ class Simulation:
         calling thread's current device. `measure=True` enables `figures` and `write_measures` for a
         scenario that has no `[measure]` table, as `--measures` does.
         """
-        if isinstance(scenario, str | os.PathLike):
-            scenario = Scenario.load(scenario)
-        if not isinstance(scenario, Scenario):
-            raise TypeError(f"give a Scenario or its file, not a {type(scenario).__name__}")
+        scenario = scenario_in(scenario)
         kind, lanes = chosen("backend", backend, _core.Backend), chosen("simd", simd, _core.Simd)
         threads, device = (
             operator.index(threads),
@@ -77,9 +88,7 @@ class Simulation:
 
     def step(self, steps: int = 1) -> None:
         """Advances by `steps` time steps, even past the time limit or after all have arrived."""
-        if not 0 <= operator.index(steps) < 2**32:
-            raise _core.InputError(f"{steps} steps cannot be taken. Give 0 to {2**32 - 1}")
-        self._run.step(steps)
+        self._run.step(checked_steps(steps))
 
     @contextlib.contextmanager
     def record(self, output: File, *, fps: float = 10.0) -> Iterator[None]:

@@ -6,10 +6,13 @@
 #include <array>
 #include <chrono>
 #include <fstream>
+#include <numeric>
 #include <set>
 
+#include "core/random.hpp"
 #include "cpu/memory.hpp"
 #include "cuda/gpu_backend.hpp"
+#include "vrimmel/batch.hpp"
 
 namespace vrimmel::benchmark {
 namespace {
@@ -23,6 +26,7 @@ class Series {
   /// One run suffices on the CPU, which times its passes for free and copies no frames. A GPU needs
   /// separate runs to time steps, frame copies and passes.
   void add_runs(const std::function<Scenario()>& make_scenario) {
+    if (method_.worlds > 0) return run_batch(make_scenario());
     Timing timing = run(make_scenario, std::nullopt);
     steps_.push_back(timing.seconds_per_step);
     if (result_.backend != "cpu") {
@@ -38,40 +42,84 @@ class Series {
     result_.step = spread_of(steps_);
     if (!with_frames_.empty()) result_.with_frames = spread_of(with_frames_);
     std::ranges::sort(by_pass_, {}, &Timing::seconds_per_step);
-    result_.passes = by_pass_[by_pass_.size() / 2].passes;
+    if (!by_pass_.empty()) result_.passes = by_pass_[by_pass_.size() / 2].passes;
     result_.setup_seconds = spread_of(setups_).median;
     return std::move(result_);
   }
 
  private:
-  Simulation set_up(const Scenario& scenario) {
+  using Clock = std::chrono::steady_clock;
+
+  static double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+  }
+
+  template <class Run, class... Arguments>
+  Run set_up(const Scenario& scenario, const Arguments&... arguments) {
     result_.model = scenario.model;
-    const auto start = std::chrono::steady_clock::now();
-    Simulation simulation(scenario, hardware_);
-    setups_.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    return simulation;
+    const auto start = Clock::now();
+    Run run(scenario, arguments..., hardware_);
+    setups_.push_back(seconds_since(start));
+    return run;
+  }
+
+  /// Notes what is known of a run at its end.
+  void describe(std::span<const Simulation* const> worlds, double present) {
+    if (present == 0.0)
+      throw InputError("nobody is in the run during the timed steps. Raise the setting warm_up");
+    result_.agents = 0;
+    result_.backend_bytes = 0;
+    double infeasible = 0.0;
+    double at_end = 0.0;
+    for (const Simulation* world : worlds) {
+      const Tally tally = world->tally();
+      result_.agents += tally.agents;
+      result_.backend_bytes += world->memory();
+      infeasible += tally.infeasible;
+      at_end += tally.present;
+    }
+    result_.present = present;
+    result_.backend = worlds.front()->backend();
+    result_.hardware = worlds.front()->hardware();
+    result_.infeasible_share = infeasible / std::max(at_end, 1.0);
+    result_.peak_host_bytes =
+        std::max(result_.peak_host_bytes, peak_resident_memory().value_or(0.0));
+  }
+
+  /// It is timed by the host's clock. Counting the agents waits for the GPU.
+  void run_batch(const Scenario& scenario) {
+    forget_peak_resident_memory();
+    std::vector<uint64_t> seeds(method_.worlds);
+    std::iota(seeds.begin(), seeds.end(), scenario.seed);
+    auto batch = set_up<Batch>(scenario, seeds);
+    std::vector<const Simulation*> worlds(batch.size());
+    for (size_t i = 0; i < worlds.size(); ++i) worlds[i] = &batch.world(i);
+    const auto count_present = [&] {
+      double present = 0.0;
+      for (const Simulation* world : worlds) present += world->tally().present;
+      return present;
+    };
+    batch.step(method_.warm_up);
+    const double before = count_present();
+    const auto start = Clock::now();
+    batch.step(method_.steps);
+    const double after = count_present();
+    steps_.push_back(seconds_since(start) / method_.steps);
+
+    uint64_t hash = 0;
+    for (const Simulation* world : worlds) hash = hash_with(hash, world->state_hash());
+    hashes_.insert(hash);
+    describe(worlds, (before + after) / 2.0);
+    if (result_.backend == "cpu") result_.hardware += " for each world";
   }
 
   Timing run(const std::function<Scenario()>& make_scenario, std::optional<Timed> extra) {
     forget_peak_resident_memory();
-    Simulation simulation = set_up(make_scenario());
+    auto simulation = set_up<Simulation>(make_scenario());
     const Timed usual = simulation.backend() == "cpu" ? Timed::passes : Timed::steps;
     Timing timing = time_steps(simulation, method_.warm_up, method_.steps, extra.value_or(usual));
-    if (timing.agents == 0.0)
-      throw InputError("nobody is in the run during the timed steps. Raise the setting warm_up");
     hashes_.insert(simulation.state_hash());
-    if (extra) return timing;
-
-    const Tally tally = simulation.tally();
-    result_.agents = tally.agents;
-    result_.present = timing.agents;
-    result_.backend = simulation.backend();
-    result_.hardware = simulation.hardware();
-    result_.infeasible_share = tally.infeasible / std::max<double>(tally.present, 1.0);
-    result_.backend_bytes = simulation.memory();
-    result_.peak_host_bytes =
-        std::max(result_.peak_host_bytes, peak_resident_memory().value_or(0.0));
+    if (!extra) describe(std::array<const Simulation*, 1>{&simulation}, timing.agents);
     return timing;
   }
 

@@ -11,6 +11,7 @@ struct Method {
   uint32_t warm_up = 10;
   uint32_t steps = 10;
   int repeats = 3;
+  uint32_t worlds = 0;  ///< If not 0, a batch of this many is timed.
 };
 
 /// Seconds per step, over the runs.
@@ -23,7 +24,7 @@ struct Spread {
 Spread spread_of(std::vector<double> values);
 
 struct Measurement {
-  uint32_t agents = 0;  ///< In the scenario.
+  uint32_t agents = 0;  ///< In the scenario, or in all worlds of a batch.
   double present = 0.0;
   Model model = Model::orca;
   std::string backend;

@@ -19,7 +19,8 @@ Json setting_of(const Report& report) {
           {"processor", report.processor},
           {"warm_up", report.method.warm_up},
           {"steps", report.method.steps},
-          {"repeats", report.method.repeats}};
+          {"repeats", report.method.repeats},
+          {"worlds", report.method.worlds > 0 ? Json(report.method.worlds) : Json()}};
 }
 
 void add_spread(Json& json, const std::string& key, const Spread& seconds) {

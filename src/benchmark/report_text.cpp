@@ -101,11 +101,12 @@ std::string short_count(double count) {
 
 std::string heading_of(const Report& report) {
   const Method& method = report.method;
-  return fmt::format("{}{}, model {}: steps {} to {}, median of {} {}", report.workload,
-                     report.density ? fmt::format(" at {} per m2", *report.density) : "",
-                     vrimmel::name_of(report.measurements.front().model), method.warm_up + 1,
-                     method.warm_up + method.steps, method.repeats,
-                     method.repeats == 1 ? "run" : "runs");
+  return fmt::format(
+      "{}{}{}, model {}: steps {} to {}, median of {} {}",
+      method.worlds > 0 ? fmt::format("a batch of {} worlds of ", method.worlds) : "",
+      report.workload, report.density ? fmt::format(" at {} per m2", *report.density) : "",
+      vrimmel::name_of(report.measurements.front().model), method.warm_up + 1,
+      method.warm_up + method.steps, method.repeats, method.repeats == 1 ? "run" : "runs");
 }
 
 std::string hardware_of(const Report& report, const Measurement& measurement) {
@@ -118,7 +119,8 @@ std::string as_text(const Report& report) {
   std::string text = heading_of(report) + '\n';
   for (const std::string& label : report.labels())
     text += fmt::format("{}: {}\n", label, hardware_of(report, report.series(label).front()));
-  text += fmt::format("\n{}\nPasses, in ms\n{}", table_of_steps(report), table_of_passes(report));
+  text += '\n' + table_of_steps(report);
+  if (report.method.worlds == 0) text += "\nPasses, in ms\n" + table_of_passes(report);
   if (report.labels().size() == 1) return text;
 
   text += '\n';

@@ -45,6 +45,9 @@ inline CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
   command->add_option("--steps", options.steps, "Steps to time (default: 10)")
       ->check(CLI::Range(1U, kMostSteps).description(""))
       ->type_name("N");
+  command->add_option("--worlds", options.worlds, "Time a batch of N worlds, each of --agents")
+      ->check(CLI::Range(1, 100'000).description(""))
+      ->type_name("N");
   command->add_option("--repeats", options.repeats, "Runs, of which the median counts (default: 3)")
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");

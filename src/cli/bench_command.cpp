@@ -71,6 +71,10 @@ std::vector<std::uint32_t> sizes_of(const BenchOptions& options) {
   if (sizes.empty() && options.sweep)
     sizes = {1'000, 3'000, 10'000, 30'000, 100'000, 300'000, 1'000'000, 3'000'000, 10'000'000};
   if (sizes.empty()) sizes = {100'000};
+  // The default sizes are those of a whole batch.
+  if (options.agents.empty() && options.worlds > 0) {
+    for (std::uint32_t& size : sizes) size = std::max(size / options.worlds, 1U);
+  }
   std::ranges::sort(sizes);
   if (sizes.back() > kMaxAgents)
     throw InputError(
@@ -157,7 +161,7 @@ Outcome bench_command(const BenchOptions& options) {
   Report report{options.workload,
                 options.density,
                 benchmark::processor_name(),
-                {options.warm_up, options.steps, options.repeats},
+                {options.warm_up, options.steps, options.repeats, options.worlds},
                 {}};
   if (workload != nullptr && !report.density) report.density = workload->density;
   const std::vector<BackendKind> backends = backends_of(options);
@@ -180,7 +184,8 @@ Outcome bench_command(const BenchOptions& options) {
       workload != nullptr ? sizes_of(options) : std::vector{0U};
   for (const std::uint32_t agents : sizes) {
     if (sizes.size() > 1) fmt::print(stderr, "Timing {} agents\n", agents);
-    const size_t people = workload != nullptr ? agents : people_in(make(0));
+    const size_t people = people_together(workload != nullptr ? agents : people_in(make(0)),
+                                          std::max(options.worlds, 1U));
     measure_into(
         report, agents, [&] { return make(agents); }, hardware_for(options, backends, people));
     if (!options.output.empty()) write_files(report, options.output);

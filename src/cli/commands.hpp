@@ -105,6 +105,7 @@ struct BenchOptions {
   std::uint32_t warm_up = 10;
   std::uint32_t steps = 10;
   int repeats = 3;
+  std::uint32_t worlds = 0;
   std::vector<BackendKind> backends;
   std::optional<int> device;
   int threads = 0;

@@ -41,6 +41,17 @@ BackendChoice choose_backend(const Hardware& wanted, size_t people, int turn) {
       device);
 }
 
+std::shared_ptr<SharedGpu> share_gpu(const Hardware& chosen, size_t runs) {
+  const auto count = static_cast<uint32_t>(runs);
+  if (chosen.device) return cuda_gpu::share(*chosen.device, count);
+  return chosen.backend == BackendKind::checked ? checked_gpu::share(count) : nullptr;
+}
+
+size_t people_together(size_t people, size_t runs) {
+  constexpr size_t kFewestInRun = 200;
+  return people < kFewestInRun ? people : people * runs;
+}
+
 bool is_backend_automatic(const Hardware& wanted) {
   return wanted.backend == BackendKind::automatic && !wanted.device;
 }

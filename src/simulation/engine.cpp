@@ -60,11 +60,15 @@ std::vector<float> radii_in(const Scene& scene) {
 
 }  // namespace
 
-Engine::Engine(const Scenario& scenario, const Hardware& hardware)
+Engine::Engine(const Scenario& scenario, const Hardware& hardware, const SharedBackend* shared)
     : workers_(checked_threads(hardware.threads)),
       steps_between_plans_(steps_until(kSecondsBetweenPlans, scenario.time_step)) {
   const size_t people = people_in(scenario);
-  use(choose_backend(hardware, people));
+  if (shared != nullptr) {
+    use(shared->choice, shared->gpu.get());
+  } else {
+    use(choose_backend(hardware, people));
+  }
   // Baking a large crowd is slow, so refuse one that clearly does not fit before starting.
   if (people <= kMaxAgents)
     choose_backend_with_memory(hardware, Scene{}, people, bytes_to_bake(scenario));
@@ -77,12 +81,12 @@ Engine::Engine(const Scenario& scenario, const Hardware& hardware)
   free_uploaded_arrays(baked_.scene);
 }
 
-void Engine::use(BackendChoice choice) {
+void Engine::use(BackendChoice choice, SharedGpu* gpu) {
   const Hardware& hardware = choice.hardware;
-  if (hardware.device) {
-    backend_ = cuda_gpu::make_backend(*hardware.device);
-  } else if (hardware.backend == BackendKind::checked) {
-    backend_ = checked_gpu::make_backend();
+  if (gpu != nullptr) {
+    backend_ = gpu->make_backend();
+  } else if (const std::shared_ptr<SharedGpu> own = share_gpu(hardware, 1)) {
+    backend_ = own->make_backend();
   } else {
     backend_ = make_cpu_backend(workers_, instruction_set(hardware.simd));
   }
@@ -196,6 +200,11 @@ void Engine::reroute(bool (*is_wanted)(const Goal&)) {
 void Engine::run(Pass pass, WhenFinished then) {
   backend_->run(pass, then);
   if (pass != Pass::enter) return;
+  end_step(then);
+  answer_requests();
+}
+
+void Engine::end_step(WhenFinished then) {
   if (const uint32_t period = settings().routing.jam_steps; period > 0 && steps_ % period == 0)
     update_jams(backend_->read(&HostArrays::jam_costs));
   ++steps_;
@@ -203,7 +212,11 @@ void Engine::run(Pass pass, WhenFinished then) {
       doors().may_change_at(steps_) && doors().closures_at(steps_) != router().closures();
   if (changes_doors || then == WhenFinished::stop) is_synced_ = false;
   if (changes_doors && backend_->counters().finished == 0 && set_doors()) reroute(has_planned_path);
-  if (steps_ % steps_between_plans_ != 0) return;
+  if (is_time_to_plan() && !router().meshes().all().empty()) backend_->collect_route_requests();
+}
+
+void Engine::answer_requests() {
+  if (!is_time_to_plan()) return;
   if (!router().meshes().all().empty()) {
     replan();
   } else if (measurement_setup() && measurement_setup()->has_lines()) {
@@ -267,11 +280,17 @@ bool Engine::restore(Checkpoint checkpoint) {
   return true;
 }
 
-void Engine::step(WhenFinished then) {
+void Engine::prepare_step(WhenFinished then) {
   if (then == WhenFinished::go_on && !std::exchange(is_synced_, true) &&
       backend_->counters().finished != 0)
     reopen();
-  for (size_t pass = 0; pass < kPassNames.size(); ++pass) run(static_cast<Pass>(pass), then);
+}
+
+void Engine::step(WhenFinished then) {
+  prepare_step(then);
+  backend_->step(then);
+  end_step(then);
+  answer_requests();
 }
 
 }  // namespace vrimmel

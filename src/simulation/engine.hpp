@@ -12,13 +12,20 @@ namespace vrimmel {
 /// A baked scene on a backend, with the host's share of the work between steps.
 class Engine {
  public:
-  Engine(const Scenario& scenario, const Hardware& hardware);
+  /// With `shared`, the backend is not chosen from `hardware`, which must name the same one.
+  Engine(const Scenario& scenario, const Hardware& hardware, const SharedBackend* shared = nullptr);
 
   /// Runs one pass. Every few steps, after the last pass, agents that have lost their route get a
   /// new one, and doors open and close. This happens at fixed steps, so the result does not depend
   /// on the speed of the host or the backend.
   void run(Pass pass, WhenFinished then = WhenFinished::stop);
   void step(WhenFinished then = WhenFinished::stop);
+
+  // A step is prepare_step(), Backend::step(), end_step() and answer_requests(). Runs that share a
+  // GPU go through each of these together, so that they share their launches and their waits.
+  void prepare_step(WhenFinished then);
+  void end_step(WhenFinished then);
+  void answer_requests();
 
   /// Lets a run that has finished take another step.
   void reopen();
@@ -61,7 +68,8 @@ class Engine {
   uint32_t agent_count() const { return static_cast<uint32_t>(radii_.size() + added().size()); }
 
  private:
-  void use(BackendChoice choice);
+  void use(BackendChoice choice, SharedGpu* gpu = nullptr);
+  bool is_time_to_plan() const { return steps_ % steps_between_plans_ == 0; }
   /// Falls back to the CPU if the GPU is too small and the choice is automatic. Throws MemoryError.
   void choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
                                   size_t host_bytes);

@@ -23,8 +23,8 @@ std::string_view version() {
 }
 
 struct Simulation::Parts {
-  Parts(const Scenario& scenario, const Hardware& hardware)
-      : engine(scenario, hardware),
+  Parts(const Scenario& scenario, const Hardware& hardware, const SharedBackend* shared)
+      : engine(scenario, hardware, shared),
         fingerprint(vrimmel::fingerprint(scenario)),
         time_step(scenario.time_step),
         regions(scenario.regions),
@@ -101,10 +101,17 @@ struct Simulation::Parts {
 };
 
 Simulation::Simulation(const Scenario& scenario, const Hardware& hardware)
-    : parts_(std::make_unique<Parts>(scenario, hardware)) {}
+    : parts_(std::make_unique<Parts>(scenario, hardware, nullptr)) {}
+Simulation::Simulation(const Scenario& scenario, const Hardware& hardware,
+                       const SharedBackend& shared)
+    : parts_(std::make_unique<Parts>(scenario, hardware, &shared)) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
+
+Engine& Simulation::engine() {
+  return parts_->engine;
+}
 
 void Simulation::step(uint32_t steps) {
   for (uint32_t i = 0; i < steps; ++i) parts_->engine.step(WhenFinished::go_on);

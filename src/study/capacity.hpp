@@ -16,6 +16,7 @@ struct Capacity {
 BackendChoice hardware_for(const StudyRequest& request, const Design& design, const Ranks* ranks);
 
 /// Call it after check_variants(), whose peak memory use gives the size of a run.
-Capacity capacity_for(const StudyRequest& request, const Hardware& hardware, int ranks_on_machine);
+Capacity capacity_for(const StudyRequest& request, const Design& design, const Hardware& hardware,
+                      int ranks_on_machine);
 
 }  // namespace vrimmel

@@ -218,6 +218,7 @@ void check_variants(Design& design, const Hardware& hardware,
     const Simulation simulation = set_up_any_seed(design, variant, hardware);
     variant.plan_wkt = simulation.plan_wkt();
     variant.first_state = simulation.state_hash();
+    variant.backend_bytes = simulation.memory();
     variant.warnings = simulation.warnings();
   }
 }

@@ -17,6 +17,7 @@ struct Variant {
   // Filled in by check_variants().
   std::string plan_wkt = {};
   std::uint64_t first_state = 0;
+  std::size_t backend_bytes = 0;
   std::vector<std::string> warnings = {};
 
   std::size_t people() const;

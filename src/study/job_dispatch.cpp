@@ -75,7 +75,7 @@ JobDispatcher::JobDispatcher(const Design& design, const Hardware& hardware, Cap
     : ranks_(ranks),
       meanwhile_(std::move(meanwhile)),
       capacities_(ranks != nullptr ? ranks->count() : 1, own),
-      runner_(design, hardware) {
+      runner_(design, hardware, own.runs_at_once) {
   for (size_t heard = 1; heard < capacities_.size();) {
     if (const std::optional<Message> message = receive_from_others(*ranks_)) {
       capacities_.at(message->rank) = read_hello(*message, design);
@@ -156,7 +156,7 @@ void run_worker(const Design& design, const Hardware& hardware, Capacity own, Ra
   ranks.send({0, hello,
               fmt::format("{} {} {} {}", version(), own.threads, own.runs_at_once,
                           digest_of_inputs(design))});
-  Runner runner(design, hardware);
+  Runner runner(design, hardware, own.runs_at_once);
   for (;;) {
     while (const std::optional<Message> message = ranks.receive()) {
       if (message->kind == stop) return ranks.finish();

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "vrimmel/run.hpp"
 #include "vrimmel/version.hpp"
 
 namespace vrimmel {
@@ -90,20 +89,10 @@ std::vector<std::uint32_t> in_map_units(const std::vector<float>& values) {
   return units;
 }
 
-Simulation set_up(const Variant& variant, std::uint64_t seed, const Hardware& hardware) {
-  Scenario scenario = variant.scenario;
-  scenario.seed = seed;
-  return Simulation(scenario, hardware);
-}
-
 }  // namespace
 
-RunRecord record_run(const Variant& variant, std::uint64_t seed, const Hardware& hardware,
-                     const std::atomic<bool>& is_cancelled) {
-  Simulation simulation = set_up(variant, seed, hardware);
-  const Tally tally = run(simulation, nullptr, [&](const Tally&) {
-    if (is_cancelled) throw std::runtime_error("the run was cancelled");
-  });
+RunRecord record_of(const Simulation& simulation, const Variant& variant, std::uint64_t seed) {
+  const Tally tally = simulation.tally();
   const Survey survey = simulation.survey();
   const double last_leaving = survey.leaving_times.empty() ? 0.0 : survey.leaving_times.back();
   const Sampler sampler(std::max({tally.time, survey.duration, last_leaving}));

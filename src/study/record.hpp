@@ -1,8 +1,6 @@
 // What a study keeps of one run. Its size does not grow with the crowd or with the run's length.
 #pragma once
 
-#include <atomic>
-
 #include "study/design.hpp"
 
 namespace vrimmel {
@@ -58,8 +56,7 @@ struct RunRecord {
   std::vector<std::uint32_t> time_above = {};
 };
 
-/// Simulates one run. Throws InputError if it cannot start, and aborts once `is_cancelled` is set.
-RunRecord record_run(const Variant& variant, std::uint64_t seed, const Hardware& hardware,
-                     const std::atomic<bool>& is_cancelled);
+/// The record of a run that has ended.
+RunRecord record_of(const Simulation& simulation, const Variant& variant, std::uint64_t seed);
 
 }  // namespace vrimmel

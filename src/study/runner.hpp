@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "study/design.hpp"
+#include "study/run_pool.hpp"
 
 namespace vrimmel {
 
@@ -21,7 +22,8 @@ struct RunResult {
 /// Executes runs in this process, each on its own thread. The destructor cancels them.
 class Runner {
  public:
-  Runner(const Design& design, const Hardware& hardware) : design_(design), hardware_(hardware) {}
+  /// On a GPU, up to `runs_at_once` runs are stepped together.
+  Runner(const Design& design, const Hardware& hardware, int runs_at_once);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner() { is_cancelled_ = true; }
@@ -36,11 +38,13 @@ class Runner {
     std::exception_ptr error = {};
   };
 
+  Simulation simulate(std::size_t run, int threads);
   void perform(std::size_t run, int threads);
 
   const Design& design_;
   Hardware hardware_;
   std::atomic<bool> is_cancelled_ = false;
+  std::optional<RunPool> pool_;
   std::mutex mutex_;
   std::condition_variable has_ending_;
   std::deque<Ending> endings_;

@@ -34,8 +34,8 @@ Preparation prepare(const StudyRequest& request, const Ranks* ranks,
     choice = for_lack_of_gpu_memory(choice.hardware);
     check_variants(design, choice.hardware, meanwhile);
   }
-  return {std::move(design), choice.hardware, choice.reason,
-          capacity_for(request, choice.hardware, ranks_on_machine)};
+  const Capacity capacity = capacity_for(request, design, choice.hardware, ranks_on_machine);
+  return {std::move(design), choice.hardware, choice.reason, capacity};
 }
 
 /// Rank 0's work, from a design that has been checked.

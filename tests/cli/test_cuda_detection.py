@@ -8,7 +8,6 @@ import pytest
 
 PROJECT = f"""cmake_minimum_required(VERSION 3.25)
 project(trial NONE)
-set(THRUST_INCLUDE_DIR . CACHE PATH "")
 include({Path(__file__).parents[2]}/cmake/cuda.cmake)
 message(WARNING "has_cuda is ${{has_cuda}}")
 """

@@ -6,6 +6,7 @@
 #include "simulation/engine.hpp"
 #include "support/plain_geometry.hpp"
 #include "support/runs.hpp"
+#include "vrimmel/batch.hpp"
 #include "vrimmel/benchmark.hpp"
 
 namespace vrimmel::test {
@@ -32,11 +33,35 @@ TEST(Scale, NoPassOfAnySceneAllocatesOrWaits) {
   }
 }
 
-TEST(Scale, AnOrcaStepIsFifteenLaunches) {
+TEST(Scale, AnOrcaStepIsEightKernelsInOneGraph) {
   Simulation simulation(open_field(500, 1.0), kStandIn);
+  simulation.step(4);
   const checked_gpu::Calls calls = calls_of([&] { simulation.step(20); });
-  EXPECT_EQ(calls.launches, 20 * 15U);
+  EXPECT_EQ(calls.launches, 20 * 8U);
+  EXPECT_EQ(calls.replays, 20U);
   EXPECT_EQ(calls.waits + calls.allocations, 0U);
+}
+
+TEST(Scale, StepsAreReplayedAsGraphsWhileAgentsEnterAndLeave) {
+  Simulation simulation(fair(), kStandIn);
+  simulation.step(100);
+  const uint32_t present = simulation.tally().present;
+  EXPECT_GT(calls_of([&] { simulation.step(200); }).replays, 180U);
+  EXPECT_NE(simulation.tally().present, present);
+}
+
+TEST(Scale, ABatchLaunchesAndWaitsAsOftenAsOneWorld) {
+  const std::vector<uint64_t> seeds{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  for (const Scenario& scenario : {open_field(100, 1.0), city(100, 0.01)}) {
+    Batch batch(scenario, seeds, {BackendKind::checked, 1});
+    Simulation alone(scenario, kStandIn);
+    batch.step(20);
+    alone.step(20);
+    const checked_gpu::Calls of_all = calls_of([&] { batch.step(40); });
+    const checked_gpu::Calls of_one = calls_of([&] { alone.step(40); });
+    EXPECT_EQ(of_all.launches, of_one.launches);
+    EXPECT_EQ(of_all.waits, of_one.waits);
+  }
 }
 
 TEST(Scale, FramesAfterTheFirstAreSentWithoutAllocatingOrWaiting) {
@@ -104,19 +129,21 @@ TEST(Scale, MemoryFollowsTheAgentsAndNotTheArea) {
   const auto bytes = [](const Scenario& scenario) {
     return static_cast<double>(Simulation(scenario, test_hardware()).memory());
   };
+  // A GPU also keeps the cells' counts and each agent's search radius.
+  const double per_agent = test_hardware().backend == BackendKind::cpu ? 256.0 : 276.0;
   // The table of cells is a power of two, and just past one it is at its largest.
   for (const uint32_t agents : {174'800U, 100'000U})
-    EXPECT_LE(bytes(open_field(agents, 1.0)), 256.0 * agents) << agents;
+    EXPECT_LE(bytes(open_field(agents, 1.0)), per_agent * agents) << agents;
   // Walls are listed by the cells along them, and this plan has 160 km of wall.
   EXPECT_LE(bytes(scattered(1)), 25e6);
-  EXPECT_LE(bytes(scattered(100'000)) - bytes(scattered(1)), 256.0 * 100'000);
+  EXPECT_LE(bytes(scattered(100'000)) - bytes(scattered(1)), per_agent * 100'000);
 }
 
 TEST(Scale, WhatARunNeedsIsKnownBeforeItIsLoaded) {
   for (const SelftestScene& scene : selftest_scenes()) {
     const Workers workers(1);
     const Baked baked = bake(scene.scenario, workers);
-    const auto backend = checked_gpu::make_backend();
+    const auto backend = checked_gpu::share(1)->make_backend();
     size_t needed = 0;
     const size_t people = baked.scene.agents.size() + baked.scene.entrants.size();
     EXPECT_EQ(calls_of([&] { needed = backend->bytes_needed(baked.scene, people); }).allocations,
@@ -127,9 +154,9 @@ TEST(Scale, WhatARunNeedsIsKnownBeforeItIsLoaded) {
 }
 
 TEST(Scale, SizesDoNotWrapAtAHundredMillionAgents) {
-  const size_t needed = checked_gpu::make_backend()->bytes_needed(Scene{}, 100'000'000);
+  const size_t needed = checked_gpu::share(1)->make_backend()->bytes_needed(Scene{}, 100'000'000);
   EXPECT_GT(needed, size_t{240} * 100'000'000);
-  EXPECT_LE(needed, size_t{256} * 100'000'000);
+  EXPECT_LE(needed, size_t{276} * 100'000'000);
   EXPECT_EQ(list_index(999'999'999, kMaxNeighbours - 1, kMaxNeighbours) / 1'000'000, 9'999U);
 }
 

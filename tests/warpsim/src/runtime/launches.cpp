@@ -1,4 +1,5 @@
 // Launching kernels, and asking about them.
+#include <bit>
 #include <cstring>
 
 #include "machine/h100.hpp"
@@ -45,11 +46,10 @@ void check_pointers(const Launch& launch, int device) {
   }
 }
 
-cudaError_t launch_kernel(const void* function, dim3 grid, dim3 threads, void** arguments,
-                          size_t shared_bytes, cudaStream_t stream, bool is_cooperative) {
-  const Lock lock;
-  const int device = use_current_device();
-  if (device_of(stream) != device) return refuse(cudaErrorInvalidResourceHandle);
+/// Checks a launch and copies its arguments.
+cudaError_t prepare(const cudaKernelNodeParams& node, bool is_cooperative, Work& work) {
+  const auto [function, grid, threads, shared_bytes, given, extra] = node;
+  void** arguments = given;
   Launch launch;
   launch.kernel = kernel_of(function);
   if (launch.kernel == nullptr) return refuse(cudaErrorInvalidDeviceFunction);
@@ -63,11 +63,23 @@ cudaError_t launch_kernel(const void* function, dim3 grid, dim3 threads, void** 
   for (const auto& [offset, bytes] : launch.kernel->parameters) {
     std::memcpy(&launch.parameters[offset], *arguments++, bytes);
   }
-  if (options().devices > 1) check_pointers(launch, device);
-  return submit(stream, {cudaGraphNodeTypeKernel, [launch](bool in_graph) {
-                           launch.kernel->counts.launches_in_graphs += in_graph;
-                           run_grid(launch);
-                         }});
+  if (options().devices > 1) check_pointers(launch, use_current_device());
+  work = {cudaGraphNodeTypeKernel, [launch](bool in_graph) {
+            launch.kernel->counts.launches_in_graphs += in_graph;
+            run_grid(launch);
+          }};
+  return cudaSuccess;
+}
+
+cudaError_t launch_kernel(const void* function, dim3 grid, dim3 threads, void** arguments,
+                          size_t shared_bytes, cudaStream_t stream, bool is_cooperative) {
+  const Lock lock;
+  if (device_of(stream) != use_current_device()) return refuse(cudaErrorInvalidResourceHandle);
+  const cudaKernelNodeParams node{const_cast<void*>(function),         grid,      threads,
+                                  static_cast<unsigned>(shared_bytes), arguments, nullptr};
+  Work work;
+  if (const cudaError_t error = prepare(node, is_cooperative, work)) return error;
+  return submit(stream, std::move(work));
 }
 
 }  // namespace
@@ -132,6 +144,21 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
   }
   return launch_kernel(function, config->gridDim, config->blockDim, arguments,
                        config->dynamicSmemBytes, config->stream, is_cooperative);
+}
+
+/// A node's handle is its number, counted from 1.
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* added, cudaGraph_t graph,
+                                   const cudaGraphNode_t* dependencies, size_t count,
+                                   const cudaKernelNodeParams* node) {
+  const Lock lock;
+  const uint64_t follows = count == 1 ? std::bit_cast<uint64_t>(*dependencies) : 0;
+  if (count > 1 || follows != graph->nodes.size())
+    fail("unsupported call: cudaGraphAddKernelNode, other than to extend a chain");
+  Work work;
+  if (const cudaError_t error = prepare(*node, false, work)) return error;
+  graph->nodes.push_back(std::move(work));
+  *added = std::bit_cast<cudaGraphNode_t>(graph->nodes.size());
+  return cudaSuccess;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "vrimmel/simulation.hpp"
+
+namespace vrimmel {
+
+/// Runs of one scenario with different seeds, called worlds, that are stepped together. A GPU
+/// launches each kernel once for all worlds, so many small crowds fill it as one large crowd does.
+/// Each world has the results of a run of its own. For use by one thread at a time.
+class Batch {
+ public:
+  /// Sets up one world for each seed. The backend `automatic` goes by the agents of all worlds.
+  /// Throws as the constructor of Simulation does, and throws InputError if there is no seed.
+  Batch(const Scenario& scenario, std::span<const std::uint64_t> seeds,
+        const Hardware& hardware = {});
+  Batch(Batch&&) noexcept;
+  Batch& operator=(Batch&&) noexcept;
+  ~Batch();
+
+  std::size_t size() const;
+  /// A world can be read, edited, saved or stepped alone. The reference stays valid after a reset.
+  /// Throws InputError if there is no such world.
+  Simulation& world(std::size_t index);
+  const Simulation& world(std::size_t index) const;
+  const std::vector<std::uint64_t>& seeds() const;
+
+  /// Simulation::step() for every world.
+  void step(std::uint32_t steps = 1);
+  /// Steps each world until it ends, as vrimmel::run() does. `on_progress` is called every few
+  /// steps with the number of worlds that are still running, and may throw to stop.
+  void run(const std::function<void(std::size_t)>& on_progress = {});
+
+  /// Starts these worlds again, each with the seed at the same place in `seeds`. If that throws,
+  /// no world has changed.
+  void reset(std::span<const std::size_t> worlds, std::span<const std::uint64_t> seeds);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace vrimmel
