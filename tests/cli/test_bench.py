@@ -31,6 +31,13 @@ def test_every_backend_and_search_does_the_same_work(vrimmel, workload):
     assert len({result["state_hash"] for result in report["results"]}) == 1
 
 
+def test_a_batch_is_timed_as_a_whole_on_every_backend(vrimmel):
+    compared = ["--backend", "cpu,checked"]
+    report = bench(vrimmel, "city", "--agents", 40, "--worlds", 5, *compared, *QUICK)
+    assert (report["worlds"], report["hashes_agree"]) == (5, True)
+    assert [one["agents"] for one in report["results"]] == [200, 200]
+
+
 def test_the_table_the_json_and_the_plot_agree(vrimmel, tmp_path):
     sizes = ["--agents", "900,100,300", "--backend", "cpu,checked"]
     printed = vrimmel("bench", "open-field", *sizes, "-o", "out/new", *QUICK).stdout

@@ -47,8 +47,9 @@ OTHER_KERNEL = 3
 
 
 def pass_of(kernel):
-    found = re.search(r"ThreadPer\w+<vrimmel::(\w+)", kernel["name"])
-    return found[1] if found else kernel["name"]
+    """Passes that share a kernel count under the last of them."""
+    name = re.sub(r"<(Orca|NoAvoidance|pedestrian::Model|MapRoutes)>", "", kernel["name"].replace("vrimmel::", ""))
+    return re.findall(r"\w+", name)[-1]
 
 
 @pytest.mark.parametrize("workload", BUDGETS)
@@ -58,7 +59,7 @@ def test_each_kernel_keeps_to_its_budget(warpsim, program, workload):
     assert json.loads(done.stdout)["backend"] == "cuda"
     (report,) = warpsim.reports()
     steps = next(
-        kernel["launches"] for kernel in report["kernels"] if pass_of(kernel) == "OpenStep"
+        kernel["launches"] for kernel in report["kernels"] if pass_of(kernel) == "ResetScan"
     )
     slots = {pass_of(kernel): kernel["slots"] / steps / AGENTS for kernel in report["kernels"]}
     slots["step"] = sum(kernel["slots"] for kernel in report["kernels"]) / steps / AGENTS

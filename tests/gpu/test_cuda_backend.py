@@ -1,4 +1,4 @@
-"""The CUDA backend as nvcc compiled it, with Thrust and the runtime's calls, run under warpsim."""
+"""The CUDA backend as nvcc compiled it, with the runtime's calls, run under warpsim."""
 
 import json
 import re
@@ -18,10 +18,9 @@ def test_selftest_launches_every_kernel_and_gives_the_bits_of_the_cpu(warpsim, p
     assert verdicts == ["same"] * printed.count(", against cpu") != []
     (report,) = warpsim.reports()
     launched = [kernel["name"] for kernel in report["kernels"]]
-    assert any("DeviceScanKernel" in name for name in launched)
     assert any("FillProbe" in name for name in launched)
-    # Thrust also holds a scan for more than 2^32 items, and an empty kernel that it never starts.
-    assert [name for name in report["never_launched"] if not name.startswith("cub::")] == []
+    assert report["never_launched"] == []
+    assert report["graph_launches"] > 0
     assert [kernel["name"] for kernel in report["kernels"] if kernel["inexact"]] == []
 
 
@@ -38,6 +37,7 @@ def test_selftest_of_cuda_fails_where_it_cannot_run(warpsim, program):
         "Changes.*:-*Long*",
         "Checkpoints.*:-*Long*",
         "Neighbours.*",
+        "Batches.*:-*EveryKind*",
     ],
 )
 def test_the_library_s_tests_pass_on_cuda(warpsim, program, tests):
@@ -109,6 +109,17 @@ def test_auto_goes_by_the_size_of_the_crowd_and_says_why(
 
     done = warpsim.run(program, "study", field, *options, "--seeds=1", "-o", "study", **machine)
     assert f"The backend is {backend}, because {summary['backend_reason']}" in done.stderr
+
+
+def test_a_study_of_small_runs_steps_them_together_on_the_gpu(warpsim, program, field, tmp_path):
+    small = ["--set=group.all.count=250", "--set=simulation.time_limit=1", "--seeds=40"]
+    done = warpsim.run(program, "study", field, *small, "-o", "gpu")
+    assert "The backend is cuda" in done.stderr
+    (report,) = warpsim.reports()
+    solver = next(kernel for kernel in report["kernels"] if "ChooseVelocity" in kernel["name"])
+    assert solver["launches"] < 40 * 10 / 2
+    warpsim.run(program, "study", field, *small, "--backend=cpu", "-o", "cpu")
+    assert (tmp_path / "gpu/runs.csv").read_text() == (tmp_path / "cpu/runs.csv").read_text()
 
 
 def test_a_gpu_that_was_asked_for_is_never_replaced(warpsim, program, field):
