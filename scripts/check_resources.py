@@ -28,6 +28,8 @@ STACK_BYTES = {
 # once a second, and only scenes with a portal graph have AimOnGraph.
 REGISTERS = {"5SteerE": 128, "ChooseAim": 168, "AimOnGraph": 112}
 USUAL_REGISTERS = 96
+# A batch's kernels load their World from memory, and so keep its pointers in registers.
+MORE_IN_BATCH = 40
 ARCHITECTURES = (75, 80, 86, 89, 90)
 
 
@@ -42,10 +44,11 @@ class Kernel:
         return next((most for part, most in limits.items() if part in self.name), usual)
 
     def faults(self) -> list[str]:
+        more = MORE_IN_BATCH if "run_kernel_in_batch" in self.name else 0
         uses = [
             (self.spilled, 0, "bytes of spills"),
             (self.stack, self.limit(STACK_BYTES, 0), "bytes of stack"),
-            (self.registers, self.limit(REGISTERS, USUAL_REGISTERS), "registers"),
+            (self.registers, self.limit(REGISTERS, USUAL_REGISTERS) + more, "registers"),
         ]
         return [
             f"{self.name} has {used} {what}, and may have {most}"

@@ -28,7 +28,7 @@ class View {
 #ifdef VRIMMEL_CHECKED_DEVICE
     if (index >= size_) report_index_out_of_range(index, size_);
 #endif
-    return data_[index];
+    return data()[index];
   }
 
   VRIMMEL_HD View from(size_t first) const {
@@ -40,7 +40,14 @@ class View {
   VRIMMEL_HD View<Other> reused_as() const {
     return {ResidentMemory{}, reinterpret_cast<Other*>(data_), size_ * sizeof(T) / sizeof(Other)};
   }
-  VRIMMEL_HD T* data() const { return data_; }
+  VRIMMEL_HD T* data() const {
+#ifdef __CUDA_ARCH__
+    // Tells the compiler that this is global memory, and so no alias of a thread's own arrays.
+    return static_cast<T*>(__cvta_global_to_generic(__cvta_generic_to_global(data_)));
+#else
+    return data_;
+#endif
+  }
   VRIMMEL_HD size_t size() const { return size_; }
 
  private:

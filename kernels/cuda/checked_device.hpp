@@ -37,9 +37,11 @@ class Device {
   using PinnedMemory = Memory;
   using Event = std::chrono::steady_clock::time_point;
   using KernelHandle = void (*)(Device&, const World&, uint32_t blocks);
+  /// As in CUDA, a graph keeps the arguments that it was made with.
   struct Graph {
-    const World* table;
     Launches<KernelHandle> launches;
+    const World* on_device;
+    std::vector<World> arguments;  ///< One for each launch.
   };
 
   template <class Kernel>
@@ -100,22 +102,19 @@ class Device {
     std::memset(block, 0, bytes);
   }
 
-  void launch(const World* table, const Launches<KernelHandle>& all) {
-    if (all.launches.empty()) return;
-    const Access access;
-    for (const auto& launch : all.launches) {
-      ++calls().launches;
-      for (const uint32_t world : all.worlds_of(launch))
-        launch.kernel(*this, table[world], launch.blocks);
-    }
+  void launch(WorldTable table, const Launches<KernelHandle>& all) {
+    if (!all.launches.empty()) run_all(make_graph(table, all));
   }
 
-  static Graph make_graph(const World* table, const Launches<KernelHandle>& all) {
-    return {table, all};
+  static Graph make_graph(WorldTable table, const Launches<KernelHandle>& all) {
+    Graph graph{all, table.on_device, {}};
+    for (const auto& launch : all.launches)
+      graph.arguments.push_back(table.on_host[all.worlds_of(launch).front()]);
+    return graph;
   }
   void replay(const Graph& graph) {
     ++calls().replays;
-    launch(graph.table, graph.launches);
+    run_all(graph);
   }
 
   static Event record() { return std::chrono::steady_clock::now(); }
@@ -125,6 +124,17 @@ class Device {
 
  private:
   static constexpr std::align_val_t kAlignment{256};
+
+  void run_all(const Graph& graph) {
+    const Access access;
+    for (size_t i = 0; i < graph.arguments.size(); ++i) {
+      const auto& launch = graph.launches.launches[i];
+      ++calls().launches;
+      for (const uint32_t world : graph.launches.worlds_of(launch))
+        launch.kernel(*this, launch.count == 1 ? graph.arguments[i] : graph.on_device[world],
+                      launch.blocks);
+    }
+  }
 
   /// A block kernel's blocks run one after another, and so do the phases of each.
   template <class Kernel>

@@ -13,11 +13,8 @@ namespace vrimmel::cuda_gpu {
 
 using WorldIndices = std::array<uint32_t, kWorldsPerLaunch>;
 
-/// The second dimension of the grid counts the worlds.
 template <class Kernel>
-__global__ void __launch_bounds__(kBlockThreads)
-    run_kernel(const World* __restrict__ table, const __grid_constant__ WorldIndices indices) {
-  const World& world = table[indices[blockIdx.y]];
+__device__ __forceinline__ void run_thread(const World& world) {
   if constexpr (BlockKernel<Kernel>) {
     __shared__ typename Kernel::Shared shared;
     VRIMMEL_UNROLL
@@ -28,6 +25,18 @@ __global__ void __launch_bounds__(kBlockThreads)
   } else {
     Kernel::run(world, blockIdx.x * kBlockThreads + threadIdx.x);
   }
+}
+
+template <class Kernel>
+__global__ void run_kernel(const __grid_constant__ World world) {
+  run_thread<Kernel>(world);
+}
+
+/// The second dimension of the grid counts the worlds.
+template <class Kernel>
+__global__ void run_kernel_in_batch(const World* __restrict__ table,
+                                    const __grid_constant__ WorldIndices indices) {
+  run_thread<Kernel>(table[indices[blockIdx.y]]);
 }
 
 /// The deleter of something that belongs to one device.
@@ -53,11 +62,16 @@ class Device {
   using PinnedMemory = std::unique_ptr<void, DestroyOn<cudaFreeHost>>;
   using Event = std::unique_ptr<CUevent_st, DestroyOn<cudaEventDestroy>>;
   using Graph = std::unique_ptr<CUgraphExec_st, DestroyOn<cudaGraphExecDestroy>>;
-  using KernelHandle = void*;
+  struct KernelHandle {
+    void* alone;
+    void* in_batch;
+
+    bool operator==(const KernelHandle&) const = default;
+  };
 
   template <class Kernel>
   static KernelHandle handle_of() {
-    return reinterpret_cast<void*>(&run_kernel<Kernel>);
+    return {reinterpret_cast<void*>(&run_kernel<Kernel>), reinterpret_cast<void*>(&run_kernel_in_batch<Kernel>)};
   }
 
   explicit Device(int number)
@@ -136,7 +150,7 @@ class Device {
               [&] { return cudaMemsetAsync(block, 0, bytes, stream_.get()); });
   }
 
-  void launch(const World* table, const Launches<KernelHandle>& all) {
+  void launch(WorldTable table, const Launches<KernelHandle>& all) {
     for_each_node(table, all, "launching a kernel", [&](const cudaKernelNodeParams& node) {
       return cudaLaunchKernel(node.func, node.gridDim, node.blockDim, node.kernelParams, 0,
                               stream_.get());
@@ -145,7 +159,7 @@ class Device {
 
   /// The graph is built node by node, because capturing a stream would make some CUDA calls of
   /// other threads fail.
-  Graph make_graph(const World* table, const Launches<KernelHandle>& all) const {
+  Graph make_graph(WorldTable table, const Launches<KernelHandle>& all) const {
     constexpr const char* kDoing = "making a graph";
     cudaGraph_t graph = nullptr;
     on_device(number_, kDoing, [&] { return cudaGraphCreate(&graph, 0); });
@@ -185,14 +199,18 @@ class Device {
   using Stream = std::unique_ptr<CUstream_st, DestroyOn<finish_and_destroy>>;
 
   template <class Call>
-  void for_each_node(const World* table, const Launches<KernelHandle>& all, const char* doing,
+  void for_each_node(WorldTable table, const Launches<KernelHandle>& all, const char* doing,
                      Call call) const {
     for (const auto& launch : all.launches) {
       WorldIndices indices{};
       std::copy_n(all.worlds_of(launch).begin(), launch.count, indices.begin());
-      std::array<void*, 2> arguments{static_cast<void*>(&table), &indices};
-      const cudaKernelNodeParams node{launch.kernel, dim3(launch.blocks, launch.count),
-                                      dim3(kBlockThreads), 0, arguments.data(), nullptr};
+      World first = table.on_host[indices[0]];
+      std::array<void*, 1> alone{&first};
+      std::array<void*, 2> in_batch{static_cast<void*>(&table.on_device), &indices};
+      const bool is_alone = launch.count == 1;
+      const cudaKernelNodeParams node{is_alone ? launch.kernel.alone : launch.kernel.in_batch,
+                                      dim3(launch.blocks, launch.count), dim3(kBlockThreads), 0,
+                                      is_alone ? alone.data() : in_batch.data(), nullptr};
       on_device(number_, doing, [&] { return call(node); });
     }
   }

@@ -1,8 +1,8 @@
 // Collects the kernel launches of one or more runs on one GPU, and sends them together.
 //
-// A kernel finds its World in a table in the GPU's memory. A run's World only alternates between a
-// few values, so a step's launches are the same again and again, and are replayed as a graph. When
-// several runs have the same kernel next, one launch serves them all.
+// A run's World only alternates between a few values, which are kept in a table. So a step's
+// launches are the same again and again, and are replayed as a graph. When several runs have the
+// same kernel next, one launch serves them all.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +35,8 @@ class LaunchQueue {
       : device_(arguments...),
         members_(members),
         counters_(members),
-        table_(device_.allocate(sizeof(World) * kVersions * members)),
+        worlds_(size_t{kVersions} * members),
+        worlds_on_device_(device_.allocate(sizeof(World) * worlds_.size())),
         counter_cells_(device_.allocate(sizeof(Counters) * members)) {
     device_.zero(counter_cells_.get(), sizeof(Counters) * members);
   }
@@ -69,13 +70,12 @@ class LaunchQueue {
     Member& member = members_[number];
     member.are_counters_known = false;
     auto& versions = member.versions;
-    auto found = std::find_if(versions.begin(), versions.end(), [&](const Version& version) {
-      return std::memcmp(version.bytes.data(), static_cast<const void*>(&world), sizeof(World)) ==
-             0;
+    auto found = std::find_if(versions.begin(), versions.end(), [&](uint32_t index) {
+      return std::memcmp(bytes_of(worlds_[index]), bytes_of(world), sizeof(World)) == 0;
     });
     if (found == versions.end()) found = add_version(number, world);
-    versions.splice(versions.begin(), versions, found);
-    return found->index;
+    std::rotate(versions.begin(), found, found + 1);
+    return versions.front();
   }
 
   /// The member's launches that have not been sent, which it may edit.
@@ -106,15 +106,10 @@ class LaunchQueue {
   static constexpr size_t kMostGraphs = 32;
   static constexpr size_t kFewestInGraph = 4;
 
-  struct Version {
-    uint32_t index;
-    std::array<std::byte, sizeof(World)> bytes;
-  };
-
   struct Member {
     bool is_taken = false;
     bool are_counters_known = false;
-    std::list<Version> versions;  ///< The one used last comes first.
+    std::vector<uint32_t> versions;  ///< Indices into the table. The one used last comes first.
     std::vector<Pending> pending;
   };
 
@@ -129,20 +124,34 @@ class LaunchQueue {
     std::optional<typename Device::Graph> graph;  ///< Made when they come for the second time.
   };
 
+  /// Padding is compared too. At worst, that takes an equal World for a new one.
+  static const std::byte* bytes_of(const World& world) {
+    return reinterpret_cast<const std::byte*>(&world);
+  }
+
   auto add_version(uint32_t number, const World& world) {
     auto& versions = members_[number].versions;
     if (const auto count = static_cast<uint32_t>(versions.size()); count < kVersions) {
-      versions.push_back({number * kVersions + count, {}});
+      versions.push_back(number * kVersions + count);
     } else {
       device_after(number);
     }
-    Version& oldest = versions.back();
-    std::memcpy(oldest.bytes.data(), &world, sizeof(World));
-    device_.begin_copy_to_device(table() + oldest.index, oldest.bytes.data(), sizeof(World));
-    return std::prev(versions.end());
+    const uint32_t index = versions.back();
+    replays_.remove_if([index](const Replay& replay) {
+      const std::vector<uint32_t>& used = replay.launches.worlds;
+      return std::find(used.begin(), used.end(), index) != used.end();
+    });
+    std::memcpy(&worlds_[index], &world, sizeof(World));
+    if (members_.size() > 1) {
+      device_.begin_copy_to_device(static_cast<World*>(worlds_on_device_.get()) + index,
+                                   &worlds_[index], sizeof(World));
+    }
+    return versions.end() - 1;
   }
 
-  World* table() const { return static_cast<World*>(table_.get()); }
+  WorldTable table() const {
+    return {worlds_.data(), static_cast<const World*>(worlds_on_device_.get())};
+  }
 
   void send(bool sends_all) {
     rests_.clear();
@@ -206,7 +215,8 @@ class LaunchQueue {
   Device device_;
   std::vector<Member> members_;
   std::vector<Counters> counters_;
-  typename Device::Memory table_;
+  std::vector<World> worlds_;
+  typename Device::Memory worlds_on_device_;
   typename Device::Memory counter_cells_;
   std::list<Replay> replays_;  ///< The one used last comes first.
   std::vector<Rest> rests_;

@@ -19,7 +19,14 @@ concept BlockKernel = requires { typename Kernel::Shared; };
 /// The most worlds in one launch. Their indices must fit into the kernel's arguments.
 inline constexpr uint32_t kWorldsPerLaunch = 256;
 
-/// Kernels to run one after another, each on one or more worlds of a table in the GPU's memory.
+/// A launch on one world takes it from the host, as an argument, which costs a kernel no registers.
+/// A launch on several finds them in the GPU's copy.
+struct WorldTable {
+  const World* on_host;
+  const World* on_device;
+};
+
+/// Kernels to run one after another, each on one or more worlds of a WorldTable.
 template <class KernelHandle>
 struct Launches {
   struct Launch {

@@ -89,7 +89,8 @@ class Assembler {
       drop(counted(pieces.size(), "other piece"), Shape::of_pieces(pieces));
     }
     std::vector<MarkedDoor> doors;
-    if (!parts_.is_open_ground) doors = doors_along(parts_.doorways, floor, frame_);
+    append(plain_doors_, std::move(parts_.doorways));
+    if (!parts_.is_open_ground) doors = doors_along(plain_doors_, floor, frame_);
     return {shape,
             frame_,
             std::move(repairs_),
@@ -242,6 +243,10 @@ class Assembler {
     std::vector<Ring> lines;
     for_each_ring(drawn, [&](const Ring& ring) { lines.push_back(ring); });
     append(parts_.doorways, doorways_at(parts_.openings.passages, lines));
+    std::map<double, std::vector<Ring>> without_width;
+    for (const Coordinates& point : parts_.openings.points)
+      without_width[given_.width.value_or(kUsualDoor)].push_back({point});
+    plain_doors_ = doorways_at(without_width, lines);
     // Joining the lines closes hairline gaps between their ends.
     JoinedLines joined = join_lines(lines, rules_.tolerance, frame_);
     for (const Coordinates& end : joined.bridged) repairs_.add(Flaw::loose_end, end);
@@ -366,6 +371,7 @@ class Assembler {
   std::optional<Coordinates> stray_;
   std::vector<std::string> notes_;
   std::vector<DroppedPart> dropped_;
+  std::vector<Ring> plain_doors_;  ///< Of points without a width, which gather_openings() cuts out.
   bool is_hull_ = false;
 };
 

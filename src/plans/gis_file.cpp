@@ -21,7 +21,8 @@ GisConverter* load_gis_converter() {
   if (void* entry = module != nullptr ? dlsym(module, "vrimmel_gis_to_geojson_1") : nullptr)
     return reinterpret_cast<GisConverter*>(entry);
   throw ShapeError(
-      "it is a GIS file, which needs Vrimmel's GDAL module. Build that with: "
+      "it is a GIS file, which needs Vrimmel's GDAL module. Install the package vrimmel-gdal, or "
+      "build it with: "
       "scripts/install-packages gdal && scripts/build -DVRIMMEL_GDAL=ON. Or convert the file with: "
       "ogr2ogr -t_srs EPSG:4326 plan.geojson FILE");
 }

@@ -67,6 +67,10 @@ def test_rooms_are_entered_by_their_doors(check, station):
     assert report["area_m2"] == pytest.approx(279, rel=0.015)
 
 
+def test_a_door_without_a_width_is_counted(vrimmel, station):
+    assert "Doors: 1," in vrimmel("check", station, "--level", 0).stdout
+
+
 def test_features_are_chosen_by_property(check, refusal, station):
     def area(*selection):
         flags = [word for one in selection for word in ("--select", one)]

@@ -5,6 +5,7 @@ The budgets are about 3% over what nvcc 13.0 makes of the kernels. Lower one whe
 
 import json
 import re
+from collections import Counter
 
 import pytest
 
@@ -12,26 +13,26 @@ AGENTS = 20_000
 # Slots per agent-step. A kernel that is not named may take OTHER_KERNEL.
 BUDGETS = {
     "open-field --density=1": {
-        "step": 222,
-        "FindNeighbours": 128,
+        "step": 167,
+        "FindNeighbours": 74,
         "ChooseVelocity": 76,
         "ChooseLeastViolation": 6.5,
+        "CountCells": 3.1,
     },
     "open-field --density=3": {
-        "step": 277,
-        "FindNeighbours": 148,
+        "step": 216,
+        "FindNeighbours": 88,
         "ChooseVelocity": 84,
         "ChooseLeastViolation": 33,
     },
     "city": {
-        "step": 377,
-        "FindNeighbours": 147,
+        "step": 319,
+        "FindNeighbours": 93,
         "ChooseVelocity": 126,
         "ChooseAim": 33.5,
         "FollowRoute": 25.8,
         "DropHiddenNeighbours": 14.8,
-        "SenseWalls": 9.4,
-        "Move": 11.3,
+        "Move": 9.9,
         "CorrectOverlaps": 6.9,
     },
     "flock": {
@@ -52,17 +53,31 @@ def pass_of(kernel):
     return re.findall(r"\w+", name)[-1]
 
 
+def work_per_step(warpsim, program, *arguments):
+    """The slots per agent of each kernel and of the step, and the launches."""
+    done = warpsim.run(program, "bench", *arguments, "--backend=cuda", "--repeats=1", "--json")
+    result = json.loads(done.stdout)
+    assert (result["backend"], result["agents"]) == ("cuda", AGENTS)
+    (report,) = warpsim.reports()
+    slots, launches = Counter(), Counter()
+    for kernel in report["kernels"]:
+        for name in (pass_of(kernel), "step"):
+            slots[name] += kernel["slots"]
+            launches[name] += kernel["launches"]
+    steps = launches["ResetScan"]
+    return {name: used / steps / AGENTS for name, used in slots.items()}, launches["step"] / steps
+
+
+def test_a_batch_costs_what_one_world_of_its_size_does(warpsim, program):
+    batch = ["--worlds=20", f"--agents={AGENTS // 20}"]
+    slots, launches = work_per_step(warpsim, program, "open-field", *batch)
+    assert slots["step"] <= 1.1 * BUDGETS["open-field --density=1"]["step"]
+    assert launches < 8.5
+
+
 @pytest.mark.parametrize("workload", BUDGETS)
 def test_each_kernel_keeps_to_its_budget(warpsim, program, workload):
-    options = [f"--agents={AGENTS}", "--backend=cuda", "--repeats=1", "--json"]
-    done = warpsim.run(program, "bench", *workload.split(), *options)
-    assert json.loads(done.stdout)["backend"] == "cuda"
-    (report,) = warpsim.reports()
-    steps = next(
-        kernel["launches"] for kernel in report["kernels"] if pass_of(kernel) == "ResetScan"
-    )
-    slots = {pass_of(kernel): kernel["slots"] / steps / AGENTS for kernel in report["kernels"]}
-    slots["step"] = sum(kernel["slots"] for kernel in report["kernels"]) / steps / AGENTS
+    slots, _ = work_per_step(warpsim, program, *workload.split(), f"--agents={AGENTS}")
     budgets = BUDGETS[workload]
     assert budgets.keys() <= slots.keys()
     over = {name: used for name, used in slots.items() if used > budgets.get(name, OTHER_KERNEL)}

@@ -19,7 +19,8 @@ def test_selftest_launches_every_kernel_and_gives_the_bits_of_the_cpu(warpsim, p
     (report,) = warpsim.reports()
     launched = [kernel["name"] for kernel in report["kernels"]]
     assert any("FillProbe" in name for name in launched)
-    assert report["never_launched"] == []
+    # A batch's kernels have the same source, and the tests of batches below launch them.
+    assert [name for name in report["never_launched"] if "in_batch" not in name] == []
     assert report["graph_launches"] > 0
     assert [kernel["name"] for kernel in report["kernels"] if kernel["inexact"]] == []
 
@@ -37,7 +38,7 @@ def test_selftest_of_cuda_fails_where_it_cannot_run(warpsim, program):
         "Changes.*:-*Long*",
         "Checkpoints.*:-*Long*",
         "Neighbours.*",
-        "Batches.*:-*EveryKind*",
+        "Batches.*",
     ],
 )
 def test_the_library_s_tests_pass_on_cuda(warpsim, program, tests):
@@ -116,8 +117,8 @@ def test_a_study_of_small_runs_steps_them_together_on_the_gpu(warpsim, program, 
     done = warpsim.run(program, "study", field, *small, "-o", "gpu")
     assert "The backend is cuda" in done.stderr
     (report,) = warpsim.reports()
-    solver = next(kernel for kernel in report["kernels"] if "ChooseVelocity" in kernel["name"])
-    assert solver["launches"] < 40 * 10 / 2
+    solvers = [kernel for kernel in report["kernels"] if "ChooseVelocity" in kernel["name"]]
+    assert 0 < sum(kernel["launches"] for kernel in solvers) < 40 * 10 / 2
     warpsim.run(program, "study", field, *small, "--backend=cpu", "-o", "cpu")
     assert (tmp_path / "gpu/runs.csv").read_text() == (tmp_path / "cpu/runs.csv").read_text()
 
