@@ -13,6 +13,8 @@ foreach(program vrimmel_cli vrimmel-view vrimmel-render vrimmel_mpi)
     install(TARGETS ${program} DESTINATION ${program_folder} COMPONENT runtime)
   endif()
 endforeach()
+install(DIRECTORY python/importers DESTINATION ${program_folder} COMPONENT runtime
+  PATTERN __pycache__ EXCLUDE)
 install(TARGETS vrimmel EXPORT vrimmel-targets
   LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -61,6 +61,9 @@ set_target_properties(vrimmel_cli PROPERTIES OUTPUT_NAME vrimmel)
 target_link_libraries(vrimmel_cli PRIVATE
   vrimmel_program nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/importers ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/importers SYMBOLIC)
+
 foreach(shell bash zsh)
   add_custom_command(TARGET vrimmel_cli POST_BUILD
     COMMAND vrimmel_cli completion ${shell} > ${PROJECT_BINARY_DIR}/completion.${shell})

@@ -8,6 +8,7 @@ from vrimmel._installation import PROGRAM
 
 
 def main() -> NoReturn:
+    os.environ.setdefault("VRIMMEL_PYTHON", sys.executable)
     os.execv(PROGRAM, ["vrimmel", *sys.argv[1:]])
 
 

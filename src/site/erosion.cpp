@@ -46,7 +46,14 @@ Shape eroded_plan(const Plan& plan, double clearance, const Workers& workers) {
     const Coordinates start = to_coordinates(seams[i].start);
     const Coordinates end = to_coordinates(seams[i].end);
     const Coordinates back = toward_level(seams[i], depth);
-    parts.push_back(polygon_at({start, end, end + back, start + back}, plan.frame()));
+    // That patch may then miss the eroded middle of the flight, so it spans both seams instead.
+    const Segment other = seams[i ^ 2U];
+    if (depth < clearance + kOverlap && !(other.start == other.end)) {
+      parts.push_back(polygon_at(
+          {start, end, to_coordinates(other.start), to_coordinates(other.end)}, plan.frame()));
+    } else {
+      parts.push_back(polygon_at({start, end, end + back, start + back}, plan.frame()));
+    }
   }
   return parts.size() == 1 ? parts.front() : Shape::joining(parts);
 }

@@ -49,7 +49,11 @@ OTHER_KERNEL = 3
 
 def pass_of(kernel):
     """Passes that share a kernel count under the last of them."""
-    name = re.sub(r"<(Orca|NoAvoidance|pedestrian::Model|MapRoutes)>", "", kernel["name"].replace("vrimmel::", ""))
+    name = re.sub(
+        r"<(Orca|NoAvoidance|pedestrian::Model|MapRoutes)>",
+        "",
+        kernel["name"].replace("vrimmel::", ""),
+    )
     return re.findall(r"\w+", name)[-1]
 
 

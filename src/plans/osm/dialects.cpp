@@ -56,9 +56,10 @@ void standardise_root(std::string& text) {
   if (root == kNowhere) throw ShapeError("it holds no XML element. Is it cut off?");
   const std::string name = text.substr(root + 1, text.find_first_of(" \t\n/>", root) - root - 1);
   if (name != "osm") {
-    throw ShapeError(fmt::format(
-        "it is XML of <{}>, and not of <osm>. docs/plans.md lists the formats of a plan",
-        excerpt(name)));
+    throw ShapeError(
+        fmt::format("it is XML of <{}>, and not of <osm>. docs/plans.md lists the formats of a "
+                    "plan, and `vrimmel init` reads JuPedSim's <geometry>",
+                    excerpt(name)));
   }
   if (text.find("version", root) > text.find('>', root)) text.insert(root + 4, " version='0.6'");
 }
