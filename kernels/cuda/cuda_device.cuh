@@ -71,7 +71,8 @@ class Device {
 
   template <class Kernel>
   static KernelHandle handle_of() {
-    return {reinterpret_cast<void*>(&run_kernel<Kernel>), reinterpret_cast<void*>(&run_kernel_in_batch<Kernel>)};
+    return {reinterpret_cast<void*>(&run_kernel<Kernel>),
+            reinterpret_cast<void*>(&run_kernel_in_batch<Kernel>)};
   }
 
   explicit Device(int number)
@@ -209,8 +210,11 @@ class Device {
       std::array<void*, 2> in_batch{static_cast<void*>(&table.on_device), &indices};
       const bool is_alone = launch.count == 1;
       const cudaKernelNodeParams node{is_alone ? launch.kernel.alone : launch.kernel.in_batch,
-                                      dim3(launch.blocks, launch.count), dim3(kBlockThreads), 0,
-                                      is_alone ? alone.data() : in_batch.data(), nullptr};
+                                      dim3(launch.blocks, launch.count),
+                                      dim3(kBlockThreads),
+                                      0,
+                                      is_alone ? alone.data() : in_batch.data(),
+                                      nullptr};
       on_device(number_, doing, [&] { return call(node); });
     }
   }

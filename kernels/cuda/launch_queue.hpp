@@ -139,6 +139,7 @@ class LaunchQueue {
     const uint32_t index = versions.back();
     replays_.remove_if([index](const Replay& replay) {
       const std::vector<uint32_t>& used = replay.launches.worlds;
+      // NOLINTNEXTLINE(modernize-use-ranges): nvcc 12.0 cannot compile all of std::ranges.
       return std::find(used.begin(), used.end(), index) != used.end();
     });
     std::memcpy(&worlds_[index], &world, sizeof(World));

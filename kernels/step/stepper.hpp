@@ -26,6 +26,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   explicit Stepper(const Arguments&... arguments) : Base(arguments...) {}
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): only the first call to CUDA could throw there.
   ~Stepper() override { executor_.abandon_work(); }
 
   std::string description() const override { return executor_.description(); }
