@@ -9,8 +9,8 @@ JuPedSim searches every agent's path anew in every step. With `--routing exit` t
 to the exit, as a plain script would have it. With `waypoints` its own router finds each path once,
 untimed, and the corners become a journey, which leaves only short searches.
 
-JuPedSim is too slow to run to the end, so it is timed on its first steps. Vrimmel runs to the time
-limit, so its figure includes the crowding at the exits.
+Both are timed over the same simulated seconds, after a warm-up in which the crowd starts to move.
+Each round takes the next part of that time.
 """
 
 import csv
@@ -18,9 +18,10 @@ import statistics
 import sys
 import time
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ import shapely
 import turns
 
 SPEED = 1.34  # The mean of Vrimmel's default.
+TIME_STEP = 0.05  # Vrimmel's default.
 WAYPOINT_REACH = 1.0
 
 Point = tuple[float, float]
@@ -67,8 +69,6 @@ class JuPedSim:
         router = jupedsim.RoutingEngine(plan) if routing == "waypoints" else None
         for group in groups:
             self.add(group, router)
-        self.simulation.iterate()  # The warm-up.
-        self.timed_from: float = self.simulation.elapsed_time()
 
     def add(self, group: Group, router: Any) -> None:  # noqa: ANN401
         way_out = self.simulation.add_exit_stage(group.exit)
@@ -99,23 +99,21 @@ class JuPedSim:
             journey.set_transition_for_stage(stage, onwards)
         return self.simulation.add_journey(journey), stages[0]
 
-    def cost(self, iterations: int) -> float:
-        """Wall time per simulated second. Each call goes on from the last, as set-up is slow."""
+    def cost(self, seconds: float) -> float:
+        """Wall time per simulated second. Each call goes on from the last."""
         began = time.perf_counter()
-        self.simulation.iterate(iterations)
-        return (time.perf_counter() - began) / (iterations * float(self.simulation.delta_time()))
+        self.simulation.iterate(round(seconds / self.simulation.delta_time()))
+        return (time.perf_counter() - began) / seconds
 
 
 def main() -> None:
-    parser = turns.parser_for(__doc__, rounds=3)
+    parser = turns.parser_for(__doc__, rounds=5)
     parser.add_argument("scenario", type=Path)
     parser.add_argument(
         "--routing", nargs="+", choices=["waypoints", "exit"], default=["waypoints"]
     )
-    parser.add_argument(
-        "--iterations", type=turns.positive, default=5, help="JuPedSim's steps in each round"
-    )
-    parser.add_argument("--time-limit", type=float, help="Vrimmel's, in place of the scenario's")
+    parser.add_argument("--warm-up", type=turns.positive, default=2, help="in simulated seconds")
+    parser.add_argument("--seconds", type=turns.positive, default=2, help="simulated in each round")
     options = parser.parse_args()
 
     plan, groups = read_scenario(options.scenario)
@@ -128,25 +126,24 @@ def main() -> None:
     print("with the collision-free speed model and no trajectory writer.")
     print(f"{agents:,} agents, one thread, {options.rounds} rounds, without set-up.", flush=True)
     peers = {routing: JuPedSim(plan, groups, routing) for routing in options.routing}
-    summary: dict[str, Any] = {}
+    for peer in peers.values():
+        peer.cost(options.warm_up)
 
-    def ours(simd: str) -> float:
-        arguments = ["run", str(options.scenario), "--summary", "-"]
-        if options.time_limit is not None:
-            arguments += ["--set", f"simulation.time_limit={options.time_limit}"]
-        summary.update(turns.vrimmel(options.program, simd, *arguments))
-        return float((summary["wall_s"] - summary["setup_s"]) / summary["simulated_s"])
+    def ours(simd: str, starts: Iterator[int]) -> float:
+        arguments = ["bench", str(options.scenario), f"--set=simulation.time_step={TIME_STEP}"]
+        arguments += [f"--warm-up={round(next(starts) / TIME_STEP)}", "--repeats=1", "--json"]
+        arguments.append(f"--steps={round(options.seconds / TIME_STEP)}")
+        report = turns.vrimmel(options.program, simd, *arguments)
+        return float(report["ms_per_step"] / 1000 / TIME_STEP)
 
-    runs = {routing: partial(peer.cost, options.iterations) for routing, peer in peers.items()}
-    runs |= {simd: partial(ours, simd) for simd in options.simd}
+    runs = {routing: partial(peer.cost, options.seconds) for routing, peer in peers.items()}
+    for simd in options.simd:
+        runs[simd] = partial(ours, simd, count(options.warm_up, options.seconds))
     costs = turns.take_turns(runs, options.rounds)
 
-    peer = peers[options.routing[0]]
+    end = options.warm_up + options.rounds * options.seconds
     print(
-        f"JuPedSim covers {peer.timed_from:g} to {peer.simulation.elapsed_time():g} s over all "
-        f"rounds, in steps of {peer.simulation.delta_time():g} s.\n"
-        f"{version}, with the model `{summary['model']}`, covers 0 to {summary['simulated_s']:g} s "
-        f"in each round, in steps of {summary['simulated_s'] / summary['steps']:g} s.\n"
+        f"Both cover {options.warm_up} to {end} s, {version} in steps of {TIME_STEP} s.\n"
         "s/s is seconds of wall time per simulated second."
     )
     turns.print_head("JuPedSim", "Its s/s", "SIMD", "Vrimmel's s/s", "Ratio (least to greatest)")
