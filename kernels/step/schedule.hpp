@@ -117,7 +117,9 @@ class Schedule {
   }
 
   void bin() {
-    const CellGrid& grid = world_.grid = grid_for(bound(), extent_, world_.settings);
+    const CellGrid grid = grid_for(bound(), extent_, world_.settings);
+    // Copying an equal grid could change its padding, and a GPU's queue compares worlds by bytes.
+    if (grid.size != world_.grid.size) world_.grid = grid;
     world_.subcell_starts = world_.cell_starts.from(size_t{grid.size} + 1);
     executor_.scan_cells(world_, bound());
     std::swap(world_.agents, world_.unsorted);

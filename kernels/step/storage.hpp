@@ -33,6 +33,8 @@ struct Storage {
   template <class AnyBuffer>
   auto allocate(Executor& executor, AnyBuffer& buffer, size_t size) {
     using T = std::remove_pointer_t<decltype(buffer.view().data())>;
+    // A buffer that stays where it is leaves a GPU's graphs valid.
+    if (size == buffer.view().size()) return buffer.view();
     bytes -= buffer.view().size() * sizeof(T);
     executor.release(buffer);
     if (size > 0) buffer = executor.template allocate<T>(size);
