@@ -136,6 +136,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--million", choices=["blocks", "buildings"])
+    parser.add_argument("--agents", type=int, default=1_000_000, help="with --million")
     parser.add_argument("--points", action="store_true", help="point goals in place of exits")
     given = parser.parse_args()
     if given.million:
@@ -148,7 +149,7 @@ def main() -> None:
         if not given.million:
             compare(folder, town, given.rounds)
             return
-        cost = cost_of(folder, scenario(town, 1_000_000, 5000, 5000, points=given.points), 0.05)
+        cost = cost_of(folder, scenario(town, given.agents, 5000, 5000, points=given.points), 0.05)
         print(f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
 
 
