@@ -265,6 +265,22 @@ def add_ramps(building: Building, elements: list[Element]) -> None:
                     )
 
 
+def note_unused_stairs(building: Building, elements: list[Element]) -> None:
+    def is_used(stair: Element) -> bool:
+        plan = shapely.MultiPoint(stair.mesh.reshape(-1, 3)[:, :2]).convex_hull
+        return any(
+            flight.lower.elevation < (stair.base + stair.top) / 2 < flight.upper.elevation + 1
+            and plan.intersects(shapely.convex_hull(flight.bottom.union(flight.top)))
+            for flight in building.flights
+        )
+
+    if unused := [one.name for one in elements if one.is_a(*STAIRS) and not is_used(one)]:
+        building.notes.append(
+            f"Left out: {listed(unused)}, in which no treads lead from one storey to the next. "
+            "Add a [[stair]] for each that people use."
+        )
+
+
 def read_building(file: Path) -> Building:
     model = open_model(file)
     building = Building()
@@ -299,6 +315,7 @@ def read_building(file: Path) -> Building:
         if one.is_a(*STAIRS) or all(abs(surface.height - height) > SAME_FLOOR for height in heights)
     ]
     add_stairs(building, treads, HEADROOM)
+    note_unused_stairs(building, elements)
     add_ramps(building, elements)
     building.notes += [
         f"The outer doors at a height of about {entrance:g} m are the exits. All doors are open.",

@@ -156,6 +156,14 @@ def test_a_ramp_is_a_ramp(empties):
     assert peopled_floors(tables) == ["ground", "first"]
 
 
+def test_a_stair_without_treads_is_named(empties, tmp_path):
+    model = Model().with_u_stair()
+    slope = Polygon([(11.5, 8), (8, 8), (8, 7), (11.5, 7)])
+    model.add("IfcStair", slope, -0.1, [0, STOREY, STOREY, 0], "sketch")
+    assert len(empties(model)["stair"]) == 2
+    assert '# Left out: "sketch", in which no treads' in (tmp_path / "model.toml").read_text()
+
+
 def test_names_stay_text_and_a_floor_without_a_way_out_is_named(empties, tmp_path):
     model = Model(upper='Étage "1"\n[[exit]] \\')
     model.add("IfcSlab", box(0, 0, 12, 8), STOREY - 0.2, STOREY)
