@@ -5,11 +5,14 @@ unchanged with rvo2_driver.cpp, for this processor and with link-time optimisati
 the flags, or pyrvo's wheel. Its settings are those of `orca`, and only its step is timed.
 """
 
+import argparse
 import importlib.metadata
 import os
+import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -83,6 +86,30 @@ def prepare(build: str, folder: Path) -> Peer:
     return partial(turns.drive, [compile_rvo2(build, folder)])
 
 
+def race_with_city(options: argparse.Namespace, peers: Mapping[str, Peer]) -> None:
+    """The 40 steps span two whole seconds, because agents choose their aims once a second."""
+    crowd = turns.open_field(options.agents, 1.0)
+
+    def theirs() -> float:
+        return options.agents / min(peer(crowd).seconds_per_step for peer in peers.values())
+
+    def ours(workload: str, simd: str) -> float:
+        size = [f"--agents={options.agents}", "--warm-up=40", "--steps=40", "--repeats=1"]
+        report = turns.vrimmel(options.program, simd, "bench", workload, "--json", *size)
+        return float(report["agent_steps_per_s"])
+
+    runs = {
+        f"{workload}, {simd}": partial(ours, workload, simd)
+        for workload in ("city", "city-shortest")
+        for simd in options.simd
+    }
+    rates = turns.take_turns({"RVO2": theirs, **runs}, options.rounds)
+    turns.print_head("Workload", "Vrimmel's M/s", "Over RVO2 on open-field at 1 per m2")
+    for name in runs:
+        rate = f"{statistics.median(rates[name]) / 1e6:.2f}"
+        turns.print_row(name, rate, turns.ratio(rates[name], rates["RVO2"]))
+
+
 def main() -> None:
     parser = turns.parser_for(__doc__, rounds=5)
     parser.add_argument("--agents", type=turns.positive, default=100_000)
@@ -90,6 +117,7 @@ def main() -> None:
     # Neither of the two is reliably the faster.
     best = ["fast-math", "profiled"]
     parser.add_argument("--build", nargs="+", choices=[*FLAGS, "wheel"], default=best)
+    parser.add_argument("--city", action="store_true", help="also time Vrimmel's city")
     options = parser.parse_args()
 
     # Compiled anew for each run, since the last may have been on another processor.
@@ -99,6 +127,8 @@ def main() -> None:
         turns.print_open_field_head(options, "RVO2")
         for density in options.density:
             turns.race_in_open_field(options, density, peers)
+        if options.city:
+            race_with_city(options, peers)
 
 
 if __name__ == "__main__":

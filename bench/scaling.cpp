@@ -64,6 +64,40 @@ void routing() {
                  entry("city, pedestrian, quickest routes", std::move(quickest))});
 }
 
+/// A tenth of the crowd walks along a concourse. The others have 20 blocks of a hall to themselves.
+Scenario hall_and_concourse(std::string_view in_block) {
+  std::string toml = fmt::format(R"toml(
+    format = 1
+    geometry.walkable = "{}"
+    exit = [{{ name = "east", area = "{}" }}]
+    group = [{{ count = 2000, area = "{}", goal = "east" }},)toml",
+                                 box_wkt({0, 0}, {700, 140}), box_wkt({699, 0}, {700, 140}),
+                                 box_wkt({0, 125}, {135, 140}));
+  std::string areas;
+  for (int row = 0, block = 0; row < 4; ++row) {
+    for (int column = 0; column < 5; ++column, ++block) {
+      const std::string area =
+          box_wkt({30.0 * column, 30.0 * row}, {30.0 * column + 30.0, 30.0 * row + 30.0});
+      toml += fmt::format("{{ count = 900, area = '{}', goal = 'east'{} }},", area,
+                          fmt::format(fmt::runtime(in_block), block));
+      areas += fmt::format("{{ name = '{}', area = '{}', duration = 3600 }},", block, area);
+    }
+  }
+  return parse_scenario(fmt::format("{}]\nwaiting_area = [{}]", toml, areas));
+}
+
+/// Those who wait need up to a minute and a half to find their spots and to come to rest.
+void standing() {
+  const auto entry = [](std::string name, std::string_view in_block) {
+    const auto simulation = std::make_shared<Simulation>(hall_and_concourse(in_block), kOneThread);
+    simulation->step(1800);
+    return Entry{std::move(name), [=] { return time_steps(*simulation, 0, 160).seconds_per_step; }};
+  };
+  take_turns(
+      5, {entry("20,000 agents, all walk", ""), entry("nine in ten sit", ", pre_movement = 3600"),
+          entry("nine in ten wait in areas", ", journey = ['{}']")});
+}
+
 void threads() {
   for (const uint32_t agents : {100'000U, 1'000'000U}) {
     const std::string name = fmt::format("open-field, {} agents, ", agents);
@@ -172,14 +206,15 @@ void writing() {
 int main(int count, char** words) try {
   using namespace vrimmel;
   using Part = std::pair<std::string_view, void (*)()>;
-  const std::vector<Part> parts{{"threads", threads}, {"routing", routing}, {"city", streets},
-                                {"size", size},       {"area", area},       {"long-run", long_run},
-                                {"writing", writing}};
+  const std::vector<Part> parts{{"threads", threads}, {"routing", routing},  {"city", streets},
+                                {"size", size},       {"area", area},        {"long-run", long_run},
+                                {"writing", writing}, {"standing", standing}};
   std::vector<Part> chosen;
   for (const std::string_view name : std::span(words, count).subspan(1)) {
     const auto found = std::ranges::find(parts, name, &Part::first);
     if (found == parts.end())
-      throw InputError("the parts are threads, routing, city, size, area, long-run and writing");
+      throw InputError(
+          "the parts are threads, routing, city, size, area, long-run, writing and standing");
     chosen.push_back(*found);
   }
   for (const auto& [name, measure] : chosen.empty() ? parts : chosen) {

@@ -39,6 +39,7 @@ add_executable(vrimmel_tests
   library/regions_test.cpp
   library/routing_test.cpp
   library/scale_test.cpp
+  library/sleep_test.cpp
   library/steering_test.cpp
   library/survey_test.cpp
   library/trips_test.cpp

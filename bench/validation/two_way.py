@@ -8,12 +8,15 @@ from .lab import FINE, Lab, Trials, over_seeds, unfinished
 from .looks import draw_plan
 from .recordings import Recording
 from .report import NONE, Report, at_least, within, within_share
+from .scenes import Scene
 from .style import BLUE, ORANGE, panels, save
 from .tracks import Tracks, lane_share
 
 # These are left out of the fit.
 HELD_OUT = ("bo-360-090-090", "bot-360-120-120")
 LANE_MARGIN = 0.15
+# The width, the least flow, and the rates from each side.
+DOORS = ((1.7, 1.9, (1.6, 2.5, 4)), (2.0, 2.4, (1.6, 2.5, 4)), (3.0, 3.6, (2.5, 3.5, 5)))
 
 
 def turned(tracks: Tracks) -> Tracks:
@@ -64,6 +67,22 @@ def plot(lab: Lab, report: Report, recordings: list[Recording]) -> None:
     save(figure, report.folder / "two-way.png")
 
 
+def check_levelling(
+    lab: Lab, report: Report, name: str, each: str, least: float, cases: dict[float, Scene]
+) -> None:
+    """The cases are in order of rising demand."""
+    flows = []
+    for rate, scene in cases.items():
+        flows.append(over_seeds(lab.trials(scene, seeds=3), "window_flow_per_s"))
+        figure = f"{name}, {rate} per s {each}: flow, 1/s"
+        report.add("two-way doors", figure, at_least(least), flows[-1])
+    kept = {
+        setting: 100 * last / max(flow[setting] for flow in flows)
+        for setting, last in flows[-1].items()
+    }
+    report.add("two-way doors", f"{name}: last flow over greatest, %", at_least(85), kept, 0)
+
+
 def check(lab: Lab, report: Report) -> None:
     recordings = [
         Recording(file.parent) for file in sorted(lab.data.glob("two-way/*/reference.json"))
@@ -77,14 +96,8 @@ def check(lab: Lab, report: Report) -> None:
         0,
     )
     plot(lab, report, recordings)
-    for width, least in ((1.7, 1.9), (2.0, 2.4)):
-        for rate in (1.6, 2.5, 4):
-            trials = lab.trials(scenes.two_way_door(width, rate), seeds=3)
-            name = f"Door of {width} m, {rate} per s from each side: flow, 1/s"
-            report.add(
-                "two-way doors", name, at_least(least), over_seeds(trials, "window_flow_per_s")
-            )
-    for rate in (2.5, 4):
-        trials = lab.trials(scenes.crossing(rate), seeds=3)
-        name = f"Crossing, {rate} per s in each corridor: flow, 1/s"
-        report.add("two-way doors", name, at_least(3.5), over_seeds(trials, "window_flow_per_s"))
+    for width, least, rates in DOORS:
+        cases = {rate: scenes.two_way_door(width, rate) for rate in rates}
+        check_levelling(lab, report, f"Door of {width} m", "from each side", least, cases)
+    cases = {rate: scenes.crossing(rate) for rate in (2.5, 4)}
+    check_levelling(lab, report, "Crossing", "in each corridor", 3.5, cases)

@@ -130,6 +130,9 @@ class Simulation {
   void step(std::uint32_t steps = 1);
   /// As step(), but time stops at the step in which the run finishes.
   void step_unless_finished(std::uint32_t steps);
+  /// Lets a GPU begin the next step, so that it is not idle while the caller reads a tally or a
+  /// snapshot. No result depends on it, and an edit of agents discards that work.
+  void look_ahead();
 
   /// Clears Tally::finished, so that run() takes another step. Every edit does this too, except
   /// edits of preferred velocities.

@@ -15,6 +15,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/random.hpp"
@@ -72,13 +73,17 @@ class Device {
 
   /// The copy is made as late as a GPU might make it, and until then its target holds poison.
   void begin_copy_to_host(void* pinned, const void* from, size_t bytes) {
-    if (!copies_.try_emplace(pinned, Copy{from, bytes}).second)
+    if (!copies_.try_emplace(pinned, Copy{from, bytes, launches_}).second)
       throw std::logic_error("a copy began before the last one was finished");
     std::memset(pinned, 0xff, bytes);
   }
   void finish_copy_to_host(void* pinned) {
-    if (const auto copy = copies_.extract(pinned))
-      copy_to_host(pinned, copy.mapped().from, copy.mapped().bytes);
+    const auto copy = copies_.extract(pinned);
+    if (!copy) return;
+    // It waits on a stream of its own, while any later kernels run.
+    const bool was_busy = std::exchange(is_busy_, is_busy_ || copy.mapped().launches < launches_);
+    copy_to_host(pinned, copy.mapped().from, copy.mapped().bytes);
+    is_busy_ = was_busy;
   }
   void abandon_copy_to_host(void* pinned) { copies_.erase(pinned); }
 
@@ -87,17 +92,17 @@ class Device {
     require_on_device(to, bytes);
     std::memcpy(to, from, bytes);
   }
-  static void copy_to_device(void* to, const void* from, size_t bytes) {
-    ++calls().waits;
+  void copy_to_device(void* to, const void* from, size_t bytes) {
+    count_wait();
     begin_copy_to_device(to, from, bytes);
   }
-  static void copy_to_host(void* to, const void* from, size_t bytes) {
+  void copy_to_host(void* to, const void* from, size_t bytes) {
     const Access access;
-    ++calls().waits;
+    count_wait();
     require_on_device(from, bytes);
     std::memcpy(to, from, bytes);
   }
-  static void copy_on_device(void* to, const void* from, size_t bytes) {
+  void copy_on_device(void* to, const void* from, size_t bytes) {
     {
       const Access access;
       require_on_device(from, bytes);
@@ -126,6 +131,14 @@ class Device {
     run_all(graph);
   }
 
+  /// The work is done at once, which is as early as a GPU might do it.
+  template <class Launch>
+  void beside(Launch launch) {
+    launch();
+    is_busy_ = true;
+  }
+  void join() { is_busy_ = false; }
+
   static Event record() { return std::chrono::steady_clock::now(); }
   static double seconds_between(Event start, Event end) {
     return std::chrono::duration<double>(end - start).count();
@@ -134,11 +147,17 @@ class Device {
  private:
   static constexpr std::align_val_t kAlignment{256};
 
+  void count_wait() const {
+    ++calls().waits;
+    if (!is_busy_) ++calls().idle_waits;
+  }
+
   void run_all(const Graph& graph) {
     const Access access;
     for (size_t i = 0; i < graph.arguments.size(); ++i) {
       const auto& launch = graph.launches.launches[i];
       ++calls().launches;
+      ++launches_;
       for (const uint32_t world : graph.launches.worlds_of(launch))
         launch.kernel(*this, launch.count == 1 ? graph.arguments[i] : graph.on_device[world],
                       launch.blocks);
@@ -209,11 +228,14 @@ class Device {
   struct Copy {
     const void* from;
     size_t bytes;
+    size_t launches;  ///< Those that came before it.
   };
 
   std::map<void*, Copy> copies_;  ///< By target.
   std::vector<uint32_t> order_;
   uint64_t draws_ = 0;
+  size_t launches_ = 0;
+  bool is_busy_ = false;  ///< With work on the second stream.
 };
 
 }  // namespace vrimmel::checked_gpu

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "cuda/gpu_backend.hpp"
 #include "cuda/launches.hpp"
@@ -81,7 +82,9 @@ class Device {
       : number_(number),
         stream_(new_stream()),
         copy_stream_(new_stream()),
-        ready_to_copy_(new_event()) {}
+        side_stream_(new_stream()),
+        ready_to_copy_(new_event()),
+        handed_over_(new_event()) {}
 
   std::string description() const {
     cudaDeviceProp properties{};
@@ -162,7 +165,7 @@ class Device {
   void launch(WorldTable<State> table, const Launches<KernelHandle>& all) {
     for_each_node(table, all, "launching a kernel", [&](const cudaKernelNodeParams& node) {
       return cudaLaunchKernel(node.func, node.gridDim, node.blockDim, node.kernelParams, 0,
-                              stream_.get());
+                              stream_for_kernels());
     });
   }
 
@@ -186,7 +189,20 @@ class Device {
   }
   void replay(const Graph& graph) {
     on_device(number_, "launching a graph",
-              [&] { return cudaGraphLaunch(graph.get(), stream_.get()); });
+              [&] { return cudaGraphLaunch(graph.get(), stream_for_kernels()); });
+  }
+
+  /// The kernels that `launch` starts follow the work so far, and run beside all later work.
+  template <class Launch>
+  void beside(Launch launch) {
+    order(stream_, side_stream_);
+    is_beside_ = true;
+    launch();
+    is_beside_ = false;
+    has_side_work_ = true;
+  }
+  void join() {
+    if (std::exchange(has_side_work_, false)) order(side_stream_, stream_);
   }
 
   Event record() {
@@ -206,6 +222,17 @@ class Device {
 
  private:
   using Stream = std::unique_ptr<CUstream_st, DestroyOn<finish_and_destroy>>;
+
+  cudaStream_t stream_for_kernels() const { return (is_beside_ ? side_stream_ : stream_).get(); }
+
+  /// Later work on `then` waits for the work so far on `first`.
+  void order(const Stream& first, const Stream& then) {
+    constexpr const char* kDoing = "ordering two streams";
+    on_device(number_, kDoing, [&] {
+      check(cudaEventRecord(handed_over_.get(), first.get()), kDoing);
+      return cudaStreamWaitEvent(then.get(), handed_over_.get());
+    });
+  }
 
   template <class Call>
   void for_each_node(WorldTable<State> table, const Launches<KernelHandle>& all, const char* doing,
@@ -248,7 +275,11 @@ class Device {
   int number_;
   Stream stream_;
   Stream copy_stream_;
+  Stream side_stream_;
   Event ready_to_copy_;
+  Event handed_over_;
+  bool is_beside_ = false;
+  bool has_side_work_ = false;
 };
 
 }  // namespace vrimmel::cuda_gpu

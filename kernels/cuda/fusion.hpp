@@ -5,13 +5,22 @@
 
 namespace vrimmel {
 
+template <class Work, class State>
+VRIMMEL_HD bool has_item(const State& world, uint32_t thread) {
+  if constexpr (kSkipsSleepers<Work>) {
+    return thread < Work::count(world) && !world.is_asleep(thread);
+  } else {
+    return thread < Work::count(world);
+  }
+}
+
 /// Threads are launched up to a bound; those past the count, which only the device knows, return.
 /// With several passes, each thread runs its item of one after the other.
 template <class... Works>
 struct ThreadPerItem {
   template <class State>
   VRIMMEL_HD static void run(const State& world, uint32_t thread) {
-    ((thread < Works::count(world) ? Works::run(world, thread) : void()), ...);
+    ((has_item<Works>(world, thread) ? Works::run(world, thread) : void()), ...);
   }
 };
 
@@ -19,7 +28,7 @@ template <class Work>
 struct ThreadPerLane {
   template <class State>
   VRIMMEL_HD static void run(const State& world, uint32_t thread) {
-    if (thread < Work::count(world)) Work::run(world, SingleAgent(thread));
+    if (has_item<Work>(world, thread)) Work::run(world, SingleAgent(thread));
   }
 };
 
@@ -32,9 +41,9 @@ template <class Work>
 struct FusedAfter {
   using Type = Passes<>;
 };
-template <>
-struct FusedAfter<FindNeighbours> {
-  using Type = Passes<SenseWalls<Orca>, SenseWalls<Pedestrian>>;
+template <class Model>
+struct FusedAfter<SenseWalls<Model>> {
+  using Type = Passes<FindNeighbours>;
 };
 template <>
 struct FusedAfter<FollowRoute<Orca>> {

@@ -60,6 +60,7 @@ struct Calls {
   size_t launches = 0;  ///< Of kernels and memsets, whether in a graph or not.
   size_t replays = 0;   ///< Of graphs.
   size_t waits = 0;
+  size_t idle_waits = 0;  ///< Those after which the GPU would have no work left.
   size_t allocations = 0;
 };
 Calls& calls();

@@ -39,7 +39,8 @@ class GpuExecutor {
   static constexpr bool kIsGpu = true;
   static constexpr bool kReadsHostMemory = false;
 
-  explicit GpuExecutor(std::shared_ptr<Queue> queue) : queue_(std::move(queue)), member_(join()) {}
+  explicit GpuExecutor(std::shared_ptr<Queue> queue)
+      : queue_(std::move(queue)), member_(join_queue()) {}
   GpuExecutor(const GpuExecutor&) = delete;
   GpuExecutor& operator=(const GpuExecutor&) = delete;
   ~GpuExecutor() {
@@ -59,7 +60,7 @@ class GpuExecutor {
   /// Must be called before buffers are freed in any other way.
   void abandon_work() {
     const auto lock = queue_->lock();
-    queue_->pending(member_).clear();
+    queue_->abandon(member_);
     if (pinned_) queue_->device().abandon_copy_to_host(pinned_.get());
   }
 
@@ -117,6 +118,19 @@ class GpuExecutor {
     queue_->submit();
   }
 
+  /// The kernels that `work` launches follow all earlier ones, on a second stream.
+  template <class Work>
+  void beside(Work work) {
+    collect_beside(true);
+    work();
+    collect_beside(false);
+  }
+  /// Later work waits for that stream. The host does not.
+  void join() {
+    const auto lock = queue_->lock();
+    queue_->join_streams();
+  }
+
   /// CloseStep and CountCells do not depend on each other. So the count goes before the last step's
   /// CloseStep, where it may be fused with Move, and the scan takes over CloseStep's work.
   void scan_cells(const World& world, uint32_t bound) {
@@ -146,6 +160,9 @@ class GpuExecutor {
   void find_neighbours(const World& world, uint32_t bound) {
     for_each<FindNeighbours>(world, bound);
   }
+  void find_neighbours_of_woken(const World& world, uint32_t bound) {
+    for_each<FindNeighboursOfWoken>(world, bound);
+  }
 
   template <class Model>
   void choose_velocities(const World& world, uint32_t bound) {
@@ -156,6 +173,7 @@ class GpuExecutor {
   void start_stopwatch() { started_ = record(); }
   double stopwatch() { return queue_->device().seconds_between(started_, record()); }
 
+  bool is_timing() const { return timing_; }
   void start_timing() {
     timing_ = true;
     spans_.clear();
@@ -184,9 +202,14 @@ class GpuExecutor {
     typename Device::Event end;
   };
 
-  uint32_t join() {
+  uint32_t join_queue() {
     const auto lock = queue_->lock();
     return queue_->join();
+  }
+
+  void collect_beside(bool is_beside) {
+    const auto lock = queue_->lock();
+    queue_->collect_beside(member_, is_beside);
   }
 
   template <class Call>

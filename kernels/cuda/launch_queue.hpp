@@ -84,12 +84,28 @@ class LaunchQueue {
   }
 
   /// The member's launches that have not been sent, which it may edit.
-  std::vector<Pending>& pending(uint32_t member) { return members_[member].pending; }
+  std::vector<Pending>& pending(uint32_t number) {
+    Member& member = members_[number];
+    return member.collects_beside ? member.beside : member.pending;
+  }
+  /// While this is on, pending() is the list for the device's second stream.
+  void collect_beside(uint32_t member, bool is_on) { members_[member].collects_beside = is_on; }
+  void join_streams() {
+    send_beside();
+    device_.join();
+    used_beside_.clear();
+  }
+  void abandon(uint32_t member) {
+    members_[member].pending.clear();
+    members_[member].beside.clear();
+  }
 
   /// While the queue is held, submit() does nothing, so that other members can add their launches.
   void hold(bool is_held) { is_held_ = is_held; }
   void submit() {
-    if (!is_held_) send(false);
+    if (is_held_) return;
+    send_beside();
+    send(false);
   }
 
   /// All members' counters lie side by side, so that one copy fetches them.
@@ -107,7 +123,7 @@ class LaunchQueue {
   }
 
  private:
-  static constexpr uint32_t kVersions = 4;
+  static constexpr uint32_t kVersions = 12;
   static constexpr size_t kMostGraphs = 32;
   static constexpr size_t kFewestInGraph = 4;
 
@@ -116,6 +132,8 @@ class LaunchQueue {
     bool are_counters_known = false;
     std::vector<uint32_t> versions;  ///< Indices into the table. The one used last comes first.
     std::vector<Pending> pending;
+    std::vector<Pending> beside;
+    bool collects_beside = false;
   };
 
   /// What is left to merge of a member's launches.
@@ -140,6 +158,7 @@ class LaunchQueue {
       versions.push_back(number * kVersions + count);
     } else {
       device_after(number);
+      if (std::count(used_beside_.begin(), used_beside_.end(), versions.back()) > 0) join_streams();
     }
     const uint32_t index = versions.back();
     replays_.remove_if([index](const Replay& replay) {
@@ -159,11 +178,19 @@ class LaunchQueue {
     return {worlds_.data(), static_cast<const State*>(worlds_on_device_.get())};
   }
 
-  void send(bool sends_all) {
+  void send_beside() {
+    const auto has_some = [](const Member& member) { return !member.beside.empty(); };
+    if (std::none_of(members_.begin(), members_.end(), has_some)) return;
+    send(true);
+    device_.beside([&] { send(true, &Member::beside); });
+    used_beside_.insert(used_beside_.end(), merged_.worlds.begin(), merged_.worlds.end());
+  }
+
+  void send(bool sends_all, std::vector<Pending> Member::* list = &Member::pending) {
     rests_.clear();
     for (const Member& member : members_) {
-      const Pending* first = member.pending.data();
-      const Pending* end = first + member.pending.size();
+      const Pending* first = (member.*list).data();
+      const Pending* end = first + (member.*list).size();
       while (!sends_all && end != first && end[-1].may_wait) --end;
       rests_.push_back({first, end});
     }
@@ -172,7 +199,7 @@ class LaunchQueue {
     while (merge_next()) {
     }
     for (size_t i = 0; i < members_.size(); ++i) {
-      std::vector<Pending>& pending = members_[i].pending;
+      std::vector<Pending>& pending = members_[i].*list;
       pending.erase(pending.begin(), pending.begin() + (rests_[i].end - pending.data()));
     }
     launch_merged();
@@ -224,7 +251,8 @@ class LaunchQueue {
   std::vector<State> worlds_;
   typename Device::Memory worlds_on_device_;
   typename Device::Memory counter_cells_;
-  std::list<Replay> replays_;  ///< The one used last comes first.
+  std::list<Replay> replays_;          ///< The one used last comes first.
+  std::vector<uint32_t> used_beside_;  ///< The worlds that the second stream may be reading.
   std::vector<Rest> rests_;
   Launches<Kernel> merged_;
   bool is_held_ = false;

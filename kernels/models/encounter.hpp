@@ -22,9 +22,10 @@ struct ByLinearProgram {
 /// The direction in which a model walks the next leg of a route.
 struct WalkingDirection {
   Vec2 heading;
-  float clearance_left;  ///< The distance to a wall on that side, up to 30 m.
+  float clearance_left;  ///< The distance to a wall on that side.
   float clearance_right;
   float least_speed;
+  float merging;  ///< As in PreferredSpeed::room_of().
 };
 
 template <class Batch>

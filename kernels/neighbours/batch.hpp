@@ -103,6 +103,7 @@ struct PreferredSpeedLanes {
   F least;
   F clearance_left;
   F clearance_right;
+  F merging;
 };
 
 template <class F>
@@ -145,8 +146,12 @@ template <class Batch>
 VRIMMEL_HD PreferredSpeedLanes<typename Batch::Float> own_preferred_speeds(const World& world,
                                                                            const Batch& batch) {
   const auto words = batch.own_words(world.preferred_speeds);
-  return {as_float(words[0]), as_float(words[1]), as_float(words[2]),
-          0.001F * to_float(words[3] & 0xffff), 0.001F * to_float(words[3] >> 16)};
+  return {as_float(words[0]),
+          as_float(words[1]),
+          as_float(words[2]),
+          PreferredSpeed::left_in(words[3]),
+          PreferredSpeed::right_in(words[3]),
+          PreferredSpeed::merging_in(words[3])};
 }
 
 template <class Batch>

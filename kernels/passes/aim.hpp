@@ -209,7 +209,7 @@ VRIMMEL_HD bool stays_at_door(const World& world, Slot slot, const portals::Grap
 }
 
 /// A pass of its own, so that FollowRoute stays small for scenes without a portal graph.
-struct AimOnGraph : EachMovingAgent {
+struct AimOnGraph : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Goal& goal = world.goals[world.agents.params[slot].goal];
     if (!goal.on_graph || world.agents.nav[slot].status == Status::arrived_near) return;

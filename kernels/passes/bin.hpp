@@ -27,6 +27,35 @@ VRIMMEL_HD void open_step(const World& world, uint32_t agents) {
   if (world.reopens) counters.finished = 0;
 }
 
+/// The run may be reopened before the next step, so the passes that go ahead must not skip it.
+struct CopyCountersAhead : Once {
+  VRIMMEL_HD static void run(const World& world, uint32_t /*item*/) {
+    world.counters_ahead[0] = world.counters();
+    world.counters_ahead[0].finished = 0;
+  }
+};
+
+/// Opens a step whose sort has run ahead.
+struct TakeUpSort : Once {
+  VRIMMEL_HD static void run(const World& world, uint32_t /*item*/) {
+    open_step(world, world.counters_ahead[0].slots);
+  }
+};
+
+VRIMMEL_HD Slot sorted_slot(const World& world, Slot unsorted) {
+  const CellRank place = world.cell_ranks[unsorted];
+  return world.cell_starts[place.key] + place.rank;
+}
+
+/// Repeats the sort's copy for the agents that the host has given new routes while it ran ahead.
+struct SortRouteUpdates {
+  VRIMMEL_HD static uint32_t count(const World& world) { return world.route_updates.size(); }
+  VRIMMEL_HD static void run(const World& world, uint32_t item) {
+    const Slot slot = world.route_updates[item].slot;
+    put_agent(world.agents, sorted_slot(world, slot), agent_at(world.unsorted, slot));
+  }
+};
+
 struct SortSubcells {
   VRIMMEL_HD static uint32_t count(const World& world) {
     return world.sort_state[0].is_crowded == 0 ? 0 : world.sort_state[0].unsorted;
@@ -57,8 +86,7 @@ struct GatherByCell {
     if (slot == 0) world.sort_state[0].is_crowded = 0;
     const Agent agent = agent_at(world.unsorted, slot);
     if (agent.nav.status == Status::left) return;
-    const CellRank place = world.cell_ranks[slot];
-    const Slot sorted = world.cell_starts[place.key] + place.rank;
+    const Slot sorted = sorted_slot(world, slot);
     if (world.search_limits.size() > 0)
       world.search_limits[sorted] = world.next_search_limits[slot];
     put_agent(world.agents, sorted, agent);

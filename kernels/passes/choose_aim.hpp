@@ -8,7 +8,7 @@ namespace vrimmel {
 
 /// Runs halfway between two choices. An agent that has been pushed out of sight of its detour goes
 /// back to its route.
-struct DropHiddenAims : EachMovingAgent {
+struct DropHiddenAims : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     Aim& aim = world.aims[world.person_at(slot)];
     if (aim.is_detour == 0 || !may_keep(world, slot, aim)) return;
@@ -23,7 +23,7 @@ struct DropHiddenAims : EachMovingAgent {
 
 /// Runs for the agents whose goal has this kind of routes.
 template <class Routes>
-struct ChooseAim : EachMovingAgent {
+struct ChooseAim : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const AgentParams params = world.agents.params[slot];
     const Goal& goal = world.goals[params.goal];

@@ -7,7 +7,7 @@
 namespace vrimmel {
 
 /// Adds to the half-planes that SenseWalls has made.
-struct SenseDoors : EachMovingAgent {
+struct SenseDoors : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Point position = world.agents.body[slot].position;
     const float step = world.settings.time_step;
@@ -42,7 +42,7 @@ struct SenseDoors : EachMovingAgent {
 
 /// Of the agents that would cross a flow-limited door in this step, the nearest wins the turn.
 template <class Model>
-struct BidForDoors : EachMovingAgent {
+struct BidForDoors : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Place from = world.place_of(slot);
     if (world.door_grid.cell_at(from.point, 0).count == 0 ||

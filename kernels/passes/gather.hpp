@@ -102,7 +102,7 @@ struct CentreGatherings : EachGathering {
 /// Follows FollowRoute. Arrived agents step away from those that press, move up toward the empty
 /// side of the gathering and keep clear of doorways. Approaching agents walk round to the empty
 /// side.
-struct MakeRoom : EachMovingAgent {
+struct MakeRoom : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     constexpr float kGain = 2.0F;  // m/s, for a push of 1 or a drift of 1 m.
     const Gathering* gathering = gathering_for(world, slot);

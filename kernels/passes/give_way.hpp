@@ -17,7 +17,7 @@ VRIMMEL_HD bool is_walker(const World& world, Slot slot) {
 inline constexpr float kLeeway = 0.35F;  // m
 
 /// It rewrites the preferred velocity of agents that are not walkers, and reads that of walkers.
-struct GiveWay : EachMovingAgent {
+struct GiveWay : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using journeys::WaitMode;
     constexpr float kStanding = 0.3F;  // m/s
@@ -81,7 +81,7 @@ struct GiveWay : EachMovingAgent {
 
 /// Notes the place of each agent that has not started. It also shrinks the radius that other agents
 /// see, for both of a pair in which such an agent holds up a walker.
-struct TurnSideways : EachMovingAgent {
+struct TurnSideways : EachAwakeAgent {
   static constexpr float kMostSqueeze = 0.9F;
 
   VRIMMEL_HD static void run(const World& world, Slot slot) {
@@ -127,7 +127,7 @@ struct TurnSideways : EachMovingAgent {
 };
 
 /// Follows CorrectOverlaps, so that no push takes an agent that has not started from its place.
-struct HoldPlaces : EachMovingAgent {
+struct HoldPlaces : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     if (world.wait_states[slot].mode != journeys::WaitMode::paused) return;
     const Point place = world.itineraries.stances[world.person_at(slot)].place;

@@ -47,6 +47,12 @@ struct AdvanceTrip : EachMovingAgent {
       world.wait_states[slot] = {WaitMode::paused, 0, 0};
       return;
     }
+    if (world.is_asleep(slot)) {
+      // It has settled in a waiting area, and its time is not up.
+      count_occupant(world, world.itineraries.stages[trip.stage]);
+      world.wait_states[slot] = wait_state_of(world, slot, trip);
+      return;
+    }
     for (;; ++trip.stage, trip.phase = Phase::beginning) {
       const Stage& stage = world.itineraries.stages[trip.stage];
       if (trip.phase == Phase::beginning) begin(world, slot, stage, trip);
@@ -145,11 +151,20 @@ struct AdvanceTrip : EachMovingAgent {
       ++trip.changes;
     }
     if (trip.phase == Phase::admitted || now < trip.due_step) {
-      atomic_add(world.itineraries.waiting_area_states[stage.waiting_area].occupants, 1);
+      count_occupant(world, stage);
       return false;
     }
     world.itineraries.waits[trip.stage].end = now + 1;
     return true;
+  }
+
+  VRIMMEL_HD static void count_occupant(const World& world, const Stage& stage) {
+    uint32_t& occupants = world.itineraries.waiting_area_states[stage.waiting_area].occupants;
+    if (world.is_serial) {
+      ++occupants;
+    } else {
+      atomic_add(occupants, 1);
+    }
   }
 
   VRIMMEL_HD static bool is_pushed_out(const World& world, Slot slot, const Stage& stage) {

@@ -29,7 +29,7 @@ VRIMMEL_HD void for_seams_near(const World& world, Point position, float reach, 
 
 /// Adds the visible agents of other levels to the lists of neighbours. Sight passes up to two
 /// seams, so that agents see across a short flight or a landing.
-struct SeeAcrossSeams : EachMovingAgent {
+struct SeeAcrossSeams : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot self) {
     const Point position = world.agents.body[self].position;
     if (world.levels.seams.cell_at(position, 0).count == 0) return;
@@ -109,7 +109,7 @@ struct SeeAcrossSeams : EachMovingAgent {
 /// Follows Move, for which a seam is a wall. An agent that it has stopped there takes the rest of
 /// its step on the next level.
 template <class Model>
-struct CrossSeams : EachMovingAgent {
+struct CrossSeams : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     constexpr float kAtSeam = 0.001F;  // m
     const Proposal proposal = world.proposals[slot];
@@ -181,7 +181,7 @@ struct CrossSeams : EachMovingAgent {
 };
 
 /// Turns the speeds along stairs, ramps and escalators into speeds in plan.
-struct WalkOnSlopes : EachMovingAgent {
+struct WalkOnSlopes : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const uint32_t index = world.settings.atlas.level_at(world.agents.body[slot].position);
     const Level& level = world.levels.all[index];

@@ -69,10 +69,9 @@ VRIMMEL_HD float far_from_exit(const StepSettings& settings) {
 }
 
 template <class Model>
-struct Move : EachMovingAgent {
+struct Move : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Place from = world.place_of(slot);
-    const AgentParams params = world.agents.params[slot];
     const Proposal proposal = world.proposals[slot];
     const Point target = target_of<Model>(world, slot);
     Place to = step_toward(world.plan, from, target);
@@ -81,9 +80,11 @@ struct Move : EachMovingAgent {
     world.agents.body[slot] = {to.point, to.point == target
                                              ? proposal.velocity
                                              : moved * (1.0F / world.settings.time_step)};
-    world.agents.nav[slot].triangle = to.triangle;
+    // Both tests save a GPU memory traffic, which bounds this pass.
+    if (to.triangle != from.triangle) world.agents.nav[slot].triangle = to.triangle;
+    if (world.route_meshes.size() == 0) return;
 
-    const Goal& goal = world.goals[params.goal];
+    const Goal& goal = world.goals[world.agents.params[slot].goal];
     if (goal.is_routed()) advance_on_route(world, slot, goal, to.point, moved);
   }
 

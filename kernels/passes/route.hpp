@@ -87,7 +87,7 @@ VRIMMEL_HD const MapRegion* region_of(const World& world, Slot slot) {
 
 /// Writes the preferred heading and speed, and the fields of NavState that no neighbour reads.
 template <class Model>
-struct FollowRoute : EachMovingAgent {
+struct FollowRoute : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const AgentParams params = world.agents.params[slot];
     const Goal& goal = world.goals[params.goal];
@@ -110,8 +110,8 @@ struct FollowRoute : EachMovingAgent {
     world.preferred_headings[slot] = {walking_direction.heading, remaining, params.radius};
     world.preferred_speeds[slot] = {
         speed, params.speed, walking_direction.least_speed,
-        static_cast<uint16_t>(truncated(1000.0F * walking_direction.clearance_left)),
-        static_cast<uint16_t>(truncated(1000.0F * walking_direction.clearance_right))};
+        PreferredSpeed::room_of(walking_direction.clearance_left, walking_direction.clearance_right,
+                                walking_direction.merging)};
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {

@@ -25,7 +25,7 @@ VRIMMEL_HD bool stays_in_area(const World& world, Slot slot, Vec2 step) {
 }
 
 /// Runs after FollowRoute, and rewrites only the agent's own preferred heading and speed.
-struct ApplyWaitMode : EachMovingAgent {
+struct ApplyWaitMode : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
     const WaitState wait_state = world.wait_states[slot];
@@ -89,7 +89,7 @@ struct ApplyWaitMode : EachMovingAgent {
 
 /// Runs after steering. It writes the agent's own speed and, unless it is queueing, its heading. It
 /// reads a neighbour's heading only if that neighbour is queueing, so there is no race.
-struct ApplySpeedFactors : EachMovingAgent {
+struct ApplySpeedFactors : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     using namespace journeys;
     PreferredSpeed& pace = world.preferred_speeds[slot];

@@ -48,7 +48,7 @@ class NearestWallPlanes {
 
 /// Finds the walls around each agent: its clearance, and the half-planes the model makes of them.
 template <class Model>
-struct SenseWalls : EachMovingAgent {
+struct SenseWalls : EachAwakeAgent {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const WallGridView& grid = world.wall_grid;
     const Body body = world.agents.body[slot];

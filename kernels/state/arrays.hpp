@@ -25,6 +25,7 @@ namespace vrimmel {
 template <template <class> class Array>
 struct ArraysOf {
   Array<Counters> counter_cell;
+  Array<Counters> counters_ahead;  ///< A copy, for the passes that a GPU runs ahead of a step.
 
   Array<const Triangle> plan;  ///< The navmesh of each access class, one after another.
   WallGridOf<Array> wall_grid;
@@ -74,6 +75,7 @@ struct ArraysOf {
   /// By slot: the squared radius within which a GPU expects the agent's neighbours, or 0.
   Array<float> search_limits;
   Array<float> next_search_limits;  ///< The sort moves these to `search_limits`.
+  Array<uint32_t> sleep;            ///< By slot: a value of Sleep.
   Array<Slot> neighbours;  ///< Nearest first. A short list is padded with the agent's own slot.
   Array<uint64_t> large_body_bids;  ///< By slot: the nearest large body that the list lacks.
   Array<Surroundings> surroundings;
@@ -140,6 +142,7 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(member.listed, kConstant)
 
   VRIMMEL_ARRAY(counter_cell, kZeroed.of_length(1));
+  VRIMMEL_ARRAY(counters_ahead, kScratch.of_length(1).when(sizes.is_on_gpu));
   VRIMMEL_ARRAY(plan, kConstant);
   VRIMMEL_WALL_GRID(wall_grid);
   VRIMMEL_WALL_GRID(door_grid);
@@ -219,6 +222,12 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(sort_state, kZeroed.of_length(1));
   VRIMMEL_ARRAY(search_limits, kScratch.by_slot().when(guesses_limits));
   VRIMMEL_ARRAY(next_search_limits, kZeroed.by_slot().when(guesses_limits));
+  // Behaviours can set anybody in motion, and a large body can touch more agents than it lists.
+  VRIMMEL_ARRAY(
+      sleep, kZeroed.by_slot()
+                 .written_by(neighbours)
+                 .when(settings.journeys.standing && settings.model == WalkingModel::pedestrian &&
+                       !steers.has_program && settings.large_radius == 0.0F));
   VRIMMEL_ARRAY(neighbours, kScratch.by_slot(kMaxNeighbours).written_by(neighbours, sight));
   VRIMMEL_ARRAY(large_body_bids, kZeroed.by_slot().when(settings.large_radius > 0.0F));
   VRIMMEL_ARRAY(surroundings, kScratch.by_slot().written_by(walls));

@@ -207,6 +207,7 @@ struct Needs {
   bool priority_doors;
   bool parties;
   bool held_places;          ///< Agents in their pre-movement time keep their places.
+  bool standing;             ///< Agents stand for a set time, before they start or in an area.
   uint32_t exit_load_steps;  ///< Steps between load counts; 0 if no agent chooses by time.
 };
 

@@ -36,6 +36,13 @@ struct Counters {
                  longest_entry_delay, logged_crossings, waiting_at_exits, logged_passings, padding)
 };
 
+/// See passes/sleep.hpp.
+struct Sleep {
+  static constexpr uint32_t kAwake = 0;
+  static constexpr uint32_t kAsleep = 1;
+  static constexpr uint32_t kWoken = 2;  ///< It would be asleep, but has a neighbour who is awake.
+};
+
 struct alignas(16) Surroundings {
   float clearance;  ///< No wall is nearer.
   uint32_t wall_planes;
@@ -46,15 +53,41 @@ struct alignas(16) Surroundings {
 
 /// The part of an agent's routing result that neighbours do not read.
 struct alignas(16) PreferredSpeed {
-  float wanted;      ///< The preferred speed in this step, ignoring other agents.
-  float free;        ///< AgentParams::speed, or the cruise speed of the steering state.
-  float least;       ///< The crowd ahead slows the agent no further than this.
-  uint16_t left_mm;  ///< The distance to a wall on that side.
-  uint16_t right_mm;
+  float wanted;  ///< The preferred speed in this step, ignoring other agents.
+  float free;    ///< AgentParams::speed, or the cruise speed of the steering state.
+  float least;   ///< The crowd ahead slows the agent no further than this.
+  int32_t room;  ///< From room_of().
 
-  VRIMMEL_FIELDS(wanted, free, least, left_mm, right_mm)
+  VRIMMEL_FIELDS(wanted, free, least, room)
 
-  VRIMMEL_HD float passage_width() const { return 0.001F * to_float(left_mm + right_mm); }
+  /// Packs the distances to the walls at the sides, and the degree from 0 to 1 to which the paths
+  /// around the agent merge and do not cross.
+  VRIMMEL_HD static int32_t room_of(float left, float right, float merging) {
+    const auto millimetres = [](float metres) {
+      return truncated(lesser(1000.0F * metres, static_cast<float>(kMostMillimetres)));
+    };
+    return millimetres(left) | millimetres(right) << kRightShift |
+           rounded(merging * kMostMerging) << kMergingShift;
+  }
+  template <class I>
+  VRIMMEL_HD static auto left_in(I packed) {
+    return 0.001F * to_float(packed & kMostMillimetres);
+  }
+  template <class I>
+  VRIMMEL_HD static auto right_in(I packed) {
+    return left_in(packed >> kRightShift);
+  }
+  template <class I>
+  VRIMMEL_HD static auto merging_in(I packed) {
+    return (1.0F / kMostMerging) * to_float(packed >> kMergingShift);
+  }
+  VRIMMEL_HD float passage_width() const { return left_in(room) + right_in(room); }
+
+ private:
+  static constexpr int kRightShift = 13;
+  static constexpr int kMergingShift = 2 * kRightShift;
+  static constexpr int32_t kMostMillimetres = (1 << kRightShift) - 1;
+  static constexpr float kMostMerging = 31.0F;
 };
 
 /// The `remaining` distance of an agent without a route, which yields to all agents with one.

@@ -16,8 +16,8 @@ namespace vrimmel {
 enum class Pass : uint8_t {
   bin,
   measure,  ///< The frame shows the end of the last step, and any edits made since.
-  walls,
   neighbours,
+  walls,
   sight,
   journey,
   route,
@@ -30,8 +30,8 @@ enum class Pass : uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 13> kPassNames{
-    "bin",      "measure", "walls", "neighbours", "sight", "journey", "route",
-    "perceive", "steer",   "avoid", "overlaps",   "move",  "enter"};
+    "bin",      "measure", "neighbours", "walls",    "sight", "journey", "route",
+    "perceive", "steer",   "avoid",      "overlaps", "move",  "enter"};
 
 enum class WalkingModel : uint8_t { pedestrian, orca, rvo, hrvo, vo, none };
 

@@ -3,6 +3,8 @@
 // order of the passes matters.
 #pragma once
 
+#include <type_traits>
+
 #include "routing/graph_routes.hpp"
 #include "state/arrays.hpp"
 
@@ -118,6 +120,13 @@ struct World : ArraysOf<View> {
   VRIMMEL_HD journeys::WaitMode wait_mode_of(Slot slot) const {
     return settings.journeys.trips ? wait_states[slot].mode : journeys::WaitMode::free;
   }
+  /// False once a program sets velocities or adds obstacles, which may move any agent.
+  VRIMMEL_HD bool allows_sleep() const {
+    return sleep.size() > 0 && velocity_overrides.size() == 0 && obstacles.edges.size() == 0;
+  }
+  VRIMMEL_HD bool is_asleep(Slot slot) const {
+    return allows_sleep() && sleep[slot] == Sleep::kAsleep;
+  }
   /// False for an agent that has arrived, or that keeps a place.
   VRIMMEL_HD bool follows_route(Slot slot) const {
     using journeys::WaitMode;
@@ -171,6 +180,13 @@ struct EachMovingAgent {
     return world.counters().finished != 0 ? 0 : world.counters().slots;
   }
 };
+
+/// Executors skip the agents that are asleep. A pass over lanes may still run for some of them, and
+/// must then give the results that passes/sleep.hpp gives them.
+struct EachAwakeAgent : EachMovingAgent {};
+
+template <class Work>
+inline constexpr bool kSkipsSleepers = std::is_base_of_v<EachAwakeAgent, Work>;
 
 struct Once {
   VRIMMEL_HD static uint32_t count(const World& /*world*/) { return 1; }

@@ -74,6 +74,10 @@ class Backend {
   /// The same as running every pass in turn, but a GPU fuses some and replays them as a graph.
   virtual void step(WhenFinished then) = 0;
 
+  /// Lets a GPU sort the agents and find their neighbours for the next step, on a second stream. It
+  /// is then busy while the host reads results and answers requests. No result depends on it.
+  virtual void look_ahead() = 0;
+
   /// Reads the counters, and drains the logs of measurements, which have room for half a second.
   virtual Counters counters() = 0;
   /// Visits the agents in slot order, including those that have just left.

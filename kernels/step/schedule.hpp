@@ -8,8 +8,10 @@
 //   for_each<Pass>(world, bound)     Pass::run for each item; the host knows count <= bound
 //   for_each_batch<Pass>             the same for a pass over lanes
 //   find_neighbours                  FindNeighbours, or anything with the same result
+//   find_neighbours_of_woken         FindNeighboursOfWoken, likewise
 //   choose_velocities<Model>         ChooseVelocity and ChooseLeastViolation, likewise
 //   submit()                         starts the work given so far, which a GPU may have kept back
+//   beside(work), join()             on a GPU, work that later calls do not wait for until join()
 //   is_serial()                      whether one thread runs every item
 //   send, receive<T>()               a copy to the host that later work need not wait for
 //   timed(pass, work), seconds()     the time spent in each pass
@@ -46,6 +48,7 @@
 #include "passes/parties.hpp"
 #include "passes/perceive.hpp"
 #include "passes/route.hpp"
+#include "passes/sleep.hpp"
 #include "passes/steer.hpp"
 #include "passes/steer_flocks.hpp"
 #include "passes/velocity_overrides.hpp"
@@ -73,11 +76,12 @@ class Schedule {
         return bin();
       case Pass::measure:
         return measure();
+      case Pass::neighbours:
+        if (std::exchange(ahead_, Ahead::nothing) == Ahead::nothing) list_neighbours();
+        if (world_.settings.lists_neighbours) return;
+        return executor_.template for_each_batch<MeasureOverlaps>(world_, bound());
       case Pass::walls:
         return sense_walls<typename Model::AtWalls>();
-      case Pass::neighbours:
-        if (world_.settings.lists_neighbours) return executor_.find_neighbours(world_, bound());
-        return executor_.template for_each_batch<MeasureOverlaps>(world_, bound());
       case Pass::sight:
         return sight();
       case Pass::journey:
@@ -101,7 +105,9 @@ class Schedule {
           executor_.template for_each<ApplyVelocityOverrides>(world_, bound());
         return;
       case Pass::avoid:
-        return executor_.template choose_velocities<Model>(world_, bound());
+        executor_.template choose_velocities<Model>(world_, bound());
+        if (world_.allows_sleep()) executor_.template for_each<StayPut>(world_, bound());
+        return;
       case Pass::overlaps:
         return correct_moves(OnRoute::kCorrectsPositions);
       case Pass::move:
@@ -112,16 +118,73 @@ class Schedule {
   }
 
   void bin() {
+    are_slots_noted_ = false;
+    if (ahead_ != Ahead::under_way) {
+      ahead_ = Ahead::nothing;
+      return sort();
+    }
+    if constexpr (Executor::kIsGpu) take_up_look_ahead();
+  }
+
+  /// See Backend::look_ahead(). The sort only reads the agents and writes to `unsorted`, so with
+  /// its own copy of the counters it leaves the state as it is.
+  void begin_look_ahead() {
+    if (ahead_ == Ahead::under_way) return;
+    executor_.template for_each<CopyCountersAhead>(world_, 1);
+    std::swap(world_.counter_cell, world_.counters_ahead);
+    executor_.beside([&] {
+      sort();
+      list_neighbours();
+    });
+    std::swap(world_.counter_cell, world_.counters_ahead);
+    swap_columns();
+    ahead_ = Ahead::under_way;
+  }
+
+  void take_up_look_ahead() {
+    executor_.join();
+    ahead_ = Ahead::taken_up;
+    swap_columns();
+    executor_.template for_each<TakeUpSort>(world_, 1);
+    if (late_routes_.size() == 0) return;
+    world_.route_updates = std::exchange(late_routes_, {});
+    executor_.template for_each<SortRouteUpdates>(world_, world_.route_updates.size());
+    world_.route_updates = {};
+  }
+
+  /// Must come before any change to the agents or to the rules for their neighbours.
+  void drop_look_ahead() {
+    if constexpr (Executor::kIsGpu) {
+      if (ahead_ == Ahead::under_way) executor_.join();
+    }
+    ahead_ = Ahead::nothing;
+    late_routes_ = {};
+  }
+
+  void swap_columns() {
+    std::swap(world_.agents, world_.unsorted);
+    reuse_unsorted(world_);
+  }
+
+  void sort() {
     const CellGrid grid = grid_for(bound(), extent_, world_.settings);
     // Copying an equal grid could change its padding, and a GPU's queue compares worlds by bytes.
     if (grid.size != world_.grid.size) world_.grid = grid;
     world_.subcell_starts = world_.cell_starts.from(size_t{grid.size} + 1);
     executor_.scan_cells(world_, bound());
-    are_slots_noted_ = false;
-    std::swap(world_.agents, world_.unsorted);
-    reuse_unsorted(world_);
+    swap_columns();
     if (bound() >= grid.crowded) executor_.template for_each<SortSubcells>(world_, bound());
     executor_.gather_by_cell(world_, bound());
+  }
+
+  void list_neighbours() {
+    if (!world_.settings.lists_neighbours) return;
+    if (world_.allows_sleep()) executor_.template for_each<FallAsleep>(world_, bound());
+    executor_.find_neighbours(world_, bound());
+    if (!world_.allows_sleep()) return;
+    executor_.template for_each<WakeNeighbours>(world_, bound());
+    executor_.find_neighbours_of_woken(world_, bound());
+    executor_.template for_each<SenseNothing>(world_, bound());
   }
 
   template <class Model>
@@ -146,6 +209,7 @@ class Schedule {
     const StepSettings& settings = world_.settings;
     if (settings.steering.solids) executor_.template for_each_batch<KeepApart>(world_, bound());
     if (corrects_overlaps) executor_.template for_each_batch<CorrectOverlaps>(world_, bound());
+    if (world_.allows_sleep()) executor_.template for_each<ComeToRest>(world_, bound());
     if (settings.journeys.held_places) executor_.template for_each<HoldPlaces>(world_, bound());
     if (settings.has_controlled) executor_.template for_each<DriveControlled>(world_, bound());
     if (has_obstacles()) executor_.template for_each<KeepOutOfObstacles>(world_, bound());
@@ -205,6 +269,7 @@ class Schedule {
 
   template <class Model>
   void route() {
+    if (world_.allows_sleep()) executor_.template for_each<StandStill>(world_, bound());
     choose_lifts();
     choose_aims();
     if (world_.settings.routing.uses_graphs)
@@ -318,6 +383,8 @@ class Schedule {
   /// Once a program has looked an agent up by id, each step notes the slots for its next call.
   bool notes_slots_ = false;
   bool are_slots_noted_ = false;
+  enum class Ahead : uint8_t { nothing, under_way, taken_up } ahead_ = Ahead::nothing;
+  View<const RouteUpdate> late_routes_;  ///< Those that came after the look-ahead had begun.
 };
 
 }  // namespace vrimmel

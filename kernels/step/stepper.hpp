@@ -18,6 +18,7 @@ namespace vrimmel {
 template <class Executor>
 class Stepper final : public Backend, Schedule<Executor> {
   using Base = Schedule<Executor>;
+  using Base::ahead_, Base::drop_look_ahead, Base::late_routes_;
   using Base::are_slots_noted_, Base::notes_slots_;
   using Base::bound, Base::due_by, Base::grid_for;
   using Base::due_steps_, Base::known_gone_, Base::steps_launched_, Base::without_entry_;
@@ -62,6 +63,14 @@ class Stepper final : public Backend, Schedule<Executor> {
   void step(WhenFinished then) override {
     for (size_t pass = 0; pass < kPassNames.size(); ++pass) queue(static_cast<Pass>(pass), then);
     executor_.submit();
+  }
+
+  void look_ahead() override {
+    if constexpr (Executor::kIsGpu) {
+      if (executor_.is_timing()) return;
+      this->begin_look_ahead();
+      executor_.submit();
+    }
   }
 
   Counters counters() override {
@@ -166,6 +175,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void restore(const RunState& state) override {
+    drop_look_ahead();
     upload_agents(executor_, state.agents, world_.agents);
     are_slots_noted_ = false;
     executor_.upload(std::span(&state.counters, 1), world_.counter_cell);
@@ -185,6 +195,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   bool update_settings(const StepSettings& settings) override {
+    drop_look_ahead();
     if (!storage_.take_settings(settings)) return false;
     world_.settings = settings;
     return true;
@@ -198,12 +209,14 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void update_obstacles(const Scene& scene) override {
+    drop_look_ahead();
     storage_.load_arrays(executor_, scene, world_,
                          [](Lifetime kind) { return kind == Lifetime::obstacle; });
     world_.settings.obstacles = scene.settings.obstacles;
   }
 
   void add_agents(const AddedAgents& added) override {
+    drop_look_ahead();
     Counters now = counters();
     AgentViews spare;
     for_each_column([&](const char*, auto& view, auto all) { view = all.from(now.slots); }, spare,
@@ -236,6 +249,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void edit_agents(std::span<const AgentEdit> edits) override {
+    drop_look_ahead();
     require_noted_slots();
     run_on<EditAgents>(edits, storage_.arrays.agent_edits, world_.agent_edits);
   }
@@ -274,7 +288,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     HostArrays before;
     read_arrays(before, is_state);
     with_model(world_.settings.model, [&]<class Model>(Model) {
-      for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours, Pass::sight}) {
+      for (const Pass pass : {Pass::bin, Pass::neighbours, Pass::walls, Pass::sight}) {
         this->template run_with<Model>(pass);
       }
       executor_.template for_each<SaveNavState>(world_, bound());
@@ -320,7 +334,10 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void update_routes(std::span<const RouteUpdate> updates) override {
+    if (late_routes_.size() > 0) drop_look_ahead();  // Their buffer is about to be used again.
     run_on<ApplyRouteUpdates>(updates, storage_.arrays.route_updates, world_.route_updates);
+    if (ahead_ == Base::Ahead::under_way)
+      late_routes_ = storage_.arrays.route_updates.view().first(updates.size());
   }
 
   void plan_detours(const std::function<void(std::span<DetourRequest>)>& answer) override {
@@ -353,9 +370,15 @@ class Stepper final : public Backend, Schedule<Executor> {
     executor_.template for_each<ForgetCorners>(world_, world_.aims.size());
   }
 
-  void start_stopwatch() override { executor_.start_stopwatch(); }
+  void start_stopwatch() override {
+    drop_look_ahead();
+    executor_.start_stopwatch();
+  }
   double stopwatch_seconds() override { return executor_.stopwatch(); }
-  void time_passes() override { executor_.start_timing(); }
+  void time_passes() override {
+    drop_look_ahead();
+    executor_.start_timing();
+  }
   PassSeconds pass_seconds() override { return executor_.seconds(); }
 
  private:
@@ -406,6 +429,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   void set_up(const Scene& scene, IdCount ids) {
+    drop_look_ahead();
     world_ = {};
     notes_slots_ = false;
     world_.settings = scene.settings;

@@ -134,6 +134,7 @@ class TripMaker {
       needs.exit_load_steps = steps_between_load_counts(scenario_.time_step);
     if (std::ranges::count(all_.stages, StageKind::wait, &Stage::kind) > 0)
       all_.waits.resize(all_.stages.size());
+    needs.standing = needs.held_places || !all_.waits.empty();
     if (needs.queues) all_.services.resize(all_.stages.size());
     all_.nearer_than.resize(all_.service_points.size() * kDistanceBins);
   }

@@ -30,8 +30,8 @@ inline CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
   command
       ->add_option(
           "WORKLOAD", options.workload,
-          "open-field, circle, counterflow, flock, flock-3d, city, scattered, packed, a scenario "
-          "file, or mazes for the planners")
+          "open-field, circle, counterflow, flock, flock-3d, city, city-shortest, scattered, "
+          "packed, a scenario file, or mazes for the planners")
       ->required()
       ->type_name("");
   command->add_flag("--sweep", options.sweep,

@@ -26,7 +26,7 @@ struct Workload {
   Model model;
 };
 
-constexpr std::array<Workload, 8> kWorkloads{{
+constexpr std::array<Workload, 9> kWorkloads{{
     {"open-field", open_field, 1.0, Model::orca},
     {"circle", circle, 1.0, Model::orca},
     {"counterflow", counterflow, 1.0, Model::orca},
@@ -37,6 +37,13 @@ constexpr std::array<Workload, 8> kWorkloads{{
      },
      1.0, Model::none},
     {"city", city, 1.0, Model::pedestrian},
+    {"city-shortest",
+     [](std::uint32_t agents, double density, Model model) {
+       Scenario scenario = city(agents, density, model);
+       scenario.routing = Routing::shortest;
+       return scenario;
+     },
+     1.0, Model::pedestrian},
     {"scattered",
      [](std::uint32_t agents, double /*density*/, Model model) { return scattered(agents, model); },
      std::nullopt, Model::orca},

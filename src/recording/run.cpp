@@ -121,6 +121,7 @@ Tally drive(Simulation& simulation, Recorder* recorder, std::optional<std::uint3
     } else {
       simulation.step_unless_finished(count);
     }
+    if (until < end) simulation.look_ahead();
     if (recorder != nullptr) recorder->write(simulation);
   }
   if (recorder != nullptr) recorder->catch_up(simulation);

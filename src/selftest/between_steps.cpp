@@ -133,8 +133,10 @@ class Observer {
   std::vector<ActionResult> observations() && { return std::move(observations_); }
 
  private:
+  /// Whatever comes next meets a GPU that has begun the next step.
   void take_steps() {
     for (int step = 0; step < 2; ++step) engine_->step();
+    engine_->backend().look_ahead();
   }
 
   void observe(const char* action, std::vector<uint32_t> answer = {}) {

@@ -304,6 +304,45 @@ Scenario wide_plain() {
   )toml");
 }
 
+/// Most agents sit or wait, and so are asleep until somebody passes or their time is up.
+Scenario hall() {
+  return parse_scenario(R"toml(
+    format = 1
+    geometry.walkable = "POLYGON ((0 0, 30 0, 30 16, 0 16, 0 0), (9 6, 9.1 6, 9.1 10, 9 10, 9 6))"
+    [[exit]]
+    name = "east"
+    area = "POLYGON ((29 0, 30 0, 30 16, 29 16, 29 0))"
+    [[waiting_area]]
+    name = "foyer"
+    area = "POLYGON ((20 0, 28 0, 28 7, 20 7, 20 0))"
+    duration = { distribution = "uniform", min = 8, max = 30 }
+    [[waiting_area]]
+    name = "stalls"
+    area = "POLYGON ((20 13, 28 13, 28 16, 20 16, 20 13))"
+    toward = "LINESTRING (20 16, 28 16)"
+    duration = 30
+    [[group]]
+    count = 300
+    area = "POLYGON ((3 0, 18 0, 18 16, 3 16, 3 0))"
+    pre_movement = { distribution = "uniform", min = 3, max = 200 }
+    goal = "east"
+    [[group]]
+    count = 3
+    area = "POLYGON ((0 6, 2 6, 2 10, 0 10, 0 6))"
+    goal = "east"
+    [[group]]
+    count = 20
+    area = "POLYGON ((20 0, 28 0, 28 7, 20 7, 20 0))"
+    journey = ["foyer"]
+    goal = "east"
+    [[group]]
+    count = 20
+    area = "POLYGON ((20 13, 28 13, 28 16, 20 16, 20 13))"
+    journey = ["stalls"]
+    goal = "east"
+  )toml");
+}
+
 }  // namespace
 
 std::vector<SelftestScene> selftest_scenes() {
@@ -318,6 +357,7 @@ std::vector<SelftestScene> selftest_scenes() {
           {"park", park(), 150, kChanged},
           {"fair, pedestrian", fair(Model::pedestrian), 320, kChanged},
           {"fair, orca", fair(Model::orca), 140},
+          {"hall", hall(), 260, kChanged},
           {"station", station(), 200, kChanged},
           {"building, pedestrian", building(Model::pedestrian), 240},
           {"building, orca", building(Model::orca), 60},

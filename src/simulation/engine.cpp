@@ -224,8 +224,7 @@ void Engine::run(Pass pass, WhenFinished then) {
 }
 
 void Engine::end_step(WhenFinished then) {
-  if (const uint32_t period = settings().routing.jam_steps; period > 0 && steps_ % period == 0)
-    update_jams(backend_->read(&HostArrays::jam_costs));
+  if (is_time_for_jams()) update_jams(backend_->read(&HostArrays::jam_costs));
   ++steps_;
   ++revision_;
   const bool changes_doors =
@@ -316,9 +315,22 @@ void Engine::prepare_step(WhenFinished then) {
     reopen();
 }
 
+void Engine::launch_step(WhenFinished then) {
+  backend_->step(then);
+  const bool has_requests = (steps_ + 1) % steps_between_plans_ == 0 &&
+                            (!router().meshes().all().empty() || measurement_setup());
+  if (has_requests || is_time_for_jams() || doors().may_change_at(steps_ + 1))
+    backend_->look_ahead();
+}
+
+bool Engine::is_time_for_jams() const {
+  const uint32_t period = settings().routing.jam_steps;
+  return period > 0 && steps_ % period == 0;
+}
+
 void Engine::step(WhenFinished then) {
   prepare_step(then);
-  backend_->step(then);
+  launch_step(then);
   end_step(then);
   answer_requests();
 }

@@ -23,9 +23,11 @@ class Engine {
   void run(Pass pass, WhenFinished then = WhenFinished::stop);
   void step(WhenFinished then = WhenFinished::stop);
 
-  // A step is prepare_step(), Backend::step(), end_step() and answer_requests(). Runs that share a
+  // A step is prepare_step(), launch_step(), end_step() and answer_requests(). Runs that share a
   // GPU go through each of these together, so that they share their launches and their waits.
   void prepare_step(WhenFinished then);
+  /// If the host is to wait after this step, it has the backend look ahead meanwhile.
+  void launch_step(WhenFinished then);
   void end_step(WhenFinished then);
   void answer_requests();
 
@@ -81,6 +83,7 @@ class Engine {
  private:
   void use(BackendChoice choice, SharedGpu* gpu = nullptr);
   bool is_time_to_plan() const { return steps_ % steps_between_plans_ == 0; }
+  bool is_time_for_jams() const;
   /// Falls back to the CPU if the GPU is too small and the choice is automatic. Throws MemoryError.
   void choose_backend_with_memory(const Hardware& wanted, const Scene& scene, size_t people,
                                   size_t host_bytes);

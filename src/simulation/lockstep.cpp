@@ -39,7 +39,7 @@ void Lockstep::step(std::span<const Turn> turns, WhenFinished then) const {
     if (engines.empty()) return;
     for (Engine* engine : engines) engine->prepare_step(then);
     backend_.gpu->launch_together([&] {
-      for (Engine* engine : engines) engine->backend().step(then);
+      for (Engine* engine : engines) engine->launch_step(then);
     });
     for (Engine* engine : engines) engine->end_step(then);
     for (Engine* engine : engines) engine->answer_requests();
@@ -60,6 +60,11 @@ std::vector<Simulation*> Lockstep::advance(std::vector<Simulation*>& runs) const
     }
   }
   step(turns, WhenFinished::stop);
+  if (backend_.gpu) {
+    backend_.gpu->launch_together([&] {
+      for (Simulation* run : runs) run->look_ahead();
+    });
+  }
   return ended;
 }
 

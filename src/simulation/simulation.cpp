@@ -122,6 +122,10 @@ void Simulation::step_unless_finished(uint32_t steps) {
   for (uint32_t i = 0; i < steps; ++i) parts_->runner->step(WhenFinished::stop);
 }
 
+void Simulation::look_ahead() {
+  if (parts_->crowd != nullptr) parts_->engine().backend().look_ahead();
+}
+
 void Simulation::reopen() {
   if (parts_->crowd != nullptr) parts_->engine().reopen();
 }

@@ -7,9 +7,6 @@ from validation.parts import PARTS
 from validation.report import Report, table, within_share
 from validation.tracks import Tracks, abreast_share, jitter, lane_share, overlaps
 
-# The figures that the model still misses. docs/validation.md reports them.
-KNOWN_MISSES = {"bot-360-120-120: flow, 1/s"}
-
 
 @pytest.mark.long
 @pytest.mark.parametrize("part", PARTS)
@@ -17,8 +14,7 @@ def test_the_model_meets_its_targets(part, program, reference_data, tmp_path):
     report = Report(tmp_path)
     PARTS[part](Lab(program, reference_data, quick=True), report)
     assert report.sections
-    missed = [figure for figure in report.missed() if figure.name not in KNOWN_MISSES]
-    assert not missed, table(missed)
+    assert not report.missed(), table(report.missed())
 
 
 def test_a_miss_at_either_step_counts_and_one_by_plain_orca_does_not(tmp_path):

@@ -66,7 +66,7 @@ size_t expect_brute_force(const Scenario& scenario) {
     Engine engine(scenario, hardware);
     SCOPED_TRACE(engine.backend().description() + ", search " +
                  std::to_string(static_cast<int>(hardware.search)));
-    for (const Pass pass : {Pass::bin, Pass::walls, Pass::neighbours}) engine.run(pass);
+    for (const Pass pass : {Pass::bin, Pass::neighbours}) engine.run(pass);
     const StateDump state = dump_state(engine.backend(), Pass::neighbours);
     if (unhidden.empty()) {
       const double range = engine.settings().neighbour_distance;
@@ -74,6 +74,7 @@ size_t expect_brute_force(const Scenario& scenario) {
       visible = by_brute_force(state, lines_of(engine.plan().shape().outlines()), range);
     }
     EXPECT_EQ(field(state, "neighbours"), unhidden);
+    engine.run(Pass::walls);
     engine.run(Pass::sight);
     EXPECT_EQ(field(dump_state(engine.backend(), Pass::sight), "neighbours"), visible);
   }

@@ -78,20 +78,27 @@ TEST(Sources, PeopleComeAtTheRateOrByTheTimetable) {
 }
 
 TEST(Sources, ABlockedOneHoldsPeopleBackAndLosesNobody) {
-  const Outcome outcome = watch(on_plan_with("POLYGON ((0 0, 12 0, 12 2, 0 2, 0 0))", R"toml(
+  Scenario scenario = on_plan_with("POLYGON ((0 0, 12 0, 12 2, 0 2, 0 0))", R"toml(
     exit = [{ name = "out", area = "POLYGON ((11 0, 12 0, 12 2, 11 2, 11 0))" }]
     door = [{ name = "gate", line = "LINESTRING (4 0, 4 2)", opens_at = 30 }]
     [[group]]
     count = 100
     goal = "out"
     area = "POLYGON ((0 0, 2 0, 2 2, 0 2, 0 0))"
-    source.rate = 10)toml"));
-  EXPECT_EQ(outcome.tally.arrived, 100);
-  const auto early = std::ranges::count_if(outcome.first_steps,
-                                           [](const auto& first) { return first.second < 600; });
-  EXPECT_GT(early, 15);
-  EXPECT_LT(early, 4.5 * 8);
-  EXPECT_LT(outcome.tally.max_overlap, 0.03);
+    source.rate = 10)toml");
+  // The number that fits before the gate varies by a few from seed to seed.
+  constexpr int kSeeds = 10;
+  ptrdiff_t all_early = 0;
+  for (scenario.seed = 1; scenario.seed <= kSeeds; ++scenario.seed) {
+    const Outcome outcome = watch(scenario);
+    EXPECT_EQ(outcome.tally.arrived, 100);
+    const auto early = std::ranges::count_if(outcome.first_steps,
+                                             [](const auto& first) { return first.second < 600; });
+    EXPECT_GT(early, 15);
+    EXPECT_LT(outcome.tally.max_overlap, 0.03);
+    all_early += early;
+  }
+  EXPECT_LT(all_early, kSeeds * 4.5 * 8);
 }
 
 TEST(PreMovement, CountsFromEntering) {

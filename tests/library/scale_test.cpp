@@ -8,6 +8,7 @@
 #include "support/runs.hpp"
 #include "vrimmel/batch.hpp"
 #include "vrimmel/benchmark.hpp"
+#include "vrimmel/run.hpp"
 
 namespace vrimmel::test {
 namespace {
@@ -62,6 +63,48 @@ TEST(Scale, ABatchLaunchesAndWaitsAsOftenAsOneWorld) {
     EXPECT_EQ(of_all.launches, of_one.launches);
     EXPECT_EQ(of_all.waits, of_one.waits);
   }
+}
+
+TEST(Scale, ARunNeverLeavesTheGpuIdleAndEndsAsOnTheCpu) {
+  constexpr uint32_t kSteps = 100;
+  for (const SelftestScene& scene : crowd_scenes()) {
+    if (people_in(scene.scenario) > 1000) continue;
+    Simulation simulation(scene.scenario, kStandIn);
+    checked_gpu::Calls before;
+    checked_gpu::Calls after;
+    advance(simulation, kSteps, [&](const Tally& tally) {
+      (tally.steps <= 20 ? before : after) = checked_gpu::calls();
+    });
+    EXPECT_GT(after.waits, before.waits) << scene.name;
+    EXPECT_EQ(after.idle_waits, before.idle_waits) << scene.name;
+
+    Simulation on_cpu(scene.scenario, {BackendKind::cpu});
+    on_cpu.step(kSteps);
+    EXPECT_EQ(simulation.state_hash(), on_cpu.state_hash()) << scene.name;
+  }
+}
+
+TEST(Scale, TheGpuIsBusyWhileTheHostReplansForABatch) {
+  // Agents with paths of their own push one another out of sight of the door's corners.
+  const Scenario scenario = on_plan_with(
+      "POLYGON ((0 0, 8 0, 8 4, 8.3 4, 8.3 0, 30 0, 30 9, 8.3 9, 8.3 5, 8 5, 8 9, 0 9, 0 0))",
+      R"toml(
+    [[group]]
+    count = 150
+    area = "POLYGON ((0 0, 8 0, 8 9, 0 9, 0 0))"
+    goal = [20, 1]
+    planner = { name = "grid-astar", cell = 0.2 }
+  )toml");
+  const std::vector<uint64_t> seeds{scenario.seed, 7, 8};
+  Batch batch(scenario, seeds, {BackendKind::checked, 1});
+  batch.step(20);
+  const checked_gpu::Calls calls = calls_of([&] { batch.step(400); });
+  EXPECT_GT(calls.waits, 400U / 10) << "Nobody was given a new path";
+  EXPECT_EQ(calls.idle_waits, 0U);
+
+  Simulation on_cpu(scenario, {BackendKind::cpu});
+  on_cpu.step(420);
+  EXPECT_EQ(batch.world(0).state_hash(), on_cpu.state_hash());
 }
 
 TEST(Scale, FramesAfterTheFirstAreSentWithoutAllocatingOrWaiting) {

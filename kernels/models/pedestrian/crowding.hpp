@@ -16,6 +16,16 @@ VRIMMEL_HD F weight_by_bearing(F cosine) {
   return (1.0F - kSide) * ahead + kSide * beside - kBehind * behind;
 }
 
+/// Another factor of the weight, from the sine of the angle between the two courses. A neighbour
+/// who crosses will soon be out of the way, but one who merges will take a place ahead.
+template <class F>
+VRIMMEL_HD F weight_by_course(F sine, F oncoming, F merging) {
+  const F joining = select(oncoming > 0.0F, F(0.0F), lesser(magnitude(sine), F(kMergingSine)));
+  const F crossing =
+      greater(sine * sine - kCrossingFrom, F(0.0F)) * (1.0F / (1.0F - kCrossingFrom));
+  return 1.0F - (1.0F - merging) * crossing + kMergingCost * merging * joining;
+}
+
 /// A kernel estimate of the density, over the disc that the nearest neighbours fill. Its radius is
 /// known only after the last of them, so the kernel 1 - (d/R)² is summed in two parts.
 template <class F>

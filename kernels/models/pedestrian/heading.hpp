@@ -54,13 +54,19 @@ VRIMMEL_HD float pressing_speed(const Leg& leg) {
   return leg.passage == 0.0F ? 0.0F : kPressing * nearness * narrowness;
 }
 
+/// From 0 to 1. Before a corner or the goal, paths that seem to cross are in fact merging.
+VRIMMEL_HD float merging_along(const Leg& leg) {
+  const float distance = leg.passage == 0.0F ? leg.remaining : leg.length;
+  return clamped(2.0F - distance * (2.0F / kMergingReach), 0.0F, 1.0F);
+}
+
 /// The distance to the wall's tangent line, at right angles to the direction of travel.
 VRIMMEL_HD float clearance_toward(const SideWall& wall) {
   return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
 }
 
 VRIMMEL_HD WalkingDirection direction_among_walls(const World& world, Slot slot, const Leg& leg) {
-  WalkingDirection walking_direction{{}, kRange, kRange, 0.0F};
+  WalkingDirection walking_direction{{}, kRange, kRange, 0.0F, merging_along(leg)};
   const Surroundings around = world.surroundings[slot];
   const bool is_unguided = around.clearance >= kRange && leg.passage == 0.0F;
   const float crowd = is_unguided ? 0.0F : crowdedness(world, slot);
@@ -75,6 +81,10 @@ VRIMMEL_HD WalkingDirection direction_among_walls(const World& world, Slot slot,
     turn *= clamped(gap * (1.0F / kBrushing), 0.0F, 1.0F);
     walking_direction.clearance_left = clearance_toward(walls.left);
     walking_direction.clearance_right = clearance_toward(walls.right);
+    // A route straight through a door has no corner there.
+    const float hemmed_in =
+        lesser(kMergingWalls - walls.left.distance - walls.right.distance, 1.0F);
+    walking_direction.merging = greater(walking_direction.merging, hemmed_in);
   }
   walking_direction.least_speed = pressing_speed(leg);
   walking_direction.heading = unit(out_of_frame(leg.direction, Vec2{1.0F, turn}));
