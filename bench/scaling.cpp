@@ -86,7 +86,7 @@ Scenario hall_and_concourse(std::string_view in_block) {
   return parse_scenario(fmt::format("{}]\nwaiting_area = [{}]", toml, areas));
 }
 
-/// Those who wait need up to a minute and a half to find their spots and to come to rest.
+/// Those who wait need about a minute to find their spots and to come to rest.
 void standing() {
   const auto entry = [](std::string name, std::string_view in_block) {
     const auto simulation = std::make_shared<Simulation>(hall_and_concourse(in_block), kOneThread);

@@ -21,6 +21,7 @@ STACK_BYTES = {
     "VelocityObstacles": 800,
     "ChooseLeastViolation": 528,
     "ChooseVelocity": 432,
+    "OrcaKernel": 432,
     "KeepApart": 432,
     "FillProbe": 224,
 }

@@ -48,6 +48,15 @@ VRIMMEL_HD uint32_t lowest_bit(uint32_t word) {
 #endif
 }
 
+/// Returns the value. A GPU's compiler then keeps nothing in registers that it has derived from the
+/// value so far, such as addresses.
+VRIMMEL_HD uint32_t afresh(uint32_t value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value) : : "memory");
+#endif
+  return value;
+}
+
 /// Prefetches a cache line for reading. The address need not be valid.
 VRIMMEL_HD void prefetch_read([[maybe_unused]] const void* address) {
 #ifndef __CUDA_ARCH__

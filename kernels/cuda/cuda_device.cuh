@@ -33,6 +33,15 @@ __global__ void run_kernel(const __grid_constant__ State world) {
   run_thread<Kernel>(world);
 }
 
+template <class Kernel, class State>
+__global__ void __launch_bounds__(kBlockThreads, Kernel::kLeastBlocks)
+    run_kernel_bounded(const __grid_constant__ State world) {
+  run_thread<Kernel>(world);
+}
+
+template <class Kernel>
+concept BoundedKernel = requires { Kernel::kLeastBlocks; };
+
 /// The second dimension of the grid counts the worlds.
 template <class Kernel, class State>
 __global__ void run_kernel_in_batch(const State* __restrict__ table,
@@ -74,8 +83,12 @@ class Device {
 
   template <class Kernel>
   static KernelHandle handle_of() {
-    return {reinterpret_cast<void*>(&run_kernel<Kernel, State>),
-            reinterpret_cast<void*>(&run_kernel_in_batch<Kernel, State>)};
+    void* const in_batch = reinterpret_cast<void*>(&run_kernel_in_batch<Kernel, State>);
+    if constexpr (BoundedKernel<Kernel>) {
+      return {reinterpret_cast<void*>(&run_kernel_bounded<Kernel, State>), in_batch};
+    } else {
+      return {reinterpret_cast<void*>(&run_kernel<Kernel, State>), in_batch};
+    }
   }
 
   explicit Device(int number)

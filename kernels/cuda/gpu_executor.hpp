@@ -9,6 +9,7 @@
 #include "cuda/fusion.hpp"
 #include "cuda/gpu_backend.hpp"
 #include "cuda/launch_queue.hpp"
+#include "cuda/orca_kernel.hpp"
 #include "cuda/scan_cells.hpp"
 #include "flocking/stepper.hpp"
 #include "step/stepper.hpp"
@@ -166,7 +167,9 @@ class GpuExecutor {
 
   template <class Model>
   void choose_velocities(const World& world, uint32_t bound) {
-    for_each<ChooseVelocity<Model>>(world, bound);
+    bool is_fused = false;
+    if constexpr (std::is_same_v<Model, Orca>) is_fused = fuse_orca(world, bound);
+    if (!is_fused) for_each<ChooseVelocity<Model>>(world, bound);
     if constexpr (Model::kHasFallback) for_each<ChooseLeastViolation<Model>>(world, bound);
   }
 
@@ -228,6 +231,20 @@ class GpuExecutor {
     add<Kernel>(queue_->index_of(member_, world), threads);
   }
 
+  /// Replaces the last two kernels if no other pass has come between them or after them.
+  bool fuse_orca(const World& world, uint32_t bound) {
+    const auto lock = queue_->lock();
+    const uint32_t index = queue_->index_of(member_, world);
+    if (!OrcaPasses::suit(world) ||
+        !ends_with<ThreadPerItem<DropHiddenNeighbours, FollowRoute<Orca>>>(index) ||
+        !ends_with<ThreadPerItem<FindNeighbours, SenseWalls<Orca>>>(index, 1))
+      return false;
+    auto& pending = queue_->pending(member_);
+    pending.resize(pending.size() - 2);
+    add<OrcaKernel>(index, bound);
+    return true;
+  }
+
   // The rest is called with the lock held.
 
   template <class Kernel>
@@ -238,10 +255,11 @@ class GpuExecutor {
   }
 
   template <class Kernel>
-  bool ends_with(uint32_t world) const {
+  bool ends_with(uint32_t world, size_t before_last = 0) const {
     const auto& pending = queue_->pending(member_);
-    return !pending.empty() && pending.back().world == world &&
-           pending.back().kernel == Device::template handle_of<Kernel>();
+    if (pending.size() <= before_last) return false;
+    const auto& last = pending[pending.size() - 1 - before_last];
+    return last.world == world && last.kernel == Device::template handle_of<Kernel>();
   }
 
   template <class Work>

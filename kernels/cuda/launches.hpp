@@ -3,7 +3,8 @@
 // A device is built for one type of `State`: the World of a crowd, or that of flocks in a volume.
 // A kernel is a type with `run(world, thread)`, where `thread` counts through the whole launch. A
 // block kernel instead has `kPhases`, a `Shared` struct and `run(world, phase, shared, thread)`,
-// where `thread` counts within the block. A barrier separates its phases.
+// where `thread` counts within the block. A barrier separates its phases. A kernel with
+// `kLeastBlocks` gets so few registers that this many blocks fit on a multiprocessor.
 #pragma once
 
 #include <span>

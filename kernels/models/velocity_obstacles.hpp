@@ -10,6 +10,7 @@ struct VelocityObstacles {
   using AtWalls = Orca;
   using OnRoute = Orca;
   static constexpr bool kHasFallback = false;
+  static constexpr bool kMaySleep = false;
 
   template <class F>
   VRIMMEL_HD static F speed_limit(const StepSettings& settings, F speed) {

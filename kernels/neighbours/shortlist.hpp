@@ -15,8 +15,10 @@ class ShortlistSearch {
   VRIMMEL_HD ShortlistSearch(const World& world, Slot self)
       : self_(self), centre_(world.agents.body[self].position) {}
 
-  /// Writes the agent's list and returns true, or gives up, and then the exact search is needed.
-  VRIMMEL_HD bool run(const World& world) {
+  /// Calls `take(rank, slot)` for the agent's list and returns true, or gives up, and then the
+  /// exact search is needed.
+  template <class Take>
+  VRIMMEL_HD bool run(const World& world, Take take) {
     if (world.grid.search == CellSearch::brute_force ||
         Cell(world, world.grid.key_of(centre_)).is_split() || !make_shortlist(world))
       return false;
@@ -24,13 +26,17 @@ class ShortlistSearch {
     world.next_search_limits[self_] =
         count_ < kMaxNeighbours ? 0.0F : kMargin * std::bit_cast<float>(keys[kMaxNeighbours - 1]);
     if (has_near_tie(keys)) return false;
+    std::array<Slot, kMaxNeighbours> list;
     VRIMMEL_UNROLL
-    for (uint32_t rank = 0; rank < kMaxNeighbours; ++rank) {
-      world.neighbour(self_, static_cast<int>(rank)) =
-          rank < count_ ? shortlist_[keys[rank] % kCapacity] : self_;
-    }
+    for (uint32_t rank = 0; rank < kMaxNeighbours; ++rank)
+      list[rank] = rank < count_ ? shortlist_[keys[rank] % kCapacity] : self_;
+    VRIMMEL_UNROLL
+    for (int rank = 0; rank < kMaxNeighbours; ++rank) take(rank, list[rank]);
     return true;
   }
+
+  /// The shortlist's memory, which `take` and whatever follows it may use.
+  VRIMMEL_HD Slot& spare(int index) { return shortlist_[index]; }
 
  private:
   static constexpr uint32_t kCapacity = 32;

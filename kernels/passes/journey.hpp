@@ -63,6 +63,11 @@ struct AdvanceTrip : EachMovingAgent {
     }
   }
 
+  VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {
+    prefetch_read(&world.trip_of(later));
+    prefetch_read(world.itineraries.stages.data() + world.trip_of(soon).stage);
+  }
+
  private:
   using Stage = journeys::Stage;
   using Trip = journeys::Trip;

@@ -69,7 +69,7 @@ VRIMMEL_HD float far_from_exit(const StepSettings& settings) {
 }
 
 template <class Model>
-struct Move : EachAwakeAgent {
+struct Move : EachAgentOf<Model> {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Place from = world.place_of(slot);
     const Proposal proposal = world.proposals[slot];

@@ -85,10 +85,21 @@ VRIMMEL_HD const MapRegion* region_of(const World& world, Slot slot) {
   return &world.maps.regions[goal.map + world.agents.nav[slot].route_triangle];
 }
 
+struct Preferred {
+  PreferredHeading heading;
+  PreferredSpeed speed;
+};
+
 /// Writes the preferred heading and speed, and the fields of NavState that no neighbour reads.
 template <class Model>
-struct FollowRoute : EachAwakeAgent {
+struct FollowRoute : EachAgentOf<Model> {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
+    const Preferred preferred = follow_route(world, slot);
+    world.preferred_headings[slot] = preferred.heading;
+    world.preferred_speeds[slot] = preferred.speed;
+  }
+
+  VRIMMEL_HD static Preferred follow_route(const World& world, Slot slot) {
     const AgentParams params = world.agents.params[slot];
     const Goal& goal = world.goals[params.goal];
     NavState& nav = world.agents.nav[slot];
@@ -107,11 +118,11 @@ struct FollowRoute : EachAwakeAgent {
         moves ? Model::walking_direction(world, slot, leg) : WalkingDirection{};
     float speed = moves ? params.speed : 0.0F;
     if (goal.is_point()) speed = lesser(speed, leg.remaining / Model::braking_time(world.settings));
-    world.preferred_headings[slot] = {walking_direction.heading, remaining, params.radius};
-    world.preferred_speeds[slot] = {
-        speed, params.speed, walking_direction.least_speed,
-        PreferredSpeed::room_of(walking_direction.clearance_left, walking_direction.clearance_right,
-                                walking_direction.merging)};
+    return {
+        {walking_direction.heading, remaining, params.radius},
+        {speed, params.speed, walking_direction.least_speed,
+         PreferredSpeed::room_of(walking_direction.clearance_left,
+                                 walking_direction.clearance_right, walking_direction.merging)}};
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot soon, Slot later) {

@@ -48,16 +48,18 @@ class NearestWallPlanes {
 
 /// Finds the walls around each agent: its clearance, and the half-planes the model makes of them.
 template <class Model>
-struct SenseWalls : EachAwakeAgent {
+struct SenseWalls : EachAgentOf<Model> {
   VRIMMEL_HD static void run(const World& world, Slot slot) {
+    world.surroundings[slot] = sense(world, slot);
+  }
+
+  /// Stores the half-planes, and returns the rest.
+  VRIMMEL_HD static Surroundings sense(const World& world, Slot slot) {
     const WallGridView& grid = world.wall_grid;
     const Body body = world.agents.body[slot];
     const WallCell cell = grid.cell_at(body.position, world.access_class_of(slot));
     Surroundings around{grid.reach, 0, {cell.first, cell.count, cell.has_single_wall}};
-    if (cell.count == 0) {
-      world.surroundings[slot] = around;
-      return;
-    }
+    if (cell.count == 0) return around;
 
     const AgentParams params = world.agents.params[slot];
     const float speed = world.top_speed_of(slot);
@@ -83,7 +85,7 @@ struct SenseWalls : EachAwakeAgent {
       }
     }
     around.wall_planes = planes.store(world, slot);
-    world.surroundings[slot] = around;
+    return around;
   }
 
   VRIMMEL_HD static void prefetch_inputs(const World& world, Slot /*soon*/, Slot later) {

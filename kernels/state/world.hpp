@@ -17,8 +17,9 @@ struct World : ArraysOf<View> {
   AgentViews agents;
   AgentViews unsorted;  ///< Changes places with `agents` in each sort, and is then its input.
   CellGrid grid;
-  bool is_serial;  ///< One thread runs every item, and can count without atomics.
-  bool reopens;    ///< The step is taken even if the run has finished.
+  bool is_serial;     ///< One thread runs every item, and can count without atomics.
+  bool reopens;       ///< The step is taken even if the run has finished.
+  bool allows_sleep;  ///< See passes/sleep.hpp.
   View<Probe> probe;
   Exchange exchange;
 
@@ -120,12 +121,8 @@ struct World : ArraysOf<View> {
   VRIMMEL_HD journeys::WaitMode wait_mode_of(Slot slot) const {
     return settings.journeys.trips ? wait_states[slot].mode : journeys::WaitMode::free;
   }
-  /// False once a program sets velocities or adds obstacles, which may move any agent.
-  VRIMMEL_HD bool allows_sleep() const {
-    return sleep.size() > 0 && velocity_overrides.size() == 0 && obstacles.edges.size() == 0;
-  }
   VRIMMEL_HD bool is_asleep(Slot slot) const {
-    return allows_sleep() && sleep[slot] == Sleep::kAsleep;
+    return allows_sleep && sleep[slot] == Sleep::kAsleep;
   }
   /// False for an agent that has arrived, or that keeps a place.
   VRIMMEL_HD bool follows_route(Slot slot) const {
@@ -184,6 +181,9 @@ struct EachMovingAgent {
 /// Executors skip the agents that are asleep. A pass over lanes may still run for some of them, and
 /// must then give the results that passes/sleep.hpp gives them.
 struct EachAwakeAgent : EachMovingAgent {};
+
+template <class Model>
+using EachAgentOf = std::conditional_t<Model::kMaySleep, EachAwakeAgent, EachMovingAgent>;
 
 template <class Work>
 inline constexpr bool kSkipsSleepers = std::is_base_of_v<EachAwakeAgent, Work>;

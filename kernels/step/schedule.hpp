@@ -106,7 +106,7 @@ class Schedule {
         return;
       case Pass::avoid:
         executor_.template choose_velocities<Model>(world_, bound());
-        if (world_.allows_sleep()) executor_.template for_each<StayPut>(world_, bound());
+        if (world_.allows_sleep) executor_.template for_each<StayPut>(world_, bound());
         return;
       case Pass::overlaps:
         return correct_moves(OnRoute::kCorrectsPositions);
@@ -161,6 +161,12 @@ class Schedule {
     late_routes_ = {};
   }
 
+  /// Velocities that a program sets, and obstacles that it adds, may move any agent.
+  void decide_on_sleep() {
+    world_.allows_sleep =
+        world_.sleep.size() > 0 && world_.velocity_overrides.size() == 0 && !has_obstacles();
+  }
+
   void swap_columns() {
     std::swap(world_.agents, world_.unsorted);
     reuse_unsorted(world_);
@@ -179,9 +185,9 @@ class Schedule {
 
   void list_neighbours() {
     if (!world_.settings.lists_neighbours) return;
-    if (world_.allows_sleep()) executor_.template for_each<FallAsleep>(world_, bound());
+    if (world_.allows_sleep) executor_.template for_each<FallAsleep>(world_, bound());
     executor_.find_neighbours(world_, bound());
-    if (!world_.allows_sleep()) return;
+    if (!world_.allows_sleep) return;
     executor_.template for_each<WakeNeighbours>(world_, bound());
     executor_.find_neighbours_of_woken(world_, bound());
     executor_.template for_each<SenseNothing>(world_, bound());
@@ -209,7 +215,7 @@ class Schedule {
     const StepSettings& settings = world_.settings;
     if (settings.steering.solids) executor_.template for_each_batch<KeepApart>(world_, bound());
     if (corrects_overlaps) executor_.template for_each_batch<CorrectOverlaps>(world_, bound());
-    if (world_.allows_sleep()) executor_.template for_each<ComeToRest>(world_, bound());
+    if (world_.allows_sleep) executor_.template for_each<ComeToRest>(world_, bound());
     if (settings.journeys.held_places) executor_.template for_each<HoldPlaces>(world_, bound());
     if (settings.has_controlled) executor_.template for_each<DriveControlled>(world_, bound());
     if (has_obstacles()) executor_.template for_each<KeepOutOfObstacles>(world_, bound());
@@ -269,7 +275,7 @@ class Schedule {
 
   template <class Model>
   void route() {
-    if (world_.allows_sleep()) executor_.template for_each<StandStill>(world_, bound());
+    if (world_.allows_sleep) executor_.template for_each<StandStill>(world_, bound());
     choose_lifts();
     choose_aims();
     if (world_.settings.routing.uses_graphs)

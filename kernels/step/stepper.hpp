@@ -213,6 +213,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     storage_.load_arrays(executor_, scene, world_,
                          [](Lifetime kind) { return kind == Lifetime::obstacle; });
     world_.settings.obstacles = scene.settings.obstacles;
+    this->decide_on_sleep();
   }
 
   void add_agents(const AddedAgents& added) override {
@@ -445,6 +446,7 @@ class Stepper final : public Backend, Schedule<Executor> {
     known_entered_ = 0;
     known_gone_ = 0;
 
+    this->decide_on_sleep();
     executor_.prepare(world_);
     if (!world_.settings.lists_neighbours) {
       executor_.template for_each<EmptyNeighbourLists>(world_, EmptyNeighbourLists::count(world_));

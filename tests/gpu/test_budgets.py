@@ -14,17 +14,11 @@ AGENTS = 20_000
 BUDGETS = {
     "open-field --density=1": {
         "step": 167,
-        "FindNeighbours": 74,
-        "ChooseVelocity": 76,
+        "OrcaKernel": 152,
         "ChooseLeastViolation": 6.5,
         "CountCells": 3.1,
     },
-    "open-field --density=3": {
-        "step": 216,
-        "FindNeighbours": 88,
-        "ChooseVelocity": 84,
-        "ChooseLeastViolation": 33,
-    },
+    "open-field --density=3": {"step": 216, "OrcaKernel": 172, "ChooseLeastViolation": 33},
     "city": {
         "step": 319,
         "FindNeighbours": 93,
@@ -45,6 +39,10 @@ BUDGETS = {
     },
 }
 OTHER_KERNEL = 3
+DISTINCT_SECTORS = {}
+PARTS_OF_ORCA_KERNEL = {"FindNeighbours", "DropHiddenNeighbours", "FollowRoute", "ChooseVelocity"}
+# They also run ahead of a step, and the benchmark discards that work when it starts its clock.
+MAY_RUN_AHEAD = {"CountCells", "ScanCells", "SortSubcells", "ResetScan", "FindNeighbours"}
 
 
 def pass_of(kernel):
@@ -54,35 +52,47 @@ def pass_of(kernel):
         "",
         kernel["name"].replace("vrimmel::", ""),
     )
-    return re.findall(r"\w+", name)[-1]
+    last = re.findall(r"\w+", name)[-1]
+    return {"SenseWalls": "FindNeighbours", "true": "ScanCells", "false": "ScanCells"}.get(last, last)
 
 
 def work_per_step(warpsim, program, *arguments):
-    """The slots per agent of each kernel and of the step, and the launches."""
+    """The slots per agent of each kernel and of the step, its distinct sectors, and its launches."""
     done = warpsim.run(program, "bench", *arguments, "--backend=cuda", "--repeats=1", "--json")
     result = json.loads(done.stdout)
     assert (result["backend"], result["agents"]) == ("cuda", AGENTS)
     (report,) = warpsim.reports()
-    slots, launches = Counter(), Counter()
+    launches = Counter()
     for kernel in report["kernels"]:
-        for name in (pass_of(kernel), "step"):
-            slots[name] += kernel["slots"]
-            launches[name] += kernel["launches"]
-    steps = launches["ResetScan"]
-    return {name: used / steps / AGENTS for name, used in slots.items()}, launches["step"] / steps
+        launches[pass_of(kernel)] += kernel["launches"]
+    steps = launches["ChooseVelocity"] + launches["OrcaKernel"]
+    # The benchmark also times the passes one by one, and those steps have no fused kernel.
+    left_out = PARTS_OF_ORCA_KERNEL if launches["OrcaKernel"] > 0 else set()
+    runs = dict.fromkeys(MAY_RUN_AHEAD, launches["ResetScan"]) | {"OrcaKernel": launches["OrcaKernel"]}
+    slots, sectors = Counter(), 0
+    for kernel in report["kernels"]:
+        name = pass_of(kernel)
+        if name in left_out:
+            continue
+        items = AGENTS * runs.get(name, steps)
+        slots.update(dict.fromkeys((name, "step"), kernel["slots"] / items))
+        if name != "FillFrame":
+            sectors += (kernel["sectors_read"] + kernel["sectors_written"]) / items
+    return slots, sectors, launches.total() / steps
 
 
 def test_a_batch_costs_what_one_world_of_its_size_does(warpsim, program):
     batch = ["--worlds=20", f"--agents={AGENTS // 20}"]
-    slots, launches = work_per_step(warpsim, program, "open-field", *batch)
+    slots, _, launches = work_per_step(warpsim, program, "open-field", *batch)
     assert slots["step"] <= 1.1 * BUDGETS["open-field --density=1"]["step"]
-    assert launches < 8.5
+    assert launches < 6.5
 
 
 @pytest.mark.parametrize("workload", BUDGETS)
 def test_each_kernel_keeps_to_its_budget(warpsim, program, workload):
-    slots, _ = work_per_step(warpsim, program, *workload.split(), f"--agents={AGENTS}")
+    slots, sectors, _ = work_per_step(warpsim, program, *workload.split(), f"--agents={AGENTS}")
     budgets = BUDGETS[workload]
+    assert sectors <= DISTINCT_SECTORS[workload]
     assert budgets.keys() <= slots.keys()
     over = {name: used for name, used in slots.items() if used > budgets.get(name, OTHER_KERNEL)}
     assert over == {}

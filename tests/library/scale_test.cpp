@@ -34,13 +34,41 @@ TEST(Scale, NoPassOfAnySceneAllocatesOrWaits) {
   }
 }
 
-TEST(Scale, AnOrcaStepIsEightKernelsInOneGraph) {
+TEST(Scale, AnOrcaStepIsSixKernelsInOneGraph) {
   Simulation simulation(open_field(500, 1.0), kStandIn);
   simulation.step(4);
   const checked_gpu::Calls calls = calls_of([&] { simulation.step(20); });
-  EXPECT_EQ(calls.launches, 20 * 8U);
+  EXPECT_EQ(calls.launches, 20 * 6U);
   EXPECT_EQ(calls.replays, 20U);
   EXPECT_EQ(calls.waits + calls.allocations, 0U);
+}
+
+TEST(Scale, TheFusedOrcaKernelAgreesWithTheCpuAmongWallsAndGoals) {
+  Scenario scenario =
+      on_plan(box(0, 0, 30, 14), {box(12, -1, 12.05, 6), box(12, 7.2, 12.05, 12), box(5, 6, 6, 7)});
+  scenario.model = Model::orca;
+  add_crowd(scenario, 400, box(0, 0, 12, 14), add_exit(scenario, box(29, 0, 30, 3)));
+  add_crowd(scenario, 150, box(12.1, 0, 18, 14), Direction{-1, 0.2});
+  add_people(scenario, std::vector<Position>(40, {25, 10}), Direction{0, -1});
+  Group& pair = add_people(scenario, {{20, 3}, {24, 3}}, Direction{1, 0});
+  pair.starts[0].goal = Position{22, 3};
+  pair.starts[1].goal = Position{22.1, 3};
+  Simulation fused(scenario, kStandIn);
+  Simulation on_cpu(scenario, {BackendKind::cpu});
+  for (int round = 0; round < 4; ++round) {
+    fused.step(100);
+    on_cpu.step(100);
+    ASSERT_EQ(fused.state_hash(), on_cpu.state_hash()) << round;
+    EXPECT_EQ(fused.tally().infeasible, on_cpu.tally().infeasible);
+  }
+  EXPECT_GT(fused.tally().arrived, 2U);
+
+  scenario.groups.back().radius = 0.21;
+  Simulation unfused(scenario, kStandIn);
+  unfused.step(401);
+  fused.step();
+  EXPECT_EQ(calls_of([&] { fused.step(); }).launches + 2,
+            calls_of([&] { unfused.step(); }).launches);
 }
 
 TEST(Scale, StepsAreReplayedAsGraphsWhileAgentsEnterAndLeave) {
