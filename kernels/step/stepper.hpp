@@ -371,11 +371,16 @@ class Stepper final : public Backend, Schedule<Executor> {
     executor_.template for_each<ForgetCorners>(world_, world_.aims.size());
   }
 
+  /// If the first timed step was begun ahead, the clock stops at the same point of the next step.
   void start_stopwatch() override {
-    drop_look_ahead();
+    is_clock_ahead_ = ahead_ == Base::Ahead::under_way;
+    if (is_clock_ahead_) finish_look_ahead();
     executor_.start_stopwatch();
   }
-  double stopwatch_seconds() override { return executor_.stopwatch(); }
+  double stopwatch_seconds() override {
+    if (is_clock_ahead_) finish_look_ahead();
+    return executor_.stopwatch();
+  }
   void time_passes() override {
     drop_look_ahead();
     executor_.start_timing();
@@ -395,6 +400,11 @@ class Stepper final : public Backend, Schedule<Executor> {
       with_model(world_.settings.model,
                  [&]<class Model>(Model) { this->template run_with<Model>(pass); });
     });
+  }
+
+  void finish_look_ahead() {
+    look_ahead();
+    if constexpr (Executor::kIsGpu) executor_.join();
   }
 
   size_t ids_used() const { return without_entry_ + due_steps_.size(); }
@@ -520,6 +530,7 @@ class Stepper final : public Backend, Schedule<Executor> {
   }
 
   Storage<Executor> storage_;
+  bool is_clock_ahead_ = false;
   std::vector<measuring::CountedCrossing> counted_;
   std::vector<measuring::Passing> passings_;
 };

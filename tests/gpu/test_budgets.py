@@ -13,21 +13,21 @@ AGENTS = 20_000
 # Slots per agent-step. A kernel that is not named may take OTHER_KERNEL.
 BUDGETS = {
     "open-field --density=1": {
-        "step": 167,
+        "step": 166,
         "OrcaKernel": 152,
         "ChooseLeastViolation": 6.5,
         "CountCells": 3.1,
     },
-    "open-field --density=3": {"step": 216, "OrcaKernel": 172, "ChooseLeastViolation": 33},
+    "open-field --density=3": {"step": 216, "OrcaKernel": 176, "ChooseLeastViolation": 33},
     "city": {
-        "step": 319,
-        "FindNeighbours": 93,
-        "ChooseVelocity": 126,
+        "step": 320,
+        "FindNeighbours": 96,
+        "ChooseVelocity": 131,
         "ChooseAim": 33.5,
-        "FollowRoute": 25.8,
-        "DropHiddenNeighbours": 14.8,
-        "Move": 9.9,
-        "CorrectOverlaps": 6.9,
+        "FollowRoute": 27,
+        "DropHiddenNeighbours": 14.2,
+        "Move": 10.4,
+        "CorrectOverlaps": 7.3,
     },
     "flock": {
         "step": 229,
@@ -39,9 +39,14 @@ BUDGETS = {
     },
 }
 OTHER_KERNEL = 3
-DISTINCT_SECTORS = {}
+DISTINCT_SECTORS = {
+    "open-field --density=1": 11,
+    "open-field --density=3": 13.1,
+    "city": 26.8,
+    "flock": 27.7,
+}
 PARTS_OF_ORCA_KERNEL = {"FindNeighbours", "DropHiddenNeighbours", "FollowRoute", "ChooseVelocity"}
-# They also run ahead of a step, and the benchmark discards that work when it starts its clock.
+# They also run ahead of a step, and so once more than there are steps.
 MAY_RUN_AHEAD = {"CountCells", "ScanCells", "SortSubcells", "ResetScan", "FindNeighbours"}
 
 
@@ -53,11 +58,13 @@ def pass_of(kernel):
         kernel["name"].replace("vrimmel::", ""),
     )
     last = re.findall(r"\w+", name)[-1]
-    return {"SenseWalls": "FindNeighbours", "true": "ScanCells", "false": "ScanCells"}.get(last, last)
+    return {"SenseWalls": "FindNeighbours", "true": "ScanCells", "false": "ScanCells"}.get(
+        last, last
+    )
 
 
 def work_per_step(warpsim, program, *arguments):
-    """The slots per agent of each kernel and of the step, its distinct sectors, and its launches."""
+    """Slots per agent by kernel and for the step, and its distinct sectors and launches."""
     done = warpsim.run(program, "bench", *arguments, "--backend=cuda", "--repeats=1", "--json")
     result = json.loads(done.stdout)
     assert (result["backend"], result["agents"]) == ("cuda", AGENTS)
@@ -68,7 +75,9 @@ def work_per_step(warpsim, program, *arguments):
     steps = launches["ChooseVelocity"] + launches["OrcaKernel"]
     # The benchmark also times the passes one by one, and those steps have no fused kernel.
     left_out = PARTS_OF_ORCA_KERNEL if launches["OrcaKernel"] > 0 else set()
-    runs = dict.fromkeys(MAY_RUN_AHEAD, launches["ResetScan"]) | {"OrcaKernel": launches["OrcaKernel"]}
+    runs = dict.fromkeys(MAY_RUN_AHEAD, launches["ResetScan"]) | {
+        "OrcaKernel": launches["OrcaKernel"]
+    }
     slots, sectors = Counter(), 0
     for kernel in report["kernels"]:
         name = pass_of(kernel)

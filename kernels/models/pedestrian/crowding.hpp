@@ -21,9 +21,10 @@ VRIMMEL_HD F weight_by_bearing(F cosine) {
 template <class F>
 VRIMMEL_HD F weight_by_course(F sine, F oncoming, F merging) {
   const F joining = select(oncoming > 0.0F, F(0.0F), lesser(magnitude(sine), F(kMergingSine)));
-  const F crossing =
-      greater(sine * sine - kCrossingFrom, F(0.0F)) * (1.0F / (1.0F - kCrossingFrom));
-  return 1.0F - (1.0F - merging) * crossing + kMergingCost * merging * joining;
+  // The terms are grouped so that the two factors are the same for all neighbours.
+  const F discount = (1.0F - merging) * (1.0F / (1.0F - kCrossingFrom));
+  return (1.0F + discount * kCrossingFrom) - discount * greater(sine * sine, F(kCrossingFrom)) +
+         (kMergingCost * merging) * joining;
 }
 
 /// A kernel estimate of the density, over the disc that the nearest neighbours fill. Its radius is
