@@ -189,6 +189,7 @@ struct FollowDetour : EachMovingAgent {
     PreferredHeading& preferred = world.preferred_headings[slot];
     preferred.heading = Model::walking_direction(world, slot, leg).heading;
     preferred.remaining = leg.remaining;
+    world.preferred_speeds[slot].merge_fully();  // As at the corners of walls.
   }
 
   VRIMMEL_HD static Detour::Request look_ahead(const World& world, Slot slot) {

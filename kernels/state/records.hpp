@@ -69,6 +69,7 @@ struct alignas(16) PreferredSpeed {
     return millimetres(left) | millimetres(right) << kRightShift |
            rounded(merging * kMostMerging) << kMergingShift;
   }
+  VRIMMEL_HD void merge_fully() { room |= room_of(0.0F, 0.0F, 1.0F); }
   template <class I>
   VRIMMEL_HD static auto left_in(I packed) {
     return 0.001F * to_float(packed & kMostMillimetres);

@@ -350,6 +350,7 @@ std::vector<SelftestScene> selftest_scenes() {
   return {{"two rooms, pedestrian", two_rooms(Model::pedestrian), 300, kChanged},
           {"two rooms, orca", two_rooms(Model::orca), 300, kChanged},
           {"two rooms, hrvo", two_rooms(Model::hrvo), 60, kChanged},
+          {"corridors, orca", counterflow(200, 2.0), 10, kChanged},
           {"menagerie, none", menagerie(Model::none), 100, kChanged},
           {"menagerie, pedestrian", menagerie(Model::pedestrian), 40},
           {"menagerie, vo", menagerie(Model::vo), 20},

@@ -19,12 +19,10 @@ VRIMMEL_HD F weight_by_bearing(F cosine) {
 /// Another factor of the weight, from the sine of the angle between the two courses. A neighbour
 /// who crosses will soon be out of the way, but one who merges will take a place ahead.
 template <class F>
-VRIMMEL_HD F weight_by_course(F sine, F oncoming, F merging) {
-  const F joining = select(oncoming > 0.0F, F(0.0F), lesser(magnitude(sine), F(kMergingSine)));
-  // The terms are grouped so that the two factors are the same for all neighbours.
+VRIMMEL_HD F weight_by_course(F sine, F merging) {
+  // The terms are grouped so that only the last differs between neighbours.
   const F discount = (1.0F - merging) * (1.0F / (1.0F - kCrossingFrom));
-  return (1.0F + discount * kCrossingFrom) - discount * greater(sine * sine, F(kCrossingFrom)) +
-         (kMergingCost * merging) * joining;
+  return (1.0F + discount * kCrossingFrom) - discount * greater(sine * sine, F(kCrossingFrom));
 }
 
 /// A kernel estimate of the density, over the disc that the nearest neighbours fill. Its radius is
