@@ -194,6 +194,13 @@ double door_flow(const Scenario& scenario, const std::string& exit, double width
   double tried = 0.512 * unit;
   while (tried < 1.75 * body || (tried * std::sqrt(kWidthRatio) < width && tried < 3.5 * unit))
     tried *= kWidthRatio;
+  // Just above single file, the flow grows faster than the width.
+  if (tried < 0.7 * unit && width > tried) {
+    const double wider = tried * kWidthRatio;
+    return std::lerp(door_flow(scenario, exit, tried, speed_factor),
+                     door_flow(scenario, exit, wider, speed_factor),
+                     (width - tried) / (wider - tried));
+  }
   const auto count = static_cast<uint32_t>(kPeoplePerMetre * (1.5 + tried / unit));
   sample = sample_of_crowd(
       scenario, exit, bodies_can_overlap(scenario.model) ? pressing_crowd(scenario, exit) : count);
