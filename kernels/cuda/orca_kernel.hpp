@@ -14,6 +14,7 @@ class ResidentAgent : public SingleAgent {
 
   VRIMMEL_HD Slot slot() const { return slots(); }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): passes know the batch type.
   VRIMMEL_HD Int neighbours(const World& /*world*/, int rank) const {
     return static_cast<Int>(search_->spare(rank));
   }

@@ -145,7 +145,8 @@ def test_a_jam_away_from_any_door_is_ranked_by_its_place(vrimmel, tmp_path):
         group(area, 200, f'goal = "{goal}"\nsource = {{ rate = 5 }}')
         for goal, area in (("east", box(0, 18, 3, 22)), ("north", box(18, 0, 22, 3)))
     ]
-    measured(vrimmel, tmp_path, scene(box(0, 0, 40, 40), exits, *streams, routing="shortest"))
+    corridors = box(0, 18, 40, 22).union(box(18, 0, 22, 40))
+    measured(vrimmel, tmp_path, scene(corridors, exits, *streams, routing="shortest"))
     first = rows_of(tmp_path / "live/bottlenecks.csv")[0]
     assert first["kind"] == "place"
     assert math.dist((float(first["x"]), float(first["y"])), (20, 20)) < 5
