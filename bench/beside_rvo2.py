@@ -91,7 +91,7 @@ def race_with_city(options: argparse.Namespace, peers: Mapping[str, Peer]) -> No
     crowd = turns.open_field(options.agents, 1.0)
 
     def theirs() -> float:
-        return options.agents / min(peer(crowd).seconds_per_step for peer in peers.values())
+        return len(crowd.starts) / min(peer(crowd).seconds_per_step for peer in peers.values())
 
     def ours(workload: str, simd: str) -> float:
         size = [f"--agents={options.agents}", "--warm-up=40", "--steps=40", "--repeats=1"]
