@@ -13,7 +13,12 @@ struct PlaceInLine {
   Vec2 heading;
   float to_point;  ///< Along the line.
   float to_head;
-  float aside;
+  float aside;  ///< From the line, which ends at its head.
+
+  /// Such an agent is neither served nor waited for until it is back.
+  VRIMMEL_HD bool is_out_of_line(float radius) const {
+    return aside > 2.0F * (radius + kQueueReach);
+  }
 };
 
 VRIMMEL_HD const ServicePoint& service_point_of(const World& world, const Trip& trip) {
@@ -27,8 +32,9 @@ VRIMMEL_HD PlaceInLine place_in_line(const World& world, const Trip& trip, Point
   const Vec2 along =
       unit(offset_between(world.itineraries.queue_points[trip.point + 1].at, next.at));
   const Vec2 offset = into_frame(along, offset_between(position, next.at));
+  const float to_head = next.to_head + offset.x;
   return {unit(out_of_frame(along, Vec2{lesser(offset.x, kLookAhead), offset.y})), offset.x,
-          next.to_head + offset.x, magnitude(offset.y)};
+          to_head, length(Vec2{lesser(to_head, 0.0F), offset.y})};
 }
 
 }  // namespace vrimmel::journeys

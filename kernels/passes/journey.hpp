@@ -226,7 +226,8 @@ struct AdvanceTrip : EachMovingAgent {
 
     // The next agent is served while it steps up, so a full queue takes only its service times.
     const float reach = params.radius + kQueueReach;
-    if (trip.phase == Phase::in_line && place.to_head < 2.0F * service_point.spacing + reach) {
+    if (trip.phase == Phase::in_line && place.to_head < 2.0F * service_point.spacing + reach &&
+        !place.is_out_of_line(params.radius)) {
       atomic_max(state.bid, bid_of(place.to_head, id));
     }
     // A served agent that others keep from the head times out, so it cannot block the queue.

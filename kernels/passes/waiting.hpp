@@ -46,7 +46,8 @@ struct ApplyWaitMode : EachAwakeAgent {
       const PlaceInLine place =
           place_in_line(world, world.trip_of(slot), world.agents.body[slot].position);
       preferred = {place.heading, place.to_head, preferred.radius};
-      pace.wanted = lesser(pace.free, greater(place.to_head, 0.0F) / kBraking);
+      const float to_walk = greater(place.to_head, place.aside - kQueueReach);
+      pace.wanted = lesser(pace.free, greater(to_walk, 0.0F) / kBraking);
     } else if (wait_state.mode == WaitMode::kept_out) {
       constexpr float kStandOff = 0.6F;  // m
       constexpr float kBraking = 0.5F;   // s
@@ -160,11 +161,21 @@ struct ApplySpeedFactors : EachAwakeAgent {
     }
   }
 
+  /// Nobody waits for an agent that has been pushed far aside. Those who keep it from coming back
+  /// may in turn be waiting for the line to move.
+  VRIMMEL_HD static bool is_out_of_line(const World& world, Slot slot) {
+    using namespace journeys;
+    return world.wait_states[slot].mode == WaitMode::in_line &&
+           place_in_line(world, world.trip_of(slot), world.agents.body[slot].position)
+               .is_out_of_line(world.agents.params[slot].radius);
+  }
+
   VRIMMEL_HD static float gap_in_line(const World& world, Slot slot,
                                       journeys::WaitState wait_state) {
     float least = 1e9F;
-    for_those_ahead(world, slot, wait_state,
-                    [&](Slot /*other*/, float lead) { least = lesser(least, lead); });
+    for_those_ahead(world, slot, wait_state, [&](Slot other, float lead) {
+      if (lead < least && !is_out_of_line(world, other)) least = lead;
+    });
     return least - world.itineraries.service_points[wait_state.place].spacing;
   }
 
