@@ -70,12 +70,14 @@ TEST_F(Checkpoints, EverySceneGoesOnAsIfUnbrokenOnAnotherBackend) {
 TEST_F(Checkpoints, ARunThatIsBrokenEveryFewStepsEndsInTheSameFile) {
   Simulation unbroken(fair(), test_hardware());
   EXPECT_TRUE(run(unbroken).finished);
+  // The last frame is measured by the step after the end, which both runs must therefore take.
+  unbroken.step_unless_finished(1);
   unbroken.save(file);
   const std::string expected = bytes_of(file);
 
   Simulation(fair(), test_hardware()).save(file);
   // The doors switch at steps 80, 120, 180, 220 and 240. Those are hit, and missed by one.
-  for (uint32_t turn = 0, step = 0; step < unbroken.tally().steps; ++turn) {
+  for (uint32_t turn = 0, step = 0; step <= unbroken.tally().steps; ++turn) {
     Simulation piece(fair(), test_hardware());
     piece.resume(file);
     const uint32_t steps = step < 260 ? std::array{1U, 18U, 1U}[turn % 3] : 217;
