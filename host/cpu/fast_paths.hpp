@@ -3,7 +3,7 @@
 // mask of the remaining lanes, for which the scalar pass then runs.
 #pragma once
 
-#include "cpu/wide_batch.hpp"
+#include "cpu/route_lanes.hpp"
 #include "models/models.hpp"
 #include "passes/move.hpp"
 #include "passes/neighbours.hpp"
@@ -11,30 +11,16 @@
 
 namespace vrimmel::VRIMMEL_ISA {
 
-/// The kind, mesh and map of each lane's goal.
-struct GoalLanes {
-  Int kind;
-  Int mesh;
-  Int map;
-
-  VRIMMEL_HD GoalLanes(const World& world, const Spilled<Int>& goals) {
-    static_assert(offsetof(Goal, kind) == 0 && offsetof(Goal, mesh) == 8 &&
-                  offsetof(Goal, map) == 12);
-    const auto words = load_parts(world.goals.data(), goals, 0);
-    kind = words[0] & 0xff;
-    mesh = words[2];
-    map = words[3];
-  }
-
-  VRIMMEL_HD Mask is(GoalKind other) const { return kind == static_cast<int32_t>(other); }
-  VRIMMEL_HD Mask is_routed() const { return !(kind < static_cast<int32_t>(GoalKind::exits)); }
-};
-
 /// Handles agents in a cell that has no walls listed.
 template <class Model>
 VRIMMEL_HD Mask fast_path(SenseWalls<Model> /*pass*/, const World& world, Slot first) {
   const WallGridView& grid = world.wall_grid;
   if (grid.access_classes > 1) return Mask(true);
+  VRIMMEL_UNROLL
+  for (size_t ahead = first + 2 * kListBlock; ahead < first + 2 * kListBlock + kLanes; ahead += 4) {
+    prefetch_read(world.agents.body.data() + ahead);
+    prefetch_read(world.surroundings.data() + ahead);
+  }
   const auto body = load_adjacent_records(&world.agents.body[first]);
   const Int bit = wall_cell_bit<Int>({body[0] >> grid.cell_shift, body[1] >> grid.cell_shift},
                                      grid.listed.size());
@@ -47,6 +33,44 @@ VRIMMEL_HD Mask fast_path(SenseWalls<Model> /*pass*/, const World& world, Slot f
   return is_listed == 1;
 }
 
+/// Follows the fast path for the `count` agents in `slots`, whose cells may have walls. It handles
+/// those that need no half-plane, leaves the others in the list, and returns their number.
+template <class Model>
+VRIMMEL_HD uint32_t measure_clearances(const World& world, Slot* slots, uint32_t count) {
+  const WallGridView& grid = world.wall_grid;
+  if (grid.access_classes > 1 || world.velocity_overrides.size() > 0) return count;
+  // The table is far too large for the cache, so all look-ups are started before the first is read.
+  for (uint32_t i = 0; i < count; ++i) SenseWalls<Model>::prefetch_inputs(world, 0, slots[i]);
+  for (uint32_t i = 0; i < count; ++i) {
+    const Point at = grid.cell_of(world.agents.body[slots[i]].position, 0);
+    const WallCell& cell = grid.cells[wall_cell_slot(grid.cells, at)];
+    world.surroundings[slots[i]].near = {cell.first, cell.count, cell.has_single_wall};
+    prefetch_read(grid.near.data() + cell.first);
+  }
+  uint32_t kept = 0;
+  uint32_t done = 0;
+  for (; done + kLanes <= count; done += kLanes) {
+    const WideBatch<Order::listed> batch(load_lanes<Int>(slots + done), kLanes);
+    const Pair<Int> position = own_bodies(batch, world.agents.body).position;
+    const auto params = batch.own_words(world.agents.params);
+    const auto around = own_surroundings(world, batch);
+    const Float reach = Model::wall_reach(world.settings, as_float(params[1]), as_float(params[2]));
+    Float clearance = grid.reach;
+    for_listed_walls(
+        grid, around.first_near, around.near_count, [&] { return greater(reach, clearance); },
+        [&](const WallOf<Int, Float>& wall, Mask is_wanted) {
+          const WallInSightOf<Float> seen = seen_from(wall, position);
+          clearance = select(is_wanted && seen.height >= 0.0F,
+                             lesser(clearance, length(seen.nearest())), clearance);
+        });
+    batch.store([&](Slot slot, float metres) { world.surroundings[slot].clearance = metres; },
+                clearance);
+    kept += store_marked(slots + kept, clearance < reach, batch.slots());
+  }
+  while (done < count) slots[kept++] = slots[done++];
+  return kept;
+}
+
 /// Handles agents whose neighbours are all nearer than any wall, or that have only one wall near.
 VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slot first) {
   const auto around = load_adjacent_records(&world.surroundings[first]);
@@ -54,6 +78,7 @@ VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slo
   const Mask by_walls = clearance < world.settings.neighbour_distance &&
                         (around[3] & std::bit_cast<Point>(NearWalls{.has_single_wall = 1}).y) == 0;
   if (!any(by_walls)) return by_walls;
+  prefetch_neighbours(world, first + 2 * kListBlock, kMaxNeighbours - 1);
   const auto own = load_adjacent_records(&world.agents.body[first]);
   const Int last = load_lanes<Int>(&world.neighbour(first, kMaxNeighbours - 1));
   const auto theirs = load_records(world.agents.body.data(), last);
@@ -61,21 +86,6 @@ VRIMMEL_HD Mask fast_path(DropHiddenNeighbours /*pass*/, const World& world, Slo
   const Mask is_full = !(last == lane_numbers() + static_cast<int32_t>(first));
   return by_walls && !(is_full && separation_squared<Int>({own[0], own[1]},
                                                           {theirs[0], theirs[1]}) < open * open);
-}
-
-/// Handles agents without a route: they walk in a fixed direction, or have no goal.
-VRIMMEL_HD Mask fast_path(FollowRoute<Orca> /*pass*/, const World& world, Slot first) {
-  const auto params = load_adjacent_records(&world.agents.params[first]);
-  const Spilled<Int> goals(params[3]);
-  const GoalLanes goal(world, goals);
-  if (!any(!goal.is_routed())) return Mask(true);
-  const auto direction = load_parts(world.goals.data(), goals, offsetof(Goal, direction) - 8);
-  const Mask moves = goal.is(GoalKind::direction);
-  store_adjacent_records(&world.preferred_headings[first],
-                         {only(moves, direction[2]), only(moves, direction[3]),
-                          as_int(Float(kNoRightOfWay)), params[1]});
-  store_adjacent_records(&world.preferred_speeds[first], {only(moves, params[2]), params[2], 0, 0});
-  return goal.is_routed();
 }
 
 /// A conservative holds() in floats: false wherever rounding could have decided the result.

@@ -198,6 +198,10 @@ VRIMMEL_HD Int greater(Int a, Int b) {
   return Int(a.raw > b.raw ? a.raw : b.raw);
 }
 
+VRIMMEL_HD Int magnitude(Int a) {
+  return Int(a.raw < 0 ? -a.raw : a.raw);
+}
+
 VRIMMEL_HD Int lane_numbers() {
   RawInt numbers{};
   for (int lane = 0; lane < kLanes; ++lane) numbers[lane] = lane;

@@ -21,6 +21,15 @@ VRIMMEL_HD int64_t exact_dot(Point a, Point b) {
   return int64_t{a.x} * b.x + int64_t{a.y} * b.y;
 }
 
+/// exact_dot() and exact_cross(), rounded once. Unlike those, they have wide forms.
+VRIMMEL_HD float rounded_dot(Point a, Point b) {
+  return static_cast<float>(exact_dot(a, b));
+}
+
+VRIMMEL_HD float rounded_cross(Point a, Point b) {
+  return static_cast<float>(exact_cross(a, b));
+}
+
 /// Positive when `p` lies to the left of the line from `a` to `b`, zero when on it.
 VRIMMEL_HD int64_t side_of(Point a, Point b, Point p) {
   return exact_cross(b - a, p - a);

@@ -20,12 +20,13 @@ struct ByLinearProgram {
 };
 
 /// The direction in which a model walks the next leg of a route.
+template <class F>
 struct WalkingDirection {
-  Vec2 heading;
-  float clearance_left;  ///< The distance to a wall on that side.
-  float clearance_right;
-  float least_speed;
-  float merging;  ///< As in PreferredSpeed::room_of().
+  Pair<F> heading;
+  F clearance_left;  ///< The distance to a wall on that side.
+  F clearance_right;
+  F least_speed;
+  F merging;  ///< As in PreferredSpeed::room_of().
 };
 
 template <class Batch>

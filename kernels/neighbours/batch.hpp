@@ -81,8 +81,8 @@ class SingleAgent {
   Slot slot_;
 };
 
-/// Body, Proposal, PreferredHeading, PreferredSpeed and AvoidanceParams, with a lane for each agent
-/// of a batch.
+/// Body, Proposal, PreferredHeading, PreferredSpeed, Surroundings and AvoidanceParams, with a lane
+/// for each agent of a batch.
 template <class Batch>
 struct BodyLanes {
   Pair<typename Batch::Int> position;
@@ -104,6 +104,13 @@ struct PreferredSpeedLanes {
   F clearance_left;
   F clearance_right;
   F merging;
+};
+
+template <class Batch>
+struct SurroundingsLanes {
+  typename Batch::Float clearance;
+  typename Batch::Int first_near;  ///< This and the next are as in NearWalls.
+  typename Batch::Int near_count;
 };
 
 template <class F>
@@ -152,6 +159,17 @@ VRIMMEL_HD PreferredSpeedLanes<typename Batch::Float> own_preferred_speeds(const
           PreferredSpeed::left_in(words[3]),
           PreferredSpeed::right_in(words[3]),
           PreferredSpeed::merging_in(words[3])};
+}
+
+template <class Batch>
+VRIMMEL_HD SurroundingsLanes<Batch> own_surroundings(const World& world, const Batch& batch) {
+  const auto words = batch.own_words(world.surroundings);
+  return {as_float(words[0]), words[2], words[3] & NearWalls::kCountMask};
+}
+
+template <class Batch>
+VRIMMEL_HD typename Batch::Float own_radii(const World& world, const Batch& batch) {
+  return as_float(batch.own_words(world.agents.params)[1]);
 }
 
 template <class Batch>

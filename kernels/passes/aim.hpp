@@ -17,21 +17,29 @@ VRIMMEL_HD bool is_refresh_step(const World& world) {
   return world.counters().step % world.settings.routing.refresh_steps == 0;
 }
 
-VRIMMEL_HD bool may_keep(const World& world, Slot slot, const Aim& aim) {
+/// Whether an aim at `offset` is too far away to be reached soon. `velocity()` is the agent's.
+template <class F, class Velocity>
+VRIMMEL_HD MaskOf<F> is_far_aim(const StepSettings& settings, Pair<F> offset, MaskOf<F> is_detour,
+                                F free_speed, Velocity&& velocity) {
   constexpr float kNearCorner = 1.5F;  // m
   constexpr float kNearDetour = 1.0F;  // m
-  const AgentParams params = world.agents.params[slot];
-  if (aim.goal != params.goal + 1 || (aim.is_detour == 0 && is_refresh_step(world))) return false;
-  float near = aim.is_detour != 0 ? kNearDetour : kNearCorner;
+  F near = kNearCorner;
   // On stairs a corner is always near, but a slow agent is still some steps from it.
-  if (world.settings.atlas.has_levels() && aim.is_detour == 0) {
+  if (settings.atlas.has_levels()) {
     constexpr float kLeast = 0.1F;   // m
     constexpr float kNotice = 0.4F;  // s
-    near = lesser(near, kLeast + kNotice * length(world.agents.body[slot].velocity));
+    near = lesser(near, kLeast + kNotice * length(velocity()));
   }
-  near += params.speed * world.settings.time_step;
-  const Vec2 offset = offset_between(world.agents.anchor[slot], aim.at);
+  near = select(is_detour, F(kNearDetour), near) + free_speed * settings.time_step;
   return dot(offset, offset) > near * near;
+}
+
+VRIMMEL_HD bool may_keep(const World& world, Slot slot, const Aim& aim) {
+  const AgentParams params = world.agents.params[slot];
+  if (aim.goal != params.goal + 1 || (aim.is_detour == 0 && is_refresh_step(world))) return false;
+  return is_far_aim(world.settings, offset_between(world.agents.anchor[slot], aim.at),
+                    aim.is_detour != 0, params.speed,
+                    [&] { return world.agents.body[slot].velocity; });
 }
 
 /// An aim at the agent's own anchor, with which it stands still.

@@ -187,7 +187,7 @@ struct FollowDetour : EachMovingAgent {
     for (uint32_t i = detour.next + 1; i < detour.count; ++i)
       leg.remaining += length(world.settings.atlas.offset(detour.points[i - 1], detour.points[i]));
     PreferredHeading& preferred = world.preferred_headings[slot];
-    preferred.heading = Model::walking_direction(world, slot, leg).heading;
+    preferred.heading = Model::walking_direction(world, SingleAgent(slot), leg).heading;
     preferred.remaining = leg.remaining;
     world.preferred_speeds[slot].merge_fully();  // As at the corners of walls.
   }

@@ -132,11 +132,11 @@ struct ChoosePartyCourse : EachMovingAgent {
     constexpr float kCrowded = 1.1F;  // m, to the sixth neighbour. That is 1.6 agents per m².
     const Slot sixth = world.neighbour(slot, 5);
     if (sixth != slot && length(world.offset_to(slot, sixth)) < kCrowded) return false;
-    const Surroundings around = world.surroundings[slot];
+    const auto around = own_surroundings(world, SingleAgent(slot));
     if (around.clearance >= kNarrow) return true;
-    const SideWalls walls =
-        side_walls_of(world.wall_grid, around.near, world.agents.body[slot].position,
-                      world.preferred_headings[slot].heading, kNarrow);
+    const SideWalls<float> walls = side_walls_of(
+        world.wall_grid, around.first_near, around.near_count, world.agents.body[slot].position,
+        world.preferred_headings[slot].heading, kNarrow);
     return walls.left.distance + walls.right.distance >= kNarrow;
   }
 

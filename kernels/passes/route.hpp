@@ -7,6 +7,12 @@
 
 namespace vrimmel {
 
+/// An agent that makes less progress than this, in m/s, may be held up.
+inline constexpr float kHeldUpSpeed = 0.2F;
+
+/// An anchor nearer than this many metres is as good as the agent's own position.
+inline constexpr float kNearAnchor = 0.03F;
+
 /// Whether an arrived neighbour blocks the way, standing on the goal or in the crowd around it.
 VRIMMEL_HD bool goal_is_taken(const World& world, Slot self, const Goal& goal) {
   const float arms_length = goal.destination == kNoGathering ? 0.25F : 0.4F;  // m
@@ -72,8 +78,12 @@ VRIMMEL_HD Vec2 way_round_gathering(const World& world, Slot slot) {
   const Place place = world.place_of(slot);
   const Vec2 heading =
       world.gatherings[goal.destination].way_round(offset_between(goal.point, place.point));
+  // Where an obstacle cuts off the way round, an agent would go to and fro for ever. So now and
+  // then, those who get no farther on that way head straight for the goal.
+  const bool gives_up = world.counters().step / (4 * world.settings.patience_steps) % 4 == 3 &&
+                        dot(world.agents.body[slot].velocity, heading) < kHeldUpSpeed;
   const bool is_free =
-      !(heading == Vec2{0.0F, 0.0F}) && is_in_room_of(world, goal, place.point) &&
+      !(heading == Vec2{0.0F, 0.0F}) && !gives_up && is_in_room_of(world, goal, place.point) &&
       in_sight(world.plan, place, shifted(place.point, heading * (4.0F * params.radius)));
   return is_free ? heading : Vec2{0.0F, 0.0F};
 }
@@ -85,6 +95,16 @@ VRIMMEL_HD const MapRegion* region_of(const World& world, Slot slot) {
   return &world.maps.regions[goal.map + world.agents.nav[slot].route_triangle];
 }
 
+VRIMMEL_HD void prefetch_cones(const World& world, Slot slot) {
+  constexpr size_t kUsualCones = 12;  // A fixed count avoids an unpredictable branch.
+  const MapRegion* region = region_of(world, slot);
+  if (region == nullptr) return;
+  const VisibilityCone* first = world.maps.cones.data() + region->first;
+  const size_t last = region->count;
+  VRIMMEL_UNROLL
+  for (size_t i = 0; i < kUsualCones; i += 2) prefetch_read(first + (i < last ? i : last));
+}
+
 struct Preferred {
   PreferredHeading heading;
   PreferredSpeed speed;
@@ -93,6 +113,8 @@ struct Preferred {
 /// Writes the preferred heading and speed, and the fields of NavState that no neighbour reads.
 template <class Model>
 struct FollowRoute : EachAgentOf<Model> {
+  using Following = Model;
+
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const Preferred preferred = follow_route(world, slot);
     world.preferred_headings[slot] = preferred.heading;
@@ -114,10 +136,10 @@ struct FollowRoute : EachAgentOf<Model> {
       if (walking && goal.is_point() && !goal.is_stop) count_hold_up(world, slot, goal, leg, nav);
     }
 
-    const WalkingDirection walking_direction =
-        moves ? Model::walking_direction(world, slot, leg) : WalkingDirection{};
+    const WalkingDirection<float> walking_direction =
+        moves ? Model::walking_direction(world, SingleAgent(slot), leg) : WalkingDirection<float>{};
     float speed = moves ? params.speed : 0.0F;
-    if (goal.is_point()) speed = lesser(speed, leg.remaining / Model::braking_time(world.settings));
+    if (goal.is_point()) speed = braked(world, speed, leg);
     return {
         {walking_direction.heading, remaining, params.radius},
         {speed, params.speed, walking_direction.least_speed,
@@ -131,13 +153,13 @@ struct FollowRoute : EachAgentOf<Model> {
     prefetch_read(world.wall_grid.near.data() + world.surroundings[later].near.first);
     if (!is_refresh_step(world)) return;
     prefetch_read(region_of(world, later));
-    if (const MapRegion* region = region_of(world, soon)) {
-      constexpr size_t kUsualCones = 12;  // A fixed count avoids an unpredictable branch.
-      const VisibilityCone* first = world.maps.cones.data() + region->first;
-      const size_t last = region->count;
-      VRIMMEL_UNROLL
-      for (size_t i = 0; i < kUsualCones; i += 2) prefetch_read(first + (i < last ? i : last));
-    }
+    prefetch_cones(world, soon);
+  }
+
+  /// The speed from which an agent can stop at its point goal.
+  template <class F>
+  VRIMMEL_HD static F braked(const World& world, F speed, const LegOf<F>& leg) {
+    return lesser(speed, leg.remaining / Model::braking_time(world.settings));
   }
 
  private:
@@ -169,22 +191,33 @@ struct FollowRoute : EachAgentOf<Model> {
     }
 
     const Point position = world.agents.body[slot].position;
-    if (!(position == anchor.point) && is_off_navmesh(goal, position, anchor.point)) {
+    if (!(position == anchor.point)) {
       const Vec2 back = offset_between(position, anchor.point);
-      leg = {unit(back), length(back), length(back) + leg.remaining, 0.0F, leg.direction};
-      on_route = false;
+      const bool is_off = is_off_navmesh(goal, position, anchor.point);
+      if (is_off)
+        leg = {unit(back), length(back), length(back) + leg.remaining, 0.0F, leg.direction};
+      on_route = on_route && !is_off && !has_lost_anchor(world, slot, goal, length(back));
     }
     nav.wants_route = on_route ? 0 : 1;
     return leg;
   }
 
+  /// Whether an agent stands farther from its anchor than the walls explain. It has then been
+  /// pushed through a gap that is a little too narrow for it, and its anchor has stayed behind.
+  VRIMMEL_HD static bool has_lost_anchor(const World& world, Slot slot, const Goal& goal,
+                                         float distance) {
+    constexpr float kStanding = 0.02F;  // m/s
+    const Vec2 velocity = world.agents.body[slot].velocity;
+    return distance > kNearAnchor && dot(velocity, velocity) < kStanding * kStanding &&
+           distance > 4.0F * (goal.clearance - world.surroundings[slot].clearance);
+  }
+
   VRIMMEL_HD static void count_hold_up(const World& world, Slot slot, const Goal& goal,
                                        const Leg& leg, NavState& nav) {
-    constexpr float kCreeping = 0.2F;  // m/s
     const Vec2 velocity = world.agents.body[slot].velocity;
     // An agent that walks round a gathering gets no nearer, but is not blocked.
-    const bool creeps = dot(velocity, leg.direction) < kCreeping &&
-                        (length(velocity) < 2.0F * kCreeping ||
+    const bool creeps = dot(velocity, leg.direction) < kHeldUpSpeed &&
+                        (length(velocity) < 2.0F * kHeldUpSpeed ||
                          way_round_gathering(world, slot) == Vec2{0.0F, 0.0F});
     if (creeps && (goal_is_taken(world, slot, goal) || is_amid_gathering(world, slot, goal))) {
       if (has_reached_gathering(world, slot, goal)) ++nav.steps_held_up;

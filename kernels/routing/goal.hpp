@@ -68,13 +68,16 @@ struct alignas(16) Corner {
 };
 
 /// The part of a route that lies straight ahead.
-struct Leg {
-  Vec2 direction;
-  float length;     ///< To the next corner.
-  float remaining;  ///< To the goal.
-  float passage;    ///< As in Corner.
-  Vec2 onward;
+template <class F>
+struct LegOf {
+  Pair<F> direction;
+  F length;     ///< To the next corner.
+  F remaining;  ///< To the goal.
+  F passage;    ///< As in Corner.
+  Pair<F> onward;
 };
+
+using Leg = LegOf<float>;
 
 /// What a map, a path or the portal graph knows of the route from a place.
 struct RouteEstimate {
@@ -105,11 +108,16 @@ VRIMMEL_HD Point point_reached(const Corner& corner, Point from) {
   return corner.edge_normal == Point{0, 0} ? corner.at : shifted(from, offset_to(corner, from));
 }
 
+/// The leg to a corner at `offset`. The other arguments are as in Corner.
+template <class F>
+VRIMMEL_HD LegOf<F> leg_along(Pair<F> offset, Pair<F> onward, F remaining, F passage) {
+  const F distance = length(offset);
+  return {select(distance > kOnTheCorner, offset * (1.0F / distance), onward), distance,
+          distance + remaining, passage, onward};
+}
+
 VRIMMEL_HD Leg leg_to(const Corner& corner, Point from) {
-  const Vec2 offset = offset_to(corner, from);
-  const float distance = length(offset);
-  return {distance > kOnTheCorner ? offset * (1.0F / distance) : corner.onward, distance,
-          distance + corner.remaining, corner.passage, corner.onward};
+  return leg_along(offset_to(corner, from), corner.onward, corner.remaining, corner.passage);
 }
 
 }  // namespace vrimmel

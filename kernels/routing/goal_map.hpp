@@ -51,11 +51,13 @@ VRIMMEL_HD bool is_visible(View<const Corner> corners, const VisibilityCone& sig
 
 /// Routes change cost region at cost portals, which are points but not obstacles. Near one, this
 /// blends in the next leg's direction, or a crowd would pass each portal in single file.
-VRIMMEL_HD Leg eased_at_cost_portal(Leg leg) {
+template <class F>
+VRIMMEL_HD LegOf<F> eased_at_cost_portal(LegOf<F> leg) {
   constexpr float kEasing = 1.0F;  // m
-  const float beyond = lesser(kEasing, leg.remaining) - leg.length;
-  if (leg.passage == 0.0F && beyond > 0.0F) {
-    leg.direction = unit(leg.direction * leg.length + leg.onward * beyond);
+  const F beyond = lesser(F(kEasing), leg.remaining) - leg.length;
+  if (const auto is_near = leg.passage == 0.0F && beyond > 0.0F; any(is_near)) {
+    leg.direction =
+        select(is_near, unit(leg.direction * leg.length + leg.onward * beyond), leg.direction);
   }
   return leg;
 }

@@ -62,11 +62,11 @@ struct alignas(16) PreferredSpeed {
 
   /// Packs the distances to the walls at the sides, and the degree from 0 to 1 to which the paths
   /// around the agent merge and do not cross.
-  VRIMMEL_HD static int32_t room_of(float left, float right, float merging) {
-    const auto millimetres = [](float metres) {
-      return truncated(lesser(1000.0F * metres, static_cast<float>(kMostMillimetres)));
-    };
-    return millimetres(left) | millimetres(right) << kRightShift |
+  template <class F>
+  VRIMMEL_HD static auto room_of(F left, F right, F merging) {
+    const F most = static_cast<float>(kMostMillimetres);
+    return truncated(lesser(1000.0F * left, most)) |
+           truncated(lesser(1000.0F * right, most)) << kRightShift |
            rounded(merging * kMostMerging) << kMergingShift;
   }
   VRIMMEL_HD void merge_fully() { room |= room_of(0.0F, 0.0F, 1.0F); }

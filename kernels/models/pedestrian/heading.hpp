@@ -9,86 +9,94 @@
 namespace vrimmel::pedestrian {
 
 /// Returns the turn's tangent, positive to the left. It fades at the corner, to prevent circling.
-VRIMMEL_HD float turn_wide_of_corner(const Leg& leg) {
-  const float corner_offset = clamped(0.5F * leg.passage, -kCornerOffset, kCornerOffset);
+template <class F>
+VRIMMEL_HD F turn_wide_of_corner(const LegOf<F>& leg) {
+  const F corner_offset = clamped(0.5F * leg.passage, -kCornerOffset, kCornerOffset);
   return -corner_offset * leg.length /
          (leg.length * leg.length + 4.0F * corner_offset * corner_offset + kTiny);
 }
 
 /// How crowded it is, from the distance to the fourth neighbour: 0 alone, and 1 in a crowd.
-VRIMMEL_HD float crowdedness(const World& world, Slot slot) {
-  const Slot fourth = world.neighbour(slot, 3);
-  if (fourth == slot) return 0.0F;
-  const float distance = length(world.offset_to(slot, fourth));
-  return clamped(kLaneCrowd * (1.0F - distance / kRange), 0.0F, 1.0F);
+template <class Batch>
+VRIMMEL_HD auto crowdedness(const World& world, const Batch& batch) {
+  using F = typename Batch::Float;
+  const F distance = length(world.settings.atlas.offset(
+      own_bodies(batch, world.agents.body).position,
+      as_bodies<Batch>(batch.neighbour_words(world, world.agents.body, 3)).position));
+  return select(batch.neighbours(world, 3) == batch.slots(), F(0.0F),
+                clamped(kLaneCrowd * (1.0F - distance / kRange), 0.0F, 1.0F));
 }
 
 /// Where a bend is too wide for its walls to guide them, a crowd takes it on a wider arc.
-VRIMMEL_HD float turn_out_in_wide_bend(const Leg& leg, float crowdedness) {
-  const float width = magnitude(leg.passage);
-  const float wideness = clamped(width / kRange - 1.0F, 0.0F, 1.0F);
-  const float nearness = greater(1.0F - leg.length / (kDetourReach * width + kTiny), 0.0F);
-  const float turn = kDetour * crowdedness * wideness * nearness;
-  return leg.passage > 0.0F ? -turn : turn;
+template <class F>
+VRIMMEL_HD F turn_out_in_wide_bend(const LegOf<F>& leg, F crowdedness) {
+  const F width = magnitude(leg.passage);
+  const F wideness = clamped(width / kRange - 1.0F, 0.0F, 1.0F);
+  const F nearness = greater(1.0F - leg.length / (kDetourReach * width + kTiny), 0.0F);
+  const F turn = kDetour * crowdedness * wideness * nearness;
+  return select(leg.passage > 0.0F, -turn, turn);
 }
 
-VRIMMEL_HD float turn_away_from(const SideWall& wall, const Leg& leg, float crowdedness) {
-  const float farness = wall.distance / kRange;
-  const float before_turn =
+template <class F>
+VRIMMEL_HD F turn_away_from(const SideWall<F>& wall, const LegOf<F>& leg, F crowdedness) {
+  const F farness = wall.distance / kRange;
+  const F before_turn =
       clamped(lesser(leg.length + kLaneBeyond, leg.remaining) - wall.distance, 0.0F, 1.0F);
-  const float closing_in = greater(wall.bearing.x, 0.0F);
-  const float keep_lane =
+  const F closing_in = greater(wall.bearing.x, 0.0F);
+  const F keep_lane =
       kLaneKeeping * crowdedness * before_turn * (1.0F - farness * farness) * closing_in;
   // A goal may lie by the wall, so the last metre is walked straight.
-  const float wall_repulsion = kWallRepulsion *
-                               greater(1.0F - wall.distance / kWallRepulsionRange, 0.0F) *
-                               magnitude(wall.bearing.y) * lesser(leg.remaining, 1.0F);
+  const F wall_repulsion = kWallRepulsion *
+                           greater(1.0F - wall.distance / kWallRepulsionRange, 0.0F) *
+                           magnitude(wall.bearing.y) * lesser(leg.remaining, 1.0F);
   return keep_lane + wall_repulsion;
 }
 
 /// Close to an opening that takes one body at a time, agents press on however dense the crowd is.
-VRIMMEL_HD float pressing_speed(const Leg& leg) {
-  const float nearness = clamped(2.0F - leg.length * (2.0F / kPressingReach), 0.0F, 1.0F);
-  const float narrowness =
-      clamped(2.0F - magnitude(leg.passage) * (2.0F / kPressingWidth), 0.0F, 1.0F);
-  return leg.passage == 0.0F ? 0.0F : kPressing * nearness * narrowness;
+template <class F>
+VRIMMEL_HD F pressing_speed(const LegOf<F>& leg) {
+  const F nearness = clamped(2.0F - leg.length * (2.0F / kPressingReach), 0.0F, 1.0F);
+  const F narrowness = clamped(2.0F - magnitude(leg.passage) * (2.0F / kPressingWidth), 0.0F, 1.0F);
+  return select(leg.passage == 0.0F, F(0.0F), kPressing * nearness * narrowness);
 }
 
 /// From 0 to 1. Before a corner or the goal, paths that seem to cross are in fact merging.
-VRIMMEL_HD float merging_along(const Leg& leg) {
-  const float distance = leg.passage == 0.0F ? leg.remaining : leg.length;
+template <class F>
+VRIMMEL_HD F merging_along(const LegOf<F>& leg) {
+  const F distance = select(leg.passage == 0.0F, leg.remaining, leg.length);
   return clamped(2.0F - distance * (2.0F / kMergingReach), 0.0F, 1.0F);
 }
 
 /// The distance to the wall's tangent line, at right angles to the direction of travel.
-VRIMMEL_HD float clearance_toward(const SideWall& wall) {
+template <class F>
+VRIMMEL_HD F clearance_toward(const SideWall<F>& wall) {
   return wall.distance / greater(magnitude(wall.bearing.y), 0.1F);
 }
 
-VRIMMEL_HD WalkingDirection direction_among_walls(const World& world, Slot slot, const Leg& leg) {
-  WalkingDirection walking_direction{{}, kRange, kRange, 0.0F, merging_along(leg)};
-  const Surroundings around = world.surroundings[slot];
-  const bool is_unguided = around.clearance >= kRange && leg.passage == 0.0F;
-  const float crowd = is_unguided ? 0.0F : crowdedness(world, slot);
-  float turn = turn_wide_of_corner(leg) + turn_out_in_wide_bend(leg, crowd);
-  if (around.clearance < kRange) {
-    const SideWalls walls = side_walls_of(world.wall_grid, around.near,
-                                          world.agents.body[slot].position, leg.direction, kRange);
-    turn += turn_away_from(walls.right, leg, crowd) - turn_away_from(walls.left, leg, crowd);
+template <class Batch, class F>
+VRIMMEL_HD WalkingDirection<F> direction_among_walls(const World& world, const Batch& batch,
+                                                     const LegOf<F>& leg) {
+  WalkingDirection<F> result{{}, kRange, kRange, pressing_speed(leg), merging_along(leg)};
+  const auto around = own_surroundings(world, batch);
+  const auto by_walls = around.clearance < kRange;
+  const F crowd = any(by_walls || !(leg.passage == 0.0F)) ? crowdedness(world, batch) : F(0.0F);
+  F turn = turn_wide_of_corner(leg) + turn_out_in_wide_bend(leg, crowd);
+  if (any(by_walls)) {
+    const auto [left, right] =
+        side_walls_of(world.wall_grid, around.first_near, only(by_walls, around.near_count),
+                      own_bodies(batch, world.agents.body).position, leg.direction, kRange);
+    const F guided = turn + (turn_away_from(right, leg, crowd) - turn_away_from(left, leg, crowd));
     // A turn into a wall that the body touches could wedge it in a tight gap.
-    const float gap =
-        (turn > 0.0F ? walls.left : walls.right).distance - world.agents.params[slot].radius;
-    turn *= clamped(gap * (1.0F / kBrushing), 0.0F, 1.0F);
-    walking_direction.clearance_left = clearance_toward(walls.left);
-    walking_direction.clearance_right = clearance_toward(walls.right);
+    const F gap = select(guided > 0.0F, left.distance, right.distance) - own_radii(world, batch);
+    turn = select(by_walls, guided * clamped(gap * (1.0F / kBrushing), 0.0F, 1.0F), turn);
+    result.clearance_left = select(by_walls, clearance_toward(left), F(kRange));
+    result.clearance_right = select(by_walls, clearance_toward(right), F(kRange));
     // A route straight through a door has no corner there.
-    const float hemmed_in =
-        lesser(kMergingWalls - walls.left.distance - walls.right.distance, 1.0F);
-    walking_direction.merging = greater(walking_direction.merging, hemmed_in);
+    const F hemmed_in = lesser(kMergingWalls - left.distance - right.distance, 1.0F);
+    result.merging = greater(result.merging, hemmed_in);
   }
-  walking_direction.least_speed = pressing_speed(leg);
-  walking_direction.heading = unit(out_of_frame(leg.direction, Vec2{1.0F, turn}));
-  return walking_direction;
+  result.heading = unit(out_of_frame(leg.direction, Pair<F>{1.0F, turn}));
+  return result;
 }
 
 }  // namespace vrimmel::pedestrian
