@@ -73,7 +73,7 @@ def check_levelling(
     """The cases are in order of rising demand."""
     flows = []
     for rate, scene in cases.items():
-        flows.append(over_seeds(lab.trials(scene, seeds=3), "window_flow_per_s"))
+        flows.append(over_seeds(lab.trials(scene, quick_seeds=5), "window_flow_per_s"))
         figure = f"{name}, {rate} per s {each}: flow, 1/s"
         report.add("two-way doors", figure, at_least(least), flows[-1])
     kept = {
