@@ -119,7 +119,11 @@ def test_no_crossing_is_made_up_across_a_long_gap(measure, heading, gap, crossin
         ("t id x/m y/m\n0 1 0 0\n0.1 1 0 0\n0.2 1 0 0\n9e8 1 0 0\n", [], "too many frames"),
         ("t,id,x,y\ns,,ft,ft\n0,1,0,0\n", [], 'the unit "ft"'),
         ("1 0 0 0\n", ["--columns", "a,b"], "--columns must name"),
-        (gzip.compress(b"1 0 0 0\n" * 999)[:-20], ["--fps=1", "--unit=m"], "damaged or cut off"),
+        (
+            gzip.compress(b"1 0 0 0\n" * 999, mtime=0)[:-20],
+            ["--fps=1", "--unit=m"],
+            "damaged or cut off",
+        ),
     ],
 )
 def test_bad_input_is_named(measure, content, options, message):
