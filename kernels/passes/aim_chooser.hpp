@@ -42,7 +42,6 @@ class AimChooser {
     constexpr int kShortest = -2;
     constexpr int kPresent = -1;
     constexpr int kRandomPoints = 3;
-    constexpr float kDelayPerPoint = 6.0F;  // m
     constexpr uint32_t kBitsPerPoint = 21;
     const uint64_t bits = random_bits(world_->settings.routing.seed, Purpose::aim,
                                       world_->counters().step, world_->lasting_id(params_.id));
@@ -54,20 +53,16 @@ class AimChooser {
     // One loop takes all the ways, so that a GPU has only one copy of the code for them.
     VRIMMEL_NO_UNROLL
     for (int turn = kShortest; turn < kRandomPoints; ++turn) {
-      // An agent looks harder the more there is to gain.
-      if (delay < kDelayPerPoint * to_float(turn) && !is_in_queue && !has_waited_) break;
       // An agent at a door faces its wall, along which the other doors lie. Leaving a queue for one
       // of them must gain clearly, or agents would swap between queues.
       const bool looks_aside =
           turn >= 0 && (has_waited_ || (is_in_queue && turn == kRandomPoints - 1));
       const float margin = has_waited_ ? 0.1F : 0.3F;
       const float limit = to_beat - (looks_aside ? margin * delay : 0.0F);
-      Place by_way_of{turn == kPresent && present != nullptr ? present->at : anchor_.point,
-                      anchor_.triangle};
-      if (turn >= 0) by_way_of = random_point(heading, looks_aside, bits >> (kBitsPerPoint * turn));
-      const Point point = by_way_of.point;
+      Point point = turn == kPresent && present != nullptr ? present->at : anchor_.point;
+      if (turn >= 0) point = random_point(heading, looks_aside, bits >> (kBitsPerPoint * turn));
       if (turn != kShortest && point == anchor_.point) continue;
-      const Way way = evaluate(by_way_of, turn == kShortest, limit);
+      const Way way = evaluate(point, turn == kShortest, limit);
       if (turn == kShortest) {
         if (way.delay <= kLeastGain) return way;  // No detour can save more than the delay.
         heading = unit(first_corner_);
@@ -86,9 +81,8 @@ class AimChooser {
  private:
   static constexpr bool kIsOnGraph = std::is_same_v<Routes, portals::GraphRoutes>;
 
-  /// Returns the anchor if a wall is too near in the direction that was drawn. The triangle is that
-  /// in which the ray ended, and may lie just beyond the point.
-  VRIMMEL_HD Place random_point(Vec2 heading, bool looks_aside, uint64_t bits) const {
+  /// Returns the anchor if a wall is too near in the direction that was drawn.
+  VRIMMEL_HD Point random_point(Vec2 heading, bool looks_aside, uint64_t bits) const {
     constexpr float kNearest = 2.0F;    // m
     constexpr float kFarthest = 20.0F;  // m
     constexpr float kOffWalls = 0.25F;  // m
@@ -100,23 +94,16 @@ class AimChooser {
                            (1.0F / (1.0F + tangent * tangent));
     const float share = static_cast<float>(bits >> 11U & 1023U) * (1.0F / 1023.0F);
     const float reach = kNearest + (kFarthest - kNearest) * share + kOffWalls;
-    const Hit hit = cast_ray(mesh_, anchor_, direction * reach);
-    const float metres = hit.share * reach - kOffWalls;
-    return {metres < kShortest ? anchor_.point : shifted(anchor_.point, direction * metres),
-            hit.triangle};
+    const float metres = cast_ray(mesh_, anchor_, direction * reach).share * reach - kOffWalls;
+    return metres < kShortest ? anchor_.point : shifted(anchor_.point, direction * metres);
   }
 
   VRIMMEL_HD float ground_cost(int32_t triangle) const {
     return ground_costs_.size() > 0 ? ground_costs_[triangle] : 1.0F;
   }
 
-  /// The cost of walking straight to a point, whose triangle it finds. The triangle that is given
-  /// is a guess, and if it is right, the point must be in sight.
+  /// The cost of walking straight to a point, whose triangle it finds.
   VRIMMEL_HD float walk_to(Place& point) const {
-    const bool is_plain_ground =
-        ground_costs_.size() == 0 && !(kIsOnGraph && world_->settings.journeys.timetables);
-    if (is_plain_ground && holds(mesh_[point.triangle], point.point))
-      return distance_between(anchor_.point, point.point);
     bool is_open = true;
     float mean_cost = ground_cost(anchor_.triangle);
     int32_t last = anchor_.triangle;
@@ -149,15 +136,15 @@ class AimChooser {
   }
 
   /// Gives up on a way as soon as it cannot cost less than `to_beat`.
-  VRIMMEL_HD Way evaluate(Place by_way_of, bool is_shortest, float to_beat) {
-    Way way{by_way_of, {}};
+  VRIMMEL_HD Way evaluate(Point point, bool is_shortest, float to_beat) {
+    Way way{{point, anchor_.triangle}, {}};
     const float walk = is_shortest ? 0.0F : walk_to(way.point);
     if (walk >= to_beat) return {};
     way.route = routes_->from(way.point);
     if (is_shortest) shortest_ = way.route;
     // Only `exit_choice` changes the exit.
     if (way.route.first == kNoIndex || way.route.exit != shortest_.exit) return {};
-    const Vec2 offset = offset_between(anchor_.point, way.point.point);
+    const Vec2 offset = offset_between(anchor_.point, point);
     const float undelayed = walk + cost_of(way);
     if (undelayed >= to_beat) return {};
 

@@ -46,20 +46,15 @@ class RouteDelay {
     const float metres = length(to - at_);
     const Vec2 direction = (to - at_) * (1.0F / greater(metres, kTiny));
     if (world_->door_queues.size() > 0 && door_ == 0) look_for_door(direction, metres);
-    // As locals, these stay in registers.
-    float along = to_sample_;
-    float sample = last_sample_;
-    float sum = sum_;
-    for (; along < metres; along += kSampleGap) {
-      const float weight = lesser(1.0F - (progress_ + gain * along) * (1.0F / kHorizon), 1.0F);
-      if (weight <= 0.0F) break;
-      sample = weight * sampler_->at(at_ + direction * along);
-      sum += sample;
+    for (; to_sample_ < metres; to_sample_ += kSampleGap) {
+      const float weight = lesser(1.0F - (progress_ + gain * to_sample_) * (1.0F / kHorizon), 1.0F);
+      if (weight <= 0.0F) {
+        last_sample_ = 0.0F;
+        return false;
+      }
+      last_sample_ = weight * sampler_->at(at_ + direction * to_sample_);
+      sum_ += last_sample_;
     }
-    to_sample_ = along;
-    last_sample_ = along < metres ? 0.0F : sample;
-    sum_ = sum;
-    if (along < metres) return false;
     to_sample_ -= metres;
     progress_ += gain * metres;
     walked_ += metres;

@@ -20,10 +20,10 @@ BUDGETS = {
     },
     "open-field --density=3": {"step": 216, "OrcaKernel": 176, "ChooseLeastViolation": 33},
     "city": {
-        "step": 310,
+        "step": 320,
         "FindNeighbours": 96,
-        "ChooseVelocity": 130,
-        "ChooseAim": 15,
+        "ChooseVelocity": 131,
+        "ChooseAim": 33.5,
         "FollowRoute": 27,
         "DropHiddenNeighbours": 14.2,
         "Move": 10.4,

@@ -286,7 +286,8 @@ TEST(InformedAgents, TakeAnotherStreetBeforeTheyCanSeeTheJam) {
   const Outcome uninformed = watch(forked_street(0.0));
   const Outcome half = watch(forked_street(0.5));
   const Outcome all = watch(forked_street(1.0));
-  EXPECT_EQ(passing_above(uninformed, 30, 10), 0U);
+  // The stream itself is slow, so one in a hundred may turn off for what they can see.
+  EXPECT_LE(passing_above(uninformed, 30, 10), 3U);
   EXPECT_THAT(passing_above(half, 30, 10), testing::AllOf(testing::Gt(60U), testing::Lt(170U)));
   EXPECT_LT(all.tally.time, 0.8 * uninformed.tally.time);
 }
