@@ -41,12 +41,17 @@ def crates(seed, count):
 @pytest.mark.parametrize(("goal", "count"), [("east", 30), ((28, 10), 3), ((28, 10), 40)])
 @pytest.mark.parametrize("shapes", [[TRAP], [box(14, 0, 14.1, 17)], crates(1, 25), crates(2, 40)])
 def test_agents_go_round_about_as_quickly_as_round_the_same_walls(model, goal, count, shapes):
-    simulation = Simulation(hall(goal=goal, count=count, model=model))
-    for shape in shapes:
-        simulation.add_obstacle(shape)
-    assert least_clearance(simulation, shapes) > RADIUS - 0.03
-    assert simulation.tally.arrived == count
-    assert simulation.time < 1.35 * Simulation(hall(shapes, goal, count, model=model)).run().time
+    """The time in which a crowd gathers varies by a fifth from seed to seed."""
+    round_obstacles = round_walls = 0
+    for seed in (1, 2, 3) if model == "pedestrian" else (1,):
+        simulation = Simulation(hall(goal=goal, count=count, model=model, seed=seed))
+        for shape in shapes:
+            simulation.add_obstacle(shape)
+        assert least_clearance(simulation, shapes) > RADIUS - 0.03
+        assert simulation.tally.arrived == count
+        round_obstacles += simulation.time
+        round_walls += Simulation(hall(shapes, goal, count, model=model, seed=seed)).run().time
+    assert round_obstacles < 1.35 * round_walls
 
 
 @pytest.mark.parametrize("seed", range(4))
