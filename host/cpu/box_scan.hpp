@@ -7,8 +7,8 @@
 
 namespace vrimmel::VRIMMEL_ISA {
 
-/// The stages of one vector's search. Lengths are in ticks, and coordinates are floats that count
-/// from the corner of the first agent's cell. Once is_usable() is false, no later stage may follow.
+/// The stages of one vector's search. Lengths are in ticks, and agents' coordinates count from the
+/// centre of the box. Once is_usable() is false, no later stage may follow.
 class BoxScan {
  public:
   VRIMMEL_HD bool is_usable() const { return is_usable_; }
@@ -26,20 +26,20 @@ class BoxScan {
     const Int y = words[1] - origin_.y;
     // Floats and their differences are exact up to 2^24.
     is_usable_ = !any(!((y >> kRowShift) == 0 && (x >> 21) == 0));
-    at_ = {to_float(x), to_float(y)};
+    if (!is_usable_) return;
     const Quad sides = greatest_lanes(x, y, Int(0) - x, Int(0) - y);
-    centre_ = Vec2{static_cast<float>(sides[0]) - static_cast<float>(sides[2]),
-                   static_cast<float>(sides[1]) - static_cast<float>(sides[3])} *
-              0.5F;
-    half_ = Vec2{static_cast<float>(sides[0]), static_cast<float>(sides[1])} - centre_;
+    centre_ = {(sides[0] - sides[2]) / 2, (sides[1] - sides[3]) / 2};
+    half_ = {static_cast<float>(sides[0] - centre_.x + 1), static_cast<float>(sides[1] - centre_.y + 1)};
+    at_ = {to_float(x - centre_.x), to_float(y - centre_.y)};
   }
 
-  /// Finds each row's range of slots that may hold an agent within `reach` of the box, and cuts the
+  /// Finds each row's range of slots that may hold an agent in the Octagon of `reach`, and cuts the
   /// ranges into vector-sized chunks. A single loop over chunks has only one exit to predict.
   VRIMMEL_HD void find_chunks(const World& world, float reach) {
     if (reach >= kLongestReach) is_usable_ = false;
     if (!is_usable_) return;
     const CellGrid& grid = world.grid;
+    const Pair<Float> centre{to_float(Int(centre_.x)), to_float(Int(centre_.y))};
     // One row in each lane.
     std::array<uint32_t, kRowLanes> first_keys;
     std::array<uint32_t, kRowLanes> end_keys;
@@ -49,11 +49,11 @@ class BoxScan {
       const Int above = lane_numbers() + (first - kRows / 2);
       const Float middle = (to_float(above) + 0.5F) * kRowHeight;
       const Float gap =
-          greater(magnitude(middle - centre_.y) - (half_.y + 0.5F * kRowHeight), Float(0.0F));
-      const Float width = to_float(reach_along_row(Float(reach * reach), gap)) + (half_.x + 2.0F);
-      const Int from = truncated(centre_.x - width) >> kColumnShift;
+          greater(magnitude(middle - centre.y) - (half_.y + 0.5F * kRowHeight), Float(0.0F));
+      const Float width = lesser(kDiagonal * reach - gap, Float(reach)) + (half_.x + 2.0F);
+      const Int from = truncated(centre.x - width) >> kColumnShift;
       const Int cells =
-          only(gap <= reach, (truncated(centre_.x + width) >> kColumnShift) - from + 1);
+          only(gap <= reach + 2.0F, (truncated(centre.x + width) >> kColumnShift) - from + 1);
       const Int key =
           times_plus(above, grid.row_stride, from + static_cast<int32_t>(grid.key_of(origin_))) &
           static_cast<int32_t>(grid.size - 1);
@@ -85,18 +85,16 @@ class BoxScan {
       chunks += (std::min(length, kLongestRun) + kLanes - 1) / kLanes;
     }
     chunk_count_ = chunks;
-    is_usable_ = fits;
+    is_usable_ = fits && chunks * kLanes < kFiller;
   }
 
-  /// Lists the agents within `reach` of the box. For a ring, it omits those within `inner`.
+  /// Lists the agents in the Octagon of `reach`. For a ring, it omits those in that of `inner`.
   template <bool IsRing>
   VRIMMEL_HD void pick_candidates(const World& world, float inner, float reach) {
     const Body* bodies = world.agents.body.data();
-    const Pair<Int> shift{-origin_.x, -origin_.y};
-    const Pair<Float> centre{centre_.x, centre_.y};
-    const Pair<Float> half{half_.x, half_.y};
-    const Float least = inner * inner;
-    const Float most = reach * reach;
+    const Pair<Int> shift{-(origin_.x + centre_.x), -(origin_.y + centre_.y)};
+    const Octagon outer = octagon_at(reach);
+    const Octagon hole = octagon_at(inner);
     const Int last_unit = times_plus(leading_pair_order(), kRestUnit, kRestUnit - 1);
     size_t count = 0;
     for (size_t chunk = 0, chunks = chunk_count_; chunk < chunks; ++chunk) {
@@ -104,26 +102,20 @@ class BoxScan {
       const Int rest = as_int(broadcast(&chunk_rests_[chunk]));
       // Past a range's end lie other agents or uninitialised values, so the sums may wrap.
       const Pair<Int> point = load_leading_pairs(bodies + chunk_firsts_[chunk]);
-      const Pair<Float> at{to_float(times_plus(point.x, 1, shift.x)),
-                           to_float(times_plus(point.y, 1, shift.y))};
-      const Pair<Float> outside{greater(magnitude(at.x - centre.x), half.x) - half.x,
-                                greater(magnitude(at.y - centre.y), half.y) - half.y};
-      const Float squared = dot(outside, outside);
-      Mask wanted = squared <= most && last_unit < rest;
-      if (IsRing) wanted = wanted && least < squared;
+      const Pair<Int> at{times_plus(point.x, 1, shift.x), times_plus(point.y, 1, shift.y)};
+      Mask wanted = outer.holds(at) && last_unit < rest;
+      if (IsRing) wanted = wanted && !hole.holds(at);
       const Int numbers =
           ((first + leading_pair_order()) & (kLongestRun - 1)) | (rest & (kRestUnit - 1));
-      store_marked(&x_[count], wanted, as_int(at.x));
-      store_marked(&y_[count], wanted, as_int(at.y));
-      count += store_marked(&numbers_[count], wanted, numbers);
+      store_lanes(&x_[chunk * kLanes], as_int(to_float(at.x)));
+      store_lanes(&y_[chunk * kLanes], as_int(to_float(at.y)));
+      store_lanes(&numbers_[chunk * kLanes], numbers);
+      count += list_marked(&picked_[count], wanted, chunk * kLanes);
     }
-    // Pads the last group with candidates that are out of every lane's range.
-    VRIMMEL_UNROLL
-    for (size_t filler = 0; filler < SortedKeys::kGroup; filler += kLanes) {
-      store_lanes(&x_[count + filler], as_int(Float(1e15F)));
-      store_lanes(&y_[count + filler], 0);
-      store_lanes(&numbers_[count + filler], 0);
-    }
+    // Pads the last group with a candidate that is out of every lane's range.
+    std::fill_n(&picked_[count], SortedKeys::kGroup, kFiller);
+    x_[kFiller] = std::bit_cast<uint32_t>(1e15F);
+    y_[kFiller] = numbers_[kFiller] = 0;
     count_ = static_cast<uint32_t>(count);
   }
 
@@ -135,9 +127,9 @@ class BoxScan {
       SortedKeys::Group group;
       VRIMMEL_UNROLL
       for (size_t i = 0; i < SortedKeys::kGroup; ++i) {
-        const Pair<Float> offset{broadcast(&x_[first + i]) - at.x,
-                                 broadcast(&y_[first + i]) - at.y};
-        group[i] = SortedKeys::key_of(dot(offset, offset), as_int(broadcast(&numbers_[first + i])));
+        const size_t k = picked_[first + i];
+        const Pair<Float> offset{broadcast(&x_[k]) - at.x, broadcast(&y_[k]) - at.y};
+        group[i] = SortedKeys::key_of(dot(offset, offset), as_int(broadcast(&numbers_[k])));
       }
       return group;
     };
@@ -153,7 +145,7 @@ class BoxScan {
     nearest_.assign(nearest);
     // A point within d of an agent is within d - inset of the box. Rounding is conservative.
     const Float inset =
-        lesser(half_.x - magnitude(at.x - centre_.x), half_.y - magnitude(at.y - centre_.y));
+        lesser(half_.x - magnitude(at.x), half_.y - magnitude(at.y));
     needed_ = square_root(nearest.bound(limit)) * 1.001F + (4.0F - inset);
   }
 
@@ -183,11 +175,31 @@ class BoxScan {
   static constexpr uint32_t kLongestRun = 1U << kRunShift;
   static constexpr uint32_t kChunksPerRun = kLongestRun / kLanes;
   static constexpr float kRowHeight = 1 << kRowShift;
-  static constexpr float kLongestReach = 0.5F * (kRows - 1) * kRowHeight;
+  static constexpr float kLongestReach = 0.5F * (kRows - 1) * kRowHeight - 2.0F;
+  static constexpr float kDiagonal = 1.415F;  ///< A little over the root of 2.
   static_assert(kRows * kLongestRun <= SortedKeys::kNumberMask + 1);
   static constexpr uint32_t kRestUnit = SortedKeys::kNumberMask + 1;
   using Chunks = std::array<uint32_t, kRows * kChunksPerRun + kLanes>;
-  using Candidates = std::array<uint32_t, kRows * kLongestRun + 16>;
+  /// An index among the chunks' agents is a byte. The last one stands for nobody.
+  static constexpr uint8_t kFiller = 255;
+  using Candidates = std::array<uint32_t, kFiller + 1>;
+
+  /// The least octagon round the points within some reach of the box. Its test needs no product.
+  struct Octagon {
+    Int beyond_x;
+    Int beyond_y;
+    Int beyond_sum;
+
+    VRIMMEL_HD Mask holds(Pair<Int> point) const {
+      const Pair<Int> size{magnitude(point.x), magnitude(point.y)};
+      return size.x < beyond_x && size.y < beyond_y && times_plus(size.x, 1, size.y) < beyond_sum;
+    }
+  };
+
+  VRIMMEL_HD Octagon octagon_at(float reach) const {
+    return {vrimmel::truncated(half_.x + reach), vrimmel::truncated(half_.y + reach),
+            vrimmel::truncated(half_.x + half_.y + kDiagonal * reach)};
+  }
 
   Pair<Float> at_;
   Float needed_;
@@ -196,10 +208,11 @@ class BoxScan {
   Chunks chunk_firsts_;
   Chunks chunk_rests_;  ///< The slots left in the run, times kRestUnit, plus the row's part of a
                         ///< number.
-  Candidates x_, y_, numbers_;
-  Point origin_;
-  Vec2 centre_;  ///< The box's centre. `half_` is its half extent.
-  Vec2 half_;
+  alignas(64) Candidates x_, y_, numbers_;
+  std::array<uint8_t, kFiller + 16> picked_;  ///< The indices of those who are candidates.
+  Point origin_;  ///< The corner of the first agent's cell.
+  Point centre_;  ///< Of the box, from `origin_`.
+  Vec2 half_;     ///< Half of the box's extent.
   Slot first_;
   uint32_t chunk_count_;
   uint32_t count_;

@@ -39,9 +39,12 @@ template <class Model>
 VRIMMEL_HD uint32_t measure_clearances(const World& world, Slot* slots, uint32_t count) {
   const WallGridView& grid = world.wall_grid;
   if (grid.access_classes > 1 || world.velocity_overrides.size() > 0) return count;
-  // The table is far too large for the cache, so all look-ups are started before the first is read.
-  for (uint32_t i = 0; i < count; ++i) SenseWalls<Model>::prefetch_inputs(world, 0, slots[i]);
+  // The table is far too large for the cache, and a long burst of prefetches is partly dropped.
+  constexpr uint32_t kAhead = 32;
+  for (uint32_t i = 0; i < std::min(kAhead, count); ++i)
+    SenseWalls<Model>::prefetch_inputs(world, 0, slots[i]);
   for (uint32_t i = 0; i < count; ++i) {
+    if (i + kAhead < count) SenseWalls<Model>::prefetch_inputs(world, 0, slots[i + kAhead]);
     const Point at = grid.cell_of(world.agents.body[slots[i]].position, 0);
     const WallCell& cell = grid.cells[wall_cell_slot(grid.cells, at)];
     world.surroundings[slots[i]].near = {cell.first, cell.count, cell.has_single_wall};

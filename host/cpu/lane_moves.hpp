@@ -59,6 +59,11 @@ inline constexpr auto kSetBits = [] {
   return table;
 }();
 
+/// Of at most kLanes bits. The baseline has no instruction that counts them.
+VRIMMEL_HD uint32_t count_of_bits(uint32_t bits) {
+  return kLanes == 4 ? 0x4332322132212110 >> (4 * bits) & 7U : __builtin_popcount(bits);
+}
+
 /// Compress-store: writes the marked lanes contiguously, and returns their number. It may overwrite
 /// up to kLanes words.
 VRIMMEL_HD uint32_t store_marked(uint32_t* to, Mask marked, Int lanes) {
@@ -75,10 +80,23 @@ VRIMMEL_HD uint32_t store_marked(uint32_t* to, Mask marked, Int lanes) {
     *to = lanes.raw[lane];
     to += bits >> lane & 1U;
   }
-  return 0x4332322132212110 >> (4 * bits) &
-         7U;  // The baseline has no instruction that counts bits.
 #endif
-  return __builtin_popcount(bits);
+  return count_of_bits(bits);
+}
+
+/// Writes `first` plus the number of each marked lane, and returns how many they are. It may
+/// overwrite up to 16 bytes. `first + kLanes` must be at most 256.
+VRIMMEL_HD uint32_t list_marked(uint8_t* to, Mask marked, size_t first) {
+  const uint32_t bits = bits_of(marked);
+  uint32_t count = 0;
+  VRIMMEL_UNROLL
+  for (int lane = 0; lane < kLanes; lane += 8) {
+    const uint32_t eight = kLanes > 8 ? bits >> lane & 255U : bits;
+    const uint64_t numbers = kSetBits[eight] + (first + lane) * 0x0101010101010101U;
+    __builtin_memcpy(to + count, &numbers, sizeof(numbers));
+    count += count_of_bits(eight);
+  }
+  return count;
 }
 
 /// Lanes that are about to be read one by one. Hiding the store from the optimiser makes each a
@@ -149,6 +167,15 @@ VRIMMEL_HD std::array<Int, 4> transposed(RawInt a, RawInt b, RawInt c, RawInt d)
 }
 
 using Quad = int32_t __attribute__((vector_size(16), may_alias));
+
+/// Two words from one place, and two from another.
+VRIMMEL_HD Quad load_two_pairs(const void* first, const void* second) {
+  using Halves = double __attribute__((vector_size(16)));
+  std::array<double, 2> halves;
+  __builtin_memcpy(halves.data(), first, sizeof(double));
+  __builtin_memcpy(&halves[1], second, sizeof(double));
+  return Quad(Halves{halves[0], halves[1]});
+}
 
 /// greatest_lane() of four vectors at once.
 VRIMMEL_HD Quad greatest_lanes(Int a, Int b, Int c, Int d) {

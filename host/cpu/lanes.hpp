@@ -158,6 +158,10 @@ VRIMMEL_HD Int only(Mask mask, Int value) {
 #endif
 }
 
+VRIMMEL_HD Float only(Mask mask, Float value) {
+  return as_float(only(mask, as_int(value)));
+}
+
 // The masked forms with a full mask are the same instructions. GCC 12 warns about the plain ones.
 #ifdef __AVX512F__
 #define VRIMMEL_X86(name, ...) Float(_mm512_maskz_##name##_ps(0xffff, __VA_ARGS__))

@@ -88,7 +88,7 @@ class RouteBlock {
     prefetch_read(&world.agents.anchor[first]);
     VRIMMEL_UNROLL
     for (size_t lane = first; lane < first + kLanes; lane += 4) {
-      prefetch_read(&world.agents.body[lane]);
+      prefetch_read(world.agents.body.data() + lane + kRowsAhead);
       prefetch_read(&world.agents.nav[lane]);
       prefetch_read(&world.surroundings[lane]);
     }

@@ -6,8 +6,9 @@
 namespace vrimmel {
 
 struct Hit {
-  float share;  ///< The free fraction of the ray: 1 if it hits no wall.
-  Vec2 normal;  ///< The wall's normal, pointing into free space.
+  float share;               ///< The free fraction of the ray: 1 if it hits no wall.
+  Vec2 normal;               ///< The wall's normal, pointing into free space.
+  int32_t triangle = kNone;  ///< In which the ray ends.
 };
 
 /// The fraction of a line that lies before the edge by which it leaves a triangle.
@@ -21,11 +22,11 @@ VRIMMEL_HD float share_before_edge(const Triangle& triangle, int edge, Point fro
 VRIMMEL_HD Hit cast_ray(MeshView mesh, Place from, Vec2 ray) {
   const Point to = shifted(from.point, ray);
   const WalkEnd end = walk(mesh, from, to);
-  if (end.reached()) return {1.0F, {0.0F, 0.0F}};
+  if (end.reached()) return {1.0F, {0.0F, 0.0F}, end.triangle};
   const Point a = mesh[end.triangle].corner[end.wall];
   const Point b = mesh[end.triangle].corner[next_of(end.wall)];
   return {share_before_edge(mesh[end.triangle], end.wall, from.point, to),
-          left_of(unit(offset_between(a, b)))};
+          left_of(unit(offset_between(a, b))), end.triangle};
 }
 
 /// Whether the straight path to `to` is free, with `half_width` of clearance on either side.

@@ -18,8 +18,8 @@ struct Way {
   uint16_t door = 0;  ///< As in Aim.
 };
 
-/// `Routes` is MapRoutes, PathRoutes or portals::GraphRoutes.
-template <class Routes>
+/// `Routes` is MapRoutes, PathRoutes or portals::GraphRoutes. `Samples` is as for RouteDelay.
+template <class Routes, class Samples>
 class AimChooser {
  public:
   VRIMMEL_HD AimChooser(const World& world, Slot slot, const Goal& goal, const Routes& routes)
@@ -59,10 +59,12 @@ class AimChooser {
           turn >= 0 && (has_waited_ || (is_in_queue && turn == kRandomPoints - 1));
       const float margin = has_waited_ ? 0.1F : 0.3F;
       const float limit = to_beat - (looks_aside ? margin * delay : 0.0F);
-      Point point = turn == kPresent && present != nullptr ? present->at : anchor_.point;
-      if (turn >= 0) point = random_point(heading, looks_aside, bits >> (kBitsPerPoint * turn));
+      Place by_way_of{turn == kPresent && present != nullptr ? present->at : anchor_.point,
+                      anchor_.triangle};
+      if (turn >= 0) by_way_of = random_point(heading, looks_aside, bits >> (kBitsPerPoint * turn));
+      const Point point = by_way_of.point;
       if (turn != kShortest && point == anchor_.point) continue;
-      const Way way = evaluate(point, turn == kShortest, limit);
+      const Way way = evaluate(by_way_of, turn == kShortest, limit);
       if (turn == kShortest) {
         if (way.delay <= kLeastGain) return way;  // No detour can save more than the delay.
         heading = unit(first_corner_);
@@ -81,8 +83,9 @@ class AimChooser {
  private:
   static constexpr bool kIsOnGraph = std::is_same_v<Routes, portals::GraphRoutes>;
 
-  /// Returns the anchor if a wall is too near in the direction that was drawn.
-  VRIMMEL_HD Point random_point(Vec2 heading, bool looks_aside, uint64_t bits) const {
+  /// Returns the anchor if a wall is too near in the direction that was drawn. The triangle is that
+  /// in which the ray ended, and may lie just beyond the point.
+  VRIMMEL_HD Place random_point(Vec2 heading, bool looks_aside, uint64_t bits) const {
     constexpr float kNearest = 2.0F;    // m
     constexpr float kFarthest = 20.0F;  // m
     constexpr float kOffWalls = 0.25F;  // m
@@ -94,16 +97,23 @@ class AimChooser {
                            (1.0F / (1.0F + tangent * tangent));
     const float share = static_cast<float>(bits >> 11U & 1023U) * (1.0F / 1023.0F);
     const float reach = kNearest + (kFarthest - kNearest) * share + kOffWalls;
-    const float metres = cast_ray(mesh_, anchor_, direction * reach).share * reach - kOffWalls;
-    return metres < kShortest ? anchor_.point : shifted(anchor_.point, direction * metres);
+    const Hit hit = cast_ray(mesh_, anchor_, direction * reach);
+    const float metres = hit.share * reach - kOffWalls;
+    return {metres < kShortest ? anchor_.point : shifted(anchor_.point, direction * metres),
+            hit.triangle};
   }
 
   VRIMMEL_HD float ground_cost(int32_t triangle) const {
     return ground_costs_.size() > 0 ? ground_costs_[triangle] : 1.0F;
   }
 
-  /// The cost of walking straight to a point, whose triangle it finds.
+  /// The cost of walking straight to a point, whose triangle it finds. The triangle that is given
+  /// is a guess, and if it is right, the point must be in sight.
   VRIMMEL_HD float walk_to(Place& point) const {
+    const bool is_plain_ground =
+        ground_costs_.size() == 0 && !(kIsOnGraph && world_->settings.journeys.timetables);
+    if (is_plain_ground && holds(mesh_[point.triangle], point.point))
+      return distance_between(anchor_.point, point.point);
     bool is_open = true;
     float mean_cost = ground_cost(anchor_.triangle);
     int32_t last = anchor_.triangle;
@@ -136,19 +146,19 @@ class AimChooser {
   }
 
   /// Gives up on a way as soon as it cannot cost less than `to_beat`.
-  VRIMMEL_HD Way evaluate(Point point, bool is_shortest, float to_beat) {
-    Way way{{point, anchor_.triangle}, {}};
+  VRIMMEL_HD Way evaluate(Place by_way_of, bool is_shortest, float to_beat) {
+    Way way{by_way_of, {}};
     const float walk = is_shortest ? 0.0F : walk_to(way.point);
     if (walk >= to_beat) return {};
     way.route = routes_->from(way.point);
     if (is_shortest) shortest_ = way.route;
     // Only `exit_choice` changes the exit.
     if (way.route.first == kNoIndex || way.route.exit != shortest_.exit) return {};
-    const Vec2 offset = offset_between(anchor_.point, point);
+    const Vec2 offset = offset_between(anchor_.point, way.point.point);
     const float undelayed = walk + cost_of(way);
     if (undelayed >= to_beat) return {};
 
-    RouteDelay delay(*world_, sampler_, anchor_.point, params_.speed, own_door_);
+    RouteDelay<Samples> delay(*world_, sampler_, anchor_.point, params_.speed, own_door_);
     // Going round a queue to the same door saves nobody any time, and flattens it along the wall.
     bool is_same_passage = !is_shortest && bottleneck_.is_passed_by({0.0F, 0.0F}, offset);
     if (!is_shortest)

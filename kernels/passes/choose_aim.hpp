@@ -24,6 +24,7 @@ struct DropHiddenAims : EachAwakeAgent {
 /// Runs for the agents whose goal has this kind of routes.
 template <class Routes>
 struct ChooseAim : EachAwakeAgent {
+  template <class Samples = SingleSample>
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     const AgentParams params = world.agents.params[slot];
     const Goal& goal = world.goals[params.goal];
@@ -36,7 +37,7 @@ struct ChooseAim : EachAwakeAgent {
       aim.door = 0;
       return;
     }
-    const Way way = best_way(world, slot, goal, is_on_detour ? &aim : nullptr);
+    const Way way = best_way<Samples>(world, slot, goal, is_on_detour ? &aim : nullptr);
     if (kIsOnPath && way.route.is_found()) world.agents.nav[slot].corner = way.route.first;
     if (way.route.is_found() && !(way.point.point == world.agents.anchor[slot])) {
       aim = {way.point.point,
@@ -82,23 +83,24 @@ struct ChooseAim : EachAwakeAgent {
            !is_off_navmesh(goal, world.agents.body[slot].position, world.agents.anchor[slot]);
   }
 
+  template <class Samples>
   VRIMMEL_HD static Way best_way(const World& world, Slot slot, const Goal& goal,
                                  const Aim* present) {
     if constexpr (kIsOnMap) {
       const MapRoutes routes(world.maps, goal);
-      return AimChooser<Routes>(world, slot, goal, routes).choose(present);
+      return AimChooser<Routes, Samples>(world, slot, goal, routes).choose(present);
     } else if constexpr (kIsOnPath) {
       const PathRoutes routes(world.route_mesh(goal), world.ground_costs(goal),
                               world.paths.from(goal.first).first(goal.count),
                               world.agents.nav[slot].corner, world.agents.anchor[slot]);
-      return AimChooser<Routes>(world, slot, goal, routes).choose(present);
+      return AimChooser<Routes, Samples>(world, slot, goal, routes).choose(present);
     } else {
       const bool has_one_table = !world.settings.journeys.timetables &&
                                  world.settings.landings == 0 &&
                                  world.habit_of(slot) == RouteHabit::usual;
       const GraphChoice choice = has_one_table ? GraphChoice{} : choose_table(world, slot, goal);
       const portals::GraphRoutes routes = world.graph_routes(goal, choice.use);
-      return AimChooser<Routes>(world, slot, goal, routes).choose(present);
+      return AimChooser<Routes, Samples>(world, slot, goal, routes).choose(present);
     }
   }
 };

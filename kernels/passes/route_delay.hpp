@@ -31,8 +31,19 @@ struct Bottleneck {
   }
 };
 
+/// Takes the samples along a leg one at a time. The CPU has a form that fills a SIMD vector with
+/// them, in host/cpu/delay_lanes.hpp.
+struct SingleSample {
+  using Float = float;
+
+  VRIMMEL_HD static float places(float first, float /*gap*/) { return first; }
+  VRIMMEL_HD static float added_in_order(float sum, float sample) { return sum + sample; }
+  VRIMMEL_HD static float last_marked(bool /*marked*/, float value) { return value; }
+};
+
 /// Integrates the delay along a route, one straight leg after another. A delay counts less the
 /// farther ahead it is, because the crowd there will have moved on.
+template <class Samples>
 class RouteDelay {
  public:
   static constexpr float kHorizon = 30.0F;  ///< In metres of progress toward the goal.
@@ -46,14 +57,8 @@ class RouteDelay {
     const float metres = length(to - at_);
     const Vec2 direction = (to - at_) * (1.0F / greater(metres, kTiny));
     if (world_->door_queues.size() > 0 && door_ == 0) look_for_door(direction, metres);
-    for (; to_sample_ < metres; to_sample_ += kSampleGap) {
-      const float weight = lesser(1.0F - (progress_ + gain * to_sample_) * (1.0F / kHorizon), 1.0F);
-      if (weight <= 0.0F) {
-        last_sample_ = 0.0F;
-        return false;
-      }
-      last_sample_ = weight * sampler_->at(at_ + direction * to_sample_);
-      sum_ += last_sample_;
+    while (to_sample_ < metres) {
+      if (!add_samples(direction, metres, gain)) return false;
     }
     to_sample_ -= metres;
     progress_ += gain * metres;
@@ -77,6 +82,23 @@ class RouteDelay {
 
  private:
   static constexpr float kSampleGap = 2.0F;  // m
+
+  /// Adds the next of the samples that lie on a leg. Returns false at the horizon.
+  VRIMMEL_HD bool add_samples(Vec2 direction, float metres, float gain) {
+    using F = typename Samples::Float;
+    const F along = Samples::places(to_sample_, kSampleGap);
+    const F weight = lesser(1.0F - (progress_ + gain * along) * (1.0F / kHorizon), F(1.0F));
+    const auto is_on_leg = along < metres;
+    const auto counts = is_on_leg && weight > 0.0F;
+    last_sample_ = 0.0F;
+    if (!any(counts)) return false;
+    const Pair<F> offset = Pair<F>{direction.x, direction.y} * only(counts, along);
+    const F sample = only(counts, weight * sampler_->at(Pair<F>{at_.x, at_.y} + offset));
+    sum_ = Samples::added_in_order(sum_, sample);
+    last_sample_ = Samples::last_marked(is_on_leg, sample);
+    to_sample_ = Samples::last_marked(is_on_leg, along) + kSampleGap;
+    return !any(is_on_leg && !counts);
+  }
 
   /// Finds the first door with a flow limit, and the wait for those who are ahead in its queue.
   VRIMMEL_HD void look_for_door(Vec2 direction, float metres) {

@@ -8,7 +8,8 @@ namespace vrimmel::delays {
 
 inline constexpr int32_t kSpacingTicks = 20000;
 inline constexpr float kSpacing = kSpacingTicks * kMetresPerTick;  // m
-inline constexpr int32_t kTileCells = 16;
+inline constexpr int kTileShift = 4;
+inline constexpr int32_t kTileCells = 1 << kTileShift;
 /// Adjacent tiles both have the nodes on their border, so an interpolation reads only one tile.
 inline constexpr int32_t kTileSide = kTileCells + 1;
 inline constexpr int32_t kTileNodes = kTileSide * kTileSide;
@@ -94,6 +95,23 @@ VRIMMEL_HD bool has_delay_near(const Layout& layout, View<const Tile> tiles, Poi
   return any != 0;
 }
 
+/// The values at the corners of a cell, row by row.
+template <class F>
+struct CellCorners {
+  Pair<F> low;
+  Pair<F> high;
+};
+
+/// These two have wide forms in host/cpu/delay_lanes.hpp.
+VRIMMEL_HD int32_t number_of(View<const Tile> tiles, int32_t index) {
+  return static_cast<int32_t>(tiles[static_cast<uint32_t>(index)].number);
+}
+
+VRIMMEL_HD CellCorners<float> corners_from(View<const float> delays, int32_t node) {
+  const View<const float> near = delays.from(static_cast<uint32_t>(node));
+  return {{near[0], near[1]}, {near[kTileSide], near[kTileSide + 1]}};
+}
+
 /// Reads the delay per metre around one point.
 class Sampler {
  public:
@@ -108,19 +126,23 @@ class Sampler {
   }
 
   /// `metres` is from the centre, and less than 500 m long.
-  VRIMMEL_HD float at(Vec2 metres) const {
-    const Vec2 cells = offset_ + metres * (1.0F / kSpacing);
-    const Point whole{truncated(cells.x), truncated(cells.y)};
-    const auto x = static_cast<uint32_t>(node_.x + whole.x);
-    const auto y = static_cast<uint32_t>(node_.y + whole.y);
-    const uint32_t number = tiles_[y / kTileCells * columns_ + x / kTileCells].number;
-    if (number == 0) return 0.0F;
-    const View<const float> near =
-        delays_.from(size_t{number - 1} * kTileNodes + y % kTileCells * kTileSide + x % kTileCells);
-    const float right = cells.x - to_float(whole.x);
-    const float low = near[0] + (near[1] - near[0]) * right;
-    const float high = near[kTileSide] + (near[kTileSide + 1] - near[kTileSide]) * right;
-    return low + (high - low) * (cells.y - to_float(whole.y));
+  template <class F>
+  VRIMMEL_HD F at(Pair<F> metres) const {
+    using I = decltype(truncated(metres.x));
+    const Pair<F> cells = Pair<F>{offset_.x, offset_.y} + metres * F(1.0F / kSpacing);
+    const Pair<I> whole{truncated(cells.x), truncated(cells.y)};
+    const Pair<I> node = Pair<I>{node_.x, node_.y} + whole;
+    const I number =
+        number_of(tiles_, times_plus(node.y >> kTileShift, columns_, node.x >> kTileShift));
+    const auto is_crowded = !(number == 0);
+    if (!any(is_crowded)) return 0.0F;
+    const I in_tile = times_plus(node.y & (kTileCells - 1), kTileSide, node.x & (kTileCells - 1));
+    const CellCorners<F> near =
+        corners_from(delays_, only(is_crowded, times_plus(number - 1, kTileNodes, in_tile)));
+    const F right = cells.x - to_float(whole.x);
+    const F low = near.low.x + (near.low.y - near.low.x) * right;
+    const F high = near.high.x + (near.high.y - near.high.x) * right;
+    return only(is_crowded, low + (high - low) * (cells.y - to_float(whole.y)));
   }
 
  private:

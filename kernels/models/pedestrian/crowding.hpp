@@ -30,9 +30,9 @@ VRIMMEL_HD F weight_by_course(F sine, F merging) {
 template <class F>
 class Density {
  public:
-  VRIMMEL_HD void add(MaskOf<F> present, F weight, F distance_squared) {
-    weight_ = select(present, weight_ + weight, weight_);
-    moment_ = select(present, moment_ + weight * distance_squared, moment_);
+  VRIMMEL_HD void add(F weight, F distance_squared) {
+    weight_ = weight_ + weight;
+    moment_ = moment_ + weight * distance_squared;
   }
 
   /// The density in 1/m², corrected for the part of the disc that lies behind walls.
