@@ -29,7 +29,8 @@ class BoxScan {
     if (!is_usable_) return;
     const Quad sides = greatest_lanes(x, y, Int(0) - x, Int(0) - y);
     centre_ = {(sides[0] - sides[2]) / 2, (sides[1] - sides[3]) / 2};
-    half_ = {static_cast<float>(sides[0] - centre_.x + 1), static_cast<float>(sides[1] - centre_.y + 1)};
+    half_ = {static_cast<float>(sides[0] - centre_.x + 1),
+             static_cast<float>(sides[1] - centre_.y + 1)};
     at_ = {to_float(x - centre_.x), to_float(y - centre_.y)};
   }
 
@@ -144,8 +145,7 @@ class BoxScan {
       nearest.merge(group_at(first));
     nearest_.assign(nearest);
     // A point within d of an agent is within d - inset of the box. Rounding is conservative.
-    const Float inset =
-        lesser(half_.x - magnitude(at.x), half_.y - magnitude(at.y));
+    const Float inset = lesser(half_.x - magnitude(at.x), half_.y - magnitude(at.y));
     needed_ = square_root(nearest.bound(limit)) * 1.001F + (4.0F - inset);
   }
 
@@ -210,9 +210,9 @@ class BoxScan {
                         ///< number.
   alignas(64) Candidates x_, y_, numbers_;
   std::array<uint8_t, kFiller + 16> picked_;  ///< The indices of those who are candidates.
-  Point origin_;  ///< The corner of the first agent's cell.
-  Point centre_;  ///< Of the box, from `origin_`.
-  Vec2 half_;     ///< Half of the box's extent.
+  Point origin_;                              ///< The corner of the first agent's cell.
+  Point centre_;                              ///< Of the box, from `origin_`.
+  Vec2 half_;                                 ///< Half of the box's extent.
   Slot first_;
   uint32_t chunk_count_;
   uint32_t count_;

@@ -1,5 +1,5 @@
-// The wide forms with which ChooseAim samples the crowd's delay. Here a lane is no agent, but one of
-// the places along a leg of one agent's route.
+// The wide forms with which ChooseAim samples the crowd's delay. Here a lane is no agent, but one
+// of the places along a leg of one agent's route.
 #pragma once
 
 #include "cpu/wide_batch.hpp"

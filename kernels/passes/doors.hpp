@@ -21,8 +21,10 @@ struct SenseDoors : EachAwakeAgent {
       if (world.is_closed_to(slot, door, wall)) {
         constexpr float kBraking = 0.2F;  // s
         least = lesser(world.agents.params[slot].radius - distance, 0.0F) / greater(kBraking, step);
-      } else if (state.next_substep > now && seen.start <= 0.0F && seen.end >= 0.0F) {
-        // Limits the approach speed so that the agent reaches the door at the next free turn.
+      } else if (state.next_substep > now && seen.start <= 0.0F && seen.end >= 0.0F &&
+                 seen.height > 0.0F) {
+        // Limits the approach speed so that the agent reaches the door at the next free turn. An
+        // agent on the line itself has had its turn.
         constexpr float kShort = 0.01F;  // m
         least = lesser(kShort - distance, 0.0F) /
                 (static_cast<float>(state.next_substep - now + kSubstepsPerStep) *

@@ -150,8 +150,9 @@ struct AdvanceTrip : EachMovingAgent {
     }
     // The time that an agent spends outside the area, if it is pushed out, does not count. That
     // has a limit, or agents who cannot get back would hold their places for ever.
-    if (trip.phase != Phase::admitted && stage.until_step == 0 && trip.changes < duration &&
-        is_pushed_out(world, slot, stage)) {
+    constexpr uint32_t kLongestOutside = 3;  // Durations.
+    if (trip.phase != Phase::admitted && stage.until_step == 0 &&
+        trip.changes / kLongestOutside < duration && is_pushed_out(world, slot, stage)) {
       ++trip.due_step;
       ++trip.changes;
     }

@@ -47,7 +47,7 @@ TEST(Determinism, TheOpenFieldHasItsPinnedHashes) {
     return final_hash(scenario, test_hardware());
   };
   EXPECT_EQ(hash(Model::orca), 5114750197560938279U);
-  EXPECT_EQ(hash(Model::pedestrian), 6980356388063182713U);
+  EXPECT_EQ(hash(Model::pedestrian), 7523947261571794199U);
 }
 
 TEST(Determinism, TheHashRemembersThoseWhoLeft) {

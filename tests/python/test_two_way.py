@@ -113,6 +113,19 @@ def test_those_who_alight_go_before_those_who_board(width, opens_at):
     assert alighted.max() - opens_at < 30 / (0.8 * width)
 
 
+@pytest.mark.parametrize("ends", [[(10, 0), (10, 4)], [(10, 4), (10, 0)]])
+def test_somebody_on_the_line_of_a_capped_door_does_not_wait_for_another_turn(ends):
+    scenario = Scenario(box(0, 0, 20, 4))
+    scenario.add_exit("out", box(19, 0, 20, 4))
+    scenario.add("door", name="gate", line=LineString(ends), max_flow=0.1)
+    simulation = Simulation(scenario)
+    simulation.add_agents([(9, 1)], "out")
+    simulation.step(30)
+    simulation.add_agents([(10, 3), (9.5, 2)], "out")
+    simulation.step(40)
+    assert sorted(simulation.positions[:, 0] > 11) == [False, True, True]
+
+
 def test_a_one_way_door_takes_no_priority():
     scenario = two_rooms((5, 7))
     scenario.add_door("gate", northward(5, 7), one_way="left_to_right", priority="left_to_right")

@@ -10,14 +10,14 @@ inline constexpr float kUsualSpeed = 1.34F;  // m/s
 
 // How much a neighbour counts toward the density.
 inline constexpr float kAheadCosine = 0.92F;
-inline constexpr float kSide = 0.2F;
+inline constexpr float kSide = 0.202F;
 inline constexpr float kSideOffset = 0.21F;
 inline constexpr float kSideWidth = 0.4F;
 inline constexpr float kBehind = 0.188F;
 /// 4 over the integral of the weight around the circle, so that a uniform crowd gets its density.
 inline constexpr float kDensityScale = 5.79F;
-inline constexpr float kOncomingDiscount = 1.22F;
-inline constexpr float kOncomingNear = 1.02F;  // What is taken off that discount at contact.
+inline constexpr float kOncomingDiscount = 1.25F;
+inline constexpr float kOncomingNear = 1.06F;  // What is taken off that discount at contact.
 inline constexpr float kOncomingCosine = 0.32F;
 inline constexpr float kOncomingDense = 0.14F;
 inline constexpr float kDenseReach = 1.7F;     // m
@@ -67,7 +67,7 @@ inline constexpr float kDetourReach = 1.5F;  // In widths of the passage.
 inline constexpr float kWallRepulsion = 0.58F;
 inline constexpr float kWallRepulsionRange = 0.7F;  // m
 inline constexpr float kBrushing = 0.03F;           // m
-inline constexpr float kLaneKeeping = 0.8F;
+inline constexpr float kLaneKeeping = 0.78F;
 inline constexpr float kLaneBeyond = 0.34F;  // m
 inline constexpr float kLaneCrowd = 1.67F;
 
