@@ -7,11 +7,11 @@
 namespace vrimmel {
 
 /// The repulsion from neighbours whose bodies are within `gap` metres, or zero if it is slight.
-/// Each neighbour adds at most 1.
-VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap) {
+/// Each neighbour adds at most 1 to `push`.
+VRIMMEL_HD Vec2 push_of_neighbours(const World& world, Slot slot, float gap,
+                                   Vec2 push = {0.0F, 0.0F}) {
   constexpr float kBearable = 0.1F;
   const float radius = world.agents.params[slot].radius;
-  Vec2 push{0.0F, 0.0F};
   for (int rank = 0; rank < kMaxNeighbours; ++rank) {
     const Slot other = world.neighbour(slot, rank);
     if (other == slot) break;

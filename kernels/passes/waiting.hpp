@@ -76,12 +76,32 @@ struct ApplyWaitMode : EachAwakeAgent {
     preferred.remaining = length(offset);
   }
 
-  /// A push away from close neighbours that stays within the waiting area, so that a crowd evens
-  /// out and leaves room at the entrance.
+  /// A wall pushes as the agent's mirror image would. Otherwise a crowd would press its outermost
+  /// agents into a tight file along the wall.
+  VRIMMEL_HD static Vec2 push_of_walls(const World& world, Slot slot, float gap) {
+    const Surroundings around = world.surroundings[slot];
+    const float reach = world.agents.params[slot].radius + 0.5F * gap;
+    Vec2 push{0.0F, 0.0F};
+    if (around.clearance >= reach) return push;
+    for_listed_walls(
+        world.wall_grid, static_cast<int32_t>(around.near.first),
+        static_cast<int32_t>(around.near.count), [&] { return reach; },
+        [&](const Wall& wall, bool /*is_wanted*/) {
+          const WallInSight seen = seen_from(wall, world.agents.body[slot].position);
+          const float distance = length(seen.nearest());
+          if (seen.height < 0.0F || distance >= reach || !seen.is_nearest_of_contour()) return;
+          push = push + out_of_frame(wall.direction, seen.away(distance)) *
+                            (2.0F * (reach - distance) / gap);
+        });
+    return push;
+  }
+
+  /// A push away from close neighbours and walls that stays within the waiting area, so that a
+  /// crowd evens out and leaves room at the entrance.
   VRIMMEL_HD static Vec2 way_to_more_space(const World& world, Slot slot) {
     const uint32_t area = world.wait_states[slot].place;
-    const Vec2 push =
-        push_of_neighbours(world, slot, world.itineraries.waiting_areas[area].personal_space);
+    const float gap = world.itineraries.waiting_areas[area].personal_space;
+    const Vec2 push = push_of_neighbours(world, slot, gap, push_of_walls(world, slot, gap));
     if (push == Vec2{0.0F, 0.0F}) return push;
     const bool stays_in = stays_in_area(world, slot, unit(push) * world.agents.params[slot].radius);
     return push * (stays_in ? 1.0F : 0.0F);

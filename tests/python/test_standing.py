@@ -56,6 +56,28 @@ def test_a_full_area_keeps_the_rest_waiting_outside(side, capacity):
     assert run.figure(*PEAK) <= 6
 
 
+def test_bystanders_part_and_come_to_rest_after_a_crowd_has_passed():
+    scenario = Scenario(box(0, 0, 30, 6), time_step=0.1, seed=10)
+    scenario.add_exit("out", box(29, 0, 30, 6))
+    scenario.add_group(count=100, area=box(0, 0, 8, 6), goal="out")
+    scenario.add_group(count=96, area=box(10, 0, 18, 6))
+    simulation = Simulation(scenario)
+    simulation.step(1000)
+    at = simulation.positions
+    assert np.linalg.norm(at[:, None] - at, axis=2)[np.triu_indices(96, 1)].min() > 0.299
+    assert np.abs(simulation.velocities).max() < 0.01
+
+
+def test_those_who_wait_are_not_pressed_against_the_walls():
+    scenario = Scenario(box(0, 0, 20, 4))
+    scenario.add_exit("out", box(0, 0, 1, 4))
+    scenario.add("waiting_area", name="bay", area=box(14, 0, 20, 4), until=200)
+    scenario.add_group(count=70, area=box(2, 0, 13, 4), journey=["bay"], goal="out")
+    simulation = Simulation(scenario)
+    simulation.step(2000)
+    assert (np.abs(simulation.positions[:, 1] - 2) > 1.83).sum() <= 2
+
+
 def test_a_capacity_of_nobody_is_refused():
     scenario = hall()
     scenario.add("waiting_area", name="stall", area=box(1, 1, 3, 3), duration=1, capacity=0)
