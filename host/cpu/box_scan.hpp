@@ -3,6 +3,8 @@
 // beyond it is added, so no result depends on the guess. All other cases go to NeighbourScan.
 #pragma once
 
+#include <numbers>
+
 #include "cpu/neighbour_scan.hpp"
 
 namespace vrimmel::VRIMMEL_ISA {
@@ -176,7 +178,7 @@ class BoxScan {
   static constexpr uint32_t kChunksPerRun = kLongestRun / kLanes;
   static constexpr float kRowHeight = 1 << kRowShift;
   static constexpr float kLongestReach = 0.5F * (kRows - 1) * kRowHeight - 2.0F;
-  static constexpr float kDiagonal = 1.415F;  ///< A little over the root of 2.
+  static constexpr float kDiagonal = 1.001F * std::numbers::sqrt2_v<float>;
   static_assert(kRows * kLongestRun <= SortedKeys::kNumberMask + 1);
   static constexpr uint32_t kRestUnit = SortedKeys::kNumberMask + 1;
   using Chunks = std::array<uint32_t, kRows * kChunksPerRun + kLanes>;
