@@ -15,9 +15,10 @@ VRIMMEL_HD void for_priority_doors_ahead(const World& world, Slot slot, bool yie
   constexpr float kNear = 3.0F;  // m
   const Point position = world.agents.body[slot].position;
   const WaitMode mode = world.wait_mode_of(slot);
-  if (world.agents.nav[slot].status != Status::walking ||
-      (mode != WaitMode::free && mode != WaitMode::barred))
-    return;
+  // Those who wait for a place behind the door must also let out those who free one.
+  const bool takes_part =
+      mode == WaitMode::free || mode == WaitMode::barred || (yields && mode == WaitMode::kept_out);
+  if (world.agents.nav[slot].status != Status::walking || !takes_part) return;
   const PreferredHeading preferred = world.preferred_headings[slot];
   const float reach = lesser(kNear, world.door_grid.reach);
   for_doors_near(world.door_grid, position, reach, [&](uint32_t door, const Wall& wall) {

@@ -33,9 +33,6 @@ class UseLifts : public EachMovingAgent {
   using RidePhase = lifts::RidePhase;
   using CarPhase = lifts::CarPhase;
 
-  /// Added to the distance from the door. All who wait are then in order, whatever their goals.
-  static constexpr float kBeyondRoutes = 1000.0F;  // m
-
   VRIMMEL_HD UseLifts(const World& world, Slot slot, const lifts::Ride& ride)
       : world_(&world),
         slot_(slot),

@@ -52,6 +52,7 @@ struct ApplyWaitMode : EachAwakeAgent {
       constexpr float kStandOff = 0.6F;  // m
       constexpr float kBraking = 0.5F;   // s
       pace.wanted = lesser(pace.wanted, greater(preferred.remaining - kStandOff, 0.0F) / kBraking);
+      preferred.remaining += kBeyondRoutes;
     } else if (wait_state.mode == WaitMode::closing_up) {
       close_up(world, slot, world.itineraries.waiting_areas[wait_state.place]);
     }

@@ -94,6 +94,10 @@ struct alignas(16) PreferredSpeed {
 /// The `remaining` distance of an agent without a route, which yields to all agents with one.
 inline constexpr float kNoRightOfWay = 1e9F;
 
+/// Added to the `remaining` distance of those who wait for a lift or for a place in an area. They
+/// then yield to those who walk, and stay in order among themselves.
+inline constexpr float kBeyondRoutes = 1000.0F;  // m
+
 /// The part of an agent's routing result that neighbours read.
 struct alignas(16) PreferredHeading {
   Vec2 heading;

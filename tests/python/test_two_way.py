@@ -113,6 +113,19 @@ def test_those_who_alight_go_before_those_who_board(width, opens_at):
     assert alighted.max() - opens_at < 30 / (0.8 * width)
 
 
+@pytest.mark.parametrize("width", [0.8, 1.0])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_those_who_wait_for_a_full_room_let_its_occupants_out(width, seed):
+    doorway = (7.8 - width, 7.8)
+    rooms = [box(0, 0, 10, 8), box(10.2, 0, 16, 8), box(9, doorway[0], 11, doorway[1])]
+    scenario = Scenario(union_all(rooms), seed=seed)
+    scenario.add_exit("out", box(0, 0, 1, 8))
+    scenario.add_door("door", LineString([(10.1, y) for y in doorway]), priority="right_to_left")
+    scenario.add("waiting_area", name="room", area=box(11, 0, 16, 8), capacity=3, duration=8)
+    scenario.add_group(count=60, area=box(2, 0, 9, 8), journey=["room"], goal="out")
+    assert watch(scenario, 450).simulation.finished
+
+
 @pytest.mark.parametrize("ends", [[(10, 0), (10, 4)], [(10, 4), (10, 0)]])
 def test_somebody_on_the_line_of_a_capped_door_does_not_wait_for_another_turn(ends):
     scenario = Scenario(box(0, 0, 20, 4))
