@@ -91,7 +91,8 @@ void standing() {
   const auto entry = [](std::string name, std::string_view in_block) {
     const auto simulation = std::make_shared<Simulation>(hall_and_concourse(in_block), kOneThread);
     simulation->step(1800);
-    return Entry{std::move(name), [=] { return time_steps(*simulation, 0, 160).seconds_per_step; }};
+    // The steps span whole periods, both of waking the sleepers and of choosing aims.
+    return Entry{std::move(name), [=] { return time_steps(*simulation, 0, 320).seconds_per_step; }};
   };
   take_turns(
       5, {entry("20,000 agents, all walk", ""), entry("nine in ten sit", ", pre_movement = 3600"),

@@ -44,4 +44,13 @@ VRIMMEL_HD Vec2 offset_to_line(const World& world, const WaitingAreaLayout& area
   return nearest;
 }
 
+VRIMMEL_HD void count_occupants(const World& world, uint32_t area, uint32_t agents) {
+  uint32_t& occupants = world.itineraries.waiting_area_states[area].occupants;
+  if (world.is_serial) {
+    occupants += agents;
+  } else {
+    atomic_add(occupants, agents);
+  }
+}
+
 }  // namespace vrimmel::journeys

@@ -71,14 +71,17 @@ struct CountHeads : EachMovingAgent {
       return static_cast<uint32_t>(
           rounded(scale * kHeadScale * delays::weight_at(offset - to_float(node))));
     };
+    const std::array across{weight(1.0F, at.offset.x, -1), weight(1.0F, at.offset.x, 0),
+                            weight(1.0F, at.offset.x, 1), weight(1.0F, at.offset.x, 2)};
     VRIMMEL_UNROLL
     for (int32_t y = -1; y <= 2; ++y) {
       if (static_cast<uint32_t>(at.node.y + y) >= kTileSide) continue;
+      const uint32_t of_row = weight(amount, at.offset.y, y);
       VRIMMEL_UNROLL
       for (int32_t x = -1; x <= 2; ++x) {
         if (static_cast<uint32_t>(at.node.x + x) >= kTileSide) continue;
         uint32_t& sum = sums[(at.node.y + y) * kTileSide + at.node.x + x];
-        const uint32_t share = weight(1.0F, at.offset.x, x) * weight(amount, at.offset.y, y);
+        const uint32_t share = across[x + 1] * of_row;
         if (world.is_serial) {
           sum += share;
         } else {

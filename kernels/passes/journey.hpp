@@ -7,6 +7,12 @@
 
 namespace vrimmel {
 
+VRIMMEL_HD journeys::WaitState settled_in(const World& world, uint32_t area) {
+  using journeys::WaitMode;
+  const bool closes_up = world.itineraries.waiting_areas[area].point_count > 0;
+  return {closes_up ? WaitMode::closing_up : WaitMode::settled, 0, area};
+}
+
 VRIMMEL_HD journeys::WaitState wait_state_of(const World& world, Slot slot,
                                              const journeys::Trip& trip) {
   using namespace journeys;
@@ -14,10 +20,10 @@ VRIMMEL_HD journeys::WaitState wait_state_of(const World& world, Slot slot,
   const Stage& stage = world.itineraries.stages[trip.stage];
   if (stage.kind == StageKind::wait) {
     const uint32_t area = stage.waiting_area;
-    const bool is_inside = trip.phase == Phase::spreading || trip.phase == Phase::settled;
+    if (trip.phase == Phase::settled) return settled_in(world, area);
+    const bool is_inside = trip.phase == Phase::spreading;
     if (is_inside && world.itineraries.waiting_areas[area].point_count > 0)
       return {WaitMode::closing_up, 0, area};
-    if (trip.phase == Phase::settled) return {WaitMode::settled, 0, area};
     if (!is_inside && trip.phase != Phase::admitted && !world.is_barred(slot) &&
         world.itineraries.waiting_area_states[area].is_full != 0)
       return {WaitMode::kept_out, 0, area};
@@ -49,7 +55,7 @@ struct AdvanceTrip : EachMovingAgent {
     }
     if (world.is_asleep(slot)) {
       // It has settled in a waiting area, and its time is not up.
-      count_occupant(world, world.itineraries.stages[trip.stage]);
+      count_occupants(world, world.itineraries.stages[trip.stage].waiting_area, 1);
       world.wait_states[slot] = wait_state_of(world, slot, trip);
       return;
     }
@@ -157,20 +163,11 @@ struct AdvanceTrip : EachMovingAgent {
       ++trip.changes;
     }
     if (trip.phase == Phase::admitted || now < trip.due_step) {
-      count_occupant(world, stage);
+      journeys::count_occupants(world, stage.waiting_area, 1);
       return false;
     }
     world.itineraries.waits[trip.stage].end = now + 1;
     return true;
-  }
-
-  VRIMMEL_HD static void count_occupant(const World& world, const Stage& stage) {
-    uint32_t& occupants = world.itineraries.waiting_area_states[stage.waiting_area].occupants;
-    if (world.is_serial) {
-      ++occupants;
-    } else {
-      atomic_add(occupants, 1);
-    }
   }
 
   VRIMMEL_HD static bool is_pushed_out(const World& world, Slot slot, const Stage& stage) {

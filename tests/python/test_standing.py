@@ -56,6 +56,22 @@ def test_a_full_area_keeps_the_rest_waiting_outside(side, capacity):
     assert run.figure(*PEAK) <= 6
 
 
+@pytest.mark.parametrize("free_places", [0, 1])
+def test_sleepers_in_neighbouring_areas_count_toward_their_own_capacities(free_places):
+    scenario = hall(60, 40)
+    strips = [(2 + 9 * i, 10, 11 + 9 * i, 40) for i in range(5)]
+    for i, (left, *_) in enumerate(strips):
+        scenario.add_group(starts=[(left + 4, 1)], pre_movement=90, journey=[f"{i}"], goal="out")
+    for i, strip in enumerate(strips):
+        area, count = box(*strip), 100 + 7 * i
+        scenario.add(
+            "waiting_area", name=f"{i}", area=area, duration=500, capacity=count + free_places
+        )
+        scenario.add_group(count=count, area=area, journey=[f"{i}"], goal="out")
+    run = watch(scenario, 130)
+    assert [run.inside(*strip)[-1, i] for i, strip in enumerate(strips)] == [free_places == 1] * 5
+
+
 def test_bystanders_part_and_come_to_rest_after_a_crowd_has_passed():
     scenario = Scenario(box(0, 0, 30, 6), time_step=0.1, seed=10)
     scenario.add_exit("out", box(29, 0, 30, 6))
