@@ -301,7 +301,7 @@ constexpr void for_each_array(const ArraySizes& sizes, Visit&& visit, Alike&&...
   VRIMMEL_ARRAY(exits.next_substeps, kState);
   VRIMMEL_ARRAY(exits.bids, kZeroed);
   VRIMMEL_ARRAY(arrivals, kResult.by_id().when(settings.keeps_arrivals));
-  VRIMMEL_ARRAY(closest, kResult.by_id().when(settings.keeps_arrivals));
+  VRIMMEL_ARRAY(closest, kResult.by_id().when(settings.keeps_arrivals));  // Standoffs read it too.
 
   VRIMMEL_ARRAY(measurements.lines, kConstant);
   VRIMMEL_ARRAY(measurements.line_points, kConstant);

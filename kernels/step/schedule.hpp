@@ -49,6 +49,7 @@
 #include "passes/perceive.hpp"
 #include "passes/route.hpp"
 #include "passes/sleep.hpp"
+#include "passes/standoff.hpp"
 #include "passes/steer.hpp"
 #include "passes/steer_flocks.hpp"
 #include "passes/velocity_overrides.hpp"
@@ -313,6 +314,10 @@ class Schedule {
     if (settings.journeys.held_places) executor_.template for_each<TurnSideways>(world_, bound());
     if (settings.journeys.trips || settings.routing.has_bystanders)
       executor_.template for_each<GiveWay>(world_, bound());
+    if (!FindStandoffs::is_due(settings, steps_launched_)) return;
+    executor_.template for_each<FindStandoffs>(world_, bound());
+    executor_.template for_each<TurnRound>(world_, bound());
+    executor_.template for_each<ClearStandoffMarks>(world_, bound());
   }
 
   template <class Model>

@@ -304,6 +304,22 @@ Scenario wide_plain() {
   )toml");
 }
 
+/// A wide body is wedged in a nook, through which others want to leave.
+Scenario standoff() {
+  return parse_scenario(R"toml(
+    format = 1
+    simulation.time_step = 0.2
+    geometry.walkable = """POLYGON ((0 0, 8 0, 8 2.6, 10 2.6, 10 2.8, 13 2.8, 13 3.2, 10 3.2,
+      10 3.4, 8 3.4, 8 6, 0 6, 0 0))"""
+    exit = [
+      { name = "west", area = "POLYGON ((0 0, 1 0, 1 6, 0 6, 0 0))" },
+      { name = "east", area = "POLYGON ((12 0, 13 0, 13 6, 12 6, 12 0))" }]
+    group = [
+      { starts = [[9.6, 3]], radius = 0.3, pre_movement = 3, goal = "west" },
+      { count = 12, area = "POLYGON ((5 1, 8 1, 8 5, 5 5, 5 1))", goal = "east" }]
+  )toml");
+}
+
 /// Most agents sit or wait, and so are asleep until somebody passes or their time is up.
 Scenario hall() {
   return parse_scenario(R"toml(
@@ -359,6 +375,7 @@ std::vector<SelftestScene> selftest_scenes() {
           {"fair, pedestrian", fair(Model::pedestrian), 320, kChanged},
           {"fair, orca", fair(Model::orca), 140},
           {"hall", hall(), 260, kChanged},
+          {"standoff", standoff(), 300},
           {"station", station(), 200, kChanged},
           {"building, pedestrian", building(Model::pedestrian), 240},
           {"building, orca", building(Model::orca), 60},

@@ -172,6 +172,36 @@ def test_no_wheelchair_is_stuck_at_a_door(case, seed):
     assert watch(case("wheelchair-at-door"), 150, seed=seed).simulation.finished
 
 
+def wedged_in_a_nook(radius, width, depth, people):
+    """The others want to leave through a slit at the back of the nook."""
+    end = 20 + depth
+    nook, slit = box(19, 3 - width / 2, end, 3 + width / 2), box(19, 2.8, end + 3, 3.2)
+    scenario = Scenario(union_all([box(0, 0, 20, 6), nook, slit]))
+    scenario.add_exit("west", box(0, 0, 1, 6))
+    scenario.add_exit("east", box(end + 2, 0, end + 4, 6))
+    scenario.add_group(
+        starts=[(end - radius - 0.03, 3)], radius=radius, goal="west", pre_movement=3
+    )
+    scenario.add_group(count=people, area=box(17, 1, 20, 5), goal="east")
+    return scenario
+
+
+@pytest.mark.parametrize("sizes", [(0.25, 0.6, 1), (0.4, 0.95, 2)])
+@pytest.mark.parametrize("people", [1, 4, 10])
+def test_a_wide_body_gets_out_of_a_nook_that_others_press_into(sizes, people):
+    assert watch(wedged_in_a_nook(*sizes, people), 50 + 40 * people).simulation.finished
+
+
+def test_a_copy_of_a_run_remembers_who_is_held_up():
+    simulation = Simulation(wedged_in_a_nook(0.3, 0.8, 2, 4))
+    simulation.step(600)
+    copy = simulation.clone()
+    for each in (simulation, copy):
+        each.step(850)
+    assert simulation.positions[0, 0] < 20
+    assert copy.state_hash == simulation.state_hash
+
+
 def test_nobody_starts_in_a_nook_without_a_way_out():
     nook = union_all([box(2, 0.9, 2.6, 1.1), box(2.5, 0.6, 3.3, 1.4)])
     scenario = Scenario(union_all([box(-9, 0, 2, 2), nook]))
