@@ -23,8 +23,12 @@ struct GiveWay : EachAwakeAgent {
     constexpr float kStanding = 0.3F;  // m/s
     const WaitMode mode = world.wait_mode_of(slot);
     PreferredSpeed& pace = world.preferred_speeds[slot];
-    if (is_walker(world, slot) || mode == WaitMode::in_line || pace.wanted > kStanding) return;
     Vec2& heading = world.preferred_headings[slot].heading;
+    // The edge of a waiting crowd drifts outward. If newcomers took that for an oncoming stream,
+    // they would all keep right, and pile up at the wall there.
+    constexpr float kDrifting = 0.1F;
+    if (mode == WaitMode::settled) heading = heading * kDrifting;
+    if (is_walker(world, slot) || mode == WaitMode::in_line || pace.wanted > kStanding) return;
     Vec2 velocity = step_aside(world, slot);
     if (mode == WaitMode::paused && velocity == Vec2{0.0F, 0.0F}) velocity = way_back(world, slot);
     if (velocity == Vec2{0.0F, 0.0F}) return;

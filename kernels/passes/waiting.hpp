@@ -35,8 +35,8 @@ struct ApplyWaitMode : EachAwakeAgent {
       preferred = {{0.0F, 0.0F}, kNoRightOfWay, preferred.radius};
     } else if (wait_state.mode == WaitMode::settled) {
       constexpr float kStroll = 0.4F;  // m/s
-      const Vec2 desired =
-          preferred.remaining > 0.0F ? preferred.heading : way_to_more_space(world, slot);
+      const Vec2 desired = preferred.remaining > 0.0F ? way_back_in(world, slot, preferred.heading)
+                                                      : way_to_more_space(world, slot);
       preferred = {unit(desired), kNoRightOfWay, preferred.radius};
       pace.wanted = lesser(pace.wanted, kStroll * lesser(length(desired), 1.0F));
     } else if (wait_state.mode == WaitMode::joining) {
@@ -95,6 +95,12 @@ struct ApplyWaitMode : EachAwakeAgent {
                             (2.0F * (reach - distance) / gap);
         });
     return push;
+  }
+
+  /// An agent that was pushed out of its area goes back, but does not press against those in it.
+  VRIMMEL_HD static Vec2 way_back_in(const World& world, Slot slot, Vec2 inward) {
+    constexpr float kGap = 0.2F;  // m
+    return inward + push_of_neighbours(world, slot, kGap, push_of_walls(world, slot, kGap)) * 2.0F;
   }
 
   /// A push away from close neighbours and walls that stays within the waiting area, so that a

@@ -100,7 +100,7 @@ inline constexpr float kBeyondRoutes = 1000.0F;  // m
 
 /// The part of an agent's routing result that neighbours read.
 struct alignas(16) PreferredHeading {
-  Vec2 heading;
+  Vec2 heading;     ///< A unit vector, or a shorter one if the agent stands or only drifts.
   float remaining;  ///< Distance to the goal. The agent with less has right of way.
   float radius;
 

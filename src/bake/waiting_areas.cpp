@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "routing/shared_route.hpp"
 #include "scenario/limits.hpp"
@@ -16,6 +17,14 @@ struct Visit {
   const Agent* leader;
   float time;                    ///< At which it would get there without stops or crowds.
   std::vector<uint32_t> stages;  ///< One for each member.
+  Point entrance;                ///< Where its route reaches the area.
+};
+
+/// The goals that one visit walks to within an area.
+struct Spot {
+  float depth;                  ///< The distance from the nearest entrance.
+  std::vector<uint32_t> goals;  ///< One for each member.
+  Point point;
 };
 
 /// By waiting area.
@@ -44,7 +53,7 @@ std::map<uint32_t, std::vector<Visit>> visits_in(const Scene& scene) {
   return visits;
 }
 
-/// Adds the walks to the visits' times, and returns a sample of the points where they enter.
+/// Adds the walks to the visits' times, and notes their entrances. Returns a sample of those.
 std::vector<Point> walk_to_area(const Scene& scene, std::span<Visit> visits) {
   constexpr size_t kSamples = 64;
   const World world = world_of(scene);
@@ -54,28 +63,58 @@ std::vector<Point> walk_to_area(const Scene& scene, std::span<Visit> visits) {
     const Goal& goal = scene.goals[scene.itineraries.stages[visits[i].stages.front()].goal];
     const Place start{agent.anchor, agent.nav.route_triangle};
     visits[i].time += world.distance_to(goal, start) / std::max(agent.params.speed, 0.1F);
-    if (i % (visits.size() / kSamples + 1) != 0) continue;
     const std::vector<Point> route = shared_route_from(world, goal, start);
-    if (!route.empty()) entrances.push_back(route.back());
+    visits[i].entrance = route.empty() ? start.point : route.back();
+    if (!route.empty() && i % (visits.size() / kSamples + 1) == 0)
+      entrances.push_back(route.back());
   }
   return entrances;
+}
+
+/// Swaps spots until no swap shortens the walks, so that those who come together do not cross one
+/// another's way in front of the standing crowd.
+void uncross(std::span<const Visit* const> visits, std::span<Spot> spots) {
+  const auto cost = [&](size_t visit, size_t spot) {
+    const double walk = distance_between(visits[visit]->entrance, spots[spot].point);
+    return walk * walk;
+  };
+  constexpr double kLeastGain = 0.1;  // m2
+  for (bool has_swapped = true; std::exchange(has_swapped, false);) {
+    for (size_t a = 0; a < spots.size(); ++a) {
+      for (size_t b = 0; b < a; ++b) {
+        if (cost(a, b) + cost(b, a) + kLeastGain > cost(a, a) + cost(b, b)) continue;
+        std::swap(spots[a], spots[b]);
+        has_swapped = true;
+      }
+    }
+  }
 }
 
 /// The visits must be alike in their route meshes, because their spots are goals on those.
 void deal_spots(std::vector<const Visit*>& visits, std::span<const Point> entrances, Scene& scene) {
   std::vector<journeys::Stage>& stages = scene.itineraries.stages;
-  std::vector<std::pair<float, std::vector<uint32_t>>> spots;
+  std::vector<Spot> spots;
   for (const Visit* visit : visits) {
-    auto& [depth, goals] = spots.emplace_back(HUGE_VALF, std::vector<uint32_t>());
-    for (const uint32_t stage : visit->stages) goals.push_back(stages[stage].spot);
+    Spot spot{HUGE_VALF, {}, scene.goals[stages[visit->stages.front()].spot].point};
+    for (const uint32_t stage : visit->stages) spot.goals.push_back(stages[stage].spot);
     for (const Point entrance : entrances)
-      depth = std::min(depth, distance_between(entrance, scene.goals[goals.front()].point));
+      spot.depth = std::min(spot.depth, distance_between(entrance, spot.point));
+    spots.push_back(std::move(spot));
   }
-  std::ranges::sort(spots, std::greater<>());
+  std::ranges::stable_sort(spots, std::greater<>(), &Spot::depth);
   std::ranges::stable_sort(visits, {}, &Visit::time);
+  constexpr float kRowDepth = 1.0F;  // m
+  constexpr size_t kMostInRow = 128;
+  for (size_t first = 0, count = 0; first < spots.size(); first += count) {
+    count = 1;
+    while (first + count < spots.size() && count < kMostInRow &&
+           spots[first + count].depth > spots[first].depth - kRowDepth)
+      ++count;
+    uncross(std::span(visits).subspan(first, count), std::span(spots).subspan(first, count));
+  }
   for (size_t i = 0; i < visits.size(); ++i) {
     for (size_t member = 0; member < visits[i]->stages.size(); ++member)
-      stages[visits[i]->stages[member]].spot = spots[i].second[member];
+      stages[visits[i]->stages[member]].spot = spots[i].goals[member];
   }
 }
 

@@ -102,10 +102,12 @@ def test_a_capacity_of_nobody_is_refused():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("toward", [None, LineString([(80, 0), (80, 40)])])
-def test_a_crowd_fills_its_area_evenly_or_toward_a_stage(case, toward):
+@pytest.mark.parametrize(
+    ("toward", "seed"), [(None, 2), (None, 6), (None, 8), (LineString([(80, 0), (80, 40)]), 1)]
+)
+def test_a_crowd_fills_its_area_evenly_or_toward_a_stage(case, toward, seed):
     scenario = case("stage-crowd", {"waiting_area.front.toward": toward.wkt} if toward else {})
-    run = watch(scenario, 600, fps=0.5)
+    run = watch(scenario, 600, fps=0.5, seed=seed)
     front, middle, back = (run.inside(x, 0, x + 5, 40)[-1].sum() / 200 for x in (75, 65, 55))
     if toward:
         assert 4 <= front <= 5
@@ -114,6 +116,21 @@ def test_a_crowd_fills_its_area_evenly_or_toward_a_stage(case, toward):
         assert 2.4 < min(front, middle, back) <= max(front, middle, back) < 3.6
     assert run.figure(*PEAK) <= 6
     assert np.linalg.norm(run.velocities[-10:], axis=2).mean() < 0.005
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_those_who_join_a_waiting_crowd_keep_to_their_side_of_the_hall(seed):
+    scenario = hall(32, 24)
+    scenario.add("waiting_area", name="floor", area=box(20, 0, 26, 24), until=300)
+    arrivals = {"rate": 5, "end": 85}
+    scenario.add_group(
+        "fans", area=box(1, 1, 5, 23), source=arrivals, journey=["floor"], goal="out"
+    )
+    run = watch(scenario, 150, fps=1, seed=seed)
+    first = run.at[run.present.argmax(axis=0), np.arange(run.at.shape[1])]
+    # Random points would be a third of the hall's width aside, on average.
+    assert np.abs(run.at[-1, :, 1] - first[:, 1]).mean() < 3
+    assert run.figure(*PEAK) <= 5.5
 
 
 def test_those_who_have_not_started_keep_their_places(case):
