@@ -91,6 +91,11 @@ VRIMMEL_HD Mask fast_path(AdvanceTrip /*pass*/, const World& world, Slot first) 
   return Mask(false);
 }
 
+/// Leaves only those who are awake.
+VRIMMEL_HD Mask fast_path(WakeNeighbours /*pass*/, const World& world, Slot first) {
+  return load_lanes<Int>(&world.sleep[first]) == static_cast<int32_t>(Sleep::kAwake);
+}
+
 VRIMMEL_HD Mask fast_path(SenseNothing /*pass*/, const World& world, Slot first) {
   if (const Mask asleep = are_asleep(world, first); any(!asleep)) return asleep;
   const Int own = lane_numbers() + static_cast<int32_t>(first);

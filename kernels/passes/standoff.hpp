@@ -47,8 +47,12 @@ struct FindStandoffs : EachAwakeAgent {
   /// Whether the pass could mark anybody in this step.
   static bool is_due(const StepSettings& settings, uint32_t step) {
     const StandoffTimes times(settings.time_step);
+    // The least radius allows for turning sideways, which makes no body narrower for this rule.
+    const float squeezed =
+        settings.journeys.held_places ? 1.001F - TurnSideways::kMostSqueeze : 1.0F;
     return settings.with_goal > 0 && !settings.steering.steering && step >= times.patience &&
-           (times.is_turn(step) || settings.greatest_radius > kWider * settings.least_radius);
+           (times.is_turn(step) ||
+            settings.greatest_radius * squeezed > kWider * settings.least_radius);
   }
 
   VRIMMEL_HD static void run(const World& world, Slot slot) {

@@ -72,8 +72,11 @@ VRIMMEL_HD int32_t next_row_outward(int32_t row) {
 }
 
 /// `crowd` bounds the number of agents, `extent` is the plan's size and `range` the longest
-/// search, both in ticks. No result depends on the choice.
-inline CellGrid choose_cell_grid(uint32_t crowd, Point extent, int32_t range, CellSearch search) {
+/// search, both in ticks. The table grows by up to `most_growth` times if the plan then fits it. No
+/// result depends on the choice.
+inline CellGrid choose_cell_grid(uint32_t crowd, Point extent, int32_t range, CellSearch search,
+                                 uint32_t most_growth = 1) {
+  constexpr uint64_t kMostToGrowTo = 1U << 20U;  // A larger table would leave the cache.
   const uint32_t rows_searched = 2 * ((range >> kRowShift) + 1);
   const uint32_t narrowest_span = 2 * ((range >> kColumnShift) + 2) + 64;
   const uint64_t rows = (extent.y >> kRowShift) + 2;
@@ -81,10 +84,13 @@ inline CellGrid choose_cell_grid(uint32_t crowd, Point extent, int32_t range, Ce
 
   CellGrid grid{512, 0, 0, search == CellSearch::adaptive ? kCrowdedCell : ~0U, search};
   while (grid.size < crowd + crowd / 2) grid.size *= 2;
+  const uint64_t fitted = columns > narrowest_span ? columns : narrowest_span;
+  if (fitted * rows <= uint64_t{grid.size} * most_growth && fitted * rows <= kMostToGrowTo) {
+    while (grid.size < fitted * rows) grid.size *= 2;
+  }
   for (;; grid.size *= 2) {
     // A plan that fits is laid out row by row. Otherwise the golden ratio spreads any run of
     // rows evenly over the table, whatever shape the crowd has.
-    const uint64_t fitted = columns > narrowest_span ? columns : narrowest_span;
     grid.row_stride = static_cast<uint32_t>(
         fitted * rows <= grid.size ? fitted : (uint64_t{grid.size} * 0x9e3779b9U) >> 32U);
     grid.widest_span = grid.size;

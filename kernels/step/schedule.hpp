@@ -377,8 +377,10 @@ class Schedule {
   CellGrid grid_for(size_t crowd, Point extent, const StepSettings& settings) const {
     const float range = std::max({settings.neighbour_distance, entry_search_range(settings),
                                   settings.steering.longest_search});
+    // A wrapped table mixes distant crowds in a CPU's SIMD lanes, such as sleepers and walkers.
+    constexpr uint32_t kMostGrowth = Executor::kIsGpu ? 1 : 4;
     return choose_cell_grid(static_cast<uint32_t>(crowd), extent,
-                            rounded(1.01F * range * kTicksPerMetre), search_);
+                            rounded(1.01F * range * kTicksPerMetre), search_, kMostGrowth);
   }
 
   Executor executor_;
