@@ -31,13 +31,13 @@ VRIMMEL_HD TripLanes load_trips(const World& world, const Spilled<Int>& persons)
 }
 
 /// Trips and stages are in the order of ids, so each is a cache miss, and one leads to the other.
-template <class Work>
 VRIMMEL_HD void prefetch_trips(const World& world, Slot first) {
   constexpr Slot kAhead = 32;
   if (first + 2 * kAhead + kLanes > world.counters().slots) return;
   VRIMMEL_UNROLL
   for (Slot slot = first; slot < first + kLanes; ++slot)
-    Work::prefetch_inputs(world, slot + kAhead, slot + 2 * kAhead);
+    prefetch_read(&world.trip_of(slot + 2 * kAhead));
+  prefetch_read(world.itineraries.stages.data() + world.trip_of(first + kAhead).stage);
 }
 
 /// Leaves those who might sleep to the scalar pass if there are parties or levels.
@@ -47,7 +47,7 @@ VRIMMEL_HD Mask fast_path(FallAsleep /*pass*/, const World& world, Slot first) {
   Mask may_sleep = as_float(body[2]) == 0.0F && as_float(body[3]) == 0.0F &&
                    Mask(step % FallAsleep::kPeriod != 0);
   if (any(may_sleep)) {
-    prefetch_trips<FallAsleep>(world, first);
+    prefetch_trips(world, first);
     const TripLanes trip = load_trips(world, persons_at(world, first));
     // Flipping the top bits makes a signed comparison order steps without a sign.
     const auto flipped = [](Int steps) { return times_plus(steps, 1, INT32_MIN); };
@@ -64,7 +64,7 @@ VRIMMEL_HD Mask fast_path(FallAsleep /*pass*/, const World& world, Slot first) {
 VRIMMEL_HD Mask fast_path(AdvanceTrip /*pass*/, const World& world, Slot first) {
   using journeys::WaitMode;
   if (!world.allows_sleep || any(!are_asleep(world, first))) return Mask(true);
-  prefetch_trips<AdvanceTrip>(world, first);
+  prefetch_trips(world, first);
   const Spilled<Int> persons = persons_at(world, first);
   const TripLanes trip = load_trips(world, persons);
   const Mask has_started = trip.pause_steps == 0;
@@ -76,16 +76,14 @@ VRIMMEL_HD Mask fast_path(AdvanceTrip /*pass*/, const World& world, Slot first) 
     return Mask(false);
   }
   if (any(!has_started)) return Mask(true);
-  // A loop of its own lets the cache misses overlap.
+  // Settled agents with one goal are in one area, so only the first of them has its stage read.
   const Spilled<Int> stages(trip.stage);
-  std::array<uint32_t, kLanes> areas;
-  VRIMMEL_UNROLL
-  for (int lane = 0; lane < kLanes; ++lane)
-    areas[lane] = world.itineraries.stages[stages.lane[lane]].waiting_area;
+  const AgentParams* params = &world.agents.params[first];
   for (int lane = 0, end = 0; lane < kLanes; lane = end) {
-    const uint32_t area = areas[lane];
+    const uint32_t area = world.itineraries.stages[stages.lane[lane]].waiting_area;
     const journeys::WaitState state = settled_in(world, area);
-    for (; end < kLanes && areas[end] == area; ++end) world.wait_states[first + end] = state;
+    for (; end < kLanes && params[end].goal == params[lane].goal; ++end)
+      world.wait_states[first + end] = state;
     journeys::count_occupants(world, area, end - lane);
   }
   return Mask(false);

@@ -84,12 +84,23 @@ struct GatherByCell {
   VRIMMEL_HD static uint32_t count(const World& world) { return world.sort_state[0].unsorted; }
   VRIMMEL_HD static void run(const World& world, Slot slot) {
     if (slot == 0) world.sort_state[0].is_crowded = 0;
+    prefetch_targets(world, slot);
     const Agent agent = agent_at(world.unsorted, slot);
     if (agent.nav.status == Status::left) return;
     const Slot sorted = sorted_slot(world, slot);
     if (world.search_limits.size() > 0)
       world.search_limits[sorted] = world.next_search_limits[slot];
     put_agent(world.agents, sorted, agent);
+  }
+
+ private:
+  /// Agents land near their last slots, but too irregularly for the hardware prefetcher.
+  VRIMMEL_HD static void prefetch_targets(const World& world, Slot slot) {
+    const size_t ahead = size_t{slot} + 1024;
+    prefetch_read(world.agents.body.data() + ahead);
+    prefetch_read(world.agents.params.data() + ahead);
+    prefetch_read(world.agents.nav.data() + ahead);
+    prefetch_read(world.agents.anchor.data() + ahead);
   }
 };
 
