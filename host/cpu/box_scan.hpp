@@ -91,8 +91,18 @@ class BoxScan {
     is_usable_ = fits && chunks * kLanes < kFiller;
   }
 
+  /// Integer keys serve a dense crowd. Every candidate then fits 16 bits, and only the differences
+  /// along x can saturate, which happens beyond the range.
+  VRIMMEL_HD KeyFormat format_for(float reach, float limit) const {
+    constexpr float kShort = 32760.0F;
+    const bool fits =
+        limit < kShort * kShort && vrimmel::greater(half_.x, 2.0F * half_.y) + reach < kShort;
+    return kLanes > 4 && fits ? KeyFormat::integer : KeyFormat::floating;
+  }
+  VRIMMEL_HD KeyFormat format() const { return format_; }
+
   /// Lists the agents in the Octagon of `reach`. For a ring, it omits those in that of `inner`.
-  template <bool IsRing>
+  template <bool IsRing, KeyFormat Format>
   VRIMMEL_HD void pick_candidates(const World& world, float inner, float reach) {
     const Body* bodies = world.agents.body.data();
     const Pair<Int> shift{-(origin_.x + centre_.x), -(origin_.y + centre_.y)};
@@ -110,29 +120,42 @@ class BoxScan {
       if (IsRing) wanted = wanted && !hole.holds(at);
       const Int numbers =
           ((first + leading_pair_order()) & (kLongestRun - 1)) | (rest & (kRestUnit - 1));
-      store_lanes(&x_[chunk * kLanes], as_int(to_float(at.x)));
-      store_lanes(&y_[chunk * kLanes], as_int(to_float(at.y)));
+      if constexpr (Format == KeyFormat::integer) {
+        store_lanes(&x_[chunk * kLanes], packed(at));
+      } else {
+        store_lanes(&x_[chunk * kLanes], as_int(to_float(at.x)));
+        store_lanes(&y_[chunk * kLanes], as_int(to_float(at.y)));
+      }
       store_lanes(&numbers_[chunk * kLanes], numbers);
       count += list_marked(&picked_[count], wanted, chunk * kLanes);
     }
     // Pads the last group with a candidate that is out of every lane's range.
     std::fill_n(&picked_[count], SortedKeys::kGroup, kFiller);
-    x_[kFiller] = std::bit_cast<uint32_t>(1e15F);
-    y_[kFiller] = numbers_[kFiller] = 0;
+    x_[kFiller] = Format == KeyFormat::integer ? 0 : std::bit_cast<uint32_t>(1e15F);
+    y_[kFiller] = 0;
+    numbers_[kFiller] = Format == KeyFormat::integer ? INT32_MAX - SortedKeys::kNumberMask : 0;
+    format_ = Format;
     count_ = static_cast<uint32_t>(count);
   }
 
   /// Merges the listed candidates into the lanes' nearest. `limit` is the squared range.
-  template <bool IsRing>
+  template <bool IsRing, KeyFormat Format>
   VRIMMEL_HD void merge_candidates(float limit) {
     const Pair<Float> at = at_;
+    const Int packed_at = packed({truncated(at.x), truncated(at.y)});
     const auto group_at = [&](size_t first) __attribute__((always_inline)) {
       SortedKeys::Group group;
       VRIMMEL_UNROLL
       for (size_t i = 0; i < SortedKeys::kGroup; ++i) {
         const size_t k = picked_[first + i];
-        const Pair<Float> offset{broadcast(&x_[k]) - at.x, broadcast(&y_[k]) - at.y};
-        group[i] = SortedKeys::key_of(dot(offset, offset), as_int(broadcast(&numbers_[k])));
+        const Int number = as_int(broadcast(&numbers_[k]));
+        if constexpr (Format == KeyFormat::integer) {
+          const Int separation = packed_separation_squared(as_int(broadcast(&x_[k])), packed_at);
+          group[i] = (separation & ~SortedKeys::kNumberMask) | number;
+        } else {
+          const Pair<Float> offset{broadcast(&x_[k]) - at.x, broadcast(&y_[k]) - at.y};
+          group[i] = SortedKeys::key_of(dot(offset, offset), number);
+        }
       }
       return group;
     };
@@ -148,7 +171,7 @@ class BoxScan {
     nearest_.assign(nearest);
     // A point within d of an agent is within d - inset of the box. Rounding is conservative.
     const Float inset = lesser(half_.x - magnitude(at.x), half_.y - magnitude(at.y));
-    needed_ = square_root(nearest.bound(limit)) * 1.001F + (4.0F - inset);
+    needed_ = square_root(nearest.bound<Format>(limit)) * 1.001F + (4.0F - inset);
   }
 
   /// The reach around the box that is sure to include every lane's true neighbours.
@@ -157,10 +180,11 @@ class BoxScan {
   }
 
   /// Writes the lists. Returns the lanes whose lists may be wrong.
+  template <KeyFormat Format>
   VRIMMEL_HD Mask store(const World& world, float limit) const {
     const Int own = lane_numbers() + static_cast<int32_t>(first_);
     Slot* lists = &world.neighbour(first_, 0);
-    return nearest_.for_each_rank(
+    return nearest_.for_each_rank<Format>(
         limit, [&](int rank, Mask is_in_range, Int key) __attribute__((always_inline)) {
           const Int begin = look_up_among_eight(run_begins_.data(), key >> kRunShift & 7);
           const Int slot = begin + ((key - begin) & (kLongestRun - 1));
@@ -198,6 +222,10 @@ class BoxScan {
     }
   };
 
+  VRIMMEL_HD static Int packed(Pair<Int> point) {
+    return times_plus(point.y, 1U << 16U, point.x & 0xffff);
+  }
+
   VRIMMEL_HD Octagon octagon_at(float reach) const {
     return {vrimmel::truncated(half_.x + reach), vrimmel::truncated(half_.y + reach),
             vrimmel::truncated(half_.x + half_.y + kDiagonal * reach)};
@@ -218,6 +246,7 @@ class BoxScan {
   Slot first_;
   uint32_t chunk_count_;
   uint32_t count_;
+  KeyFormat format_;
   bool is_usable_;
 };
 
@@ -242,6 +271,14 @@ class BoxScans {
   /// A ring costs about half a search, and this margin leaves few that need one.
   static constexpr float kMargin = 1.1F;
 
+  template <class Call>
+  VRIMMEL_HD static void with_format([[maybe_unused]] KeyFormat format, Call&& call) {
+    if constexpr (kLanes > 4) {
+      if (format == KeyFormat::integer) return call.template operator()<KeyFormat::integer>();
+    }
+    call.template operator()<KeyFormat::floating>();
+  }
+
   VRIMMEL_HD void run_block(Slot first) {
     const float guess = vrimmel::lesser(usual_ * kMargin, longest_);
     for (uint32_t v = 0; v < kVectors; ++v) scans_[v].begin(world_, first + v * kLanes);
@@ -252,7 +289,10 @@ class BoxScans {
       if (scan.is_usable() && scan.needed_reach() > guess) add_ring(scan, guess);
       if (scan.is_usable()) {
         usual_ += 0.125F * (scan.needed_reach() - usual_);
-        NeighbourScan::redo(world_, first, scan.store(world_, limit_));
+        Mask unsure;
+        with_format(scan.format(),
+                    [&]<KeyFormat Format>() { unsure = scan.store<Format>(world_, limit_); });
+        NeighbourScan::redo(world_, first, unsure);
       } else {
         // Perhaps the runs were too long, in a crowd that is denser than the guess supposes.
         usual_ = vrimmel::greater(0.99F * usual_, 0.5F * kTicksPerMetre);
@@ -266,13 +306,18 @@ class BoxScans {
 
   __attribute__((noinline, flatten)) void pick_all(float reach) {
     for (BoxScan& scan : scans_) {
-      if (scan.is_usable()) scan.pick_candidates<false>(world_, 0.0F, reach);
+      if (!scan.is_usable()) continue;
+      with_format(scan.format_for(reach, limit_), [&]<KeyFormat Format>() {
+        scan.pick_candidates<false, Format>(world_, 0.0F, reach);
+      });
     }
   }
 
   __attribute__((noinline, flatten)) void merge_all() {
     for (BoxScan& scan : scans_) {
-      if (scan.is_usable()) scan.merge_candidates<false>(limit_);
+      if (!scan.is_usable()) continue;
+      with_format(scan.format(),
+                  [&]<KeyFormat Format>() { scan.merge_candidates<false, Format>(limit_); });
     }
   }
 
@@ -280,8 +325,16 @@ class BoxScans {
     const float reach = scan.needed_reach();
     scan.find_chunks(world_, reach);
     if (!scan.is_usable()) return;
-    scan.pick_candidates<true>(world_, inner, reach);
-    scan.merge_candidates<true>(limit_);
+    // If the longer reach is too long for integer keys, the search begins again.
+    if (scan.format() == KeyFormat::integer &&
+        scan.format_for(reach, limit_) != KeyFormat::integer) {
+      scan.pick_candidates<false, KeyFormat::floating>(world_, 0.0F, reach);
+      return scan.merge_candidates<false, KeyFormat::floating>(limit_);
+    }
+    with_format(scan.format(), [&]<KeyFormat Format>() {
+      scan.pick_candidates<true, Format>(world_, inner, reach);
+      scan.merge_candidates<true, Format>(limit_);
+    });
   }
 
   __attribute__((noinline, flatten)) void scan_any_case(Slot first, Slot end) const {

@@ -212,6 +212,26 @@ VRIMMEL_HD Int lane_numbers() {
   return Int(numbers);
 }
 
+/// The squared distance between two points, each packed as two signed halves of a word. The
+/// differences saturate at 16 bits.
+VRIMMEL_HD Int packed_separation_squared(Int a, Int b) {
+#ifdef __AVX512F__
+  const __m512i offset = _mm512_subs_epi16(__m512i(a.raw), __m512i(b.raw));
+  return Int(RawInt(_mm512_madd_epi16(offset, offset)));
+#elif defined(__AVX2__)
+  const __m256i offset = _mm256_subs_epi16(__m256i(a.raw), __m256i(b.raw));
+  return Int(RawInt(_mm256_madd_epi16(offset, offset)));
+#else
+  const auto saturated = [](Int offset) {
+    return lesser(greater(offset, INT16_MIN), INT16_MAX).raw;
+  };
+  const auto low_half = [](Int word) { return times_plus(word, 1U << 16U, 0) >> 16; };
+  const RawInt x = saturated(low_half(a) - low_half(b));
+  const RawInt y = saturated((a >> 16) - (b >> 16));
+  return Int(x * x + y * y);
+#endif
+}
+
 /// `value` with the bits of `mask` taken from `low`.
 VRIMMEL_HD Int with_low_bits(Int value, int32_t mask, Int low) {
 #ifdef __AVX512F__

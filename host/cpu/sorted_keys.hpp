@@ -9,6 +9,10 @@
 
 namespace vrimmel::VRIMMEL_ISA {
 
+/// How a key holds the squared distance. Integers are cheaper to compute, but need points that fit
+/// 16 bits, and a range of under 2^15 ticks.
+enum class KeyFormat : uint8_t { floating, integer };
+
 class SortedKeys {
  public:
   static constexpr int32_t kNumberMask = 511;
@@ -55,23 +59,30 @@ class SortedKeys {
   }
 
   /// The squared distance in ticks beyond which no candidate is among a lane's neighbours.
+  template <KeyFormat Format = KeyFormat::floating>
   VRIMMEL_HD Float bound(float limit) const {
-    return lesser(as_float(keys_[kMaxNeighbours] | kNumberMask), Float(limit));
+    const Int key = keys_[kMaxNeighbours] | kNumberMask;
+    return lesser(Format == KeyFormat::integer ? to_float(key) : as_float(key), Float(limit));
   }
   /// Merging a key greater than this changes nothing.
   VRIMMEL_HD Int greatest() const { return keys_.back() | kNumberMask; }
 
   /// Calls `write(rank, is_in_range, key)` for each rank of the neighbour lists. Returns the lanes
   /// whose lists may be wrong. The lanes' own slots must have been among the candidates.
-  template <class Write>
+  template <KeyFormat Format = KeyFormat::floating, class Write>
   VRIMMEL_HD Mask for_each_rank(float limit, Write&& write) const {
-    const Int at_limit = as_int(Float(limit)) & ~kNumberMask;
+    constexpr bool kIsInteger = Format == KeyFormat::integer;
+    const Int at_limit =
+        (kIsInteger ? truncated(Float(limit)) : as_int(Float(limit))) & ~kNumberMask;
     // The first key is the agent itself, unless another agent has the same position.
     Mask unsure = keys_[1] < kNumberMask + 1;
     VRIMMEL_UNROLL
     for (int k = 1; k <= kMaxNeighbours; ++k) {
       const Int separation = keys_[k] & ~kNumberMask;
-      unsure = unsure || separation == first_of(at_limit, keys_[k + 1] & ~kNumberMask);
+      const Int next = first_of(at_limit, keys_[k + 1] & ~kNumberMask);
+      // The true order is that of rounded floats, which may differ from an integer by 128.
+      unsure = unsure ||
+               (kIsInteger ? magnitude(next - separation) < kNumberMask + 2 : separation == next);
       write(k - 1, separation < at_limit, keys_[k]);
     }
     return unsure;

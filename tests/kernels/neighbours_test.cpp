@@ -156,6 +156,21 @@ TEST(Neighbours, TiesGoToTheLowerIdAndTheRangeIsStrict) {
   }
 }
 
+// The CPU compares exact integers here, where the definition compares rounded floats.
+TEST(Neighbours, EqualBruteForceWhereDistancesDifferOnlyByRounding) {
+  for (const double spacing : {0.4096, 0.512, 0.64}) {
+    Dice dice(11);
+    std::vector<Position> starts;
+    for (int row = 0; row < 30; ++row) {
+      for (int column = 0; column < 40; ++column)
+        starts.push_back({spacing * column + 1e-4 * dice.below(30), spacing * row});
+    }
+    Scenario scenario = on_plan(box(-9, -9, 40, 40));
+    add_people(scenario, starts, {});
+    expect_brute_force(scenario);
+  }
+}
+
 TEST(Neighbours, ThoseBehindAWallAreReplacedByTheNextInSight) {
   size_t changed = 0;
   for (uint64_t seed = 0; seed < 8; ++seed) {
